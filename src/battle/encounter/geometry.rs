@@ -1,0 +1,106 @@
+//! Shapes on the plane.
+//!
+//! Only arithmetic and square roots are used, which every platform rounds alike.
+
+use serde::{Deserialize, Serialize};
+
+use crate::content::AreaShape;
+use crate::event::Point;
+
+/// Lets a unit that stands exactly on an edge count as inside.
+pub(super) const SLACK: f64 = 1e-9;
+/// Positions stay within this many metres of the origin.
+const FARTHEST: f64 = 1e9;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Area {
+    pub shape: AreaShape,
+    /// The centre, or where a cone or a line starts. An area with no place covers everyone.
+    pub at: Option<Point>,
+    /// For a cone or a line: a direction of length 1.
+    pub direction: Point,
+    /// Also half a square's side, and the length of a cone or a line.
+    pub radius: f64,
+    /// A cone's opening in degrees, or a line's width in metres.
+    pub spread: f64,
+}
+
+impl Area {
+    pub fn new(shape: AreaShape, at: Option<Point>, direction: Point, radius: f64, spread: Option<f64>) -> Area {
+        Area {
+            shape,
+            at,
+            direction,
+            radius,
+            spread: spread.unwrap_or(if shape == AreaShape::Cone { 90.0 } else { 1.0 }),
+        }
+    }
+
+    /// A unit with no position is inside every area.
+    pub fn covers(&self, position: Option<Point>) -> bool {
+        let Some((at, point)) = self.at.zip(position) else { return true };
+        let (offset, reach) = (point.minus(at), self.radius + SLACK);
+        let (along, distance) = (offset.dot(self.direction), at.distance(point));
+        match self.shape {
+            AreaShape::Circle => distance <= reach,
+            AreaShape::Square => offset.x.abs() <= reach && offset.y.abs() <= reach,
+            AreaShape::Cone => {
+                distance <= reach && along >= distance * cosine(self.spread.clamp(0.0, 360.0) / 2.0) - SLACK
+            }
+            AreaShape::Line => {
+                let aside = offset.x * self.direction.y - offset.y * self.direction.x;
+                (-SLACK..=reach).contains(&along) && aside.abs() <= self.spread / 2.0 + SLACK
+            }
+        }
+    }
+
+    /// Whether a unit going straight from one point to another passes through.
+    pub fn crossed_by(&self, from: Point, to: Point) -> bool {
+        let Some(at) = self.at else { return true };
+        let (direction, length) = (from.direction_to(to).unwrap_or_default(), from.distance(to));
+        let nearest = at.minus(from).dot(direction).clamp(0.0, length);
+        // Other shapes are probed along the stretch of the path that comes within their reach.
+        let reach =
+            if self.shape == AreaShape::Circle { 0.0 } else { self.radius * 1.5 + self.spread.min(self.radius) };
+        let probes = if reach == 0.0 { 0..=0 } else { -32..=32 };
+        probes.into_iter().any(|probe| {
+            self.covers(Some(from.plus(direction, (nearest + reach * f64::from(probe) / 32.0).clamp(0.0, length))))
+        })
+    }
+
+    pub fn far_end(&self) -> Option<Point> {
+        self.at
+            .filter(|_| matches!(self.shape, AreaShape::Cone | AreaShape::Line))
+            .map(|at| at.plus(self.direction, self.radius))
+    }
+}
+
+/// By its series, as libraries' cosines differ in the last digit.
+fn cosine(degrees: f64) -> f64 {
+    let square = degrees.to_radians().powi(2);
+    (1..=14).rev().fold(1.0, |rest, n| 1.0 - rest * square / f64::from(2 * n * (2 * n - 1)))
+}
+
+impl Point {
+    fn minus(self, other: Point) -> Point {
+        Point::new(self.x - other.x, self.y - other.y)
+    }
+
+    fn dot(self, other: Point) -> f64 {
+        self.x * other.x + self.y * other.y
+    }
+
+    pub(crate) fn plus(self, direction: Point, metres: f64) -> Point {
+        Point::new(self.x + direction.x * metres, self.y + direction.y * metres).on_the_field()
+    }
+
+    pub(crate) fn on_the_field(self) -> Point {
+        let kept = |metres: f64| if metres.is_nan() { 0.0 } else { metres.clamp(-FARTHEST, FARTHEST) };
+        Point::new(kept(self.x), kept(self.y))
+    }
+
+    pub(crate) fn direction_to(self, other: Point) -> Option<Point> {
+        let (offset, distance) = (other.on_the_field().minus(self), self.distance(other.on_the_field()));
+        (distance > SLACK).then(|| Point::new(offset.x / distance, offset.y / distance))
+    }
+}

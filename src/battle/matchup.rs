@@ -1,0 +1,203 @@
+//! Who fights whom, and under what rules.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::Id;
+use crate::event::{Mode, Point, Side};
+
+/// One unit of a [`Matchup`]. A `&str` converts into the character of that id.
+///
+/// ```
+/// use skillforge::Fighter;
+///
+/// let from_a_mod = Fighter::character("mira").skill("guard");
+/// let from_a_database = Fighter::new("player_42").name("Ada").stat("Power", 9000.0).skill("surge");
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Fighter {
+    pub(crate) id: Id,
+    pub(crate) basis: Basis,
+    pub(crate) name: Option<Id>,
+    pub(crate) stats: Vec<(Id, f64)>,
+    pub(crate) skills: Vec<Id>,
+    pub(crate) abilities: Vec<Id>,
+    pub(crate) position: Option<Point>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Basis {
+    /// Leaves its slot empty.
+    #[default]
+    Nobody,
+    Inline,
+    Character,
+    Entity,
+}
+
+impl Fighter {
+    fn based_on(basis: Basis, id: &str) -> Fighter {
+        Fighter { id: id.into(), basis, ..Fighter::default() }
+    }
+
+    /// A unit that no mod defines, with nothing but what is given here.
+    pub fn new(id: &str) -> Fighter {
+        Fighter::based_on(Basis::Inline, id)
+    }
+
+    /// A fresh unit of the character with this id. An empty id leaves the slot empty.
+    pub fn character(id: &str) -> Fighter {
+        Fighter::based_on(if id.is_empty() { Basis::Nobody } else { Basis::Character }, id)
+    }
+
+    /// The session's entity with this id, with its granted skills, buffs and wounds. It hears how the battle went.
+    pub fn entity(id: &str) -> Fighter {
+        Fighter::based_on(if id.is_empty() { Basis::Nobody } else { Basis::Entity }, id)
+    }
+
+    /// What players see.
+    #[must_use]
+    pub fn name(mut self, name: &str) -> Fighter {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// Sets a base attribute for this battle.
+    #[must_use]
+    pub fn stat(mut self, code: &str, value: f64) -> Fighter {
+        self.stats.push((crate::content::stat_code(code), value));
+        self
+    }
+
+    /// Adds a skill for this battle.
+    #[must_use]
+    pub fn skill(mut self, id: &str) -> Fighter {
+        self.skills.push(id.into());
+        self
+    }
+
+    /// Adds an ability for this battle.
+    #[must_use]
+    pub fn ability(mut self, id: &str) -> Fighter {
+        self.abilities.push(id.into());
+        self
+    }
+
+    /// Where it starts an encounter, in metres.
+    #[must_use]
+    pub fn at(mut self, x: f64, y: f64) -> Fighter {
+        self.position = Some(Point::new(x, y));
+        self
+    }
+}
+
+impl From<&str> for Fighter {
+    fn from(id: &str) -> Fighter {
+        Fighter::character(id.trim())
+    }
+}
+
+/// In JSON a fighter is a character's id, `null` for an empty slot, or an object.
+impl<'de> Deserialize<'de> for Fighter {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Fighter, D::Error> {
+        use serde::de::Error;
+
+        #[derive(Default, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        struct Written {
+            id: Option<Id>,
+            character: Option<Id>,
+            entity: Option<Id>,
+            name: Option<Id>,
+            stats: BTreeMap<Id, f64>,
+            skills: Vec<Id>,
+            abilities: Vec<Id>,
+            position: Option<Point>,
+        }
+        let written: Written = match serde_json::Value::deserialize(deserializer)? {
+            serde_json::Value::Null => return Ok(Fighter::default()),
+            serde_json::Value::String(id) => return Ok(id.as_str().into()),
+            object => serde_json::from_value(object).map_err(D::Error::custom)?,
+        };
+        let Written { id, character, entity, name, stats, skills, abilities, position } = written;
+        let fighter = match (id, character, entity) {
+            (Some(id), None, None) => Fighter::new(&id),
+            (None, Some(id), None) => Fighter::character(&id),
+            (None, None, Some(id)) => Fighter::entity(&id),
+            _ => return Err(D::Error::custom("a fighter needs exactly one of `id`, `character` and `entity`")),
+        };
+        Ok(stats.iter().fold(Fighter { name, skills, abilities, position, ..fighter }, |fighter, (code, value)| {
+            fighter.stat(code, *value)
+        }))
+    }
+}
+
+/// Two teams and the terms of their battle.
+///
+/// ```
+/// let matchup = skillforge::Matchup::new(["mira", "old_knight"], ["coco"]).seed(7);
+/// ```
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Matchup {
+    pub(crate) attacker: Vec<Fighter>,
+    pub(crate) defender: Vec<Fighter>,
+    #[serde(default)]
+    pub(crate) mode: Option<Mode>,
+    #[serde(default)]
+    pub(crate) rules: Option<Id>,
+    #[serde(default)]
+    pub(crate) seed: Option<u64>,
+    #[serde(default)]
+    pub(crate) played: Vec<Side>,
+    #[serde(default)]
+    pub(crate) real_time: bool,
+}
+
+impl Matchup {
+    /// The first attacker also carries the session's collection.
+    pub fn new<A: Into<Fighter>, D: Into<Fighter>>(
+        attacker: impl IntoIterator<Item = A>,
+        defender: impl IntoIterator<Item = D>,
+    ) -> Matchup {
+        let (attacker, defender) =
+            (attacker.into_iter().map(Into::into).collect(), defender.into_iter().map(Into::into).collect());
+        Matchup { attacker, defender, ..Matchup::default() }
+    }
+
+    /// Without this, the battle is a clash if every unit has `Power`, and else an encounter.
+    #[must_use]
+    pub fn mode(mut self, mode: Mode) -> Matchup {
+        self.mode = Some(mode);
+        self
+    }
+
+    /// A ruleset other than the engine's.
+    #[must_use]
+    pub fn rules(mut self, id: &str) -> Matchup {
+        self.rules = Some(id.into());
+        self
+    }
+
+    /// Without this, the seed is drawn from the session's stream.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Matchup {
+        self.seed = Some(seed);
+        self
+    }
+
+    /// Has an encounter pause for each decision of this side, instead of asking its policy.
+    #[must_use]
+    pub fn played_by_host(mut self, side: Side) -> Matchup {
+        self.played.push(side);
+        self
+    }
+
+    /// An encounter without turns: the host moves units, casts abilities and advances the clock.
+    #[must_use]
+    pub fn real_time(mut self) -> Matchup {
+        self.real_time = true;
+        self
+    }
+}

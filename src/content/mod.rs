@@ -1,0 +1,28 @@
+//! What mods define: the typed kinds, how JSON becomes them, and the frozen registry that holds them.
+
+mod data;
+mod describe;
+#[macro_use]
+mod field;
+mod hook;
+mod json;
+mod kind;
+mod kinds;
+mod locale;
+mod registry;
+mod scalar;
+mod stat_code;
+
+pub(crate) use data::{Data, number_json};
+pub(crate) use describe::{fill_description, placeholders};
+pub(crate) use field::{Field, FieldInfo, Link, Reader, Record, Setting, Shape, Target, repeated_key};
+pub(crate) use hook::{Answer, Hook, Hooks, Runs};
+pub(crate) use json::{Json, Member, Node, fold_key, snake_case};
+pub(crate) use kind::{Content, Kind};
+pub(crate) use kinds::*;
+pub use kinds::{AppliesIn, Op, Rarity, Stacking};
+pub(crate) use locale::Locales;
+pub(crate) use registry::{Binding, Code, Entries, Entry, Head, Item, Registry, Table, unknown_item};
+pub use registry::{Change, ChangeKind};
+pub(crate) use scalar::{Amount, BehaviorRef, Condition, Formula, Fraction, Named, Percent, Picture, Ref};
+pub(crate) use stat_code::{ENGINE_STATS, StatCode, engine_stat, stat_code};

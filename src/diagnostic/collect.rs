@@ -1,0 +1,62 @@
+//! Gathers diagnostics: each once, with warnings of one sort folded together.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Diagnostic, Severity};
+
+/// Past this many from one mod, nobody reads on, and a hostile mod would only be filling memory.
+const MOST_FROM_A_MOD: usize = 2_000;
+
+#[derive(Default)]
+pub(crate) struct Diagnostics {
+    list: Vec<Diagnostic>,
+    seen: FxHashSet<(String, String, usize)>,
+    counts: FxHashMap<(String, bool), usize>,
+}
+
+impl Diagnostics {
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        if self.admit(&diagnostic) {
+            self.list.push(diagnostic);
+        }
+    }
+
+    /// Whether this is the first time that the diagnostic comes up.
+    pub fn admit(&mut self, diagnostic: &Diagnostic) -> bool {
+        let mod_id = diagnostic.mod_id().unwrap_or_default();
+        let count = self.counts.entry((mod_id.to_owned(), diagnostic.is_error())).or_default();
+        let offset = diagnostic.span().map_or(0, |span| span.range().start);
+        let identity = || (diagnostic.message().to_owned(), diagnostic.file().unwrap_or_default().to_owned(), offset);
+        if *count >= MOST_FROM_A_MOD || !self.seen.insert(identity()) {
+            return false;
+        }
+        *count += 1;
+        if *count == MOST_FROM_A_MOD {
+            let message = format!("`{mod_id}` has over {MOST_FROM_A_MOD} problems; the rest are not listed");
+            self.list.push(Diagnostic::note(message));
+        }
+        true
+    }
+
+    /// Errors first, each severity in the order found.
+    pub fn finish(mut self) -> Vec<Diagnostic> {
+        self.list.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.severity()));
+        let mut grouped: Vec<Diagnostic> = Vec::new();
+        let mut firsts = FxHashMap::default();
+        for diagnostic in self.list {
+            let group = diagnostic.0.group.clone().unwrap_or_else(|| diagnostic.message().to_owned());
+            let first = *firsts.entry(group).or_insert(grouped.len());
+            match grouped.get_mut(first) {
+                Some(first) if first.severity() != Severity::Error => first.0.repeats.push(diagnostic),
+                _ => grouped.push(diagnostic),
+            }
+        }
+        grouped
+    }
+}
+
+impl Extend<Diagnostic> for Diagnostics {
+    fn extend<T: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: T) {
+        diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
+    }
+}

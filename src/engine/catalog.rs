@@ -1,0 +1,239 @@
+//! Reads what the mods define: final data, its history and its users.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::Engine;
+use super::library::Library;
+use super::references::Stats;
+use crate::content::{Kind, Target, stat_code, unknown_item};
+use crate::expr::{Expr, Mention, Scope};
+use crate::source::{SourceFile, Span};
+use crate::{Change, Id, Result, Session};
+
+/// One definition in full.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Definition {
+    /// Its kind's own name.
+    pub kind: Id,
+    /// Every key with its final value. `Name` and `Description` are as players see them.
+    pub definition: Value,
+    /// Each mod, file and line that made it what it is, in order.
+    pub history: Vec<Change>,
+    /// The definitions and scenarios that name it. For an ability, also the characters that have it through those.
+    pub used_by: Vec<Usage>,
+    /// For a character: each ability that it can use, and what gives it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub abilities: Vec<Usage>,
+}
+
+/// One definition or scenario that is tied to another.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Usage {
+    /// Its kind, or `scenario`.
+    pub kind: Id,
+    /// Its id.
+    pub id: Id,
+    /// Its file.
+    pub file: String,
+    /// The line, from 1.
+    pub line: usize,
+    /// Between a character and an ability: `character`, `class`, `race`, `perk`, `item`, `skill` or `everyone`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub through: Option<Id>,
+}
+
+impl Usage {
+    fn new(kind: &str, id: &str, span: &Span, through: Option<&str>) -> Usage {
+        Usage {
+            kind: kind.into(),
+            id: id.into(),
+            file: span.file.path.clone(),
+            line: span.line(),
+            through: through.map(Id::from),
+        }
+    }
+}
+
+/// A scenario that can be played.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ScenarioInfo {
+    /// What [`Game::start_scenario`](crate::Game::start_scenario) takes.
+    pub name: Id,
+    /// Its file.
+    pub file: String,
+    /// The scene in its header.
+    pub scene: Option<Id>,
+    /// The seed in its header, for [`Session::new`].
+    pub seed: Option<u64>,
+}
+
+/// A parsed formula, to be rolled any number of times with [`Game::roll`](crate::Game::roll).
+#[derive(Clone, Debug)]
+pub struct Formula(pub(super) Arc<Expr>);
+
+impl Formula {
+    /// The stat codes that it reads, each once.
+    pub fn stats(&self) -> Vec<Id> {
+        let mut codes: Vec<Id> = stats_read(&self.0).map(|(code, _)| code).collect();
+        codes.sort();
+        codes.dedup();
+        codes
+    }
+}
+
+fn stats_read(expr: &Expr) -> impl Iterator<Item = (Id, Span)> {
+    expr.mentions().into_iter().filter_map(|mention| match mention {
+        Mention::Name(name, span) if name.scope != Scope::Event => {
+            Some((stat_code(if name.field == "lvl" { "Level" } else { &name.field }), span))
+        }
+        _ => None,
+    })
+}
+
+impl Engine {
+    /// The names of the kinds, those that only the host knows included.
+    pub fn kinds(&self) -> Vec<Id> {
+        self.library().registry.tables().map(|(kind, _)| kind.into()).collect()
+    }
+
+    /// The languages that mods have texts in.
+    pub fn languages(&self) -> Vec<Id> {
+        self.library().registry.locales.languages().map(Id::from).collect()
+    }
+
+    /// Every definition of a kind, as [`Definition::definition`] has it.
+    ///
+    /// # Errors
+    /// If there is no such kind.
+    pub fn list(&self, kind: &str) -> Result<Vec<Value>> {
+        let registry = &self.library().registry;
+        Ok(registry
+            .table_named(kind)?
+            .1
+            .entries()
+            .map(|entry| entry.json_in(&registry.locales, &registry.language))
+            .collect())
+    }
+
+    /// One definition, with its history and its users.
+    ///
+    /// # Errors
+    /// If there is no such kind or id; the hint names the nearest.
+    pub fn show(&self, kind: &str, id: &str) -> Result<Definition> {
+        let library = self.library();
+        let (registry, (kind, table)) = (&library.registry, library.registry.table_named(kind)?);
+        let entry = table.entry(id).ok_or_else(|| unknown_item(kind, id, table))?;
+        let (id, known) = (entry.head().id(), Kind::named(kind));
+        let mut used_by = known.map(|kind| users(&library, kind, id)).unwrap_or_default();
+        let mut abilities = Vec::new();
+        for character in registry.characters.items.iter().filter(|character| {
+            known == Some(Kind::Ability) || known == Some(Kind::Character) && character.head.id() == id
+        }) {
+            for (ability, through) in self.open(&mut Session::new(0)).abilities_with_givers(character.head.id())? {
+                if known == Some(Kind::Character) {
+                    abilities.extend(
+                        registry
+                            .abilities
+                            .get(&ability)
+                            .map(|found| Usage::new("ability", &ability, &found.head.span, Some(through))),
+                    );
+                } else if ability == *id && !matches!(through, "character" | "everyone") {
+                    used_by.push(Usage::new("character", character.head.id(), &character.head.span, Some(through)));
+                }
+            }
+        }
+        let definition = entry.json_in(&registry.locales, &registry.language);
+        Ok(Definition { kind: kind.into(), definition, history: entry.head().history.clone(), used_by, abilities })
+    }
+
+    /// Every scenario, by name.
+    pub fn scenarios(&self) -> Vec<ScenarioInfo> {
+        let info = |scenario: &crate::scenario::Scenario| ScenarioInfo {
+            name: scenario.name().into(),
+            file: scenario.file.path.clone(),
+            scene: scenario.header.scene.clone(),
+            seed: scenario.header.seed,
+        };
+        self.library().scenarios.all().map(info).collect()
+    }
+
+    /// Parses a formula, or finds the one with this id.
+    ///
+    /// # Errors
+    /// If it is malformed, or past a limit.
+    pub fn formula(&self, text: &str) -> Result<Formula> {
+        let registry = &self.library().registry;
+        match registry.formulas.get(text.trim()).and_then(|named| named.formula.as_ref()) {
+            Some(named) => Ok(Formula(named.expr.clone())),
+            None => Ok(Formula(Arc::new(Expr::parse(
+                text,
+                &SourceFile::loose("<formula>", text).whole(),
+                &registry.limits,
+            )?))),
+        }
+    }
+
+    /// Checks that every word of a formula is a stat that some mod knows, or is among `also`.
+    ///
+    /// # Errors
+    /// For the first word that is not, with the nearest code as the hint.
+    pub fn check_stats(&self, formula: &Formula, also: &[&str]) -> Result<()> {
+        let library = self.library();
+        let stats = Stats::new(&library.registry, &library.mods);
+        let problem = |(code, span): (Id, Span)| {
+            let problem = stats.problem(&code, &Id::default()).filter(|_| !also.contains(&code.as_str()))?;
+            Some(
+                problem
+                    .suggest(crate::diagnostic::nearest(&code, also.iter().copied()))
+                    .with_severity(crate::Severity::Error)
+                    .at(&span),
+            )
+        };
+        stats_read(&formula.0).find_map(problem).map_or(Ok(()), Err)
+    }
+}
+
+fn users(library: &Library, kind: Kind, id: &Id) -> Vec<Usage> {
+    let (registry, mut found) = (&library.registry, Vec::new());
+    let names_it = |named: &str| registry.table(kind).entry(named).is_some_and(|entry| entry.head().id() == id);
+    for (user_kind, table) in registry.tables() {
+        for head in table.entries().map(|entry| entry.head()) {
+            let wanted = if kind == Kind::Stat { Target::Stat } else { Target::Item(kind) };
+            let linked = head
+                .links
+                .iter()
+                .find(|link| link.target == wanted && (link.id == *id || names_it(&link.id)))
+                .map(|link| link.span.clone());
+            let read = || {
+                head.expressions
+                    .iter()
+                    .flat_map(|(expr, _)| stats_read(expr))
+                    .find(|(code, _)| *code == stat_code(id))
+                    .map(|(_, span)| span)
+            };
+            let span = linked.or_else(|| (kind == Kind::Stat).then(read)?);
+            found.extend(span.map(|span| Usage::new(user_kind, head.id(), &span, None)));
+        }
+    }
+    let maker =
+        registry.table(kind).entry(id).and_then(|entry| Some((entry.head().part_of.as_ref()?, &entry.head().span)));
+    found.extend(maker.map(|((kind, id), span)| Usage::new(kind.name(), id, span, None)));
+    let holders = registry
+        .characters
+        .items
+        .iter()
+        .filter(|character| kind == Kind::Stat && character.attributes().any(|(code, _)| code == stat_code(id)));
+    found.extend(holders.map(|character| Usage::new("character", character.head.id(), &character.head.span, None)));
+    for scenario in library.scenarios.all() {
+        let mention =
+            crate::scenario::mentions(scenario).find(|(named_kind, named, _)| *named_kind == kind && names_it(named));
+        found.extend(mention.map(|(.., span)| Usage::new("scenario", scenario.name(), span, None)));
+    }
+    found
+}

@@ -1,0 +1,134 @@
+//! A session joined to the mods: everything that a host does to a game.
+
+mod battles;
+mod collection;
+mod entities;
+mod lab;
+mod story;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Engine;
+use super::builder::Clock;
+use super::dispatch::Dispatch;
+use crate::battle::Host;
+use crate::event::Log;
+use crate::scenario::Runner;
+use crate::session::{Play, SavedMod};
+use crate::world::Micros;
+use crate::{Event, Id, Session};
+
+/// A [`Session`] that is open for play. [`Engine::open`] gives one.
+///
+/// It keeps the content that it was opened with, so a reload never happens in the middle of anything. Opening is
+/// cheap: open one for each request or frame. Events that have not been taken are dropped with it.
+///
+/// Wherever a method takes `who`, that is the id of an entity. A character's id serves too, and spawns it on first use.
+pub struct Game<'s> {
+    session: &'s mut Session,
+    dispatch: Dispatch,
+    log: Log,
+    clock: Option<Clock>,
+    host_plays: bool,
+}
+
+fn micros_of(time: Duration) -> Micros {
+    time.as_micros().try_into().unwrap_or(Micros::MAX)
+}
+
+impl<'s> Game<'s> {
+    pub(super) fn open(engine: &Engine, session: &'s mut Session) -> Game<'s> {
+        let library = engine.library();
+        let is_current = std::ptr::eq(session.bound.as_ptr(), Arc::as_ptr(&library.registry));
+        let log = Log::new(true, library.registry.limits.events);
+        let mut game = Game { session, dispatch: Dispatch::new(library), log, clock: None, host_plays: false };
+        if !is_current {
+            game.rebind();
+        }
+        game.clock.clone_from(&engine.0.options.clock);
+        game
+    }
+
+    fn rebind(&mut self) {
+        let (library, session) = (self.dispatch.library.clone(), &mut *self.session);
+        let changed = std::mem::replace(&mut session.state.stamp, library.stamp.clone()) != library.stamp;
+        session.bound = Arc::downgrade(&library.registry);
+        let enabled = || library.infos.iter().filter(|info| info.enabled);
+        session.mods.retain(|saved| !enabled().any(|info| info.id == saved.id));
+        let missing: Vec<Id> = session.mods.iter().map(|saved| saved.id.clone()).collect();
+        session
+            .mods
+            .splice(0..0, enabled().map(|info| SavedMod { id: info.id.clone(), version: info.version.clone() }));
+        self.play().rebind(changed, &missing);
+        self.run(|runner| runner.rebind(changed));
+    }
+
+    /// What the rules need, with the clock brought up to date first.
+    #[inline]
+    fn play(&mut self) -> Play<'_> {
+        let library = &*self.dispatch.library;
+        let host = Host { content: &library.registry, scripts: &self.dispatch, log: &mut self.log };
+        let mut play = Play { host, state: &mut self.session.state, rules: library.rules() };
+        if let Some(clock) = &self.clock {
+            play.stage().advance_to(micros_of(clock()));
+        }
+        play
+    }
+
+    fn run<T>(&mut self, act: impl FnOnce(&mut Runner<'_, '_>) -> T) -> T {
+        let (library, host_plays) = (self.dispatch.library.clone(), self.host_plays);
+        let Play { host: Host { content, scripts, log }, state, rules } = self.play();
+        act(&mut Runner::new(
+            &mut Play { host: Host { content, scripts, log }, state, rules },
+            &library.scenarios,
+            host_plays,
+        ))
+    }
+
+    /// The session, for example to save it.
+    pub fn session(&self) -> &Session {
+        self.session
+    }
+
+    /// Takes what has happened since the last call, problems included.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        self.log.take_since(0)
+    }
+
+    /// With this off, events are not built at all, which is faster. Problems are still reported.
+    pub fn record_events(&mut self, record: bool) {
+        self.log.recording = record;
+    }
+
+    /// The game's clock.
+    pub fn now(&self) -> Duration {
+        Duration::from_micros(self.session.state.world.now.unsigned_abs())
+    }
+
+    /// Moves the clock to `now`, and settles all that has fallen due, in order. Time never goes back.
+    pub fn set_time(&mut self, now: Duration) {
+        self.play().stage().advance_to(micros_of(now));
+    }
+
+    /// Moves the clock on by this much.
+    pub fn advance_clock(&mut self, by: Duration) {
+        self.set_time(self.now().saturating_add(by));
+    }
+
+    /// Fixes the next random draws, each from 0 to 1, so that a test can force a rare chance or a die's face.
+    pub fn force_draws(&mut self, draws: &[f64]) {
+        let state = &mut self.session.state;
+        state
+            .fight
+            .as_mut()
+            .map_or(&mut state.random, |fight| &mut fight.random)
+            .force(draws.iter().copied().filter(|draw| draw.is_finite()));
+    }
+}
+
+impl std::fmt::Debug for Game<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Game").field("session", &self.session).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,52 @@
+//! Playing scenarios.
+
+use super::Game;
+use crate::scenario::Arguments;
+use crate::{Progress, Result, Value};
+
+/// Scenarios. Each of these runs on until the run waits or ends; [`Game::take_events`] has what happened on the way.
+impl Game<'_> {
+    /// Plays a scenario, whatever its header says. If this session is waiting in a run of it, that run goes on.
+    ///
+    /// # Errors
+    /// If there is no scenario of that name, or a fight of another run is under way.
+    pub fn start_scenario(&mut self, name: &str) -> Result<Progress> {
+        self.run(|runner| runner.start_scenario(name))
+    }
+
+    /// Enters a scene, and plays its eligible scenarios in order.
+    pub fn start_scene(&mut self, scene: &str) -> Result<Progress> {
+        self.run(|runner| runner.start_scene(scene))
+    }
+
+    /// Takes an option of the choice that is waiting. The first is number 1.
+    pub fn choose(&mut self, number: usize) -> Result<Progress> {
+        self.run(|runner| runner.choose(number))
+    }
+
+    /// Where the run stands. If the fight that it was waiting for has ended, it goes on from there.
+    pub fn resume(&mut self) -> Progress {
+        self.run(|runner| runner.advance())
+    }
+
+    /// Has the encounters that scenarios start pause for the allies' decisions, instead of playing them by policy.
+    pub fn play_scenario_fights(&mut self, play: bool) {
+        self.host_plays = play;
+    }
+
+    /// Runs one scenario action by itself, be it the engine's, a mod's or the host's.
+    pub fn run_action(&mut self, name: &str, arguments: &[(&str, &str)]) -> Result<()> {
+        let arguments = Arguments(arguments.iter().map(|(key, value)| ((*key).into(), (*value).to_owned())).collect());
+        self.run(|runner| runner.act(name, Vec::new(), &arguments, 0))
+    }
+
+    /// A story flag.
+    pub fn flag(&self, name: &str) -> Value {
+        self.session.state.world.stores.flags.get(name).to_value()
+    }
+
+    /// Sets a story flag; [`Value::Unset`] clears it.
+    pub fn set_flag(&mut self, name: &str, value: impl Into<Value>) {
+        self.session.state.world.stores.flags.set(name, value.into().into());
+    }
+}

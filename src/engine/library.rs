@@ -1,0 +1,124 @@
+//! One complete load: the registry, the scripts and the scenarios, checked against each other.
+
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
+use sha2::{Digest, Sha256};
+
+use super::builder::{Options, ScenarioSource};
+use super::{link, lock, references};
+use crate::content::{Item, Registry, Ruleset};
+use crate::diagnostic::{Diagnostics, one_of};
+use crate::loader::{self, Loaded, Mod, ModInfo, read_text};
+use crate::scenario::{self, Scenarios, Vocabulary};
+use crate::script::{Program, Vm};
+use crate::source::{SourceFile, read_bounded};
+use crate::{Diagnostic, Id};
+
+pub(crate) struct Library {
+    pub registry: Arc<Registry>,
+    pub scenarios: Scenarios,
+    pub program: Arc<Program>,
+    pub vocabulary: Vocabulary,
+    pub mods: Vec<Mod>,
+    pub infos: Vec<ModInfo>,
+    pub pictures: FxHashMap<String, (usize, String)>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub hash: String,
+    /// Like `hash`, and also covering the host's own scenarios.
+    pub stamp: Id,
+    rules: u32,
+    /// Which scripts loaded, so that every further Lua state has the same ones.
+    loaded: Vec<bool>,
+    idle: Mutex<Vec<Vm>>,
+}
+
+impl Library {
+    pub(super) fn build(options: &Options) -> Library {
+        let mut diagnostics = Diagnostics::default();
+        let Loaded { mut registry, mods, infos, behaviors, scenarios, pictures, hash } =
+            loader::load(&options.sources, &mut diagnostics);
+        let program = Arc::new(Program::compile(behaviors, &registry.limits, &mut diagnostics));
+        let vm = Vm::new(&program, |_| true);
+        let (exports, problems) = vm.take_findings();
+        diagnostics.extend(problems);
+        let vocabulary = link::link(&mut registry, &program, &exports, &mut diagnostics);
+        references::check(&registry, &mods, &pictures, &vocabulary, &mut diagnostics);
+
+        let added = read_added(options, &mut diagnostics);
+        let stamp =
+            added.iter().fold(Sha256::new_with_prefix(&hash), |stamp, file| stamp.chain_update(&file.text)).finalize();
+        let stamp = stamp.iter().take(8).map(|byte| format!("{byte:02x}")).collect::<String>().into();
+        let scenarios = Scenarios::read(&scenarios, &added, &mods, &registry.limits, &mut diagnostics);
+        scenario::check(&scenarios, &registry, &vocabulary, &mut diagnostics);
+
+        let rules = choose_rules(&registry, options, &mut diagnostics);
+        warn_of_unknown_language(&registry, &mut diagnostics);
+        let loaded = (0..exports.len() as u32).map(|script| vm.has_loaded(script)).collect();
+        let (registry, diagnostics, idle) = (Arc::new(registry), diagnostics.finish(), Mutex::new(vec![vm]));
+        Library {
+            registry,
+            scenarios,
+            program,
+            vocabulary,
+            mods,
+            infos,
+            pictures,
+            diagnostics,
+            hash,
+            stamp,
+            rules,
+            loaded,
+            idle,
+        }
+    }
+
+    #[inline]
+    pub fn rules(&self) -> &Item<Ruleset> {
+        self.registry.rulesets.at(self.rules)
+    }
+
+    pub(super) fn borrow_vm(&self) -> Vm {
+        let idle = lock(&self.idle).pop();
+        idle.unwrap_or_else(|| Vm::new(&self.program, |script| self.loaded[script as usize]))
+    }
+
+    pub(super) fn return_vm(&self, vm: Vm) {
+        lock(&self.idle).push(vm);
+    }
+}
+
+fn read_added(options: &Options, diagnostics: &mut Diagnostics) -> Vec<Arc<SourceFile>> {
+    let mut files = Vec::new();
+    for source in &options.scenarios {
+        let (path, bytes) = match source {
+            ScenarioSource::File(path) => {
+                (path.to_string_lossy().into_owned(), read_bounded(path, options.sources.limits.file_bytes))
+            }
+            ScenarioSource::Text { path, text } => (path.clone(), Ok(text.clone().into_bytes())),
+        };
+        match read_text(bytes, path.clone(), &path.replace('\\', "/"), &Id::default()) {
+            Ok((file, warning)) => (files.push(file), diagnostics.extend(warning)).0,
+            Err(error) => diagnostics.push(error),
+        }
+    }
+    files
+}
+
+fn choose_rules(registry: &Registry, options: &Options, diagnostics: &mut Diagnostics) -> u32 {
+    let wanted = options.rules.as_ref().and_then(|id| {
+        registry.rulesets.position(id).or_else(|| (diagnostics.push(registry.rulesets.unknown(id)), None).1)
+    });
+    wanted.or(registry.rulesets.position("default")).unwrap_or(0)
+}
+
+fn warn_of_unknown_language(registry: &Registry, diagnostics: &mut Diagnostics) {
+    let language = &registry.language;
+    if !language.to_lowercase().starts_with("en") && !registry.locales.has(language) {
+        let known = registry.locales.languages().filter(|known| *known != "en").chain(["en"]);
+        diagnostics.push(
+            Diagnostic::warning(format!("no mod has texts in the language `{language}`"))
+                .with_hint(format!("try {}", one_of(known))),
+        );
+    }
+}

@@ -1,0 +1,84 @@
+//! The public face: loading mods, opening sessions, and reloading.
+
+mod buff_builder;
+mod builder;
+mod catalog;
+mod dispatch;
+mod embedded;
+mod game;
+mod library;
+mod link;
+mod references;
+mod reload;
+mod saves;
+mod watcher;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub use buff_builder::BuffBuilder;
+pub use builder::EngineBuilder;
+pub use catalog::{Definition, Formula, ScenarioInfo, Usage};
+pub use game::Game;
+pub use reload::Reload;
+
+use self::builder::Options;
+pub(crate) use self::dispatch::Dispatch;
+pub(crate) use self::library::Library;
+pub(crate) use self::saves::write_atomically;
+use crate::{Diagnostic, ModInfo, Session};
+
+/// A set of loaded mods, ready to play any number of sessions.
+///
+/// It is cheap to clone, and every clone shares the same mods and reloads. Any thread may use it: each [`Game`] that
+/// is open at one time borrows a Lua state of its own from a pool.
+#[derive(Clone)]
+pub struct Engine(Arc<Shared>);
+
+struct Shared {
+    options: Options,
+    current: Mutex<Arc<Library>>,
+    reloader: reload::Reloader,
+}
+
+/// What these locks guard is only ever replaced whole, so a panic on another thread leaves it usable.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Engine {
+    /// Starts to describe what to load.
+    pub fn builder() -> EngineBuilder {
+        EngineBuilder::default()
+    }
+
+    pub(crate) fn library(&self) -> Arc<Library> {
+        lock(&self.0.current).clone()
+    }
+
+    /// Joins a session to the mods as they are now. After a reload, this is where the session takes the new content.
+    pub fn open<'s>(&self, session: &'s mut Session) -> Game<'s> {
+        Game::open(self, session)
+    }
+
+    /// Every problem that loading the mods in use met, errors first.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        self.library().diagnostics.clone()
+    }
+
+    /// The mods that were found: the enabled ones in load order, then the rest.
+    pub fn mods(&self) -> Vec<ModInfo> {
+        self.library().infos.clone()
+    }
+
+    /// A SHA-256 of the load order and all content. It is the same wherever the mods are kept, and whatever line ends
+    /// or encodings their files have, so a client and a server can compare theirs.
+    pub fn mods_hash(&self) -> String {
+        self.library().hash.clone()
+    }
+}
+
+impl std::fmt::Debug for Engine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Engine").field("mods", &self.mods()).finish_non_exhaustive()
+    }
+}

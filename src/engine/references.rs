@@ -1,0 +1,270 @@
+//! Checks what definitions say of each other, once every mod and script is in.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::content::{
+    Ability, ENGINE_STATS, Entry, Head, Item, Kind, Link, Registry, Ruleset, Setting, Target, engine_stat,
+    fill_description, placeholders, unknown_item,
+};
+use crate::diagnostic::{Diagnostics, near_miss, nearest};
+use crate::expr::{Expr, Mention, Scope};
+use crate::loader::Mod;
+use crate::scenario::Vocabulary;
+use crate::world::CONDITION_FUNCTIONS;
+use crate::{Diagnostic, Id};
+
+/// Each suggestion compares a name with all others, so only so many are made in one load.
+const MOST_SUGGESTIONS: usize = 300;
+
+pub(super) fn check(
+    registry: &Registry,
+    mods: &[Mod],
+    pictures: &FxHashMap<String, (usize, String)>,
+    vocabulary: &Vocabulary,
+    diagnostics: &mut Diagnostics,
+) {
+    let mut checker =
+        Checker { registry, stats: Stats::new(registry, mods), pictures, vocabulary, diagnostics, suggestions: 0 };
+    for (_, table) in registry.tables() {
+        for entry in table.entries() {
+            entry.head().links.iter().for_each(|link| checker.link(link));
+            entry.head().expressions.iter().for_each(|(expr, setting)| checker.expression(expr, *setting));
+            checker.description(entry);
+        }
+    }
+    registry.abilities.items.iter().for_each(|ability| checker.ability(ability));
+    checker.collection_effects();
+}
+
+/// Which words are stats, and for which mods another word is an error.
+pub(super) struct Stats<'a> {
+    declared: FxHashSet<&'a str>,
+    /// Those that some character has, or some modifier changes.
+    in_use: FxHashSet<Id>,
+    strict: FxHashSet<&'a Id>,
+}
+
+impl<'a> Stats<'a> {
+    pub fn new(registry: &'a Registry, mods: &'a [Mod]) -> Stats<'a> {
+        let declared = registry
+            .stats
+            .items
+            .iter()
+            .map(|stat| stat.head.id().as_str())
+            .chain(ENGINE_STATS)
+            .chain(["lvl"])
+            .collect();
+        let declaring: FxHashSet<&Id> = registry.stats.items.iter().map(|stat| &stat.head.span.file.mod_id).collect();
+        let strict = mods
+            .iter()
+            .filter(|owner| owner.reach.iter().chain([&owner.id]).any(|id| declaring.contains(id)))
+            .map(|owner| &owner.id)
+            .collect();
+        let links = registry.tables().flat_map(|(_, table)| table.entries()).flat_map(|entry| &entry.head().links);
+        let attributes =
+            registry.characters.items.iter().flat_map(|character| character.attributes()).map(|(code, _)| code);
+        Stats {
+            declared,
+            strict,
+            in_use: attributes
+                .chain(links.filter(|link| link.target == Target::Stat).map(|link| link.id.clone()))
+                .collect(),
+        }
+    }
+
+    /// What is wrong with a word that a file of this mod uses as a stat.
+    pub fn problem(&self, word: &str, mod_id: &Id) -> Option<Diagnostic> {
+        let is_strict = self.strict.contains(mod_id);
+        if self.declared.contains(word) || engine_stat(word).is_some() || !is_strict && self.in_use.contains(word) {
+            return None;
+        }
+        let known = self.declared.iter().copied().chain(self.in_use.iter().map(Id::as_str).filter(|_| !is_strict));
+        let dice = word.rsplit_once('d').filter(|(count, sides)| !count.is_empty() && sides.parse::<u32>().is_ok());
+        let error = match dice {
+            Some(_) => Diagnostic::error(format!("unknown stat `{word}`"))
+                .with_hint(format!("a stat as the count of dice needs square brackets: `[{word}]`")),
+            None => Diagnostic::unknown("stat", word, known)
+                .or_hint("codes are case sensitive; declare a new one with `Kind: stat`"),
+        };
+        Some(if is_strict { error } else { error.into_warning() })
+    }
+}
+
+struct Checker<'a> {
+    registry: &'a Registry,
+    stats: Stats<'a>,
+    pictures: &'a FxHashMap<String, (usize, String)>,
+    vocabulary: &'a Vocabulary,
+    diagnostics: &'a mut Diagnostics,
+    suggestions: usize,
+}
+
+impl Checker<'_> {
+    fn may_suggest(&mut self) -> bool {
+        self.suggestions += 1;
+        self.suggestions <= MOST_SUGGESTIONS
+    }
+
+    fn link(&mut self, Link { target, id, span }: &Link) {
+        let warning = match *target {
+            Target::Item(kind) if self.registry.table(kind).entry(id).is_none() && kind != Kind::Other => {
+                match self.may_suggest() {
+                    true => Some(unknown_item(kind.name(), id, self.registry.table(kind))),
+                    false => Some(
+                        Diagnostic::warning(format!("unknown {} `{id}`", kind.name()))
+                            .with_hint("no loaded mod defines it"),
+                    ),
+                }
+            }
+            Target::Picture => self.picture(id),
+            Target::Stat => self.stats.problem(id, &span.file.mod_id),
+            _ => None,
+        };
+        self.diagnostics.extend(warning.map(|warning| warning.into_warning().at(span)));
+    }
+
+    fn picture(&mut self, name: &str) -> Option<Diagnostic> {
+        let (pictures, wanted) = (self.pictures, name.replace('\\', "/"));
+        let without_extension = || pictures.get(&wanted.rsplit_once('.')?.0.to_lowercase());
+        let Some((_, path)) = pictures.get(&wanted.to_lowercase()).or_else(without_extension) else {
+            let warning = Diagnostic::warning(format!("no mod has the picture `{name}`"));
+            return Some(
+                match self.may_suggest().then(|| near_miss(name, pictures.keys().map(String::as_str))).flatten() {
+                    Some(meant) => warning.suggest(Some(meant)),
+                    None => warning
+                        .grouped("pictures")
+                        .with_hint(format!("add `{name}.png` to a mod; SVG, JPEG, WebP and GIF serve too")),
+                },
+            );
+        };
+        (!path.starts_with(&wanted)).then(|| {
+            Diagnostic::warning(format!("`{name}` differs from the picture's name in letter case"))
+                .with_hint(format!("the file is `{path}`"))
+        })
+    }
+
+    fn expression(&mut self, expr: &Expr, setting: Setting) {
+        for mention in expr.mentions() {
+            let (problem, span) = match mention {
+                Mention::Name(name, span) if name.scope == Scope::Event => {
+                    let warning = || {
+                        Diagnostic::warning(format!("`{}` is never set in a formula", name.whole))
+                            .with_hint("only a buff's conditions see an event")
+                    };
+                    ((setting == Setting::Formula).then(warning), span)
+                }
+                Mention::Name(name, span) => {
+                    let formulas = || self.registry.formulas.items.iter().map(|named| named.head.id().as_str());
+                    let problem = self.stats.problem(&name.field, &span.file.mod_id);
+                    let meant =
+                        problem.as_ref().filter(|_| self.may_suggest()).and_then(|_| near_miss(&expr.text, formulas()));
+                    (problem.map(|problem| problem.suggest(meant)), span)
+                }
+                Mention::Call(function, words, _) if function == "has_buff" || function == "stacks" => {
+                    words
+                        .into_iter()
+                        .flatten()
+                        .for_each(|(id, span)| self.link(&Link { target: Target::Item(Kind::Buff), id, span }));
+                    continue;
+                }
+                Mention::Call(function, _, span) => {
+                    let is_known = CONDITION_FUNCTIONS.contains(&function.as_str())
+                        || self.vocabulary.functions.contains(function);
+                    (
+                        (!is_known)
+                            .then(|| self.vocabulary.unknown_function(function, CONDITION_FUNCTIONS.into_iter())),
+                        span,
+                    )
+                }
+            };
+            self.diagnostics.extend(problem.map(|problem| problem.at(&span)));
+        }
+    }
+
+    fn description(&mut self, entry: &dyn Entry) {
+        let Some(text) = entry
+            .head()
+            .card
+            .description
+            .as_ref()
+            .map(|key| self.registry.text(key))
+            .filter(|text| placeholders(text).next().is_some())
+        else {
+            return;
+        };
+        for unknown in fill_description(&text, &entry.json().into()).1 {
+            let warning = Diagnostic::warning(format!("`{unknown}` in this description quotes nothing"));
+            let hint =
+                "it takes a path into the definition, such as `{value}`, `{value.chance:%}` or `{modifiers.1.value}`";
+            self.diagnostics.push(warning.with_hint(hint).at(&entry.head().span.narrowed_to(unknown)));
+        }
+    }
+
+    /// An ability's damage type, armour mode, quirks and bands must be in some ruleset.
+    fn ability(&mut self, ability: &Item<Ability>) {
+        type Names = fn(&Ruleset) -> Vec<&str>;
+        let wanted: [(&str, Vec<&str>, Names, &str); 4] = [
+            (
+                "damage type",
+                ability.damage_type.iter().map(Id::as_str).collect(),
+                |rules| rules.damage_types.names().collect(),
+                "DamageTypes",
+            ),
+            (
+                "armour mode",
+                vec![&ability.armour_penetration.0],
+                |rules| rules.armour_modes.names().collect(),
+                "ArmourModes",
+            ),
+            (
+                "quirk",
+                ability.quirks.iter().map(Id::as_str).collect(),
+                |rules| rules.quirks.names().collect(),
+                "Quirks",
+            ),
+            ("range band", ability.range_bands.names().collect(), |rules| rules.bands.names().collect(), "Bands"),
+        ];
+        for (what, names, known, key) in wanted {
+            let known = || self.registry.rulesets.items.iter().flat_map(|rules| known(rules));
+            for name in names.into_iter().filter(|name| !known().any(|known| known.eq_ignore_ascii_case(name))) {
+                let warning =
+                    Diagnostic::warning(format!("no ruleset has the {what} `{name}`")).suggest(nearest(name, known()));
+                self.diagnostics.push(
+                    warning
+                        .or_hint(format!("add it under the ruleset's `{key}`"))
+                        .at(&ability.head.span.narrowed_to(&format!("\"{name}\""))),
+                );
+            }
+        }
+    }
+
+    fn collection_effects(&mut self) {
+        let mut firsts: FxHashMap<&Id, (&Head, bool)> = FxHashMap::default();
+        for (skill, effect) in
+            self.registry.skills.items.iter().flat_map(|skill| skill.effects.iter().map(move |effect| (skill, effect)))
+        {
+            let (key, (first, percent)) =
+                (&effect.key, *firsts.entry(&effect.key).or_insert((&skill.head, effect.percent)));
+            let place = || skill.head.span.narrowed_to(&format!("\"{key}\""));
+            if percent != effect.percent {
+                let message = format!(
+                    "`{}` and `{}` disagree on whether the effect `{key}` is a `Percent`, so they are totalled apart",
+                    first.id(),
+                    skill.head.id()
+                );
+                self.diagnostics.push(
+                    Diagnostic::warning(message)
+                        .with_hint(format!("give both the same unit; the other is at {}", first.span))
+                        .at(&place()),
+                );
+            }
+            if self.stats.problem(key, &Id::default()).is_none() {
+                let warning = Diagnostic::warning(format!(
+                    "the effect `{key}` is only a total for the collection, and changes no stat"
+                ));
+                self.diagnostics
+                    .push(warning.with_hint("to change the holder's attribute, use `Modifiers`").at(&place()));
+            }
+        }
+    }
+}

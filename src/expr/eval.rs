@@ -1,0 +1,170 @@
+//! Evaluates a parsed expression against whatever gives its words their meaning.
+
+use smallvec::SmallVec;
+
+use super::math::{equal, finite, number};
+use super::{At, Dice, Expr, Name, Node, Roll, StatRead, Thrown, Value};
+use crate::random::Random;
+use crate::{Diagnostic, Id, Result};
+
+/// The meaning of words and functions in one setting: a formula, a buff's condition or a scenario.
+pub(crate) trait Env {
+    fn name(&mut self, name: &Name) -> Result<Value>;
+
+    /// A bare word given to `function`: an id, unless the setting has a value of that name for it.
+    fn word(&mut self, function: &Id, name: &Name) -> Result<Value>;
+
+    fn call(&mut self, function: &Id, arguments: &[Value]) -> Result<Value>;
+
+    fn random(&mut self) -> &mut Random;
+}
+
+impl Expr {
+    pub fn value(&self, env: &mut impl Env) -> Result<Value> {
+        Evaluation::new(self, env).value(&self.root)
+    }
+
+    pub fn number(&self, env: &mut impl Env) -> Result<f64> {
+        self.as_number(&self.value(env)?)
+    }
+
+    /// Evaluates, keeping each die and each stat read.
+    pub fn roll(&self, env: &mut impl Env) -> Result<Roll> {
+        let mut evaluation = Evaluation::new(self, env);
+        evaluation.stats = Some(Vec::new());
+        let value = self.as_number(&evaluation.value(&self.root)?)?;
+        let shown: f64 = evaluation.thrown.iter().filter(|die| die.kept).map(|die| f64::from(die.value)).sum();
+        let stats = evaluation.stats.unwrap_or_default();
+        Ok(Roll { value, dice: evaluation.thrown.into_vec(), bonus: value - shown, stats })
+    }
+
+    /// Whether the condition holds, and what each comparison in it compared.
+    pub fn test(&self, env: &mut impl Env) -> Result<(bool, Vec<String>)> {
+        let mut evaluation = Evaluation::new(self, env);
+        evaluation.compared = Some(Vec::new());
+        let holds = evaluation.value(&self.root)?.is_true();
+        Ok((holds, evaluation.compared.unwrap_or_default()))
+    }
+
+    fn as_number(&self, value: &Value) -> Result<f64> {
+        number(value).map_err(|error| error.at(&self.span))
+    }
+
+    /// How many dice a group throws, when `thrown` have been thrown already.
+    pub(super) fn dice_count(&self, dice: &Dice, count: f64, thrown: usize) -> Result<u32> {
+        if count.floor().max(0.0) + thrown as f64 > f64::from(self.most_dice) {
+            let message = format!("this is past the limit of {} dice in one roll", self.most_dice);
+            return Err(Diagnostic::error(message).at(&self.place(&dice.at)));
+        }
+        Ok(count as u32)
+    }
+}
+
+pub(super) struct Evaluation<'a, E> {
+    expr: &'a Expr,
+    env: &'a mut E,
+    thrown: Thrown,
+    /// Dice asked for, which advantage does not double.
+    counted: usize,
+    stats: Option<Vec<StatRead>>,
+    compared: Option<Vec<String>>,
+}
+
+impl<'a, E: Env> Evaluation<'a, E> {
+    pub fn new(expr: &'a Expr, env: &'a mut E) -> Self {
+        Evaluation { expr, env, thrown: Thrown::new(), counted: 0, stats: None, compared: None }
+    }
+
+    pub fn value(&mut self, node: &Node) -> Result<Value> {
+        let expr = self.expr;
+        let located = |at: &At| {
+            let at = at.clone();
+            move |error: Diagnostic| error.at(&expr.place(&at))
+        };
+        match node {
+            Node::Constant(value) => Ok(value.clone()),
+            Node::Name(name) => self.name(name).map_err(located(&name.at)),
+            Node::Dice(dice) => {
+                let count = number(&self.value(&dice.count)?).map_err(located(&dice.at))?;
+                let count = expr.dice_count(dice, count, self.counted)?;
+                self.counted += count as usize;
+                finite(dice.throw(count, self.env.random(), &mut self.thrown)).map_err(located(&dice.at))
+            }
+            Node::Negative(inner, at) => match self.value(inner)? {
+                Value::Unset => Ok(Value::Unset),
+                value => number(&value).and_then(|number| finite(-number)).map_err(located(at)),
+            },
+            Node::Not(inner) => Ok((!self.value(inner)?.is_true()).into()),
+            Node::Chain(head, rest) => {
+                let mut left = self.value(head)?;
+                for (operator, right, at) in rest {
+                    if let Some(settled) = operator.shortcut(&left) {
+                        return Ok(settled);
+                    }
+                    let right = self.value(right)?;
+                    if let Some(compared) = self.compared.as_mut().filter(|_| operator.compares()) {
+                        let text = &expr.text[at.clone()];
+                        compared.push(format!("`{text}` compared {} with {}", left.quoted(), right.quoted()));
+                    }
+                    left = operator.apply(&left, &right).map_err(located(at))?;
+                }
+                Ok(left)
+            }
+            Node::Among(head, list) => self.among(head, list),
+            Node::If(parts) => {
+                let chosen = if self.value(&parts[0])?.is_true() { &parts[1] } else { &parts[2] };
+                self.value(chosen)
+            }
+            Node::Math(math, arguments, at) => {
+                let mut numbers = SmallVec::<[f64; 4]>::new();
+                for argument in arguments {
+                    match self.value(argument)? {
+                        Value::Unset => return Ok(Value::Unset),
+                        value => numbers.push(number(&value).map_err(located(at))?),
+                    }
+                }
+                math.apply(&numbers, self.env.random()).map_err(located(at))
+            }
+            Node::Call(function, arguments, at) => self.call(function, arguments).map_err(located(at)),
+        }
+    }
+
+    fn name(&mut self, name: &Name) -> Result<Value> {
+        let value = self.env.name(name)?;
+        if let (Some(stats), Value::Number(value)) = (&mut self.stats, &value)
+            && !stats.iter().any(|read| read.stat == name.whole)
+        {
+            stats.push(StatRead { stat: name.whole.clone(), value: *value });
+        }
+        Ok(value)
+    }
+
+    fn among(&mut self, head: &Node, list: &[Node]) -> Result<Value> {
+        let wanted = self.value(head)?;
+        if let Some(compared) = &mut self.compared {
+            compared.push(format!("`in` looked for {}", wanted.quoted()));
+        }
+        for candidate in list {
+            if equal(&wanted, &self.value(candidate)?) {
+                return Ok(true.into());
+            }
+        }
+        Ok(false.into())
+    }
+
+    fn call(&mut self, function: &Id, arguments: &[Node]) -> Result<Value> {
+        let mut values = SmallVec::<[Value; 2]>::new();
+        for argument in arguments {
+            values.push(match argument {
+                Node::Name(name) if argument.word().is_some() => self.env.word(function, name)?,
+                _ => self.value(argument)?,
+            });
+        }
+        let result = self.env.call(function, &values)?;
+        if let Some(compared) = &mut self.compared {
+            let shown: Vec<String> = values.iter().map(Value::quoted).collect();
+            compared.push(format!("`{function}({})` gave {}", shown.join(", "), result.quoted()));
+        }
+        Ok(result)
+    }
+}

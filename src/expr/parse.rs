@@ -1,0 +1,256 @@
+//! From text to a tree, through `grammar/expression.pest`.
+
+use pest::Parser;
+use pest::error::InputLocation;
+use pest::iterators::Pair;
+
+use super::dice::{Keep, Manner};
+use super::{At, Dice, Expr, Math, Name, Node, Operator, Scope, Value, place};
+use crate::diagnostic::nearest;
+use crate::source::Span;
+use crate::{Diagnostic, Limits, Result};
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/expression.pest"]
+struct Grammar;
+
+/// Pest keeps many tokens for each character, so a formula's length has a bound of its own.
+const LONGEST: usize = 64 * 1024;
+
+impl Expr {
+    /// Parses `text`, which was written at `span`.
+    pub fn parse(text: &str, span: &Span, limits: &Limits) -> Result<Expr> {
+        let builder = Builder { text, span, limits };
+        builder.check_size()?;
+        let mut pairs = Grammar::parse(Rule::whole, text).map_err(|error| match error.location {
+            InputLocation::Pos(at) | InputLocation::Span((at, _)) => builder.syntax_error(at),
+        })?;
+        let root = builder.node(pairs.next().ok_or_else(|| builder.syntax_error(0))?)?;
+        Ok(Expr { root, text: text.to_owned(), span: span.clone(), most_dice: limits.dice })
+    }
+}
+
+struct Builder<'a> {
+    text: &'a str,
+    span: &'a Span,
+    limits: &'a Limits,
+}
+
+fn at(pair: &Pair<'_, Rule>) -> At {
+    let start = pair.as_span().start();
+    start..start + pair.as_str().trim_end().len()
+}
+
+impl Builder<'_> {
+    fn error(&self, message: impl Into<String>, at: &At) -> Diagnostic {
+        Diagnostic::error(message).at(&place(self.span, self.text, at))
+    }
+
+    /// Pest recurses for brackets, `?` and `^`, so their depth is measured before it starts.
+    fn check_size(&self) -> Result<()> {
+        if self.text.len() > LONGEST {
+            return Err(self.error(format!("the expression is longer than the limit of {LONGEST} bytes"), &(0..1)));
+        }
+        let (mut outer, mut depth, mut powers, mut quote) = (Vec::new(), 0, 0, None);
+        for (offset, c) in self.text.char_indices() {
+            match (quote, c) {
+                (Some(closing), _) => quote = (c != closing).then_some(closing),
+                (_, '"' | '\'') => quote = Some(c),
+                (_, '“') => quote = Some('”'),
+                (_, '‘') => quote = Some('’'),
+                (_, '(' | '[' | '{') => {
+                    outer.push((depth, powers));
+                    (depth, powers) = (depth + powers + 1, 0);
+                }
+                (_, ')' | ']' | '}') => (depth, powers) = outer.pop().unwrap_or((depth, powers)),
+                (_, '?') => depth += 1,
+                (_, '^') => powers += 1,
+                (_, '*' | '/' | ',') => powers = 0,
+                _ => {}
+            }
+            if depth + powers > self.limits.nesting {
+                let message = format!("the expression nests deeper than the limit of {}", self.limits.nesting);
+                return Err(self.error(message, &(offset..offset + 1)).with_hint("split it into simpler parts"));
+            }
+        }
+        Ok(())
+    }
+
+    fn syntax_error(&self, offset: usize) -> Diagnostic {
+        let rest = self.text[offset..].trim_start();
+        let offset = self.text.len() - rest.len();
+        let count = |bracket: char| self.text.matches(bracket).count();
+        let hint = match rest.chars().next() {
+            _ if self.text.trim().is_empty() => "write a number, dice such as `2d6+1`, or a condition",
+            Some('"' | '\'' | '“' | '‘') if !rest[rest.ceil_char_boundary(1)..].contains(['"', '\'', '”', '’']) => {
+                "close the quotes"
+            }
+            _ if count('(') != count(')') => "each `(` needs its `)`",
+            _ if count('[') != count(']') => "each `[` needs its `]`",
+            Some('=') => "compare with `==`",
+            Some('&' | '|') => "write `&&` or `||`",
+            Some('<' | '>') => "join two comparisons with `and`, as in `1 < x and x < 5`",
+            Some(':') => "dice options go inside square brackets, as in `[1d20:advantage]`",
+            Some(',') => "write decimals with a point, as in `1.5`",
+            None if self.text.trim_end().ends_with('%') => "write a percentage as a fraction, such as `0.25`",
+            None => "an operator needs a value after it",
+            _ if self.text[..offset].contains('[') => "square brackets hold one group of dice, as in `[2d6]+STR`",
+            _ => "values are joined by operators, as in `2d6 + STR * 2`; dice are written `2d6`",
+        };
+        let found = rest.split_whitespace().next().unwrap_or_default();
+        let found = &found[..found.floor_char_boundary(20)];
+        let message = match found {
+            "" => "the expression ends too early".to_owned(),
+            _ => format!("unexpected `{found}` in the expression"),
+        };
+        self.error(message, &(offset..offset + found.len())).with_hint(hint)
+    }
+
+    fn nodes(&self, pair: Pair<'_, Rule>) -> Result<Vec<Node>> {
+        pair.into_inner().map(|inner| self.node(inner)).collect()
+    }
+
+    fn node(&self, pair: Pair<'_, Rule>) -> Result<Node> {
+        let (whole, rule, text) = (at(&pair), pair.as_rule(), pair.as_str());
+        match rule {
+            Rule::number => return self.number(&pair).map(|number| Node::Constant(Value::Number(number))),
+            Rule::text => {
+                let mut chars = text.chars();
+                (chars.next(), chars.next_back());
+                return Ok(Node::Constant(chars.as_str().into()));
+            }
+            Rule::dice | Rule::group => return self.dice(pair),
+            Rule::stat => return Ok(name(text, whole)),
+            _ => {}
+        }
+        let mut parts: Vec<_> = pair.into_inner().collect();
+        let last = parts.pop().ok_or_else(|| self.syntax_error(whole.start))?;
+        match (rule, parts.as_slice()) {
+            (Rule::named, []) => Ok(name(last.as_str(), whole)),
+            (Rule::named, [function, ..]) => self.call(function, self.nodes(last)?),
+            (_, []) => self.node(last),
+            (Rule::expression, [condition, then]) => {
+                Ok(Node::If(Box::new([self.node(condition.clone())?, self.node(then.clone())?, self.node(last)?])))
+            }
+            (Rule::negation, nots) => {
+                let once = Node::Not(Box::new(self.node(last)?));
+                Ok(if nots.len() % 2 == 1 { once } else { Node::Not(Box::new(once)) })
+            }
+            (Rule::signed, signs) => {
+                match (signs.iter().filter(|sign| sign.as_str() != "+").count() % 2, self.node(last)?) {
+                    (0, node) => Ok(node),
+                    (_, Node::Constant(Value::Number(number))) => Ok(Node::Constant(Value::Number(0.0 - number))),
+                    (_, node) => Ok(Node::Negative(Box::new(node), whole)),
+                }
+            }
+            (Rule::comparison, [head, words @ ..]) if last.as_rule() == Rule::list => {
+                let among = Node::Among(Box::new(self.node(head.clone())?), self.nodes(last)?);
+                Ok(if words.len() == 2 { Node::Not(Box::new(among)) } else { among })
+            }
+            (Rule::power, [base]) => {
+                Ok(Node::Chain(Box::new(self.node(base.clone())?), vec![(Operator::Power, self.node(last)?, whole)]))
+            }
+            (_, [head, ..]) => {
+                let head = self.node(head.clone())?;
+                parts.push(last);
+                let link = |pair: &[Pair<'_, Rule>]| {
+                    let reach = whole.start..at(&pair[1]).end;
+                    Ok((Operator::from_symbol(pair[0].as_str()), self.node(pair[1].clone())?, reach))
+                };
+                Ok(Node::Chain(Box::new(head), parts[1..].chunks_exact(2).map(link).collect::<Result<_>>()?))
+            }
+        }
+    }
+
+    fn number(&self, pair: &Pair<'_, Rule>) -> Result<f64> {
+        super::parse_number(pair.as_str()).ok_or_else(|| self.error("this number is too large", &at(pair)))
+    }
+
+    fn call(&self, function: &Pair<'_, Rule>, arguments: Vec<Node>) -> Result<Node> {
+        let (name, at) = (function.as_str(), at(function));
+        let wrong_count = |wanted: usize, given: usize| {
+            self.error(
+                format!("`{name}` takes {wanted} argument{}, not {given}", if wanted == 1 { "" } else { "s" }),
+                &at,
+            )
+        };
+        if name == "if" {
+            let parts = arguments.try_into().map_err(|given: Vec<Node>| wrong_count(3, given.len()))?;
+            return Ok(Node::If(Box::new(parts)));
+        }
+        match Math::named(name) {
+            Some((math, wanted)) if wanted.contains(&arguments.len()) => Ok(Node::Math(math, arguments, at)),
+            Some((_, wanted)) => Err(wrong_count(*wanted.start(), arguments.len())),
+            None => Ok(Node::Call(name.into(), arguments, at)),
+        }
+    }
+
+    fn dice(&self, pair: Pair<'_, Rule>) -> Result<Node> {
+        let one = Node::Constant(Value::Number(1.0));
+        let mut dice = Dice { count: one, sides: 1, keep: None, manner: Manner::Plain, bonus: 0.0, at: at(&pair) };
+        for part in pair.into_inner() {
+            match part.as_rule() {
+                Rule::count => {
+                    let count = self.bounded(&part, self.limits.dice, "dice in one roll")?;
+                    dice.count = Node::Constant(Value::Number(count.into()));
+                }
+                Rule::die => self.die(part, &mut dice)?,
+                Rule::option if dice.manner != Manner::Plain => {
+                    return Err(self.error("a group of dice takes one such option", &at(&part)));
+                }
+                Rule::option => dice.manner = self.manner(&part)?,
+                Rule::bonus => {
+                    let sign = if part.as_str().starts_with('+') { 1.0 } else { -1.0 };
+                    dice.bonus +=
+                        sign * part.into_inner().next_back().map_or(Ok(0.0), |number| self.number(&number))?;
+                }
+                _ => dice.count = self.node(part)?,
+            }
+        }
+        Ok(Node::Dice(Box::new(dice)))
+    }
+
+    fn die(&self, pair: Pair<'_, Rule>, dice: &mut Dice) -> Result<()> {
+        let mut highest = true;
+        for part in pair.into_inner() {
+            match part.as_rule() {
+                Rule::sides => dice.sides = self.bounded(&part, self.limits.die_sides, "sides of a die")?,
+                Rule::keep => highest = part.as_str().eq_ignore_ascii_case("kh"),
+                _ => {
+                    dice.keep =
+                        Some(Keep { highest, count: self.bounded(&part, self.limits.dice, "dice in one roll")? })
+                }
+            }
+        }
+        if dice.sides == 0 { Err(self.error("a die needs at least one side", &dice.at)) } else { Ok(()) }
+    }
+
+    fn manner(&self, option: &Pair<'_, Rule>) -> Result<Manner> {
+        match option.as_str().to_lowercase().as_str() {
+            "advantage" => Ok(Manner::Advantage),
+            "disadvantage" => Ok(Manner::Disadvantage),
+            "max" => Ok(Manner::Max),
+            "min" => Ok(Manner::Min),
+            other => Err(self
+                .error(format!("unknown dice option `{other}`"), &at(option))
+                .suggest(nearest(other, ["advantage", "disadvantage", "max", "min"]))
+                .or_hint("the options are `advantage`, `disadvantage`, `max`, `min` and a bonus such as `+2`")),
+        }
+    }
+
+    fn bounded(&self, digits: &Pair<'_, Rule>, limit: u32, what: &str) -> Result<u32> {
+        let within = digits.as_str().parse().ok().filter(|&number| number <= limit);
+        within.ok_or_else(|| self.error(format!("this is past the limit of {limit} {what}"), &at(digits)))
+    }
+}
+
+fn name(word: &str, at: At) -> Node {
+    let (scope, field) = match word.split_once('.') {
+        None if word == "true" || word == "false" => return Node::Constant((word == "true").into()),
+        Some(("self" | "a", field)) => (Scope::Own, field),
+        Some(("target" | "b", field)) => (Scope::Target, field),
+        Some(("event", field)) => (Scope::Event, field),
+        _ => (Scope::Bare, word),
+    };
+    Node::Name(Name { whole: word.into(), scope, field: field.into(), at })
+}

@@ -1,0 +1,78 @@
+//! Skillforge is an engine for the skills, buffs and battles of a game, made so that modders can change all of them
+//! with JSON and sandboxed Lua while the game runs.
+//!
+//! An [`Engine`] holds the mods. A [`Session`] is one player's game, as plain data. [`Engine::open`] joins the two
+//! into a [`Game`], which is what a host calls.
+//!
+//! ```
+//! use skillforge::{Engine, Fighter, Matchup, Outcome, Session};
+//!
+//! let engine = Engine::builder().shipped_mods().load();
+//! let mut session = Session::new(7);
+//! let mut game = engine.open(&mut session);
+//!
+//! game.grant_skill("surge")?;
+//! let (hero, rival) = (Fighter::new("hero").stat("Power", 100.0), Fighter::new("rival").stat("Power", 100.0));
+//! let report = game.battle(&Matchup::new([hero], [rival]))?;
+//! assert_eq!(report.outcome, Outcome::Win);
+//! # Ok::<(), skillforge::Diagnostic>(())
+//! ```
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
+
+// Each module imports only from those above it.
+mod id;
+
+mod limits;
+
+mod random;
+
+mod source;
+
+mod diagnostic;
+
+mod expr;
+
+#[macro_use]
+mod content;
+
+mod loader;
+
+mod event;
+
+mod world;
+
+mod battle;
+
+mod session;
+
+mod script;
+
+mod balance;
+
+mod scenario;
+
+mod engine;
+
+mod manual;
+
+pub mod rpc;
+
+#[cfg(feature = "workbench")]
+pub mod workbench;
+
+pub use balance::*;
+pub use battle::*;
+pub use content::{AppliesIn, Change, ChangeKind, Op, Rarity, Stacking};
+pub use diagnostic::{Diagnostic, Result, Severity, printable};
+pub use engine::*;
+pub use event::{Cause, CollectionTotal, Event, Mode, Outcome, Point, PowerChange, Side, Step, UnitRef};
+pub use expr::{Die, Distribution, Odds, Roll, StatRead, Value};
+pub use id::Id;
+pub use limits::Limits;
+pub use loader::ModInfo;
+pub use manual::*;
+pub use random::fresh_seed;
+pub use scenario::Progress;
+pub use session::Session;
+pub use world::Contribution;

@@ -1,0 +1,245 @@
+//! Decides which script each definition runs, and which script overrides which.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Mod;
+use super::resolve::conflict_note;
+use crate::content::{BehaviorRef, Head, Kind, Registry, Target};
+use crate::diagnostic::Diagnostics;
+use crate::source::{SourceFile, stem};
+use crate::{Diagnostic, Id};
+
+pub(crate) struct Script {
+    pub file: Arc<SourceFile>,
+    /// A behaviour's file stem, or a module's path under `lib/`.
+    pub name: Id,
+    pub role: Role,
+    /// What `extend()` builds on, earliest first.
+    pub replaces: Vec<u32>,
+    /// Whether a definition runs it, or it overrides something.
+    pub used: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Behavior,
+    Module,
+    /// A behaviour written in Rust: its position among the host's.
+    Native(usize),
+}
+
+/// One behaviour: a script, then those that override it.
+struct Chain {
+    home: Id,
+    scripts: Vec<u32>,
+}
+
+#[derive(Default)]
+pub(crate) struct Behaviors {
+    pub scripts: Vec<Script>,
+    chains: Vec<Chain>,
+    /// By lower-case name, in load order.
+    named: FxHashMap<String, Vec<usize>>,
+    /// Each mod's scripts: behaviours by lower-case name, modules by `lib/` and theirs.
+    own: FxHashMap<(Id, String), u32>,
+    /// Skills whose behaviour a script named after them has taken over.
+    taken_over: FxHashMap<Id, usize>,
+    reach: FxHashMap<Id, FxHashSet<Id>>,
+}
+
+/// A behaviour may also be named by its file's path.
+pub(super) fn key(name: &str) -> String {
+    let name = name.replace('\\', "/").to_lowercase();
+    let name = name.rsplit('/').next().unwrap_or_default();
+    name.strip_suffix(".lua").unwrap_or(name).to_owned()
+}
+
+impl Behaviors {
+    pub(super) fn bind(
+        files: Vec<(usize, Arc<SourceFile>)>,
+        natives: &[Id],
+        mods: &[Mod],
+        registry: &mut Registry,
+        diagnostics: &mut Diagnostics,
+    ) -> Behaviors {
+        let reach = mods.iter().map(|owner| (owner.id.clone(), owner.reach.clone())).collect();
+        let mut behaviors = Behaviors { reach, ..Behaviors::default() };
+        let wanted = wanted_at_home(registry);
+        let order: FxHashMap<&Id, usize> =
+            mods.iter().enumerate().map(|(position, owner)| (&owner.id, position)).collect();
+        for (index, name) in natives.iter().enumerate() {
+            let file = SourceFile::new(format!("<host>/{name}"), name.to_string(), "host".into(), String::new());
+            behaviors.add(file, name, Role::Native(index), diagnostics);
+            behaviors.start_chain(Vec::new());
+        }
+        for (position, file) in files {
+            let inner = file.inner.clone();
+            let module =
+                format!("/{inner}").to_ascii_lowercase().find("/lib/").map(|at| &inner[at + 4..inner.len() - 4]);
+            let role = if module.is_some() { Role::Module } else { Role::Behavior };
+            if behaviors.add(file, module.unwrap_or(stem(&inner)), role, diagnostics) && module.is_none() {
+                let is_earlier = |mod_id: &Id| order.get(mod_id).is_some_and(|&other| other <= position);
+                behaviors.place(&wanted, registry, &is_earlier, mods, diagnostics);
+            }
+        }
+        super::bind::bind_all(&mut behaviors, registry, diagnostics);
+        behaviors
+    }
+
+    fn add(&mut self, file: Arc<SourceFile>, name: &str, role: Role, diagnostics: &mut Diagnostics) -> bool {
+        let local = if role == Role::Module { format!("lib/{}", name.to_lowercase()) } else { key(name) };
+        let index = self.scripts.len() as u32;
+        let first = *self.own.entry((file.mod_id.clone(), local)).or_insert(index);
+        if let Some(first) = self.scripts.get(first as usize) {
+            let error = Diagnostic::error(format!("this mod has two scripts named `{name}`")).at(&file.line_span(1));
+            diagnostics.push(error.with_hint(format!("the other is {}; rename one", first.file.path)));
+            return false;
+        }
+        let used = role != Role::Behavior || file.mod_id == "builtin";
+        self.scripts.push(Script { file, name: name.into(), role, replaces: Vec::new(), used });
+        true
+    }
+
+    /// Makes the latest script a behaviour of its own.
+    fn start_chain(&mut self, replaces: Vec<u32>) -> usize {
+        let index = self.scripts.len() - 1;
+        let script = &mut self.scripts[index];
+        self.named.entry(key(&script.name)).or_default().push(self.chains.len());
+        self.chains.push(Chain { home: script.file.mod_id.clone(), scripts: vec![index as u32] });
+        script.replaces = replaces;
+        self.chains.len() - 1
+    }
+
+    /// Settles whether the latest script is its mod's own, or overrides a behaviour or a skill.
+    fn place(
+        &mut self,
+        wanted: &FxHashSet<(Id, String)>,
+        registry: &Registry,
+        is_earlier: &dyn Fn(&Id) -> bool,
+        mods: &[Mod],
+        diagnostics: &mut Diagnostics,
+    ) {
+        let index = self.scripts.len() - 1;
+        let (file, name) = (self.scripts[index].file.clone(), self.scripts[index].name.clone());
+        let skill = registry.skills.get(&name).filter(|skill| is_earlier(&skill.head.span.file.mod_id));
+        let of_skill = skill.and_then(|skill| self.chain_of_skill(registry, skill.head.id(), 0));
+        let in_use = of_skill.filter(|chain| self.named.get(&key(&name)).is_some_and(|same| same.contains(chain)));
+        let earlier = in_use.or_else(|| self.find(&name, &file.mod_id));
+        let scripts_of =
+            |chain: Option<usize>| chain.map(|chain| self.chains[chain].scripts.clone()).unwrap_or_default();
+        let (replaced, inherited) = (scripts_of(earlier), scripts_of(of_skill));
+        match (earlier, skill) {
+            _ if wanted.contains(&(file.mod_id.clone(), key(&name))) => _ = self.start_chain(replaced),
+            (Some(chain), _) => {
+                let previous = &self.scripts[replaced[replaced.len() - 1] as usize].file;
+                let is_base = mods.iter().any(|owner| owner.id == previous.mod_id && owner.is_base());
+                if replaced.len() + self.scripts[replaced[0] as usize].replaces.len() > 1
+                    && !is_base
+                    && !self.relies_on(&file.mod_id, &previous.mod_id)
+                    && !file.text.contains("extend(")
+                {
+                    diagnostics.push(conflict_note(
+                        &format!("override the behaviour `{name}`"),
+                        &file.line_span(1),
+                        &previous.line_span(1),
+                    ));
+                }
+                self.chains[chain].scripts.push(index as u32);
+                (self.scripts[index].replaces, self.scripts[index].used) = (replaced, true);
+            }
+            (None, Some(skill)) => {
+                let chain = self.start_chain(inherited);
+                self.taken_over.insert(skill.head.id().clone(), chain);
+            }
+            (None, None) => _ = self.start_chain(Vec::new()),
+        }
+    }
+
+    fn relies_on(&self, mod_id: &Id, other: &Id) -> bool {
+        self.reach.get(mod_id).is_some_and(|reach| reach.contains(other))
+    }
+
+    /// The behaviour that a mod means by a name: its own, else a dependency's, else the first of that name.
+    pub(super) fn find(&self, name: &str, from: &Id) -> Option<usize> {
+        let chains = self.named.get(&key(name))?;
+        let own = chains.iter().find(|&&chain| self.chains[chain].home == *from);
+        own.or_else(|| chains.iter().rfind(|&&chain| self.relies_on(from, &self.chains[chain].home)))
+            .or(chains.first())
+            .copied()
+    }
+
+    pub(super) fn chain_of(&self, head: &Head, named: Option<&BehaviorRef>) -> Option<usize> {
+        match named {
+            Some(named) => self.find(&named.name, &named.span.file.mod_id),
+            None => {
+                let home = &head.span.file.mod_id;
+                self.find(head.id(), home).filter(|&chain| self.chains[chain].home == *home)
+            }
+        }
+    }
+
+    pub(super) fn chain_of_skill(&self, registry: &Registry, id: &Id, depth: usize) -> Option<usize> {
+        let skill = registry.skills.get(id)?;
+        let parent =
+            || skill.head.card.extends.as_ref().filter(|_| skill.behavior.is_none() && depth < registry.limits.nesting);
+        let own = self.taken_over.get(id).copied().or_else(|| self.chain_of(&skill.head, skill.behavior.as_ref()));
+        own.or_else(|| self.chain_of_skill(registry, parent()?, depth + 1))
+    }
+
+    /// The scripts of a behaviour, with those that its first one replaces before them.
+    pub(super) fn scripts_of(&self, chain: usize) -> Vec<u32> {
+        let scripts = &self.chains[chain].scripts;
+        [&self.scripts[scripts[0] as usize].replaces[..], scripts].concat()
+    }
+
+    /// The script that gives a behaviour its name.
+    pub(super) fn first_of(&self, chain: usize) -> &Script {
+        &self.scripts[self.chains[chain].scripts[0] as usize]
+    }
+
+    /// What `extend(name)` in a script builds on.
+    pub fn extendable(&self, name: &str, script: u32) -> Option<Vec<u32>> {
+        let mut scripts = self.scripts_of(self.find(name, &self.scripts[script as usize].file.mod_id)?);
+        scripts.truncate(scripts.iter().position(|&other| other == script).unwrap_or(usize::MAX));
+        Some(scripts).filter(|scripts| !scripts.is_empty())
+    }
+
+    /// What `require(name)` in a script loads, and whether its letter case is the file's.
+    pub fn module(&self, name: &str, script: u32) -> Option<(u32, bool)> {
+        let name = name.trim_start_matches("./");
+        let path = name.strip_suffix(".lua").unwrap_or(name).replace(['\\', '.'], "/");
+        let within = |mod_id: &str, path: &str| {
+            let (lower, mod_id) = (path.to_lowercase(), Id::from(mod_id));
+            let get = |local: String| self.own.get(&(mod_id.clone(), local)).copied();
+            let by_path =
+                |index: &u32| self.scripts[*index as usize].file.inner.to_lowercase() == format!("{lower}.lua");
+            let index = get(format!("lib/{lower}"))
+                .or_else(|| get(lower.clone()).filter(by_path))
+                .or_else(|| get(key(path)).filter(by_path))?;
+            Some((index, self.scripts[index as usize].file.inner.contains(path)))
+        };
+        let elsewhere = || path.split_once('/').and_then(|(mod_id, path)| within(mod_id, path));
+        within(&self.scripts[script as usize].file.mod_id, &path).or_else(elsewhere)
+    }
+
+    pub fn names(&self, role: Role) -> impl Iterator<Item = &str> {
+        self.scripts.iter().filter(move |script| script.role == role).map(|script| script.name.as_str())
+    }
+}
+
+/// Each mod, with each behaviour name that its own definitions ask for.
+fn wanted_at_home(registry: &Registry) -> FxHashSet<(Id, String)> {
+    let mut wanted = FxHashSet::default();
+    for kind in Kind::KNOWN {
+        for head in registry.table(kind).entries().map(|entry| entry.head()) {
+            let mut named = head.links.iter().filter(|link| link.target == Target::Behavior).peekable();
+            if named.peek().is_none() && matches!(kind, Kind::Skill | Kind::Buff) {
+                wanted.insert((head.span.file.mod_id.clone(), key(head.id())));
+            }
+            wanted.extend(named.map(|link| (link.span.file.mod_id.clone(), key(&link.id))));
+        }
+    }
+    wanted
+}

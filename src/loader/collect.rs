@@ -1,0 +1,201 @@
+//! Sorts a mod's JSON files into definitions and patches, by kind.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::files::{Files, is_content};
+use super::jsonc::Parser;
+use crate::content::{Json, Kind, Member, Node, repeated_key, snake_case};
+use crate::diagnostic::{Diagnostics, near_miss};
+use crate::source::{extension, stem};
+use crate::{Diagnostic, Id};
+
+/// The file names that give an index without a `Kind` its kind.
+const INDEX_NAMES: [&str; 5] = ["skills", "actions", "characters", "enemies", "items"];
+
+/// What the mods wrote, in load order, by the kind's own name.
+#[derive(Default)]
+pub(super) struct Raw {
+    pub kinds: BTreeMap<Id, RawKind>,
+}
+
+#[derive(Default)]
+pub(super) struct RawKind {
+    /// Each id with all its definitions.
+    pub definitions: Vec<(Id, Vec<Node>)>,
+    pub positions: FxHashMap<Id, usize>,
+    pub patches: Vec<(Id, Node)>,
+}
+
+impl RawKind {
+    pub fn define(&mut self, id: Id, node: Node, diagnostics: &mut Diagnostics) {
+        let position = *self.positions.entry(id.clone()).or_insert(self.definitions.len());
+        let Some((_, earlier)) = self.definitions.get_mut(position) else {
+            return self.definitions.push((id, vec![node]));
+        };
+        match earlier.last().filter(|earlier| earlier.span.file.mod_id == node.span.file.mod_id) {
+            None => earlier.push(node),
+            Some(first) => {
+                let error = Diagnostic::error(format!("`{id}` is defined twice in this mod"));
+                let error = error.with_hint(format!("{} defines it too; rename or remove one", first.span));
+                diagnostics.push(error.at(&node.get("id").unwrap_or(&node).span));
+            }
+        }
+    }
+}
+
+impl Raw {
+    pub fn collect(&mut self, files: &mut Files<'_>) {
+        let is_data = |path: &&str| is_content(path) && matches!(extension(path).as_str(), "json" | "jsonc");
+        let mut paths: Vec<&str> = files.owner.tree.paths().filter(is_data).collect();
+        paths.retain(|path| !path.eq_ignore_ascii_case("manifest.json"));
+        // `patches/<kind>/*.json` goes before `patches/<kind>.json`.
+        paths.sort_by_cached_key(|path| path.to_lowercase().replace('/', "\0"));
+        let mut parser = Parser::default();
+        let parsed: Vec<(&str, Node)> =
+            paths.into_iter().filter_map(|path| Some((path, parser.read(files, path)?))).collect();
+        for (path, node) in parsed.into_iter().filter(|(path, _)| !parser.included.contains(*path)) {
+            let mut sorter = Sorter { raw: self, diagnostics: files.diagnostics };
+            match path.split_once('/') {
+                Some((folder, rest)) if folder.eq_ignore_ascii_case("patches") => {
+                    sorter.patches(node, rest.split_once('/').map_or(stem(rest), |(kind, _)| kind));
+                }
+                _ => sorter.definitions(node, stem(path)),
+            }
+        }
+    }
+}
+
+struct Sorter<'a> {
+    raw: &'a mut Raw,
+    diagnostics: &'a mut Diagnostics,
+}
+
+impl Sorter<'_> {
+    fn definitions(&mut self, mut node: Node, file_name: &str) {
+        if let Json::Array(items) = node.json {
+            return items.into_iter().for_each(|item| self.definitions(item, ""));
+        }
+        let is_index = node.get("items").is_some() && node.get("id").is_none();
+        let kind = match self.take(&mut node, "kind") {
+            Some(kind) => self.kind_of(&kind),
+            None if node.get("affects").is_some() => Some(Kind::Skill.name().into()),
+            None if is_index && INDEX_NAMES.contains(&file_name.to_lowercase().as_str()) => {
+                Kind::named(file_name).map(|kind| kind.name().into())
+            }
+            None => return self.warn_if_meant_as_data(&node),
+        };
+        let Some(kind) = kind else { return };
+        let items = if is_index { self.items(node) } else { vec![node] };
+        for mut item in items {
+            let own_kind = self.take(&mut item, "kind").and_then(|kind| self.kind_of(&kind));
+            if let Some(id) = self.id_of(&mut item) {
+                self.raw.kinds.entry(own_kind.unwrap_or_else(|| kind.clone())).or_default().define(
+                    id,
+                    item,
+                    self.diagnostics,
+                );
+            }
+        }
+    }
+
+    fn patches(&mut self, mut node: Node, name: &str) {
+        let from_path = Node { json: Json::Text(name.into()), span: node.span.part(0..1) };
+        let written = self.take(&mut node, "kind").unwrap_or(from_path);
+        let Some(kind) = self.kind_of(&written) else { return };
+        let items = match node.json {
+            Json::Array(items) => items,
+            _ if node.get("id").is_some() => vec![node],
+            _ => self.items(node),
+        };
+        for mut item in items {
+            self.take(&mut item, "kind");
+            if let Some(id) = self.id_of(&mut item) {
+                self.raw.kinds.entry(kind.clone()).or_default().patches.push((id, item));
+            }
+        }
+    }
+
+    /// Removes a member and gives its value.
+    fn take(&mut self, node: &mut Node, folded: &str) -> Option<Node> {
+        let Json::Object(members) = &mut node.json else { return None };
+        let mut taken = members.extract_if(.., |member| member.folded == folded);
+        let first = taken.next()?;
+        self.diagnostics.extend(taken.map(|again| repeated_key(&again, &first)));
+        Some(first.value)
+    }
+
+    fn kind_of(&mut self, written: &Node) -> Option<Id> {
+        let Some(name) = written.text().filter(|name| !name.trim().is_empty()) else {
+            let warning = Diagnostic::warning(format!("`Kind` takes a name, not {}", written.described()));
+            self.diagnostics.push(warning.with_hint("write a kind such as \"skill\"").at(&written.span));
+            return None;
+        };
+        if let Some(kind) = Kind::named(name) {
+            return Some(kind.name().into());
+        }
+        let spellings = Kind::KNOWN.iter().flat_map(|kind| kind.names()).copied();
+        if let Some(meant) = near_miss(name, spellings).and_then(Kind::named) {
+            let warning = Diagnostic::warning(format!("unknown kind `{name}`"));
+            self.diagnostics.push(warning.suggest(Some(meant.name())).at(&written.span));
+        }
+        Some(snake_case(name).into())
+    }
+
+    fn items(&mut self, mut index: Node) -> Vec<Node> {
+        match self.take(&mut index, "items") {
+            Some(Node { json: Json::Array(items), .. }) => items,
+            Some(single) if single.is_object() => vec![single],
+            other => {
+                let error =
+                    Diagnostic::error("expected `Items`, a list").with_hint("write { \"Items\": [ { \"Id\": ... } ] }");
+                self.diagnostics.push(error.at(&other.unwrap_or(index).span));
+                Vec::new()
+            }
+        }
+    }
+
+    /// An item's id, which a data-only skill takes from its name. `None` if the item is unusable.
+    fn id_of(&mut self, item: &mut Node) -> Option<Id> {
+        if let Some((again, first)) = item.repeated_key() {
+            self.diagnostics.push(repeated_key(again, first));
+            return None;
+        }
+        let named = item.get("name").filter(|_| item.get("id").is_none() && item.get("affects").is_some());
+        let implied =
+            named.and_then(|name| Some(Member::implied("Id", Json::Text(snake_case(name.word()?).into()), &name.span)));
+        if let (Some(id), Json::Object(members)) = (implied, &mut item.json) {
+            members.insert(0, id);
+        }
+        let id = item.get("id").and_then(Node::word).filter(|id| !id.is_empty()).map(Id::from);
+        if id.is_none() {
+            let keys = || item.members().iter().map(|member| member.key.as_str());
+            let hint = match (item.text(), keys().find(|key| near_miss("Items", [*key]).is_some())) {
+                (Some(text), _) if text.starts_with("${") => "write an include without quotes".to_owned(),
+                (_, Some(key)) => format!("is `{key}` meant to be `Items`?"),
+                _ => "write it as an object with an id, such as { \"Id\": \"my_skill\" }".to_owned(),
+            };
+            self.diagnostics.push(
+                Diagnostic::error("this item has no `Id`").with_hint(hint).at(&item.get("id").unwrap_or(item).span),
+            );
+        }
+        id
+    }
+
+    /// JSON without a `Kind` is the host's own business, unless it looks like a definition.
+    fn warn_if_meant_as_data(&mut self, node: &Node) {
+        let misspelt = node.members().iter().find(|member| near_miss(&member.key, ["Kind"]).is_some());
+        let first_item =
+            node.get("items").and_then(|items| if let Json::Array(items) = &items.json { items.first() } else { None });
+        if let Some(id) = first_item.unwrap_or(node).get("id") {
+            let warning = Diagnostic::warning("this file is not loaded, as it has no `Kind`");
+            self.diagnostics.push(match misspelt {
+                Some(member) => warning.suggest(Some("Kind")).at(&member.key_span),
+                None => {
+                    warning.with_hint("if it is for this engine, add one, such as \"Kind\": \"skill\"").at(&id.span)
+                }
+            });
+        }
+    }
+}

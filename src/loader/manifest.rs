@@ -1,0 +1,131 @@
+//! A mod's `manifest.json`, and the version requirements in it.
+
+use std::cmp::Ordering;
+
+use serde::Serialize;
+
+use crate::content::{Field, Node, Reader, Shape};
+use crate::source::Span;
+use crate::{Diagnostic, Id};
+
+record! {
+    /// What a mod says of itself. Every key is optional, and so is the file.
+    Manifest {
+        /// The name that other mods use for it. The default is the name of its folder or zip.
+        "id" id: Option<Id>,
+        /// What players see.
+        "name" name: Option<Id>,
+        /// Numbers and dots, such as `1.2.0`.
+        "version" version: Option<Id>,
+        /// Who made it.
+        "author" author: Option<Id>,
+        /// What it is.
+        "description" description: Option<Id>,
+        /// Mods that load before it: `core`, `core>=1.2` or `core^1`, with a final `?` when optional.
+        "depends" | "dependencies" depends: Vec<Requirement>,
+        /// Mods that it cannot be loaded with, written the same way.
+        "conflicts_with" conflicts: Vec<Requirement>,
+        /// Whether it is part of the game itself, and so loads before other mods.
+        "base" base: bool,
+    }
+}
+
+/// A mod that was found, whether or not it loaded.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ModInfo {
+    /// The name that other mods use for it.
+    pub id: Id,
+    /// The version in its manifest.
+    pub version: Option<Id>,
+    /// False if a dependency, a conflict or the host kept it out.
+    pub enabled: bool,
+    /// What players see.
+    pub name: Id,
+    /// Who made it.
+    pub author: Option<Id>,
+    /// What it is.
+    pub description: Option<Id>,
+    /// Its dependencies, as written.
+    pub depends: Vec<Id>,
+    /// Its folder or zip.
+    pub path: String,
+}
+
+/// Another mod, and which of its versions are meant.
+#[derive(Clone, Debug)]
+pub(crate) struct Requirement {
+    pub id: Id,
+    bound: Option<(&'static str, Id)>,
+    pub optional: bool,
+    pub written: Id,
+    pub span: Span,
+}
+
+impl Requirement {
+    pub fn accepts(&self, version: Option<&str>) -> bool {
+        let Some((operator, wanted)) = &self.bound else { return true };
+        let version = version.unwrap_or("0");
+        let order = compare_versions(version, wanted);
+        match *operator {
+            ">=" => order.is_ge(),
+            "<=" => order.is_le(),
+            ">" => order.is_gt(),
+            "<" => order.is_lt(),
+            "^" => segments(wanted).zip(padded(version)).all(|(a, b)| compare_segments(a, b).is_eq()),
+            _ => order.is_eq(),
+        }
+    }
+}
+
+impl Field for Requirement {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        let written = Id::read(node, reader)?;
+        let (text, optional) = written.strip_suffix('?').map_or((written.as_str(), false), |text| (text, true));
+        let (id, rest) = text.split_at(text.find(['>', '<', '=', '^', '~', '!', '@']).unwrap_or(text.len()));
+        let operator = [">=", "<=", "==", ">", "<", "=", "^"].into_iter().find(|operator| rest.starts_with(operator));
+        let bound = operator.map(|operator| (operator, Id::from(rest[operator.len()..].trim())));
+        let is_version =
+            |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || ".-+".contains(c));
+        if id.trim().is_empty() || !bound.as_ref().map_or(rest.is_empty(), |(_, version)| is_version(version)) {
+            let error = Diagnostic::error(format!("`{written}` is not a mod id with a version requirement"));
+            return reader.report(
+                error
+                    .with_hint("write `core`, `core>=1.2` or `core^1`, with `?` at the end if optional")
+                    .at(&node.span),
+            );
+        }
+        Some(Requirement { id: id.trim().into(), bound, optional, written: written.clone(), span: node.span.clone() })
+    }
+
+    fn write(&self) -> serde_json::Value {
+        self.written.write()
+    }
+
+    fn shape() -> Shape {
+        Shape::Text
+    }
+}
+
+fn segments(version: &str) -> impl Iterator<Item = &str> {
+    version.trim_start_matches(['v', 'V']).split('.')
+}
+
+fn padded(version: &str) -> impl Iterator<Item = &str> {
+    segments(version).chain(std::iter::repeat("0"))
+}
+
+/// By the leading number; then `1-beta` comes before `1`.
+fn compare_segments(a: &str, b: &str) -> Ordering {
+    fn rank(segment: &str) -> (Option<u64>, bool, &str) {
+        let (digits, rest) = segment.split_at(segment.find(|c: char| !c.is_ascii_digit()).unwrap_or(segment.len()));
+        (digits.parse().ok(), rest.is_empty(), rest)
+    }
+    rank(a).cmp(&rank(b))
+}
+
+pub(super) fn compare_versions(a: &str, b: &str) -> Ordering {
+    let length = segments(a).count().max(segments(b).count());
+    let mut orders = padded(a).zip(padded(b)).take(length).map(|(a, b)| compare_segments(a, b));
+    orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+}

@@ -1,0 +1,1 @@
+//! What is generated from the code: the JSON Schema, the Lua annotations and the reference pages.

@@ -1,0 +1,133 @@
+//! All scenarios of one load, and which of them play in each scene.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::Scenario;
+use super::parse::parse;
+use crate::diagnostic::Diagnostics;
+use crate::loader::{Mod, read_text};
+use crate::source::{SourceFile, resolve_path, stem};
+use crate::{Diagnostic, Id, Limits};
+
+/// Keeps a file that the host added apart from a mod's scenario of the same name.
+const ADDED: &str = "file:";
+
+#[derive(Default)]
+pub(crate) struct Scenarios {
+    by_id: BTreeMap<Id, Scenario>,
+    /// Each scene's scenarios, in playing order.
+    scenes: BTreeMap<Id, Vec<Id>>,
+}
+
+impl Scenarios {
+    /// `added` are the host's own files. Of a mod's, the last with a name is the one that counts.
+    pub fn read(
+        in_mods: &[Arc<SourceFile>],
+        added: &[Arc<SourceFile>],
+        mods: &[Mod],
+        limits: &Limits,
+        diagnostics: &mut Diagnostics,
+    ) -> Scenarios {
+        let included = RefCell::new(FxHashSet::default());
+        let includer = |from: &SourceFile, written: &str| {
+            let owner = mods.iter().find(|owner| owner.id == from.mod_id);
+            let wanted = resolve_path(from.inner.rsplit_once('/').map_or("", |(folder, _)| folder), written);
+            let found = owner.zip(wanted).and_then(|(owner, wanted)| {
+                Some((
+                    owner,
+                    ["", ".scenario"].iter().find_map(|ending| owner.tree.find(&format!("{wanted}{ending}")))?.path,
+                ))
+            });
+            let (owner, path) = found.ok_or_else(|| {
+                Diagnostic::error(format!("this mod has no file `{written}` to include"))
+                    .with_hint("a scenario in a mod includes that mod's files, from its own folder")
+            })?;
+            included.borrow_mut().insert(owner.tree.shown(path));
+            read_text(owner.tree.read(path, limits.file_bytes), owner.tree.shown(path), path, &owner.id)
+                .map(|(file, _)| file)
+        };
+        let names = in_mods
+            .iter()
+            .map(|file| (file, Id::from(stem(&file.inner))))
+            .chain(added.iter().map(|file| (file, format!("{ADDED}{}", stem(&file.inner)).into())));
+        let parsed: Vec<Scenario> = names.map(|(file, id)| parse(id, file, limits, &includer, diagnostics)).collect();
+        let mut all = Scenarios::default();
+        for scenario in parsed.into_iter().filter(|scenario| !included.borrow().contains(&scenario.file.path)) {
+            let (file, id) = (scenario.file.clone(), scenario.id.clone());
+            if let Some(earlier) =
+                all.by_id.insert(id.clone(), scenario).filter(|earlier| earlier.file.mod_id == file.mod_id)
+            {
+                let warning =
+                    Diagnostic::warning(format!("two scenarios are named `{id}`, and this one replaces the other"));
+                diagnostics
+                    .push(warning.with_hint(format!("rename this or {}", earlier.file.path)).at(&file.line_span(1)));
+            }
+        }
+        all.register(diagnostics);
+        all
+    }
+
+    fn register(&mut self, diagnostics: &mut Diagnostics) {
+        for scenario in
+            self.by_id.values().filter(|scenario| scenario.header.channel.is_none() && !scenario.id.starts_with(ADDED))
+        {
+            let Some(scene) = &scenario.header.scene else { continue };
+            if scenario.file.inner.to_lowercase().starts_with("scenarios/") {
+                self.scenes.entry(scene.clone()).or_default().push(scenario.id.clone());
+            } else {
+                let warning = Diagnostic::warning("this scenario plays in no scene, as it is not under `scenarios/`");
+                diagnostics
+                    .push(warning.with_hint("move it there, or remove its `scene:`").at(&scenario.file.line_span(1)));
+            }
+        }
+        for order in self.scenes.values_mut() {
+            order.sort_by_key(|id| self.by_id[id].header.priority);
+            // `after` pulls the scenario that it names ahead, and that one may pull another in turn.
+            let (members, mut placed, mut pulled): (FxHashSet<&Id>, _, _) =
+                (order.iter().collect(), FxHashSet::default(), Vec::new());
+            for id in order.iter() {
+                let before =
+                    |id: &&Id| members.get(&Id::from(self.by_id[*id].header.after.as_ref()?.text.as_str())).copied();
+                let chain: Vec<&Id> =
+                    std::iter::successors(Some(id), before).take_while(|id| placed.insert(*id)).collect();
+                pulled.extend(chain.into_iter().rev().cloned());
+            }
+            *order = pulled;
+        }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Scenario> {
+        self.by_id.values()
+    }
+
+    pub(super) fn get(&self, id: &str) -> Option<&Scenario> {
+        self.by_id.get(id)
+    }
+
+    /// By the name of its file, less the extension. A file that the host added goes first.
+    pub fn named(&self, name: &str) -> crate::Result<&Scenario> {
+        let found = self.get(&format!("{ADDED}{name}")).or(self.get(name));
+        found.ok_or_else(|| {
+            Diagnostic::unknown("scenario", name, self.all().map(Scenario::name))
+                .or_hint("a scenario goes by its file's name, less `.scenario`")
+        })
+    }
+
+    pub fn scenes(&self) -> impl Iterator<Item = &str> {
+        self.scenes.keys().map(Id::as_str)
+    }
+
+    pub(super) fn of_scene(&self, scene: &str) -> impl Iterator<Item = &Scenario> {
+        self.scenes.get(scene).into_iter().flatten().map(|id| &self.by_id[id])
+    }
+}
+
+impl Scenario {
+    pub fn name(&self) -> &str {
+        self.id.strip_prefix(ADDED).unwrap_or(&self.id)
+    }
+}

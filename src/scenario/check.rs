@@ -1,0 +1,226 @@
+//! Finds a scenario's unknown labels, actions, functions, parameters and ids without running it.
+
+use rustc_hash::FxHashSet;
+
+use super::actions::{ACTIONS, Action, check_form};
+use super::functions::{FUNCTIONS, Takes, signature};
+use super::{Op, Scenario, Scenarios, Test, Word};
+use crate::content::{Kind, Registry, unknown_item};
+use crate::diagnostic::{Diagnostics, near_miss, nearest};
+use crate::expr::{Expr, MATH_FUNCTIONS, Mention};
+use crate::source::Span;
+use crate::world::unknown_function;
+use crate::{Diagnostic, Id};
+
+/// The actions and functions that mods and the host add.
+#[derive(Default)]
+pub(crate) struct Vocabulary {
+    pub actions: FxHashSet<Id>,
+    pub functions: FxHashSet<Id>,
+}
+
+impl Vocabulary {
+    /// The warning for a function that neither `builtin` nor the vocabulary has.
+    pub fn unknown_function<'a>(&'a self, name: &str, builtin: impl Iterator<Item = &'a str>) -> Diagnostic {
+        let known = builtin.chain(MATH_FUNCTIONS).chain(self.functions.iter().map(Id::as_str));
+        match nearest(name, known) {
+            Some(meant) => unknown_function(name).into_warning().suggest(Some(meant)),
+            None => unknown_function(name)
+                .into_warning()
+                .grouped("unknown functions")
+                .with_hint("a condition that uses it is false; a mod's script can add it in `functions`"),
+        }
+    }
+}
+
+pub(super) fn unknown_action<'a>(name: &str, added: impl Iterator<Item = &'a str>) -> Diagnostic {
+    let warning = Diagnostic::warning(format!("unknown action `{name}`")).with_code("unknown");
+    match near_miss(name, ACTIONS.iter().map(|action| action.name).chain(added)) {
+        Some(meant) => warning.suggest(Some(meant)),
+        None => warning
+            .grouped("unknown actions")
+            .with_hint("it goes to the host as a `cue` event; a mod's script can add it in `actions`"),
+    }
+}
+
+pub(crate) fn check(scenarios: &Scenarios, content: &Registry, vocabulary: &Vocabulary, diagnostics: &mut Diagnostics) {
+    let steps = scenarios.all().flat_map(|scenario| &scenario.steps);
+    let spawns = steps.filter_map(|step| {
+        if let Op::Action { name, arguments, .. } = &step.op { Some((name, arguments)) } else { None }
+    });
+    let spawns =
+        spawns.filter(|(name, _)| name.text.eq_ignore_ascii_case("entity.spawn")).flat_map(|(_, arguments)| arguments);
+    let spawned = spawns.filter(|(key, _)| key.text == "id").map(|(_, id)| id.text.as_str()).collect();
+    let mut checker = Checker { scenarios, content, vocabulary, spawned, diagnostics };
+    scenarios.all().for_each(|scenario| checker.scenario(scenario));
+}
+
+/// Each definition that a scenario's actions name.
+pub(crate) fn mentions(scenario: &Scenario) -> impl Iterator<Item = (Kind, &str, &Span)> {
+    let actions = scenario.steps.iter().filter_map(|step| {
+        if let Op::Action { name, arguments, .. } = &step.op {
+            Some((Action::named(&name.text)?, arguments))
+        } else {
+            None
+        }
+    });
+    actions
+        .flat_map(|(action, arguments)| arguments.iter().map(move |(key, value)| (action.takes(&key.text), value)))
+        .flat_map(|(takes, value)| {
+            let kind = match takes {
+                Some(Takes::Item(kind)) => Some(kind),
+                Some(Takes::Who | Takes::Team) => Some(Kind::Character),
+                _ => None,
+            };
+            value.text.split(',').filter_map(move |id| Some((kind?, id, &value.span)))
+        })
+}
+
+struct Checker<'a> {
+    scenarios: &'a Scenarios,
+    content: &'a Registry,
+    vocabulary: &'a Vocabulary,
+    /// The entities that some scenario spawns.
+    spawned: FxHashSet<&'a str>,
+    diagnostics: &'a mut Diagnostics,
+}
+
+impl Checker<'_> {
+    fn scenario(&mut self, scenario: &Scenario) {
+        let header = &scenario.header;
+        header.condition.iter().for_each(|test| self.test(test));
+        header.rules.iter().for_each(|rules| self.value("rules", Takes::Item(Kind::Ruleset), &rules.text, &rules.span));
+        self.diagnostics.extend(
+            header
+                .after
+                .iter()
+                .filter_map(|after| Some(self.scenarios.named(&after.text).err()?.into_warning().at(&after.span))),
+        );
+        for step in &scenario.steps {
+            let mut labels: Vec<&Word> = Vec::new();
+            match &step.op {
+                Op::Goto(label) => labels.push(label),
+                Op::When { test, then, otherwise } => (self.test(test), labels.extend(then.iter().chain(otherwise))).1,
+                Op::Select(_, offers) if offers.is_empty() => {
+                    self.diagnostics.push(
+                        Diagnostic::warning("this `select` has no options")
+                            .with_hint("follow it with `option \"Text\" -> :label` lines")
+                            .at(&step.span),
+                    );
+                }
+                Op::Select(_, offers) => {
+                    offers.iter().flat_map(|offer| &offer.test).for_each(|test| self.test(test));
+                    labels.extend(offers.iter().flat_map(|offer| &offer.target));
+                }
+                Op::Expect(test, _) => self.test(test),
+                Op::Compute(_, expr, _) => self.expression(expr),
+                Op::Action { name, values, arguments } => self.action(name, values, arguments, &step.span),
+                Op::SwitchScene(scene, _) if self.scenarios.of_scene(&scene.text).next().is_none() => {
+                    // A scene without scenarios may well be one of the host's own.
+                    let warning = || {
+                        Diagnostic::warning(format!("no scenario plays in the scene `{}`", scene.text)).at(&scene.span)
+                    };
+                    self.diagnostics.extend(
+                        near_miss(&scene.text, self.scenarios.scenes()).map(|meant| warning().suggest(Some(meant))),
+                    );
+                }
+                _ => {}
+            }
+            self.diagnostics.extend(labels.into_iter().filter_map(|label| scenario.label(label).err()));
+        }
+    }
+
+    fn action(&mut self, name: &Word, values: &[Word], arguments: &[(Word, Word)], line: &Span) {
+        let Some(action) = Action::named(&name.text) else {
+            let is_added = self.vocabulary.actions.contains(name.text.as_str());
+            return self
+                .diagnostics
+                .extend((!is_added).then(|| {
+                    unknown_action(&name.text, self.vocabulary.actions.iter().map(Id::as_str)).at(&name.span)
+                }));
+        };
+        let names = || action.parameters.iter().map(|(name, _)| name.trim_end_matches('?')).filter(|name| *name != "*");
+        let listed = || format!("it takes {}", names().map(|name| format!("`{name}=`")).collect::<Vec<_>>().join(", "));
+        for (key, value) in arguments {
+            match action.takes(&key.text) {
+                Some(takes) => self.value(&key.text, takes, &value.text, &value.span),
+                None => {
+                    let warning =
+                        Diagnostic::warning(format!("`{}` has no parameter `{}`", action.name, key.text)).at(&key.span);
+                    self.diagnostics.push(match nearest(&key.text, names()) {
+                        Some(meant) => warning.suggest(Some(meant)),
+                        None => warning.with_hint(listed()).grouped(format!("parameters of {}", action.name)),
+                    });
+                }
+            }
+        }
+        let unnamed = |value: &Word| {
+            Diagnostic::warning(format!("`{}` does not use this value, as it has no name", action.name)).at(&value.span)
+        };
+        self.diagnostics.extend(
+            values
+                .first()
+                .map(|value| unnamed(value).with_hint(listed() + ", with no spaces around `=` or after a comma")),
+        );
+        let is_given = |name: &str| {
+            arguments.iter().any(|(key, value)| {
+                crate::content::fold_key(&key.text) == crate::content::fold_key(name) && !value.text.is_empty()
+            })
+        };
+        self.diagnostics.extend(action.check_presence(is_given).err().map(|warning| warning.at(line)));
+    }
+
+    fn value(&mut self, parameter: &str, takes: Takes, value: &str, span: &Span) {
+        let content = self.content;
+        let problem = match takes {
+            _ if value.contains("${") || value.is_empty() => None,
+            Takes::Item(kind) => content
+                .table(kind)
+                .entry(value)
+                .is_none()
+                .then(|| unknown_item(kind.name(), value, content.table(kind))),
+            Takes::Team => {
+                return value
+                    .split(',')
+                    .for_each(|who| self.value(parameter, Takes::Who, who.trim(), &span.narrowed_to(who)));
+            }
+            Takes::Who if content.characters.get(value).is_some() || self.spawned.contains(value) => None,
+            Takes::Who => {
+                let known = content
+                    .characters
+                    .items
+                    .iter()
+                    .map(|character| character.head.id().as_str())
+                    .chain(self.spawned.iter().copied());
+                Some(
+                    Diagnostic::unknown("character or entity", value, known)
+                        .or_hint("define it as a `character` in a mod, or create it with `entity.spawn`"),
+                )
+            }
+            _ => check_form(parameter, takes, value).err(),
+        };
+        self.diagnostics.extend(problem.map(|problem| problem.into_warning().at(span)));
+    }
+
+    fn test(&mut self, test: &Test) {
+        test.iter().for_each(|expr| self.expression(expr));
+    }
+
+    fn expression(&mut self, expr: &Expr) {
+        for mention in expr.mentions() {
+            let Mention::Call(function, words, span) = mention else { continue };
+            match signature(function, words.len()) {
+                Some(Ok(takes)) => takes
+                    .iter()
+                    .zip(words)
+                    .filter_map(|(takes, word)| Some((takes, word?)))
+                    .for_each(|(takes, (id, span))| self.value(function, *takes, &id, &span)),
+                Some(Err(warning)) => self.diagnostics.push(warning.at(&span)),
+                None if self.vocabulary.functions.contains(function) => {}
+                None => self.diagnostics.push(
+                    self.vocabulary.unknown_function(function, FUNCTIONS.iter().map(|(name, _)| *name)).at(&span),
+                ),
+            }
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! What words and functions mean in a scenario's expressions.
+
+use std::collections::BTreeMap;
+
+use crate::content::Kind;
+use crate::expr::{Env, Name};
+use crate::random::Random;
+use crate::session::Play;
+use crate::world::{Entity, Pool, View, unknown_function};
+use crate::{Diagnostic, Id, Result, Value};
+
+/// What a function's argument, or an action's parameter, must be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Takes {
+    Item(Kind),
+    /// An entity, or a character to spawn.
+    Who,
+    /// Several of those, with commas between.
+    Team,
+    Number,
+    Numbers,
+    Truth,
+    Mode,
+    Text,
+}
+
+/// Each function with its arguments. One name may have two forms.
+pub(super) const FUNCTIONS: [(&str, &[Takes]); 12] = [
+    ("has_skill", &[Takes::Item(Kind::Skill)]),
+    ("has_skill", &[Takes::Who, Takes::Item(Kind::Skill)]),
+    ("has_action", &[Takes::Item(Kind::Ability)]),
+    ("effect", &[Takes::Text]),
+    ("stat", &[Takes::Who, Takes::Text]),
+    ("health", &[Takes::Who]),
+    ("mana", &[Takes::Who]),
+    ("energy", &[Takes::Who]),
+    ("stacks", &[Takes::Who, Takes::Item(Kind::Buff)]),
+    ("level", &[Takes::Who]),
+    ("power", &[Takes::Who]),
+    ("fired", &[Takes::Item(Kind::Skill)]),
+];
+
+/// What the engine's function of that name takes, if there is one; an error if not so many arguments.
+pub(super) fn signature(name: &str, count: usize) -> Option<Result<&'static [Takes]>> {
+    let mut forms = FUNCTIONS.iter().filter(|(known, _)| *known == name).map(|(_, takes)| *takes).peekable();
+    let example: Vec<&str> =
+        forms.peek()?.iter().map(|takes| if *takes == Takes::Who { "who" } else { "id" }).collect();
+    let wrong = || {
+        Diagnostic::warning(format!("`{name}` does not take {count} arguments"))
+            .with_hint(format!("write `{name}({})`", example.join(", ")))
+    };
+    Some(forms.find(|takes| takes.len() == count).ok_or_else(wrong))
+}
+
+/// Whether expressions have a function of that name without any mod's help.
+pub(crate) fn is_function(name: &str) -> bool {
+    let mut names = FUNCTIONS
+        .iter()
+        .map(|(name, _)| *name)
+        .chain(crate::expr::MATH_FUNCTIONS)
+        .chain(crate::world::CONDITION_FUNCTIONS);
+    names.any(|known| known == name)
+}
+
+/// A variable, else a flag.
+pub(super) fn lookup(play: &Play<'_>, variables: &BTreeMap<Id, Value>, name: &str) -> Value {
+    variables.get(name).cloned().unwrap_or_else(|| play.state.world.stores.flags.get(name).to_value())
+}
+
+pub(super) struct Words<'p, 'a> {
+    pub play: &'p mut Play<'a>,
+    pub variables: &'p BTreeMap<Id, Value>,
+}
+
+impl Words<'_, '_> {
+    /// Reads an entity. A character that has not been spawned is read as it would be, and stays unspawned.
+    fn read<T>(&mut self, who: &str, read: impl FnOnce(&Entity) -> T) -> Result<T> {
+        self.play
+            .state
+            .world
+            .peek(self.play.host.content, self.play.host.scripts, who, |world, index| read(world.entity(index)))
+    }
+
+    fn builtin(&mut self, function: &str, ids: &[&str]) -> Result<Value> {
+        let (content, state) = (self.play.host.content, &*self.play.state);
+        let skill = |id: &str| content.skills.require(id).map(|skill| skill.head.id());
+        Ok(match (function, ids) {
+            ("has_skill", [id]) => skill(id).map(|id| state.world.collection.contains(id))?.into(),
+            ("has_skill", [who, id]) => {
+                skill(id).and_then(|id| self.read(who, |entity| entity.skills(content).any(|held| held == id)))?.into()
+            }
+            ("has_action", [id]) => {
+                state.world.action_pool(content).contains(content.abilities.require(id)?.head.id()).into()
+            }
+            ("effect", [key]) => state
+                .world
+                .collection_totals(content, None)
+                .iter()
+                .find(|total| total.key == *key)
+                .map_or(0.0, |total| total.value)
+                .into(),
+            ("stat", [who, code]) => self.read(who, |entity| entity.stat(code))?.into(),
+            ("level", [who]) => self.read(who, |entity| entity.stat("Level"))?.into(),
+            ("stacks", [who, id]) => content
+                .buffs
+                .require(id)
+                .and_then(|buff| self.read(who, |entity| f64::from(entity.stacks(buff.head.id()))))?
+                .into(),
+            ("power", [who]) => state
+                .last_battle
+                .powers
+                .iter()
+                .find(|(id, _)| id == who)
+                .map_or(Value::Unset, |(_, power)| (*power).into()),
+            ("fired", [id]) => state.last_battle.fired.contains(skill(id)?).into(),
+            (pool, [who, ..]) => {
+                pool.parse::<Pool>().and_then(|pool| self.read(who, |entity| entity.pool(pool)))?.into()
+            }
+            (_, []) => Value::Unset,
+        })
+    }
+}
+
+impl Env for Words<'_, '_> {
+    fn name(&mut self, name: &Name) -> Result<Value> {
+        Ok(lookup(self.play, self.variables, &name.whole))
+    }
+
+    fn word(&mut self, function: &Id, name: &Name) -> Result<Value> {
+        let value = if signature(function, 0).is_some() {
+            Value::Unset
+        } else {
+            lookup(self.play, self.variables, &name.whole)
+        };
+        Ok(if value == Value::Unset { Value::Text(name.whole.clone()) } else { value })
+    }
+
+    fn call(&mut self, function: &Id, arguments: &[Value]) -> Result<Value> {
+        if let Some(form) = signature(function, arguments.len()) {
+            let ids: Vec<String> = form.map(|_| arguments.iter().map(Value::to_string).collect())?;
+            return self
+                .builtin(function, &ids.iter().map(String::as_str).collect::<Vec<_>>())
+                .map_err(Diagnostic::into_warning);
+        }
+        let (host, state) = (&self.play.host, &mut *self.play.state);
+        let mut view = View {
+            content: host.content,
+            world: &state.world,
+            random: &mut state.random,
+            holder: None,
+            target: None,
+            event: None,
+        };
+        host.scripts
+            .call(function, arguments, &mut view)
+            .unwrap_or_else(|| Err(unknown_function(function).into_warning()))
+    }
+
+    fn random(&mut self) -> &mut Random {
+        &mut self.play.state.random
+    }
+}

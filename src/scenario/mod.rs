@@ -1,0 +1,115 @@
+//! Scenario scripts: their parser, their checks, their actions and the runner that plays them.
+
+mod actions;
+mod catalog;
+mod check;
+mod commands;
+mod functions;
+mod lines;
+mod parse;
+mod resume;
+mod runner;
+
+use std::sync::Arc;
+
+pub(crate) use actions::{ACTIONS, Arguments};
+pub(crate) use catalog::Scenarios;
+pub(crate) use check::{Vocabulary, check, mentions};
+pub(crate) use functions::is_function;
+pub use runner::Progress;
+pub(crate) use runner::Runner;
+use rustc_hash::FxHashMap;
+
+use crate::Id;
+use crate::expr::Expr;
+use crate::source::{SourceFile, Span};
+
+pub(crate) struct Scenario {
+    pub id: Id,
+    pub file: Arc<SourceFile>,
+    pub header: Header,
+    steps: Vec<Step>,
+    labels: FxHashMap<Id, usize>,
+}
+
+#[derive(Default)]
+pub(crate) struct Header {
+    pub scene: Option<Id>,
+    priority: i64,
+    after: Option<Word>,
+    condition: Option<Test>,
+    is_one_run: bool,
+    /// A scenario on another channel than `dialog` is the host's to play.
+    channel: Option<Id>,
+    pub seed: Option<u64>,
+    rules: Option<Word>,
+    /// The keys that only a host knows.
+    other: Vec<(Id, String)>,
+}
+
+/// A token's text, without its quotes, and its place.
+#[derive(Clone)]
+pub(crate) struct Word {
+    pub text: String,
+    pub span: Span,
+    quoted: bool,
+}
+
+/// A condition. `None` is one that did not parse, which never holds.
+type Test = Option<Expr>;
+
+struct Step {
+    op: Op,
+    span: Span,
+    /// The last label before it.
+    label: Id,
+}
+
+enum Op {
+    Say(Voice, Text, Vec<(Word, Word)>),
+    Select(Text, Vec<Offer>),
+    Goto(Word),
+    When {
+        test: Test,
+        then: Option<Word>,
+        otherwise: Option<Word>,
+    },
+    Set(Id, Word),
+    /// With the text to fall back on, if the expression was quoted and so may be just that.
+    Compute(Id, Expr, Option<String>),
+    Flag(Id, Word),
+    SwitchScene(Word, Vec<(Word, Word)>),
+    Action {
+        name: Word,
+        values: Vec<Word>,
+        arguments: Vec<(Word, Word)>,
+    },
+    Cue {
+        command: Word,
+        values: Vec<Word>,
+        arguments: Vec<(Word, Word)>,
+    },
+    Expect(Test, String),
+    End,
+}
+
+#[derive(Clone, Copy)]
+enum Voice {
+    Text,
+    Title,
+    Notify,
+}
+
+/// Inline text, and the locale key of its translations.
+#[derive(Default)]
+struct Text {
+    inline: String,
+    key: Option<Id>,
+}
+
+/// One option of a `select`.
+struct Offer {
+    text: Text,
+    target: Option<Word>,
+    test: Option<Test>,
+}

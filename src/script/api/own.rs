@@ -1,0 +1,93 @@
+//! The members of `self`, and of the skills in `unit.skills`.
+
+use super::arguments::{Api, Out};
+use super::members;
+use crate::battle::{Instance, Role};
+use crate::content::{Binding, Item, Skill};
+use crate::event::Side;
+use crate::world::{Held, Store};
+use crate::{Diagnostic, Result};
+
+members! { OWN:
+    /// The id of the skill, buff or ability.
+    "id" "string" => |api| &api.binding()?.id,
+    /// Its name, as players see it.
+    "name" "string" => |api| &api.binding()?.name,
+    /// Its `Value`, or an affect's settings. Read-only.
+    "value" "any" => |api| api.binding()?.value.clone(),
+    /// Its whole definition, unknown keys included.
+    "definition" "table<string, any>" => |api| api.definition(api.binding()?.kind.name(), &api.binding()?.id)?,
+    /// The unit that holds or uses it.
+    "owner" "Unit" => |api| Out::unit(api.call()?.owner),
+    /// The owner's side; nil outside a battle.
+    "side" "Side" => |api| api.own_side()?.map(Side::name),
+    /// The other side.
+    "enemy_side" "Side" => |api| api.own_side()?.map(|side| side.other().name()),
+    /// Plain data that lasts for this attempt. A retry clears it.
+    "state" "table<any, any>" => |api| api.store(Store::State)?,
+    /// Plain data that lasts for this battle, through retries.
+    "memory" "table<any, any>" => |api| api.store(Store::Memory)?,
+    /// Plain data that lasts as long as the holder has the skill or buff, through saves and reloads.
+    "saved" "table<any, any>" => |api| api.store(Store::Saved)?,
+    /// A buff's active stacks. 1 for anything else.
+    "stacks" "integer" => |api| if matches!(api.call()?.role, Role::Buff(_)) { api.held()?.map_or(0, Held::active_stacks) } else { 1 },
+    /// The unit whose ability or script applied this buff, if any.
+    "caster" "Unit?" => |api| api.held()?.and_then(|held| held.caster).map(Out::unit),
+}
+
+members! { SKILL:
+    /// Its id.
+    "id" "string" => |api| &api.instance()?.id,
+    /// Its name, as players see it.
+    "name" "string" => |api| api.skill()?.map(|skill| &skill.head.name),
+    /// The unit that holds it.
+    "owner" "Unit" => |api| Out::unit(api.instance()?.unit),
+    /// Whether suppression does not affect it.
+    "immune" "boolean" => |api| api.skill()?.is_some_and(|skill| skill.immune),
+    /// Whether random silences must never pick it.
+    "protected" "boolean" => |api| api.skill()?.is_some_and(|skill| skill.protected),
+    /// Whether it is silenced now.
+    "suppressed" "boolean" => |api| api.instance()?.suppressed,
+    /// Whether it has done anything in this attempt.
+    "fired" "boolean" => |api| api.instance()?.fired.0,
+    /// Its `Priority`.
+    "priority" "integer" => |api| api.skill()?.map(|skill| f64::from(skill.priority)),
+    /// From `"Common"` to `"Legendary"`.
+    "rarity" "string" => |api| api.skill()?.map(|skill| skill.rarity.name()),
+}
+
+impl<'b> Api<'_, '_, '_, 'b> {
+    fn binding(&self) -> Result<&'b Binding> {
+        Ok(self.frame.content().binding(self.call()?.code))
+    }
+
+    #[inline]
+    pub fn own_side(&self) -> Result<Option<Side>> {
+        let owner = self.call()?.owner;
+        Ok(self.frame.battle().map(|battle| battle.side_of(owner)))
+    }
+
+    fn held(&self) -> Result<Option<&Held>> {
+        let call = self.call()?;
+        Ok(self
+            .frame
+            .world()
+            .entity(call.owner)
+            .buffs
+            .iter()
+            .find(|held| matches!(call.role, Role::Buff(uid) if uid == held.uid)))
+    }
+
+    #[inline]
+    fn instance(&self) -> Result<&Instance> {
+        self.battle()?
+            .skills
+            .get(self.subject as usize)
+            .ok_or_else(|| Diagnostic::error("this skill is no longer there"))
+    }
+
+    #[inline]
+    fn skill(&self) -> Result<Option<&'b Item<Skill>>> {
+        Ok(self.instance()?.skill(self.frame.content()))
+    }
+}

@@ -1,0 +1,116 @@
+//! Turns a Lua error into a diagnostic with its mod, file, line, traceback and a way out.
+
+use super::budget::out_of_memory;
+use super::raw::{Slot, Stack};
+use crate::source::Span;
+use crate::{Diagnostic, Result};
+
+const TRACEBACK_LINES: usize = 8;
+const LONGEST_MESSAGE: usize = 500;
+
+pub(super) const WHERE_TO_KEEP: &str =
+    "keep what changes in `self.state` (this attempt), `self.memory` (this battle), `self.saved` or `ctx.flags`";
+
+/// Names that plain Lua has and the sandbox lacks, with what to do instead.
+const ABSENT: [(&str, &str); 15] = [
+    ("os", "scripts have no clock or system access; `ctx.now_ms` is the game's time"),
+    ("io", "scripts have no files; put data in the definition's `Value`, or in a module under `lib/`"),
+    ("dofile", "load a module under `lib/` with `require`"),
+    ("loadfile", "load a module under `lib/` with `require`"),
+    ("package", "load a module under `lib/` with `require`"),
+    ("load", "scripts cannot compile code; `ctx:roll` evaluates formulas"),
+    ("loadstring", "scripts cannot compile code; `ctx:roll` evaluates formulas"),
+    ("debug", "scripts have no debug library; `print` writes to the log"),
+    ("getfenv", "each script has an environment of its own, which it cannot swap"),
+    ("setfenv", "each script has an environment of its own, which it cannot swap"),
+    ("_G", "each script has globals of its own; share code through `require`"),
+    ("collectgarbage", "the engine manages memory"),
+    ("newproxy", "use a table"),
+    ("buffer", "use a string or a table"),
+    ("randomseed", "`math.random` draws from the battle's stream, which `--seed` fixes"),
+];
+
+/// The error handler of every protected call. It runs where the error was raised, with the stack still there.
+pub(super) fn record(stack: Stack<'_>) -> Result<i32> {
+    let runtime = stack.runtime();
+    let raised = runtime.raised.take();
+    if runtime.budget.is_breached() {
+        return Ok(1);
+    }
+    let text = match stack.slot(1) {
+        Slot::Bytes(bytes) => String::from_utf8_lossy(&bytes[..bytes.len().min(4 * LONGEST_MESSAGE)]).into_owned(),
+        Slot::Number(number) => number.to_string(),
+        _ => format!("the script raised a {} as its error", stack.type_name(1)),
+    };
+    let (place, message) = runtime.program.split_place(&text);
+    let fault = match raised.filter(|raised| message.ends_with(raised.message())) {
+        Some(raised) => raised,
+        None if message == "not enough memory" => out_of_memory(&runtime.program.limits),
+        None => {
+            let place = place.or_else(|| frames(stack).next().map(|(span, _)| span));
+            let error = explain(
+                &message[..message.floor_char_boundary(LONGEST_MESSAGE)],
+                place.as_ref().map_or("", Span::text),
+            );
+            place.iter().fold(error, Diagnostic::at)
+        }
+    };
+    runtime.failure.set(Some(locate(stack, fault)));
+    Ok(1)
+}
+
+/// The lines of mods' scripts on the call stack, innermost first, each with its function's name.
+fn frames(stack: Stack<'_>) -> impl Iterator<Item = (Span, Option<String>)> {
+    let program = &stack.runtime().program;
+    let sites = (0..200).map_while(move |level| stack.site(level));
+    sites
+        .filter_map(|site| Some((program.script(program.index_of(&site.chunk?)?).file.line_span(site.line), site.name)))
+}
+
+/// The script that the running native function was called from.
+pub(super) fn calling_script(stack: Stack<'_>) -> Option<u32> {
+    (0..200).map_while(|level| stack.site(level)).find_map(|site| stack.runtime().program.index_of(&site.chunk?))
+}
+
+/// Places an error at the script line that is running, and adds the traceback.
+pub(super) fn locate(stack: Stack<'_>, error: Diagnostic) -> Diagnostic {
+    let frames: Vec<(Span, Option<String>)> = frames(stack).take(TRACEBACK_LINES).collect();
+    let Some((innermost, _)) = frames.first() else { return error };
+    let mut lines: Vec<String> = frames
+        .iter()
+        .map(|(span, name)| name.as_ref().map_or_else(|| span.to_string(), |name| format!("{span} in `{name}`")))
+        .collect();
+    lines.dedup();
+    error.at(innermost).with_note(format!("traceback: {}", lines.join("\n           ")))
+}
+
+pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| !c.is_alphanumeric() && c != '_')
+}
+
+/// Luau's own message, with a hint for the mistakes that it usually means.
+fn explain(message: &str, line: &str) -> Diagnostic {
+    let is_about_nil = message.contains("nil") || message.contains("missing method");
+    if message.contains("readonly table") {
+        return Diagnostic::error(
+            "a script's globals, its file-level tables, `self.value` and the API are read-only once it has loaded",
+        )
+        .with_hint(WHERE_TO_KEEP);
+    }
+    if let Some((name, hint)) = ABSENT.iter().find(|(name, _)| is_about_nil && words(line).any(|word| word == *name)) {
+        return Diagnostic::error(format!("`{name}` is not available to scripts ({message})")).with_hint(*hint);
+    }
+    Diagnostic::error(message).with_hint(match () {
+        _ if message.contains("stack overflow") => "look for a function that calls itself without end",
+        _ if message.starts_with("attempt to index number") && line.contains("ctx") || message.starts_with("attempt to index nil") && words(line).any(|word| word == "ctx" || word == "self") && !line.contains("self.value.") => {
+            "declare a hook with a colon, as in `function skill:on_battle_start(ctx)`, and check that what you index is not nil"
+        }
+        _ if is_about_nil && line.contains("self.value") => "check that the definition's `Value` has what this line reads, spelt the same",
+        _ if is_about_nil && (line.contains("self.state") || line.contains("self.memory") || line.contains("self.saved") || line.contains("ctx.flags")) => {
+            "a kept value starts as nil: write `(self.state.count or 0) + 1`"
+        }
+        _ if is_about_nil => "a name on this line is misspelt, or has no value yet",
+        _ if message.contains("yield") => "a hook cannot wait; keep its progress in `self.state` and return",
+        _ => "fix this line; the script is switched off where it failed, and the rest goes on",
+    })
+}

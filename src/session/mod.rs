@@ -1,0 +1,102 @@
+//! One player's game as plain data, and the rules that act on it as a whole.
+
+mod collection;
+mod fights;
+mod rebind;
+mod save;
+mod story;
+
+use std::sync::Weak;
+
+pub(crate) use fights::LastBattle;
+pub(crate) use save::SavedMod;
+use serde::{Deserialize, Serialize};
+pub(crate) use story::{Anchor, Run, Story};
+
+use crate::Id;
+use crate::battle::{Fight, Host, Stage};
+use crate::content::{Item, Registry, Ruleset};
+use crate::random::Random;
+use crate::world::World;
+
+/// One player's game: entities, buffs, the collection, flags, the random stream, and a pending choice or fight.
+///
+/// It is plain data that holds no Lua state and no definitions, so it can be cloned, moved between threads and
+/// saved at any time. [`Engine::open`](crate::Engine::open) is how it is played.
+#[derive(Clone)]
+pub struct Session {
+    pub(crate) state: State,
+    /// The mods that it has been played with, those that are missing now included.
+    pub(crate) mods: Vec<SavedMod>,
+    /// The registry that its cached values were worked out from.
+    pub(crate) bound: Weak<Registry>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    pub seed: u64,
+    pub random: Random,
+    pub world: World,
+    #[serde(default)]
+    pub party: Vec<Id>,
+    #[serde(default)]
+    pub story: Story,
+    #[serde(default)]
+    pub fight: Option<Box<Fight>>,
+    #[serde(default)]
+    pub last_battle: LastBattle,
+    /// Identifies the content that it last ran with.
+    #[serde(default)]
+    pub stamp: Id,
+}
+
+impl Session {
+    /// A new game. The same mods, seed and inputs always give the same events.
+    pub fn new(seed: u64) -> Session {
+        let state = State {
+            seed,
+            random: Random::new(seed),
+            world: World::default(),
+            party: Vec::new(),
+            story: Story::default(),
+            fight: None,
+            last_battle: LastBattle::default(),
+            stamp: Id::default(),
+        };
+        Session { state, mods: Vec::new(), bound: Weak::new() }
+    }
+
+    /// The seed that it started from.
+    pub fn seed(&self) -> u64 {
+        self.state.seed
+    }
+}
+
+impl std::fmt::Debug for Session {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Session").field("seed", &self.state.seed).finish_non_exhaustive()
+    }
+}
+
+/// A session's state together with what playing it needs.
+pub(crate) struct Play<'a> {
+    pub host: Host<'a>,
+    pub state: &'a mut State,
+    pub rules: &'a Item<Ruleset>,
+}
+
+impl Play<'_> {
+    /// The session's own world, outside any battle.
+    #[inline]
+    pub fn stage(&mut self) -> Stage<'_> {
+        let scripts = self.host.scripts;
+        Stage::new(self.host.cx(&mut self.state.random), scripts, &mut self.state.world, None, self.rules)
+    }
+
+    /// The entity of that id, spawned from its character on first use.
+    #[inline]
+    pub fn entity(&mut self, id: &str) -> crate::Result<u32> {
+        self.state.world.find(id).map_or_else(|| self.stage().change(|world, cx| world.summon_by_id(cx, id)), Ok)
+    }
+}
