@@ -1,0 +1,19 @@
+local line = require("line")
+
+---@class kamikaze: Behavior
+local kamikaze = {}
+
+---@param ctx Context
+function kamikaze:on_battle_start(ctx)
+  local owner = self.owner
+  if owner.eliminated then
+    return
+  end
+  local victim = ctx:pick(line.standing(ctx:enemies()))
+  if victim then
+    victim:eliminate()
+    owner:eliminate()
+  end
+end
+
+return kamikaze
