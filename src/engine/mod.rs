@@ -41,7 +41,7 @@ struct Shared {
 }
 
 /// What these locks guard is only ever replaced whole, so a panic on another thread leaves it usable.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -1,1 +1,123 @@
-//! JSON-RPC 2.0: one set of methods, served on stdio and to the workbench.
+//! The engine over JSON-RPC 2.0, for games in other languages. `docs/rpc.md` lists the methods.
+//!
+//! A [`Server`] knows no transport: it turns the text of a message into the text of its reply.
+//!
+//! ```
+//! let server = skillforge::rpc::Server::new(skillforge::Engine::builder().load());
+//! let reply = server.handle(r#"{"jsonrpc": "2.0", "id": 1, "method": "sessions"}"#);
+//! assert_eq!(reply.unwrap(), r#"{"jsonrpc":"2.0","id":1,"result":[]}"#);
+//! ```
+
+mod error;
+mod lines;
+mod message;
+mod methods;
+mod sessions;
+mod table;
+
+use std::collections::BTreeMap;
+
+pub use error::Error;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value as Json};
+
+use self::sessions::Sessions;
+use crate::{Diagnostic, Engine, Session};
+
+type AddedMethod = Box<dyn Fn(Json) -> Result<Json, Error> + Send + Sync>;
+
+/// Answers JSON-RPC 2.0 messages for one engine, and keeps the sessions that they open.
+///
+/// Threads may share it. Calls on one session take turns, and calls on different sessions run side by side.
+pub struct Server {
+    engine: Engine,
+    sessions: Sessions,
+    added: BTreeMap<String, AddedMethod>,
+    message_bytes: usize,
+}
+
+impl Server {
+    /// A server with every built-in method and no sessions.
+    pub fn new(engine: Engine) -> Server {
+        Server { engine, sessions: Sessions::default(), added: BTreeMap::new(), message_bytes: 16 << 20 }
+    }
+
+    /// Adds a method, or replaces the one of that name. It gets the call's `params`, which are `{}` if there are none.
+    ///
+    /// ```
+    /// #[derive(serde::Deserialize)]
+    /// struct Greet {
+    ///     name: String,
+    /// }
+    ///
+    /// let server = skillforge::rpc::Server::new(skillforge::Engine::builder().load())
+    ///     .with_method("greet", |params: Greet| Ok(format!("Hail, {}", params.name)));
+    /// let reply = server.handle(r#"{"jsonrpc": "2.0", "id": 1, "method": "greet", "params": {"name": "Ada"}}"#);
+    /// assert!(reply.unwrap().contains("Hail, Ada"));
+    /// ```
+    #[must_use]
+    pub fn with_method<P: DeserializeOwned, R: Serialize>(
+        mut self,
+        name: &str,
+        method: impl Fn(P) -> Result<R, Error> + Send + Sync + 'static,
+    ) -> Server {
+        let method = move |params: Json| {
+            let params = serde_json::from_value(params).map_err(|error| Error::invalid_params(error.to_string()))?;
+            to_json(method(params)?)
+        };
+        self.added.insert(name.to_owned(), Box::new(method));
+        self
+    }
+
+    /// The most bytes that one message may have. The default is 16 MiB.
+    #[must_use]
+    pub fn with_message_limit(mut self, bytes: usize) -> Server {
+        self.message_bytes = bytes;
+        self
+    }
+
+    /// Makes a session available under a name, in place of any that has that name.
+    pub fn insert_session(&self, name: &str, session: Session) {
+        self.sessions.replace(name, session);
+    }
+
+    /// Answers one message, which is a request or a batch, on one line. Notifications have no reply.
+    pub fn handle(&self, message: impl AsRef<[u8]>) -> Option<String> {
+        message::answer(message.as_ref(), self.message_bytes, &|method, params| self.call(method, params))
+    }
+
+    fn call(&self, name: &str, params: Option<Json>) -> Result<Json, Error> {
+        if let Some(added) = self.added.get(name) {
+            return added(Json::Object(by_name(params)?));
+        }
+        match methods::all().find(|method| method.name == name) {
+            Some(method) => method.call(self, by_name(params)?),
+            None => {
+                let known = methods::all().map(|method| method.name).chain(self.added.keys().map(String::as_str));
+                Err(Error::new(error::METHOD_NOT_FOUND, Diagnostic::unknown("method", name, known).to_string()))
+            }
+        }
+    }
+}
+
+impl std::fmt::Debug for Server {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Server").field("sessions", &self.sessions.names()).finish_non_exhaustive()
+    }
+}
+
+/// Some clients send an empty list for no parameters.
+fn by_name(params: Option<Json>) -> Result<Map<String, Json>, Error> {
+    match params {
+        Some(Json::Object(params)) => Ok(params),
+        Some(Json::Array(list)) if !list.is_empty() => {
+            Err(Error::invalid_params("parameters go by name: send `params` as an object"))
+        }
+        _ => Ok(Map::new()),
+    }
+}
+
+fn to_json(value: impl Serialize) -> Result<Json, Error> {
+    serde_json::to_value(value).map_err(|error| Error::new(error::INTERNAL, error.to_string()))
+}

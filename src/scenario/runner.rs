@@ -185,7 +185,9 @@ impl<'p, 'a> Runner<'p, 'a> {
             }
             Op::Goto(label) => return Ok(Flow::Jump(label)),
             Op::When { test, then, otherwise } => {
-                return Ok(if self.holds(run, test) { then } else { otherwise }.as_ref().map_or(Flow::Next, Flow::Jump));
+                return Ok(if self.holds(run, test) { then } else { otherwise }
+                    .as_ref()
+                    .map_or(Flow::Next, Flow::Jump));
             }
             Op::Set(name, value) => {
                 _ = run.variables.insert(name.clone(), Value::from_word(&self.fill(run, &value.text)?))

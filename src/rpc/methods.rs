@@ -1,0 +1,243 @@
+//! The built-in methods. Each passes its parameters to the public API, under the same name, and holds no rules.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde_json::{Map, Value as Json, json};
+
+use super::table::{Body, Method, Opened, methods};
+use super::{Error, Server};
+use crate::{
+    AppliesIn, BattleReport, Choice, Fighter, Formula, Game, Matchup, Mode, Place, Point, Session, Side, Value,
+    fresh_seed,
+};
+
+pub(super) fn all<'a>() -> impl Iterator<Item = &'a Method> {
+    [CONTENT, SESSIONS, COLLECTION, ENTITIES, TRIALS, FIGHTS, STORY].into_iter().flatten()
+}
+
+const CONTENT: &[Method] = methods! { Server |Server { engine, added, .. }|
+    methods() => {
+        let built_in = all().filter(|method| !added.contains_key(method.name));
+        let built_in = built_in.map(|method| json!({ "name": method.name, "params": method.signature() }));
+        built_in.chain(added.keys().map(|name| json!({ "name": name, "params": null }))).collect::<Json>()
+    },
+    mods() => engine.mods(),
+    diagnostics() => engine.diagnostics(),
+    mods_hash() => engine.mods_hash(),
+    kinds() => engine.kinds(),
+    languages() => engine.languages(),
+    scenarios() => engine.scenarios(),
+    list(kind: String) => engine.list(&kind)?,
+    show(kind: String, id: String) => engine.show(&kind, &id)?,
+    reload() => engine.reload(),
+    poll(timeout_ms: Option<u64>) => engine.wait_for_reload(Duration::from_millis(timeout_ms.unwrap_or(0))),
+    set_watching(watching: bool) => engine.set_watching(watching)?,
+};
+
+const SESSIONS: &[Method] = methods! { Server |server|
+    new_session(session: Option<String>, seed: Option<u64>) => {
+        keep(server, session, Session::new(seed.unwrap_or_else(fresh_seed)))?
+    },
+    load_session(session: Option<String>, save: String) => keep(server, session, Session::load_from_str(&save)?)?,
+    save_session(session: String) => server.sessions.with(&session, |session| session.save_to_string())?,
+    close_session(session: String) => server.sessions.close(&session)?,
+    sessions() => server.sessions.names(),
+};
+
+const COLLECTION: &[Method] = methods! { Game |Opened { game, .. }|
+    grant_skill(skill: String, who: Option<String>) => match who {
+        Some(who) => game.grant_skill_to(&who, &skill)?,
+        None => game.grant_skill(&skill)?,
+    },
+    remove_skill(skill: String, who: Option<String>) => match who {
+        Some(who) => game.remove_skill_from(&who, &skill)?,
+        None => game.remove_skill(&skill)?,
+    },
+    has_skill(skill: String) => game.has_skill(&skill),
+    collection() => game.collection(),
+    collection_totals(only: Option<AppliesIn>) => game.collection_totals(only),
+    action_pool() => game.action_pool(),
+    equip_action(who: String, ability: String) => game.equip_action(&who, &ability)?,
+    party() => game.party(),
+    add_to_party(who: String) => game.add_to_party(&who)?,
+    remove_from_party(who: String) => game.remove_from_party(&who)?,
+};
+
+const ENTITIES: &[Method] = methods! { Game |Opened { game, .. }|
+    spawn(id: String, entity_type: String) => game.spawn(&id, &entity_type)?,
+    spawn_character(id: String, character: String) => game.spawn_character(&id, &character)?,
+    despawn(who: String) => game.despawn(&who)?,
+    entities() => game.entities(),
+    stat(who: String, code: String) => game.stat(&who, &code)?,
+    stats(who: String) => game.stats(&who)?.into_iter().collect::<BTreeMap<_, _>>(),
+    set_stat(who: String, code: String, value: f64) => game.set_stat(&who, &code, value)?,
+    contributions(who: String, code: String) => game.contributions(&who, &code)?,
+    add_buff(who: String, buff: String) => game.add_buff(&who, &buff)?,
+    remove_buff(who: String, buff: String) => game.remove_buff(&who, &buff)?,
+    deactivate_buff(who: String, buff: String) => game.deactivate_buff(&who, &buff)?,
+    stacks(who: String, buff: String) => game.stacks(&who, &buff)?,
+    emit(who: String, event: String, fields: Option<Map<String, Json>>) => {
+        let fields = fields.iter().flatten().map(|(key, field)| Ok((key.as_str(), plain_value(key, field)?)));
+        game.emit(&who, &event, &fields.collect::<Result<Vec<_>, Error>>()?)?
+    },
+    link(from: String, to: String, pull: Option<bool>) => game.link(&from, &to, pull == Some(true))?,
+    unlink(from: String, to: String) => game.unlink(&from, &to)?,
+    health(who: String) => game.health(&who)?,
+    damage(who: String, amount: f64) => game.damage(&who, amount)?,
+    restore(who: String) => game.restore(&who)?,
+    abilities(who: String) => game.abilities(&who)?,
+    use_ability(who: String, ability: String, target: Option<String>) => {
+        game.use_ability(&who, &ability, target.as_deref())?
+    },
+    now() => game.now().as_secs_f64(),
+    set_time(seconds: f64) => game.set_time(duration(seconds)?),
+    advance_clock(seconds: f64) => game.advance_clock(duration(seconds)?),
+    force_draws(draws: Vec<f64>) => game.force_draws(&draws),
+};
+
+const TRIALS: &[Method] = methods! { AnyGame |opened|
+    roll(formula: String, who: Option<String>, stats: Option<BTreeMap<String, f64>>, seed: Option<u64>) => {
+        let (formula, who) = prepare_roll(opened, &formula, who, stats, seed)?;
+        opened.game.roll(&formula, who.as_deref())?
+    },
+    distribution(formula: String, who: Option<String>, stats: Option<BTreeMap<String, f64>>, seed: Option<u64>) => {
+        let (formula, who) = prepare_roll(opened, &formula, who, stats, seed)?;
+        opened.game.distribution(&formula, who.as_deref())?
+    },
+    battle(
+        attacker: Vec<Fighter>, defender: Vec<Fighter>, mode: Option<Mode>, rules: Option<String>, seed: Option<u64>,
+        explain: Option<bool>
+    ) => {
+        let report = opened.game.battle(&matchup(attacker, defender, mode, rules, seed))?;
+        if explain == Some(true) { explained(report) } else { json!(report) }
+    },
+    simulate(
+        attacker: Vec<Fighter>, defender: Vec<Fighter>, mode: Option<Mode>, rules: Option<String>, seed: Option<u64>,
+        battles: u64
+    ) => opened.game.simulate(&matchup(attacker, defender, mode, rules, seed), battles)?,
+};
+
+const FIGHTS: &[Method] = methods! { Game |Opened { game, .. }|
+    start_fight(
+        attacker: Vec<Fighter>, defender: Vec<Fighter>, mode: Option<Mode>, rules: Option<String>, seed: Option<u64>,
+        played: Option<Vec<Side>>, real_time: Option<bool>
+    ) => {
+        let matchup = matchup(attacker, defender, mode, rules, seed);
+        let matchup = played.into_iter().flatten().fold(matchup, Matchup::played_by_host);
+        let matchup = if real_time == Some(true) { matchup.real_time() } else { matchup };
+        standing(game.start_fight(&matchup)?, game)
+    },
+    fight() => game.fight(),
+    decide(choice: Choice) => standing(game.decide(&choice)?, game),
+    cast(user: Place, ability: String, targets: Option<Vec<Place>>, aim: Option<Point>) => {
+        standing(game.cast(user, &ability, &targets.unwrap_or_default(), aim)?, game)
+    },
+    cast_hitting(user: Place, ability: String, hit: Vec<Place>) => {
+        standing(game.cast_hitting(user, &ability, &hit)?, game)
+    },
+    charge(user: Place, ability: String) => standing(game.charge(user, &ability).map(|()| None)?, game),
+    move_unit(unit: Place, to: Point) => standing(game.move_unit(unit, to)?, game),
+    face(unit: Place, toward: Point) => standing(game.face(unit, toward).map(|()| None)?, game),
+    advance_fight(seconds: f64) => standing(game.advance_fight(duration(seconds)?)?, game),
+    stop_fight() => standing(game.stop_fight()?, game),
+};
+
+const STORY: &[Method] = methods! { Game |Opened { game, .. }|
+    start_scenario(name: String, play_fights: Option<bool>) => playing(game, play_fights).start_scenario(&name)?,
+    start_scene(scene: String, play_fights: Option<bool>) => playing(game, play_fights).start_scene(&scene)?,
+    choose(number: usize, play_fights: Option<bool>) => playing(game, play_fights).choose(number)?,
+    resume(play_fights: Option<bool>) => playing(game, play_fights).resume(),
+    run_action(name: String, arguments: Option<Map<String, Json>>) => {
+        let words = arguments.iter().flatten().map(|(key, argument)| Ok((key.as_str(), word(key, argument)?)));
+        let words = words.collect::<Result<Vec<_>, Error>>()?;
+        game.run_action(&name, &words.iter().map(|(key, word)| (*key, word.as_str())).collect::<Vec<_>>())?
+    },
+    flag(name: String) => game.flag(&name),
+    set_flag(name: String, value: Option<Json>) => {
+        game.set_flag(&name, plain_value("value", &value.unwrap_or_default())?)
+    },
+};
+
+fn keep(server: &Server, name: Option<String>, session: Session) -> Result<Json, Error> {
+    let seed = session.seed();
+    Ok(json!({ "session": server.sessions.add(name, session)?, "seed": seed }))
+}
+
+fn duration(seconds: f64) -> Result<Duration, Error> {
+    Duration::try_from_secs_f64(seconds)
+        .map_err(|error| Error::invalid_params(format!("the parameter `seconds` is wrong: {error}")))
+}
+
+fn plain_value(key: &str, json: &Json) -> Result<Value, Error> {
+    match json {
+        Json::Null => Ok(Value::Unset),
+        Json::Bool(truth) => Ok((*truth).into()),
+        Json::Number(number) => Ok(number.as_f64().map(Value::from).unwrap_or_default()),
+        Json::String(text) => Ok(text.as_str().into()),
+        _ => Err(Error::invalid_params(format!("`{key}` must be a number, a string, a boolean or null"))),
+    }
+}
+
+/// An argument as a scenario would spell it.
+fn word(key: &str, json: &Json) -> Result<String, Error> {
+    match json {
+        Json::String(text) => Ok(text.clone()),
+        Json::Bool(_) | Json::Number(_) => Ok(json.to_string()),
+        _ => Err(Error::invalid_params(format!("`{key}` must be a number, a string or a boolean"))),
+    }
+}
+
+/// Parses a formula, and gives the entity that rolls it, with `stats` set.
+fn prepare_roll(
+    opened: &mut Opened<'_>,
+    text: &str,
+    who: Option<String>,
+    stats: Option<BTreeMap<String, f64>>,
+    seed: Option<u64>,
+) -> Result<(Formula, Option<String>), Error> {
+    let (formula, stats) = (opened.engine.formula(text)?, stats.unwrap_or_default());
+    if !opened.is_throwaway {
+        if seed.is_some() || !stats.is_empty() {
+            return Err(Error::invalid_params(
+                "a session has its own `seed` and `stats`: leave out these, or `session`",
+            ));
+        }
+        return Ok((formula, who));
+    }
+    opened.engine.check_stats(&formula, &stats.keys().map(String::as_str).collect::<Vec<_>>())?;
+    let who = match who {
+        Some(who) => who,
+        None => opened.game.spawn("(roller)", "Unit").map(|()| "(roller)".to_owned())?,
+    };
+    for (code, value) in &stats {
+        opened.game.set_stat(&who, code, *value)?;
+    }
+    Ok((formula, Some(who)))
+}
+
+fn matchup(
+    attacker: Vec<Fighter>,
+    defender: Vec<Fighter>,
+    mode: Option<Mode>,
+    rules: Option<String>,
+    seed: Option<u64>,
+) -> Matchup {
+    Matchup { mode, rules: rules.as_deref().map(Into::into), seed, ..Matchup::new(attacker, defender) }
+}
+
+fn explained(report: BattleReport) -> Json {
+    let mut json = json!(report);
+    json["explanation"] = json!(report.explanation);
+    json
+}
+
+/// Where a fight stands after a step: its view if it goes on, and else its report.
+fn standing(ended: Option<BattleReport>, game: &mut Game<'_>) -> Json {
+    json!({ "fight": game.fight(), "report": ended.map(explained) })
+}
+
+fn playing<'g, 's>(game: &'g mut Game<'s>, play_fights: Option<bool>) -> &'g mut Game<'s> {
+    game.play_scenario_fights(play_fights == Some(true));
+    game
+}
