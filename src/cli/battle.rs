@@ -1,0 +1,58 @@
+//! `skillforge battle`: one battle between characters.
+
+use skillforge::{Engine, Matchup, Result, Session, Side, fresh_seed};
+
+use super::context::{Context, Teams};
+use super::event_text::Narrator;
+use super::output::say_json;
+use super::{explain, run};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    teams: Teams,
+    /// Replay the battle with this seed [default: a new one, which is shown]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// Show every factor, term and buff behind each number, and why a skill did not act
+    #[arg(long)]
+    explain: bool,
+    /// Make the attackers' decisions in an encounter yourself
+    #[arg(long, conflicts_with_all = ["watch", "json"])]
+    play: bool,
+    /// Fight again, from the same seed, whenever a mod changes
+    #[arg(long)]
+    watch: bool,
+}
+
+pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
+    let engine = cx.load(cx.builder().watch(args.watch));
+    let matchup = args.teams.matchup().seed(args.seed.unwrap_or_else(fresh_seed));
+    if args.play {
+        return run::play_battle(&engine, &matchup.played_by_host(Side::Attacker), args.explain, cx);
+    }
+    cx.repeat(&engine, args.watch, |cx| fight(&engine, &matchup, args.explain, cx))
+}
+
+fn fight(engine: &Engine, matchup: &Matchup, explain: bool, cx: &mut Context) -> Result<()> {
+    let mut report = engine.open(&mut Session::new(0)).battle(matchup)?;
+    if cx.globals.json {
+        let of_loading =
+            engine.diagnostics().into_iter().filter(|diagnostic| diagnostic.severity() > skillforge::Severity::Note);
+        let mut json = serde_json::to_value(&report).unwrap_or_default();
+        json["diagnostics"] =
+            serde_json::json!(of_loading.chain(report.diagnostics.iter().cloned()).collect::<Vec<_>>());
+        if explain {
+            json["explanation"] = serde_json::json!(report.explanation);
+        }
+        say_json(&json);
+    } else {
+        let mut narrator = Narrator::new(explain);
+        report.events.iter().for_each(|event| narrator.tell(event));
+        if explain {
+            explain::print(&report.explanation);
+        }
+    }
+    report.diagnostics.drain(..).for_each(|diagnostic| cx.report(&diagnostic));
+    Ok(())
+}

@@ -1,0 +1,42 @@
+//! `skillforge check`: loads everything and reports every problem.
+
+use skillforge::{Result, Severity};
+
+use super::Context;
+use super::output::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, count, paint, say, say_json, table};
+
+pub fn run(cx: &mut Context) -> Result<()> {
+    // A game folder's own scenarios are as much a part of it as its mods.
+    let scripts = std::fs::read_dir("scripts").into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut scenarios: Vec<_> = scripts
+        .filter(|path| cx.globals.mods.is_empty() && path.extension().is_some_and(|found| found == "scenario"))
+        .collect();
+    scenarios.sort();
+    let engine = scenarios.into_iter().fold(cx.builder(), |builder, path| builder.scenario_file(path)).load();
+    let (mods, diagnostics) = (engine.mods(), engine.diagnostics());
+    diagnostics.iter().for_each(|diagnostic| cx.report(diagnostic));
+    if cx.globals.json {
+        say_json(&serde_json::json!({ "mods": mods, "diagnostics": diagnostics }));
+        return Ok(());
+    }
+    let row = |info: &skillforge::ModInfo| {
+        let state = if info.enabled { paint(DIM, &info.path) } else { paint(BAD, "disabled") };
+        vec![paint(BOLD, &info.id), paint(PLAIN, info.version.as_deref().unwrap_or_default()), state]
+    };
+    table(2, "<<<", &mods.iter().map(row).collect::<Vec<_>>());
+    let of = |severity| diagnostics.iter().filter(|diagnostic| diagnostic.severity() == severity).count();
+    let definitions: usize =
+        engine.kinds().iter().filter_map(|kind| engine.list(kind).ok()).map(|list| list.len()).sum();
+    let loaded = [
+        count(mods.iter().filter(|info| info.enabled).count(), "mod"),
+        count(definitions, "definition"),
+        count(engine.scenarios().len(), "scenario"),
+    ];
+    let verdict = match (of(Severity::Error), of(Severity::Warning)) {
+        (0, 0) => paint(GOOD, "no problems"),
+        (0, warnings) => paint(WARN, count(warnings, "warning")),
+        (errors, warnings) => paint(BAD, format!("{}, {}", count(errors, "error"), count(warnings, "warning"))),
+    };
+    say(format!("Checked {}: {verdict}.", loaded.join(", ")));
+    Ok(())
+}

@@ -1,0 +1,105 @@
+//! Writing to the terminal. Colours are dropped for pipes and under `NO_COLOR`, and a mod's text stays text.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use anstyle::{AnsiColor, Color, Style};
+use skillforge::{Outcome, Rarity, Side, printable};
+use unicode_width::UnicodeWidthStr;
+
+const fn colour(colour: AnsiColor) -> Style {
+    Style::new().fg_color(Some(Color::Ansi(colour)))
+}
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = colour(AnsiColor::Green);
+pub const BAD: Style = colour(AnsiColor::Red);
+pub const WARN: Style = colour(AnsiColor::Yellow);
+pub const ACCENT: Style = colour(AnsiColor::Cyan);
+
+pub fn side_style(side: Option<Side>) -> Style {
+    side.map_or(PLAIN, |side| if side == Side::Attacker { ACCENT } else { colour(AnsiColor::Magenta) })
+}
+
+pub fn outcome_style(outcome: Outcome) -> Style {
+    [GOOD, WARN, BAD][outcome as usize].bold()
+}
+
+pub fn rarity_style(rarity: Rarity) -> Style {
+    [PLAIN, GOOD, colour(AnsiColor::Blue), colour(AnsiColor::Magenta), WARN]
+        .get(rarity as usize)
+        .copied()
+        .unwrap_or(PLAIN)
+}
+
+/// Text in a style. Every text that came from a mod goes through here.
+pub fn paint(style: Style, text: impl Display) -> String {
+    let text = text.to_string();
+    let body = text.trim_end_matches('\n');
+    format!("{style}{}{style:#}{}", printable(body), if body.len() < text.len() && style != PLAIN { "\n" } else { "" })
+}
+
+/// A line of the result, on stdout. If the reader has gone, so do we.
+pub fn say(line: impl Display) {
+    if writeln!(anstream::stdout(), "{line}").is_err() {
+        std::process::exit(0);
+    }
+}
+
+/// One line of JSON, on stdout.
+pub fn say_json(value: &impl serde::Serialize) {
+    let line = serde_json::to_string(value).unwrap_or_default();
+    if writeln!(std::io::stdout(), "{line}").is_err() {
+        std::process::exit(0);
+    }
+}
+
+/// A line that is not part of the result, on stderr.
+pub fn status(line: impl Display) {
+    _ = writeln!(anstream::stderr(), "{line}");
+}
+
+/// A number with at most `decimals` decimals, and commas between the thousands.
+pub fn number(value: f64, decimals: usize) -> String {
+    if value.abs() >= 1e15 {
+        return format!("{value:.3e}");
+    }
+    let text = format!("{:.decimals$}", value.abs());
+    let (whole, fraction) =
+        text.split_once('.').map_or((text.as_str(), ""), |(whole, fraction)| (whole, fraction.trim_end_matches('0')));
+    let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    let sign = if value < 0.0 && (whole != "0" || !fraction.is_empty()) { "-" } else { "" };
+    format!("{sign}{}{}{fraction}", groups.join(","), if fraction.is_empty() { "" } else { "." })
+}
+
+pub fn signed(value: f64, decimals: usize) -> String {
+    format!("{}{}", if value >= 0.0 { "+" } else { "" }, number(value, decimals))
+}
+
+/// "1 mod", "2 mods".
+pub fn count(how_many: usize, noun: &str) -> String {
+    format!("{how_many} {noun}{}", if how_many == 1 { "" } else { "s" })
+}
+
+/// A bar that is `share` of `width` columns long, to an eighth of a column.
+pub fn bar(share: f64, width: usize) -> String {
+    let eighths = (share.clamp(0.0, 1.0) * width as f64 * 8.0).round() as usize;
+    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}
+
+/// Prints rows in columns. `align` has `<` or `>` for each column, and the cells may be painted.
+pub fn table(indent: usize, align: &str, rows: &[Vec<String>]) {
+    let width = |cell: &String| anstream::adapter::strip_str(cell).to_string().width();
+    let widest = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(width).max().unwrap_or(0).min(60);
+    let widths: Vec<usize> = (0..align.len()).map(widest).collect();
+    for row in rows {
+        let pad = |((cell, wanted), align): ((&String, &usize), char)| {
+            let gap = " ".repeat(wanted.saturating_sub(width(cell)));
+            if align == '>' { gap + cell } else { format!("{cell}{gap}") }
+        };
+        let cells: Vec<String> = row.iter().zip(&widths).zip(align.chars()).map(pad).collect();
+        say(format!("{:indent$}{}", "", cells.join("  ").trim_end()));
+    }
+}

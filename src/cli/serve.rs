@@ -1,0 +1,12 @@
+//! `skillforge serve`.
+
+use skillforge::{Diagnostic, Result};
+
+use super::Context;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: &Args, _: &mut Context) -> Result<()> {
+    Err(Diagnostic::error("this command is not built yet"))
+}
