@@ -83,8 +83,9 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
             watch: args.watch,
             cx,
         };
-        let started = player.act(|game| {
-            args.scene.as_ref().map_or_else(|| game.start_scenario(&name), |scene| game.start_scene(scene))
+        let started = player.act(|game| match &args.scene {
+            Some(scene) => game.start_scene(scene),
+            None => game.start_scenario(&name),
         });
         let outcome = started.and_then(|progress| player.play(progress, args.choose.iter().copied().collect()));
         args.save.iter().try_for_each(|path| player.session.save(path)).and(outcome)
