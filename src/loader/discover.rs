@@ -53,7 +53,8 @@ impl Mod {
         let Manifest { name, version, author, description, depends, .. } = self.manifest.clone();
         let (id, path) = (self.id.clone(), self.tree.label.clone());
         let depends = depends.into_iter().map(|requirement| requirement.written).collect();
-        ModInfo { name: name.unwrap_or_else(|| id.clone()), id, version, enabled, author, description, depends, path }
+        let name = name.unwrap_or_else(|| id.clone());
+        ModInfo { name, id, version, enabled, base: self.is_base(), author, description, depends, path }
     }
 
     fn read_manifest(&mut self, sources: &Sources, diagnostics: &mut Diagnostics) {

@@ -40,6 +40,8 @@ pub struct ModInfo {
     pub version: Option<Id>,
     /// False if a dependency, a conflict or the host kept it out.
     pub enabled: bool,
+    /// Whether it is part of the game itself.
+    pub base: bool,
     /// What players see.
     pub name: Id,
     /// Who made it.

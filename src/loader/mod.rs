@@ -61,6 +61,8 @@ pub(crate) struct Sources {
     pub ignore_dependencies: bool,
     pub language: Id,
     pub limits: Limits,
+    /// A file to read as if it had been saved: its mod, its path there, and its content.
+    pub draft: Option<(Id, String, Arc<[u8]>)>,
 }
 
 /// Everything that the mods hold, with nothing run yet.
@@ -78,7 +80,10 @@ pub(crate) struct Loaded {
 }
 
 pub(crate) fn load(sources: &Sources, diagnostics: &mut Diagnostics) -> Loaded {
-    let found = discover::discover(sources, diagnostics);
+    let mut found = discover::discover(sources, diagnostics);
+    if let Some((mod_id, path, bytes)) = &sources.draft {
+        found.iter_mut().filter(|owner| owner.id == *mod_id).for_each(|owner| owner.tree.put(path, bytes.clone()));
+    }
     let (mods, infos) = order::arrange(discover::builtin(sources), found, sources, diagnostics);
     let mut registry =
         Registry { language: sources.language.clone(), limits: sources.limits.clone(), ..Registry::default() };

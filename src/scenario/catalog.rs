@@ -53,7 +53,7 @@ impl Scenarios {
         let names = in_mods
             .iter()
             .map(|file| (file, Id::from(stem(&file.inner))))
-            .chain(added.iter().map(|file| (file, format!("{ADDED}{}", stem(&file.inner)).into())));
+            .chain(added.iter().map(|file| (file, added_id(file))));
         let parsed: Vec<Scenario> = names.map(|(file, id)| parse(id, file, limits, &includer, diagnostics)).collect();
         let mut all = Scenarios::default();
         for scenario in parsed.into_iter().filter(|scenario| !included.borrow().contains(&scenario.file.path)) {
@@ -124,6 +124,15 @@ impl Scenarios {
     pub(super) fn of_scene(&self, scene: &str) -> impl Iterator<Item = &Scenario> {
         self.scenes.get(scene).into_iter().flatten().map(|id| &self.by_id[id])
     }
+}
+
+/// A mod's test goes by its mod and path, as in `my_mod/tests/surge`; the host's own file by its name alone.
+fn added_id(file: &SourceFile) -> Id {
+    if file.mod_id.is_empty() {
+        return format!("{ADDED}{}", stem(&file.inner)).into();
+    }
+    let path = file.inner.rsplit_once('.').map_or(file.inner.as_str(), |(path, _)| path);
+    format!("{ADDED}{}/{path}", file.mod_id).into()
 }
 
 impl Scenario {

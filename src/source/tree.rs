@@ -65,6 +65,11 @@ impl Tree {
         }
     }
 
+    /// Adds a file, in place of any at that path.
+    pub fn put(&mut self, path: &str, bytes: Arc<[u8]>) {
+        self.insert(path.to_owned(), Entry::Bytes(bytes));
+    }
+
     pub(super) fn insert(&mut self, path: String, entry: Entry) {
         if path.split('/').any(is_clutter) {
             return;
