@@ -37,6 +37,7 @@ impl Program {
         // Luau calls some library functions directly, which would skip the wrappers that guard them.
         let compiler = Compiler::new().set_disabled_builtins([
             "setmetatable",
+            "tostring",
             "table.insert",
             "table.unpack",
             "unpack",

@@ -9,7 +9,7 @@ use crate::content::Data;
 use crate::{Diagnostic, Result};
 
 /// The globals that are Luau's own, unchanged or guarded in place. The prelude and [`GLOBALS`] add the rest.
-pub(super) const ALLOWED: [&str; 23] = [
+pub(super) const ALLOWED: [&str; 24] = [
     "assert",
     "bit32",
     "coroutine",
@@ -32,7 +32,8 @@ pub(super) const ALLOWED: [&str; 23] = [
     "unpack",
     "utf8",
     "_VERSION",
-    "print",
+    "pcall",
+    "xpcall",
 ];
 
 pub(super) const REMOVED: [(&str, &str); 3] = [("math", "randomseed"), ("table", "foreach"), ("table", "foreachi")];
@@ -67,7 +68,9 @@ const UNPACK: Native =
     metered!(|stack| size(stack, 1).max(count(stack, 3).saturating_sub(count(stack, 2))).min(1 << 20) / 4);
 
 /// Library functions that do much in one step, with their wrappers.
-pub(super) const GUARDED: [(Option<&str>, &CStr, Native); 25] = [
+pub(super) const GUARDED: [(Option<&str>, &CStr, Native); 27] = [
+    (None, c"tostring", without_addresses),
+    (Some("string"), c"format", without_addresses),
     (None, c"setmetatable", set_metatable),
     (None, c"unpack", UNPACK),
     (Some("string"), c"rep", repeat),
@@ -128,6 +131,22 @@ fn repeat(stack: Stack<'_>) -> Result<i32> {
     let limits = &stack.runtime().program.limits;
     if size(stack, 1).max(1).saturating_mul(count(stack, 2)) > limits.lua_string_bytes {
         return Err(breach(stack, string_too_long(limits)));
+    }
+    Ok(stack.call_wrapped())
+}
+
+/// An address differs between runs, so a value that would be shown as one is shown as its type instead.
+fn without_addresses(stack: Stack<'_>) -> Result<i32> {
+    let top = stack.top();
+    for index in 1..=top {
+        if matches!(stack.slot(index), Slot::Table | Slot::Function | Slot::Other) {
+            let has_own_text = stack.push_metatable(index) && !matches!(stack.push_field(-1, "__tostring"), Slot::Nil);
+            stack.set_top(top);
+            if !has_own_text {
+                stack.push_text(stack.type_name(index));
+                stack.replace(index);
+            }
+        }
     }
     Ok(stack.call_wrapped())
 }

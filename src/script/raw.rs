@@ -101,8 +101,6 @@ impl State {
             state.lua.exec_raw::<()>((), |main| {
                 shared.thread.set(main);
                 ffi::lua_setthreaddata(main, std::ptr::from_ref(shared).cast_mut().cast());
-                // With these keys every address prints as 0, so `tostring` of a table is the same in every run.
-                ffi::lua_setpointerencodekey(main, 0, 0, 0, 0);
                 let callbacks = &mut *ffi::lua_callbacks(main);
                 callbacks.interrupt = Some(interrupt);
                 callbacks.onallocate = Some(allocated);
@@ -163,6 +161,8 @@ impl<'a> Stack<'a> {
         fn top(l) -> i32 = ffi::lua_gettop(l);
         fn set_top(l, top: i32) = ffi::lua_settop(l, top);
         fn pop(l) = ffi::lua_pop(l, 1);
+        /// Pops a value into the slot at `index`.
+        fn replace(l, index: i32) = ffi::lua_replace(l, index);
         fn reserve(l, slots: i32) = ffi::lua_rawcheckstack(l, slots);
         fn push_nil(l) = ffi::lua_pushnil(l);
         fn push_bool(l, truth: bool) = ffi::lua_pushboolean(l, truth.into());
@@ -238,17 +238,13 @@ impl<'a> Stack<'a> {
         unsafe { ffi::lua_type(self.0, index) == ffi::LUA_TTABLE }
     }
 
-    /// The text of any value, as `tostring` gives it.
+    /// A key as a message names it.
     pub fn to_text(self, index: i32) -> String {
-        // SAFETY: this pushes one string, which is copied before it is popped.
-        unsafe { ffi::luaL_tolstring(self.0, index, null_mut()) };
-        let text = if let Slot::Bytes(bytes) = self.slot(-1) {
-            String::from_utf8_lossy(bytes).into_owned()
-        } else {
-            String::new()
-        };
-        self.pop();
-        text
+        match self.slot(index) {
+            Slot::Bytes(bytes) => String::from_utf8_lossy(&bytes[..bytes.len().min(100)]).into_owned(),
+            Slot::Number(number) => format!("[{number}]"),
+            _ => format!("[a {}]", self.type_name(index)),
+        }
     }
 
     /// The number that [`atom_of`] gave the string at `index`, or the method being called; negative if none.

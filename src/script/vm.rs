@@ -115,9 +115,14 @@ impl Vm {
     /// Sets up the standard library and the API, and gives the metatable through which a script's globals see them.
     fn build_library(&self) -> mlua::Result<Table> {
         let (state, lua) = (&self.state, &self.state.lua);
-        let (library, natives, inherit) = (lua.create_table()?, lua.create_table()?, lua.create_table()?);
-        for name in ALLOWED {
-            library.set(name, lua.globals().get::<mlua::Value>(name)?)?;
+        // Luau resolves a chunk's globals against the state's own as it loads, whatever environment the chunk is
+        // given. So the library is those globals, with all that is not allowed taken out.
+        let (library, natives, inherit) = (lua.globals(), lua.create_table()?, lua.create_table()?);
+        let names = library.pairs::<String, mlua::Value>().map(|pair| pair.map(|(name, _)| name));
+        for name in
+            names.collect::<mlua::Result<Vec<_>>>()?.into_iter().filter(|name| !ALLOWED.contains(&name.as_str()))
+        {
+            library.set(name, mlua::Nil)?;
         }
         for (table, name) in REMOVED {
             library.get::<Table>(table)?.set(name, mlua::Nil)?;

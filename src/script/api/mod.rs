@@ -194,7 +194,7 @@ fn index(stack: Stack<'_>) -> Result<i32> {
         }
         None => match stack.to_text(2) {
             name if class == Class::Own && Hook::ALL.iter().any(|hook| hook.name() == name) => Ok(0),
-            name => Err(class.unknown(&name[..name.floor_char_boundary(100)])),
+            name => Err(class.unknown(&name)),
         },
     }
 }
@@ -206,7 +206,7 @@ fn call_method(stack: Stack<'_>) -> Result<i32> {
 
 fn assign(stack: Stack<'_>) -> Result<i32> {
     let (class, name) = (subject(stack).0, stack.to_text(2));
-    let field = format!("{}.{}", class.variable(), &name[..name.floor_char_boundary(100)]);
+    let field = format!("{}.{}", class.variable(), name);
     if let Some(store) =
         [Store::State, Store::Memory, Store::Saved, Store::Flags].into_iter().find(|store| store.name() == field)
     {
