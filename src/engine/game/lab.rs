@@ -1,21 +1,49 @@
 //! Simulations of many battles.
 
-use super::Game;
-use crate::battle::Fight;
-use crate::{Diagnostic, Matchup, Result, SimReport};
+use std::sync::Arc;
 
+use super::Game;
+use crate::balance::Content;
+use crate::battle::{Fight, Scripts};
+use crate::content::Registry;
+use crate::engine::{Dispatch, Library};
+use crate::event::Log;
+use crate::{Matchup, Result, SimOptions, SimReport, Simulation};
+
+impl Content for Library {
+    fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    fn scripts(self: Arc<Self>) -> Box<dyn Scripts> {
+        Box::new(Dispatch::new(self))
+    }
+}
+
+/// Simulations. None changes anything in the session, its random stream included.
 impl Game<'_> {
-    /// Fights a battle many times over, each from its own seed, and changes nothing in the session.
+    /// Fights a battle many times over, on all cores. [`Game::simulation`] has the other choices.
+    ///
+    /// # Errors
+    /// If a side is empty, or an id is unknown.
     pub fn simulate(&mut self, matchup: &Matchup, battles: u64) -> Result<SimReport> {
-        let (before, mark) = (self.session.state.clone(), self.log.mark());
+        Ok(self.simulation(matchup)?.run(&SimOptions::default().battles(battles)))
+    }
+
+    /// Sets a matchup up to be fought many times, with every decision made by policy. Each battle's seed is made from
+    /// the matchup's.
+    ///
+    /// # Errors
+    /// If a side is empty, or an id is unknown.
+    pub fn simulation(&mut self, matchup: &Matchup) -> Result<Simulation> {
+        let (content, mut log) = (self.dispatch.library.clone(), Log::new(false, 0));
         let mut play = self.play();
-        let prepared =
-            Fight::prepare(&mut play.stage(), &Matchup { played: Vec::new(), real_time: false, ..matchup.clone() });
-        let seed = matchup.seed.unwrap_or_else(|| play.state.random.seed());
-        let report = prepared.map(|mut fight| crate::balance::simulate(&mut fight, &play.host, battles, seed));
-        self.session.state = before;
-        let warnings: Vec<Diagnostic> =
-            self.log.take_since(mark).iter().filter_map(|event| event.diagnostic()).cloned().collect();
-        report.map(|mut report| (report.diagnostics.splice(0..0, warnings).count(), report).1)
+        let mut copy = play.state.clone();
+        (play.state, play.host.log) = (&mut copy, &mut log);
+        let by_policy = Matchup { played: Vec::new(), real_time: false, ..matchup.clone() };
+        let fight = Fight::prepare(&mut play.stage(), &by_policy)?;
+        let seed = matchup.seed.unwrap_or_else(|| copy.random.seed());
+        let warnings = log.take_since(0).iter().filter_map(|event| event.diagnostic()).cloned().collect();
+        Ok(Simulation { content, fight, seed, warnings })
     }
 }

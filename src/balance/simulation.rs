@@ -1,0 +1,134 @@
+//! One matchup, fought many times.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
+
+use super::crew::{Content, Crew};
+use super::guard::{Guard, Runaways};
+use super::tally::{Changes, Chunk, Tally};
+use super::{Comparison, Interval, SimOptions, SimReport};
+use crate::Diagnostic;
+use crate::battle::{Fight, Host};
+use crate::event::Mode;
+
+/// A run that aims at an error does not trust an interval from fewer battles than this.
+const FEWEST_FOR_A_TARGET: u64 = 1_000;
+
+/// A matchup that is ready to be fought many times. [`Game::simulation`](crate::Game::simulation) gives one.
+///
+/// It keeps the units and the mods as they were then, and needs neither the game nor its session.
+///
+/// ```
+/// use skillforge::{Engine, Fighter, Matchup, Session, SimOptions};
+///
+/// let team = |power| [Fighter::new("unit").stat("Power", power)];
+/// let (engine, mut session) = (Engine::builder().load(), Session::new(7));
+/// let mut game = engine.open(&mut session);
+/// let even = game.simulation(&Matchup::new(team(100.0), team(100.0)))?;
+/// let favoured = game.simulation(&Matchup::new(team(105.0), team(100.0)))?;
+///
+/// let options = SimOptions::default().until_error(0.01);
+/// assert!((even.run(&options).win - 0.5).abs() < 0.03);
+/// assert!(favoured.compare(&even, &options).difference.intervals.win.low > 0.15);
+/// # Ok::<(), skillforge::Diagnostic>(())
+/// ```
+#[derive(Clone)]
+pub struct Simulation {
+    pub(crate) content: Arc<dyn Content>,
+    pub(crate) fight: Fight,
+    pub(crate) seed: u64,
+    /// What setting the battle up had to say.
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+impl Simulation {
+    /// Fights the battles, each from its own seed. The same options give the same report every time.
+    pub fn run(&self, options: &SimOptions) -> SimReport {
+        let (plan, mut tally) = (Plan::new(&self.fight, options), self.tally());
+        _ = Crew::new(vec![self.content.clone()], options.threads).run(
+            plan.chunks(),
+            |guards, chunk| Chunk::fight(&self.fight, &guards[0], self.seed, plan.numbers(chunk)),
+            |chunk| {
+                tally.add(chunk);
+                plan.go_on(tally.battles(), tally.intervals().win)
+            },
+        );
+        tally.report(&self.fight, self.content.registry(), self.seed)
+    }
+
+    /// Fights this and `baseline` on this one's seeds. The two may come from different engines, or from one engine
+    /// before and after a reload.
+    pub fn compare(&self, baseline: &Simulation, options: &SimOptions) -> Comparison {
+        let (plan, both) = (Plan::new(&self.fight, options), [self, baseline]);
+        let ([mut ours, mut theirs], mut changes) = (both.map(Simulation::tally), Changes::default());
+        _ = Crew::new(both.map(|one| one.content.clone()).into(), options.threads).run(
+            plan.chunks(),
+            |guards, chunk| [0, 1].map(|at| Chunk::fight(&both[at].fight, &guards[at], self.seed, plan.numbers(chunk))),
+            |[new, old]| {
+                changes.add(&new, &old);
+                ours.add(new);
+                theirs.add(old);
+                plan.go_on(ours.battles(), changes.difference().intervals.win)
+            },
+        );
+        Comparison {
+            report: ours.report(&self.fight, self.content.registry(), self.seed),
+            baseline: theirs.report(&baseline.fight, baseline.content.registry(), self.seed),
+            difference: changes.difference(),
+        }
+    }
+
+    fn tally(&self) -> Tally {
+        let mut tally = Tally::default();
+        tally.problems.extend(self.warnings.iter().cloned());
+        tally
+    }
+}
+
+impl std::fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Simulation").field("seed", &self.seed).finish_non_exhaustive()
+    }
+}
+
+/// Fights a prepared battle `battles` times on this thread, with the host's own scripts.
+pub(crate) fn simulate(fight: &Fight, host: &Host<'_>, battles: u64, seed: u64) -> SimReport {
+    let options = SimOptions::default().battles(battles);
+    let (plan, guard) = (Plan::new(fight, &options), Guard::new(host.content, host.scripts, Runaways::new()));
+    let mut tally = Tally::default();
+    (0..plan.chunks()).for_each(|chunk| tally.add(Chunk::fight(fight, &guard, seed, plan.numbers(chunk))));
+    tally.report(fight, host.content, seed)
+}
+
+/// How a run is cut into chunks of a few milliseconds, and when it ends.
+struct Plan<'a> {
+    most: u64,
+    chunk_size: u64,
+    options: &'a SimOptions,
+}
+
+impl Plan<'_> {
+    fn new<'a>(fight: &Fight, options: &'a SimOptions) -> Plan<'a> {
+        let (usual, chunk_size) = if fight.battle.mode == Mode::Clash { (100_000, 1_000) } else { (5_000, 50) };
+        let most = options.battles.unwrap_or(if options.until_error.is_some() { u64::MAX } else { usual });
+        Plan { most, chunk_size, options }
+    }
+
+    fn chunks(&self) -> u64 {
+        self.most.div_ceil(self.chunk_size)
+    }
+
+    fn numbers(&self, chunk: u64) -> Range<u64> {
+        let first = chunk * self.chunk_size;
+        first..first.saturating_add(self.chunk_size).min(self.most)
+    }
+
+    /// `interval` is that of the figure that the run is for, after `done` battles.
+    fn go_on(&self, done: u64, interval: Interval) -> ControlFlow<()> {
+        // An error shrinks with the root of the number of battles.
+        let needed = |target: f64| (done as f64 * (interval.error() / target).powi(2)).ceil() as u64;
+        let expected = self.options.until_error.map_or(u64::MAX, needed).max(FEWEST_FOR_A_TARGET).min(self.most);
+        self.options.listener.tell(done, expected.max(done))?;
+        if done < expected { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+}
