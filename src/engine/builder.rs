@@ -4,10 +4,13 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use serde::de::DeserializeOwned;
+
 use super::library::Library;
+use super::native::{Behavior, Context, Extensions};
 use super::{BuffBuilder, Engine, Shared, embedded};
 use crate::loader::{Location, Sources};
-use crate::{Id, Limits};
+use crate::{Id, Limits, Result, Value};
 
 pub(super) type Clock = Arc<dyn Fn() -> Duration + Send + Sync>;
 
@@ -15,6 +18,7 @@ pub(super) type Clock = Arc<dyn Fn() -> Duration + Send + Sync>;
 pub(super) struct Options {
     pub sources: Sources,
     pub scenarios: Vec<ScenarioSource>,
+    pub extensions: Extensions,
     pub rules: Option<Id>,
     pub clock: Option<Clock>,
     pub settle_time: Duration,
@@ -51,6 +55,7 @@ impl Default for EngineBuilder {
         let options = Options {
             sources,
             scenarios: Vec::new(),
+            extensions: Extensions::default(),
             rules: None,
             clock: None,
             settle_time: Duration::from_millis(75),
@@ -92,6 +97,60 @@ impl EngineBuilder {
     /// Adds a buff that is defined in Rust. These buffs form the mod `host`, which other mods may patch.
     pub fn buff(mut self, buff: BuffBuilder) -> Self {
         self.buffs.push(buff.into_json());
+        self
+    }
+
+    /// Adds a scenario action. Its arguments are read into `A` by name, with numbers and booleans as such.
+    ///
+    /// ```
+    /// #[derive(serde::Deserialize)]
+    /// struct Pay {
+    ///     gold: f64,
+    /// }
+    ///
+    /// let engine = skillforge::Engine::builder()
+    ///     .action("purse.pay", |ctx, pay: Pay| {
+    ///         let purse = ctx.flag("gold").as_number().unwrap_or(0.0);
+    ///         ctx.set_flag("gold", purse + pay.gold)
+    ///     })
+    ///     .scenario_text("reward", "action purse.pay gold=25")
+    ///     .load();
+    /// let mut session = skillforge::Session::new(1);
+    /// let mut game = engine.open(&mut session);
+    /// game.start_scenario("reward")?;
+    /// assert_eq!(game.flag("gold"), 25.into());
+    /// # Ok::<(), skillforge::Diagnostic>(())
+    /// ```
+    pub fn action<A: DeserializeOwned>(
+        mut self,
+        name: &str,
+        run: impl Fn(&mut Context<'_, '_>, A) -> Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.options.extensions.add_action(name, run);
+        self
+    }
+
+    /// Adds a function for formulas and for the conditions of buffs and scenarios. It may only read.
+    ///
+    /// ```
+    /// let engine = skillforge::Engine::builder().function("moon_phase", |_, _| Ok(3.into())).load();
+    /// let formula = engine.formula("10 + moon_phase()")?;
+    /// assert_eq!(engine.open(&mut skillforge::Session::new(1)).roll(&formula, None)?.value, 13.0);
+    /// # Ok::<(), skillforge::Diagnostic>(())
+    /// ```
+    pub fn function(
+        mut self,
+        name: &str,
+        run: impl Fn(&mut Context<'_, '_>, &[Value]) -> Result<Value> + Send + Sync + 'static,
+    ) -> Self {
+        self.options.extensions.add_function(name, Arc::new(run));
+        self
+    }
+
+    /// Adds a behaviour that definitions can name. A mod's script of the same name overrides it.
+    pub fn behavior(mut self, name: &str, behavior: Behavior) -> Self {
+        self.options.extensions.add_behavior(name, behavior);
+        self.options.sources.native_behaviors = self.options.extensions.behavior_names();
         self
     }
 
@@ -197,5 +256,11 @@ impl EngineBuilder {
         let mut library = Library::build(&self.options);
         library.diagnostics.extend(refused.map(crate::Diagnostic::into_warning));
         Engine(Arc::new(Shared { options: self.options, current: Mutex::new(Arc::new(library)), reloader }))
+    }
+}
+
+impl std::fmt::Debug for EngineBuilder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("EngineBuilder").finish_non_exhaustive()
     }
 }

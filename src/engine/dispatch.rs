@@ -1,4 +1,4 @@
-//! Routes hooks, actions and functions to a Lua state, which is borrowed from the pool on first need.
+//! Routes hooks, actions and functions to the host's own, or else to a Lua state, which is borrowed from the pool on first need.
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -28,7 +28,7 @@ impl Dispatch {
 
 impl Drop for Dispatch {
     fn drop(&mut self) {
-        // A panic in a host's own function may have left the state in the middle of a call.
+        // A panic may have left the state in the middle of a call.
         if let Some(vm) = self.vm.take().filter(|_| !std::thread::panicking()) {
             self.library.return_vm(vm);
         }
@@ -38,16 +38,21 @@ impl Drop for Dispatch {
 impl Scripts for Dispatch {
     #[inline]
     fn run(&self, stage: &mut Stage<'_>, call: &Call, arguments: &[Arg<'_>]) -> Result<Data> {
-        self.vm().run(stage, call, arguments)
+        match self.library.extensions.serving(call) {
+            Some(native) => native.run(stage, call, arguments),
+            None => self.vm().run(stage, call, arguments),
+        }
     }
 
     fn act(&self, stage: &mut Stage<'_>, name: &str, arguments: &Data) -> Option<Result<()>> {
-        self.library.vocabulary.actions.contains(name).then(|| self.vm().act(stage, name, arguments))?
+        self.library.vocabulary.actions.get(name)?;
+        self.library.extensions.act(stage, name, arguments).or_else(|| self.vm().act(stage, name, arguments))
     }
 }
 
 impl Functions for Dispatch {
     fn call(&self, name: &str, arguments: &[Value], view: &mut View<'_>) -> Option<Result<Value>> {
-        self.library.vocabulary.functions.contains(name).then(|| self.vm().evaluate(view, name, arguments))?
+        self.library.vocabulary.functions.get(name)?;
+        self.library.extensions.evaluate(view, name, arguments).or_else(|| self.vm().evaluate(view, name, arguments))
     }
 }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
 use super::builder::{Options, ScenarioSource};
+use super::native::Extensions;
 use super::{link, lock, references};
 use crate::content::{Item, Registry, Ruleset};
 use crate::diagnostic::{Diagnostics, one_of};
@@ -20,6 +21,7 @@ pub(crate) struct Library {
     pub scenarios: Scenarios,
     pub program: Arc<Program>,
     pub vocabulary: Vocabulary,
+    pub extensions: Extensions,
     pub mods: Vec<Mod>,
     pub infos: Vec<ModInfo>,
     pub pictures: FxHashMap<String, (usize, String)>,
@@ -40,9 +42,11 @@ impl Library {
             loader::load(&options.sources, &mut diagnostics);
         let program = Arc::new(Program::compile(behaviors, &registry.limits, &mut diagnostics));
         let vm = Vm::new(&program, |_| true);
-        let (exports, problems) = vm.take_findings();
+        let (mut exports, problems) = vm.take_findings();
         diagnostics.extend(problems);
-        let vocabulary = link::link(&mut registry, &program, &exports, &mut diagnostics);
+        options.extensions.offer(&program, &mut exports, &mut diagnostics);
+        let mut vocabulary = link::link(&mut registry, &program, &exports, &mut diagnostics);
+        let extensions = options.extensions.linked(&registry, &program, &mut vocabulary, &mut diagnostics);
         references::check(&registry, &mods, &pictures, &vocabulary, &mut diagnostics);
 
         let added = read_added(options, &mut diagnostics);
@@ -61,6 +65,7 @@ impl Library {
             scenarios,
             program,
             vocabulary,
+            extensions,
             mods,
             infos,
             pictures,
@@ -98,7 +103,10 @@ fn read_added(options: &Options, diagnostics: &mut Diagnostics) -> Vec<Arc<Sourc
             ScenarioSource::Text { path, text } => (path.clone(), Ok(text.clone().into_bytes())),
         };
         match read_text(bytes, path.clone(), &path.replace('\\', "/"), &Id::default()) {
-            Ok((file, warning)) => (files.push(file), diagnostics.extend(warning)).0,
+            Ok((file, warning)) => {
+                files.push(file);
+                diagnostics.extend(warning);
+            }
             Err(error) => diagnostics.push(error),
         }
     }
@@ -106,9 +114,10 @@ fn read_added(options: &Options, diagnostics: &mut Diagnostics) -> Vec<Arc<Sourc
 }
 
 fn choose_rules(registry: &Registry, options: &Options, diagnostics: &mut Diagnostics) -> u32 {
-    let wanted = options.rules.as_ref().and_then(|id| {
-        registry.rulesets.position(id).or_else(|| (diagnostics.push(registry.rulesets.unknown(id)), None).1)
-    });
+    let wanted = options.rules.as_ref().and_then(|id| registry.rulesets.position(id));
+    if let (Some(id), None) = (&options.rules, wanted) {
+        diagnostics.push(registry.rulesets.unknown(id));
+    }
     wanted.or(registry.rulesets.position("default")).unwrap_or(0)
 }
 

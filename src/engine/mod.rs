@@ -8,6 +8,7 @@ mod embedded;
 mod game;
 mod library;
 mod link;
+pub mod native;
 mod references;
 mod reload;
 mod saves;

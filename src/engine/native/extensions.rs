@@ -1,0 +1,171 @@
+//! What a host has registered: how it joins a load, and how it is called.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+
+use super::{Behavior, Context, Handler, handler};
+use crate::battle::{Arg, Call, Stage};
+use crate::content::{Answer, Data, Hook, Registry, number_json};
+use crate::diagnostic::Diagnostics;
+use crate::loader::Role;
+use crate::scenario::{ACTIONS, Vocabulary, is_function};
+use crate::script::{Exports, Program};
+use crate::world::View;
+use crate::{Diagnostic, Id, Result, Value};
+
+type Function = Arc<dyn Fn(&mut Context<'_, '_>, &[Value]) -> Result<Value> + Send + Sync>;
+
+#[derive(Clone, Default)]
+pub(crate) struct Extensions {
+    actions: BTreeMap<Id, Handler>,
+    functions: BTreeMap<Id, Function>,
+    behaviors: BTreeMap<Id, Behavior>,
+    /// By [`Code`](crate::content::Code), once linked: the behaviour that serves it. Empty if the host has none.
+    serving: Vec<Option<Behavior>>,
+}
+
+impl Extensions {
+    pub fn add_action<A: DeserializeOwned>(
+        &mut self,
+        name: &str,
+        run: impl Fn(&mut Context<'_, '_>, A) -> Result<()> + Send + Sync + 'static,
+    ) {
+        self.actions.insert(name.into(), handler(run));
+    }
+
+    pub fn add_function(&mut self, name: &str, run: Function) {
+        self.functions.insert(name.into(), run);
+    }
+
+    pub fn add_behavior(&mut self, name: &str, behavior: Behavior) {
+        self.behaviors.insert(name.into(), behavior);
+    }
+
+    pub fn behavior_names(&self) -> Vec<Id> {
+        self.behaviors.keys().cloned().collect()
+    }
+
+    fn behavior_of(&self, program: &Program, script: u32) -> Option<&Behavior> {
+        let script = program.script(script);
+        self.behaviors.get(&script.name).filter(|_| matches!(script.role, Role::Native(_)))
+    }
+
+    /// Puts the host's behaviours among what the scripts offer, and warns of scripts that use the host's names.
+    pub fn offer(&self, program: &Program, exports: &mut [Option<Exports>], diagnostics: &mut Diagnostics) {
+        for (index, offered) in (0..).zip(exports) {
+            let script = program.script(index);
+            if let Some(behavior) = self.behavior_of(program, index) {
+                let hooks = behavior.hooks.iter().filter_map(|(name, _)| {
+                    hook_named(name, &script.name).map_err(|error| diagnostics.push(error)).ok()
+                });
+                *offered = Some(Exports { hooks: hooks.collect(), ..Exports::default() });
+            } else if let Some(offered) = offered {
+                let actions = offered.actions.iter().filter(|name| self.actions.contains_key(*name));
+                let functions = offered.functions.iter().filter(|name| self.functions.contains_key(*name));
+                diagnostics.extend(actions.chain(functions).map(|name| {
+                    Diagnostic::warning(format!("`{name}` is the game's own, so this script's is never used"))
+                        .with_hint("give it another name")
+                        .at(&script.file.whole().narrowed_to(name))
+                }));
+            }
+        }
+    }
+
+    /// Once definitions are joined to scripts: adds the host's words, and notes which definitions it serves.
+    pub fn linked(
+        &self,
+        registry: &Registry,
+        program: &Program,
+        vocabulary: &mut Vocabulary,
+        diagnostics: &mut Diagnostics,
+    ) -> Extensions {
+        vocabulary.actions.extend(self.actions.keys().cloned());
+        vocabulary.functions.extend(self.functions.keys().cloned());
+        let actions = self.actions.keys().filter(|name| ACTIONS.iter().any(|own| own.name.eq_ignore_ascii_case(name)));
+        diagnostics.extend(actions.chain(self.functions.keys().filter(|name| is_function(name))).map(|name| {
+            Diagnostic::error(format!("`{name}` is the engine's own, so the host's is never used"))
+                .with_hint("register it under another name")
+        }));
+        let bindings = if self.behaviors.is_empty() { &[][..] } else { &registry.bindings };
+        let serving = bindings.iter().map(|binding| self.behavior_of(program, binding.script.as_ref()?.0).cloned());
+        Extensions { serving: serving.collect(), ..self.clone() }
+    }
+
+    /// The host's behaviour behind a call, if it is not a script.
+    #[inline]
+    pub fn serving(&self, call: &Call) -> Option<&Behavior> {
+        self.serving.get(call.code.0 as usize)?.as_ref()
+    }
+
+    pub fn act(&self, stage: &mut Stage<'_>, name: &str, arguments: &Data) -> Option<Result<()>> {
+        let action = self.actions.get(name)?;
+        let key = |key: &Data| key.text().map_or_else(|| key.to_json().to_string(), str::to_owned);
+        let arguments = Json::Object(arguments.pairs().iter().map(|(k, value)| (key(k), value.to_json())).collect());
+        let outcome = guarded(name, || action(&mut Context::on_stage(stage, None), arguments));
+        Some(outcome.map(drop).map_err(|fault| fault.with_note(format!("in the game's action `{name}`"))))
+    }
+
+    pub fn evaluate(&self, view: &mut View<'_>, name: &str, arguments: &[Value]) -> Option<Result<Value>> {
+        let function = self.functions.get(name)?;
+        let outcome = guarded(name, || function(&mut Context::in_view(view), arguments));
+        // `Value::Number` can be built by hand from a number that is not finite.
+        Some(outcome.map(|value| Data::from(value).to_value()))
+    }
+}
+
+impl Behavior {
+    pub(crate) fn run(&self, stage: &mut Stage<'_>, call: &Call, arguments: &[Arg<'_>]) -> Result<Data> {
+        let (name, binding) = (call.hook.name(), stage.cx.content.binding(call.code));
+        let Some((_, hook)) = self.hooks.iter().rfind(|(known, _)| known == name) else { return Ok(Data::Nil) };
+        let arguments = match arguments {
+            [] => Json::Null,
+            [only] => argument_json(only),
+            several => several.iter().map(argument_json).collect(),
+        };
+        guarded(name, || hook(&mut Context::on_stage(stage, Some(*call)), arguments))
+            .and_then(|answer| checked(answer, call.hook))
+            .map_err(|fault| fault.with_note(format!("in `{name}` of the game's behaviour `{}`", binding.behavior)))
+    }
+}
+
+fn hook_named(name: &str, behavior: &str) -> Result<Hook> {
+    Hook::ALL.iter().copied().find(|hook| hook.name() == name).ok_or_else(|| {
+        Diagnostic::unknown("hook", name, Hook::ALL.iter().map(|hook| hook.name()))
+            .at_path(format!("<host>/{behavior}"), "host")
+    })
+}
+
+/// A mod chooses the arguments, so it must not be able to bring the game down through a host's `unwrap`.
+fn guarded<T>(name: &str, run: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
+        let reason = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(Diagnostic::error(format!("the game's `{name}` panicked: {}", reason.unwrap_or("no reason was given"))))
+    })
+}
+
+fn argument_json(argument: &Arg<'_>) -> Json {
+    match argument {
+        Arg::Number(number) => number_json(*number),
+        Arg::Text(text) => (*text).into(),
+        // The only table that a hook can get empty is a list of targets.
+        Arg::Data(Data::Table(pairs)) if pairs.is_empty() => Json::Array(Vec::new()),
+        Arg::Data(data) => data.to_json(),
+    }
+}
+
+/// What a hook returned, if that makes sense for the hook.
+fn checked(answer: Data, hook: Hook) -> Result<Data> {
+    match (hook.answer(), &answer) {
+        (Answer::Ignored, _) | (_, Data::Nil) => Ok(Data::Nil),
+        (Answer::Verdict, Data::Text(word)) if ["WIN", "LOSS", "DRAW", "RETRY"].contains(&word.as_str()) => Ok(answer),
+        (Answer::Number, Data::Number(_))
+        | (Answer::Refusal, Data::Bool(_) | Data::Text(_))
+        | (Answer::Table, Data::Table(_)) => Ok(answer),
+        _ => Err(Diagnostic::error(format!("`{}` returned {}", hook.name(), answer.to_json()))
+            .with_hint(format!("its signature is `{}`", hook.signature()))),
+    }
+}
