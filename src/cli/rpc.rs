@@ -1,12 +1,31 @@
-//! `skillforge rpc`.
+//! `skillforge rpc`: JSON-RPC 2.0 on stdio. Stdout carries replies and nothing else.
 
-use skillforge::{Diagnostic, Result};
+use std::io::{ErrorKind, stdin, stdout};
+use std::path::PathBuf;
+
+use skillforge::rpc::Server;
+use skillforge::{Diagnostic, EngineBuilder, Result};
 
 use super::Context;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Also load this scenario, which is in no mod [repeatable]
+    #[arg(long, value_name = "FILE")]
+    scenario: Vec<PathBuf>,
+    /// The most bytes that one message may have [default: 16 MiB]
+    #[arg(long, value_name = "N")]
+    max_message_bytes: Option<usize>,
+}
 
-pub fn run(_: &Args, _: &mut Context) -> Result<()> {
-    Err(Diagnostic::error("this command is not built yet"))
+pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
+    let engine = cx.load(args.scenario.iter().fold(cx.builder().watch(true), EngineBuilder::scenario_file));
+    let server = args.max_message_bytes.into_iter().fold(Server::new(engine), Server::with_message_limit);
+    match server.serve_lines(stdin().lock(), stdout().lock()) {
+        // A client that has gone is the usual way to end.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Diagnostic::error(format!("cannot talk to the client: {error}")))
+        }
+        _ => Ok(()),
+    }
 }

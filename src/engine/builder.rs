@@ -28,6 +28,7 @@ pub(super) struct Options {
 pub(super) enum ScenarioSource {
     File(PathBuf),
     Text { path: String, text: String },
+    ModTests,
 }
 
 /// Describes what an [`Engine`] loads. It starts with the built-in behaviours and no mods.
@@ -169,6 +170,12 @@ impl EngineBuilder {
     /// Adds a scenario from memory, under this name.
     pub fn scenario_text(mut self, name: &str, text: impl Into<String>) -> Self {
         self.options.scenarios.push(ScenarioSource::Text { path: format!("{name}.scenario"), text: text.into() });
+        self
+    }
+
+    /// Adds the scenarios under each mod's `tests/`. Each goes by its mod and path, as in `my_mod/tests/surge`.
+    pub fn mod_tests(mut self) -> Self {
+        self.options.scenarios.push(ScenarioSource::ModTests);
         self
     }
 

@@ -13,8 +13,8 @@ use crate::diagnostic::{Diagnostics, one_of};
 use crate::loader::{self, Loaded, Mod, ModInfo, read_text};
 use crate::scenario::{self, Scenarios, Vocabulary};
 use crate::script::{Program, Vm};
-use crate::source::{SourceFile, read_bounded};
-use crate::{Diagnostic, Id};
+use crate::source::{SourceFile, extension, read_bounded};
+use crate::{Diagnostic, Id, Result};
 
 pub(crate) struct Library {
     pub registry: Arc<Registry>,
@@ -49,7 +49,7 @@ impl Library {
         let extensions = options.extensions.linked(&registry, &program, &mut vocabulary, &mut diagnostics);
         references::check(&registry, &mods, &pictures, &vocabulary, &mut diagnostics);
 
-        let added = read_added(options, &mut diagnostics);
+        let added = read_added(options, &mods, &mut diagnostics);
         let stamp =
             added.iter().fold(Sha256::new_with_prefix(&hash), |stamp, file| stamp.chain_update(&file.text)).finalize();
         let stamp = stamp.iter().take(8).map(|byte| format!("{byte:02x}")).collect::<String>().into();
@@ -93,21 +93,29 @@ impl Library {
     }
 }
 
-fn read_added(options: &Options, diagnostics: &mut Diagnostics) -> Vec<Arc<SourceFile>> {
-    let mut files = Vec::new();
+/// The scenarios that the host has asked for, beside those that mods register.
+fn read_added(options: &Options, mods: &[Mod], diagnostics: &mut Diagnostics) -> Vec<Arc<SourceFile>> {
+    let (limit, mut files) = (options.sources.limits.file_bytes, Vec::new());
+    let mut keep = |read: Result<(Arc<SourceFile>, Option<Diagnostic>)>| match read {
+        Ok((file, warning)) => {
+            files.push(file);
+            diagnostics.extend(warning);
+        }
+        Err(error) => diagnostics.push(error),
+    };
+    let loose = |bytes, path: &str| read_text(bytes, path.to_owned(), &path.replace('\\', "/"), &Id::default());
+    let is_test = |path: &&str| path.to_lowercase().starts_with("tests/") && extension(path) == "scenario";
     for source in &options.scenarios {
-        let (path, bytes) = match source {
-            ScenarioSource::File(path) => {
-                (path.to_string_lossy().into_owned(), read_bounded(path, options.sources.limits.file_bytes))
+        match source {
+            ScenarioSource::File(path) => keep(loose(read_bounded(path, limit), &path.to_string_lossy())),
+            ScenarioSource::Text { path, text } => keep(loose(Ok(text.clone().into_bytes()), path)),
+            ScenarioSource::ModTests => {
+                for Mod { id, tree, .. } in mods {
+                    for path in tree.paths().filter(is_test) {
+                        keep(read_text(tree.read(path, limit), tree.shown(path), path, id));
+                    }
+                }
             }
-            ScenarioSource::Text { path, text } => (path.clone(), Ok(text.clone().into_bytes())),
-        };
-        match read_text(bytes, path.clone(), &path.replace('\\', "/"), &Id::default()) {
-            Ok((file, warning)) => {
-                files.push(file);
-                diagnostics.extend(warning);
-            }
-            Err(error) => diagnostics.push(error),
         }
     }
     files

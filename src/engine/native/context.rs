@@ -287,7 +287,9 @@ impl<'a, 'b> Context<'a, 'b> {
         let kind = match call.map(|call| call.hook) {
             None => HitKind::Exact,
             Some(Hook::OnTick) => HitKind::OverTime,
-            Some(_) if stage.is_within(Hook::OnDamaged) || stage.is_within(Hook::ModifyDamageTaken) => HitKind::Reflected,
+            Some(_) if stage.is_within(Hook::OnDamaged) || stage.is_within(Hook::ModifyDamageTaken) => {
+                HitKind::Reflected
+            }
             Some(_) => HitKind::Direct,
         };
         let hit = Hit::new(cause(stage, call), call.map(|call| call.owner), unit.index, amount, kind);
