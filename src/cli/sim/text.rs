@@ -1,0 +1,204 @@
+//! A simulation's report, for a terminal.
+
+use anstyle::Style;
+use skillforge::{Bin, Comparison, Interval, Mode, Outcome, Replay, SimReport};
+
+use super::lab::{change_style, heading, percent, points};
+use crate::cli::context::{Globals, Teams};
+use crate::cli::output::{
+    BAD, BOLD, DIM, GOOD, PLAIN, WARN, bar, count, number, outcome_style, paint, say, side_style, signed, table,
+};
+
+const BAR_WIDTH: usize = 40;
+/// Of wins, draws and losses.
+const STYLES: [Style; 3] = [GOOD, WARN, BAD];
+
+pub fn report(report: &SimReport, teams: &Teams, globals: &Globals) {
+    let kind = match (report.mode, report.battles) {
+        (mode, 1) => mode.name().to_owned(),
+        (Mode::Clash, _) => "clashes".to_owned(),
+        (mode, _) => format!("{}s", mode.name()),
+    };
+    let side = |ids: &str, side| paint(side_style(Some(side)).bold(), ids.replace(',', ", "));
+    say(format!(
+        "{} against {}  {}\n",
+        side(&teams.attacker, skillforge::Side::Attacker),
+        side(&teams.defender, skillforge::Side::Defender),
+        paint(DIM, format!("{} {kind}, seed {}", number(report.battles as f64, 0), report.seed))
+    ));
+    rates(report);
+    totals(report);
+    histogram(report);
+    skills(report);
+    replays(report, teams, globals);
+}
+
+fn rates(report: &SimReport) {
+    let known = &report.intervals;
+    let rows = [("Win", report.win, known.win), ("Draw", report.draw, known.draw), ("Loss", report.loss, known.loss)];
+    let row = |((name, rate, interval), style): ((&str, f64, Interval), Style)| {
+        let error = paint(DIM, format!("±{:.2}", interval.error() * 100.0));
+        vec![paint(style.bold(), name), paint(BOLD, percent(rate, 2)), error, paint(style, bar(rate, BAR_WIDTH))]
+    };
+    table(2, "<>><", &rows.into_iter().zip(STYLES).map(row).collect::<Vec<_>>());
+}
+
+/// Enough decimals to show a total of this report to about four figures.
+fn decimals(report: &SimReport) -> usize {
+    let size = report.mean_attacker_total.max(report.mean_defender_total);
+    [1000.0, 100.0, 10.0].into_iter().filter(|limit| size < *limit).count()
+}
+
+fn totals(report: &SimReport) {
+    let (known, decimals) = (&report.intervals, decimals(report));
+    let what = if report.mode == Mode::Clash { "power" } else { "health left" };
+    let row = |side: &str, mean: f64, interval: Interval, deviation: f64| {
+        let error = paint(DIM, format!("±{}", number(interval.error(), decimals)));
+        let spread = paint(DIM, format!("on average, with a deviation of {}", number(deviation, decimals)));
+        vec![format!("{side}'s {what}"), number(mean, decimals), error, spread]
+    };
+    let mut rows = vec![
+        row("Attacker", report.mean_attacker_total, known.mean_attacker_total, report.sd_attacker_total),
+        row("Defender", report.mean_defender_total, known.mean_defender_total, report.sd_defender_total),
+    ];
+    for (name, mean, least) in [("Rounds", report.mean_rounds, 0.0), ("Attempts", report.mean_attempts, 1.0)] {
+        rows.extend(
+            (mean > least).then(|| vec![name.into(), number(mean, 2), String::new(), paint(DIM, "on average")]),
+        );
+    }
+    say("");
+    table(2, "<>><", &rows);
+}
+
+fn histogram(report: &SimReport) {
+    heading("Margins", "the attacker's total less the defender's");
+    let size = |bin: &Bin| bin.wins + bin.draws + bin.losses;
+    let tallest = report.histogram.iter().map(size).max().unwrap_or(1) as f64;
+    let edge = |edge: f64| if edge == 0.0 { "0".to_owned() } else { signed(edge, 6) };
+    let widest = report.histogram.iter().filter_map(|bin| bin.up_to.or(bin.above)).map(|at| edge(at).len()).max();
+    let row = |bin: &Bin| {
+        let (words, end) = match (bin.above, bin.up_to) {
+            (Some(above), Some(up_to)) => (format!("{} {}", edge(above), paint(DIM, "to")), up_to),
+            (Some(above), None) => (paint(DIM, "above"), above),
+            (None, up_to) => (paint(DIM, "up to"), up_to.unwrap_or_default()),
+        };
+        let range = format!("{words} {:>width$}", edge(end), width = widest.unwrap_or(0));
+        let share = paint(DIM, percent(size(bin) as f64 / report.battles as f64, 1));
+        vec![range, share, stacked_bar([bin.wins, bin.draws, bin.losses].map(|count| count as f64 / tallest))]
+    };
+    table(2, ">><", &report.histogram.iter().map(row).collect::<Vec<_>>());
+}
+
+/// One bar in the colours of its outcomes. The largest part comes last, and ends on a fraction of a column.
+fn stacked_bar(shares: [f64; 3]) -> String {
+    let mut parts: Vec<(f64, Style)> = shares.into_iter().zip(STYLES).filter(|(share, _)| *share > 0.0).collect();
+    parts.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let Some((_, last)) = parts.pop() else { return String::new() };
+    let (mut drawn, mut left) = (String::new(), shares.iter().sum::<f64>());
+    for (share, style) in parts {
+        let columns = (share * BAR_WIDTH as f64).round();
+        drawn += &paint(style, "█".repeat(columns as usize));
+        left -= columns / BAR_WIDTH as f64;
+    }
+    drawn + &paint(last, bar(left.max(0.125 / BAR_WIDTH as f64), BAR_WIDTH))
+}
+
+fn skills(report: &SimReport) {
+    if report.skills.is_empty() {
+        return;
+    }
+    say("");
+    let any_suppressed = report.skills.iter().any(|skill| skill.suppressed > 0.0);
+    let titles = ["", "fired", "", "then won", if any_suppressed { "silenced" } else { "" }];
+    let mut rows = vec![[paint(BOLD, "Skills")].into_iter().chain(titles.map(|title| paint(DIM, title))).collect()];
+    for skill in &report.skills {
+        let style = side_style(skill.unit.side);
+        rows.push(vec![
+            format!("  {}", paint(style, &skill.unit.name)),
+            paint(PLAIN, &skill.name),
+            skill.fired.map_or_else(|| paint(DIM, "no script"), |fired| percent(fired, 1)),
+            paint(style, bar(skill.fired.unwrap_or(0.0), 12)),
+            skill.win_when_fired.map_or_else(String::new, |won| percent(won, 1)),
+            if skill.suppressed > 0.0 { percent(skill.suppressed, 1) } else { String::new() },
+        ]);
+    }
+    table(0, "<<><>>", &rows);
+}
+
+fn replays(report: &SimReport, teams: &Teams, globals: &Globals) {
+    let found = &report.replays;
+    let longest = found.longest.filter(|battle| battle.attempts > 1 || battle.rounds > 0);
+    let named = [("Upset", found.upset), ("Rout", found.rout), ("Closest", found.closest), ("Longest", longest)];
+    let named: Vec<(&str, Replay)> = named.into_iter().filter_map(|(name, battle)| Some((name, battle?))).collect();
+    let Some((_, first)) = named.first() else { return };
+    let row = |(name, battle): &(&str, Replay)| {
+        let total = |total| number(total, decimals(report));
+        let mut story = format!("{} to {}", total(battle.attacker_total), total(battle.defender_total));
+        for (how_many, noun, least) in [(battle.rounds, "round", 0), (battle.attempts, "attempt", 1)] {
+            story.extend((how_many > least).then(|| format!(", {}", count(how_many as usize, noun))));
+        }
+        let outcome = paint(outcome_style(battle.outcome), battle.outcome.name());
+        vec![(*name).to_owned(), format!("--seed {}", battle.seed), outcome, story]
+    };
+    heading("Worth replaying", "");
+    table(2, "<<<<", &named.iter().map(row).collect::<Vec<_>>());
+    say(format!("  {}", paint(DIM, battle_command(teams, globals, first.seed))));
+}
+
+/// The command that fights one of the run's battles, ready to paste.
+fn battle_command(teams: &Teams, globals: &Globals, seed: u64) -> String {
+    let quoted = |word: &str| match word.chars().all(|c| c.is_alphanumeric() || "_-.,/:".contains(c)) {
+        true => word.to_owned(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    };
+    let mut words =
+        format!("skillforge battle --attacker {} --defender {}", quoted(&teams.attacker), quoted(&teams.defender));
+    words.extend(teams.mode.map(|mode| format!(" --mode {}", mode.name())));
+    words.extend(globals.mods.iter().map(|folder| format!(" --mods {}", quoted(&folder.to_string_lossy()))));
+    words.extend(globals.rules.iter().map(|id| format!(" --rules {}", quoted(id))));
+    words.extend(globals.ignore_deps.then_some(" --ignore-deps"));
+    format!("{words} --seed {seed}")
+}
+
+/// `columns` names the baseline, and then the run in question.
+pub fn comparison(title: &str, columns: [&str; 2], comparison: &Comparison) {
+    let Comparison { report: new, baseline: old, difference: change, .. } = comparison;
+    let (known, decimals) = (&change.intervals, decimals(new));
+    let titles = [columns[0], columns[1], "change", "95% interval"].map(|title| paint(DIM, title));
+    let mut rows: Vec<Vec<String>> = vec![[String::new()].into_iter().chain(titles).collect()];
+    let mut row = |name: &str, figures: [String; 2], change, interval: Interval, show: &dyn Fn(f64) -> String| {
+        let style = change_style(interval, name != "Loss" && !name.starts_with("Defender"));
+        let range = paint(DIM, format!("{} to {}", show(interval.low), show(interval.high)));
+        rows.push([name.to_owned()].into_iter().chain(figures).chain([paint(style, show(change)), range]).collect());
+    };
+    for (outcome, name, rates, change, interval) in [
+        (Outcome::Win, "Win", [old.win, new.win], change.win, known.win),
+        (Outcome::Draw, "Draw", [old.draw, new.draw], change.draw, known.draw),
+        (Outcome::Loss, "Loss", [old.loss, new.loss], change.loss, known.loss),
+    ] {
+        if outcome != Outcome::Draw || rates != [0.0; 2] {
+            row(name, rates.map(|rate| percent(rate, 2)), change, interval, &|change| points(change, 2));
+        }
+    }
+    let (total, show) = (|total| number(total, decimals), |change| signed(change, decimals));
+    let totals = [old.mean_attacker_total, new.mean_attacker_total].map(total);
+    row("Attacker's total", totals, change.mean_attacker_total, known.mean_attacker_total, &show);
+    let totals = [old.mean_defender_total, new.mean_defender_total].map(total);
+    row("Defender's total", totals, change.mean_defender_total, known.mean_defender_total, &show);
+
+    heading(title, "on the same seeds");
+    table(2, "<>>><", &rows);
+    let verdict = match change.changed_seed {
+        None => "No battle ends otherwise.".to_owned(),
+        Some(seed) => format!(
+            "{} Battles that end otherwise: {}, such as --seed {seed}",
+            match (known.win.contains(0.0), change.win > 0.0) {
+                (true, _) => "The change in wins is within the noise.",
+                (false, true) => "The attacker wins more.",
+                (false, false) => "The attacker wins less.",
+            },
+            number(change.changed as f64, 0)
+        ),
+    };
+    say(format!("  {verdict}"));
+}
