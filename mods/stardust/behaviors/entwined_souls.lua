@@ -2,8 +2,10 @@ local zodiac = require("zodiac")
 
 local SIGNS = { "Ox", "Tiger", "Rabbit", "Rooster", "Pig", "Horse" }
 
----@class entwined_souls: Behavior
+---@class entwined_souls: ZodiacSkill
 local entwined_souls = {}
+
+entwined_souls.silence = require("silence").random_enemy
 
 ---@param ctx Context
 function entwined_souls:on_battle_start(ctx)

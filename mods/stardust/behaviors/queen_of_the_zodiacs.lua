@@ -5,8 +5,10 @@ local SIGNS = {
   "Rat", "Ox", "Tiger", "Rabbit", "Dragon", "Snake", "Horse", "Sheep", "Monkey", "Rooster", "Dog", "Pig",
 }
 
----@class queen_of_the_zodiacs: Behavior
+---@class queen_of_the_zodiacs: ZodiacSkill
 local queen_of_the_zodiacs = {}
+
+queen_of_the_zodiacs.silence = require("silence").random_enemy
 
 ---@param ctx Context
 function queen_of_the_zodiacs:on_battle_start(ctx)

@@ -139,6 +139,13 @@ function line.total(units, measure)
   return total
 end
 
+---From phase 3 on.
+---@param ctx Context
+---@return number own, number enemy
+function line.totals(ctx)
+  return line.total(ctx:allies(), line.power), line.total(ctx:enemies(), line.power)
+end
+
 ---@param units Unit[]
 ---@param factor number
 function line.multiply(units, factor)

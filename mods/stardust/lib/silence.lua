@@ -14,15 +14,29 @@ function silence.targets(skills)
   return found
 end
 
+---Has `skill` silence one of its enemies' skills.
+---@param skill Behavior
+---@param ctx Context
+---@return Skill? silenced
+function silence.random_enemy(skill, ctx)
+  local side = skill.enemy_side
+  local target = ctx:pick(silence.targets(ctx:skills(side)))
+  if target then
+    ctx:suppress(side, target)
+  end
+  return target
+end
+
+---How many of a side's skills are silenced.
 ---@param ctx Context
 ---@param side Side
----@return Skill? silenced
-function silence.at_random(ctx, side)
-  local skill = ctx:pick(silence.targets(ctx:skills(side)))
-  if skill then
-    ctx:suppress(side, skill)
+---@return integer
+function silence.count(ctx, side)
+  local count = 0
+  for _, skill in ipairs(ctx:skills(side)) do
+    count = count + (skill.suppressed and 1 or 0)
   end
-  return skill
+  return count
 end
 
 return silence

@@ -1,10 +1,12 @@
 -- The signs of the zodiac. Their numbers come from the `Value` of the skill that draws them.
 local line = require("line")
-local silence = require("silence")
+
+---@class ZodiacSkill: Behavior
+---@field silence fun(skill: Behavior, ctx: Context): Skill? What the Pig does; an override may replace it.
 
 local zodiac = {}
 
----@type table<string, fun(skill: Behavior, ctx: Context)>
+---@type table<string, fun(skill: ZodiacSkill, ctx: Context)>
 local AT_ONCE = {
   Rat = function(skill)
     skill.owner:multiply(1 + skill.value.rat)
@@ -36,12 +38,12 @@ local AT_ONCE = {
     skill.owner:multiply(1 + skill.value.rooster_self)
   end,
   Pig = function(skill, ctx)
-    silence.at_random(ctx, skill.enemy_side)
+    skill:silence(ctx)
   end,
 }
 
 ---Draws a sign. One that acts in a later phase is left in `skill.state.sign`.
----@param skill Behavior
+---@param skill ZodiacSkill
 ---@param ctx Context
 ---@param signs string[]
 function zodiac.draw(skill, ctx, signs)

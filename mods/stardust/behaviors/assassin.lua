@@ -1,0 +1,14 @@
+local line = require("line")
+
+---@class assassin: Behavior
+local assassin = {}
+
+---@param ctx Context
+function assassin:on_battle_start(ctx)
+  local mark = line.highest(line.standing(ctx:enemies()), line.base)
+  if mark and ctx:chance(self.value) then
+    mark:eliminate()
+  end
+end
+
+return assassin

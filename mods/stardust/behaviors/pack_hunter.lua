@@ -1,0 +1,13 @@
+local line = require("line")
+
+---@class pack_hunter: Behavior
+local pack_hunter = {}
+
+---@param ctx Context
+---@return number?
+function pack_hunter:get_power_modifier(ctx)
+  local pack = line.where(line.standing(ctx:allies()), function(ally) return ally:has_skill(self.id) end)
+  return 1 + self.value * #pack
+end
+
+return pack_hunter

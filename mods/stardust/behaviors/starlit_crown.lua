@@ -1,0 +1,14 @@
+local line = require("line")
+
+---@class starlit_crown: Behavior
+local starlit_crown = {}
+
+---@param ctx Context
+function starlit_crown:on_battle_start(ctx)
+  local court = line.without(line.standing(ctx:allies()), self.owner)
+  if #court > 0 then
+    self.owner:add_flat(line.total(court, line.base) * self.value)
+  end
+end
+
+return starlit_crown

@@ -1,0 +1,15 @@
+local line = require("line")
+
+---@class twist_of_fate: Behavior
+local twist_of_fate = {}
+
+---@param ctx Context
+function twist_of_fate:on_post_power_calculation(ctx)
+  local pauper = line.lowest(line.standing(ctx:allies()), line.power)
+  local prince = line.highest(ctx:enemies(), line.power)
+  if pauper and prince.power > pauper.power then
+    line.swap(pauper, prince)
+  end
+end
+
+return twist_of_fate

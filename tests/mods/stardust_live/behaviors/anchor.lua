@@ -1,0 +1,4 @@
+---@class live_anchor: Behavior
+local anchor = {}
+
+return anchor
