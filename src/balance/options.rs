@@ -8,6 +8,10 @@ use std::sync::Arc;
 pub(super) struct Listener(Option<Arc<dyn Fn(u64, u64) -> ControlFlow<()> + Send + Sync>>);
 
 impl Listener {
+    pub fn new(listener: impl Fn(u64, u64) -> ControlFlow<()> + Send + Sync + 'static) -> Listener {
+        Listener(Some(Arc::new(listener)))
+    }
+
     pub fn tell(&self, done: u64, total: u64) -> ControlFlow<()> {
         self.0.as_ref().map_or(ControlFlow::Continue(()), |listener| listener(done, total))
     }
@@ -52,7 +56,7 @@ impl SimOptions {
     /// Is called on the calling thread, many times a second, with the battles fought and the number expected. If it
     /// breaks, the run ends, and the report covers the battles so far.
     pub fn on_progress(mut self, listener: impl Fn(u64, u64) -> ControlFlow<()> + Send + Sync + 'static) -> SimOptions {
-        self.listener = Listener(Some(Arc::new(listener)));
+        self.listener = Listener::new(listener);
         self
     }
 }

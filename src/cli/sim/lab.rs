@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anstyle::Style;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use skillforge::Interval;
+use skillforge::{Diagnostic, Engine, Interval, Severity};
 
 use crate::cli::output::{BAD, BOLD, DIM, GOOD, PLAIN, paint, say};
 
@@ -61,6 +61,12 @@ impl Drop for Meter {
     fn drop(&mut self) {
         self.0.finish_and_clear();
     }
+}
+
+/// What JSON lists under `diagnostics`: the problems of loading, and then those of the run.
+pub fn all_problems(engine: &Engine, of_the_run: &[Diagnostic]) -> Vec<Diagnostic> {
+    let of_loading = engine.diagnostics().into_iter().filter(|problem| problem.severity() > Severity::Note);
+    of_loading.chain(of_the_run.iter().cloned()).collect()
 }
 
 /// A section's title after an empty line, with a few words of explanation.

@@ -7,10 +7,10 @@ use std::time::Instant;
 
 use serde_json::json;
 use skillforge::{
-    Comparison, Diagnostic, Engine, Matchup, Result, Session, Severity, SimOptions, SimReport, Simulation, fresh_seed,
+    Comparison, Diagnostic, Engine, Matchup, Result, Session, SimOptions, SimReport, Simulation, fresh_seed,
 };
 
-use self::lab::{Meter, Threads, parse_count};
+use self::lab::{Meter, Threads, all_problems, parse_count};
 use super::context::{Context, Teams};
 use super::output::{DIM, WARN, number, paint, say_json, status};
 
@@ -120,9 +120,8 @@ fn measure(args: &Args, current: &Simulation, without: Option<&Simulation>, prev
 fn show(args: &Args, found: &Found, engine: &Engine, cx: &mut Context) {
     let Found { report, without, since_save, .. } = found;
     if cx.globals.json {
-        let of_loading = engine.diagnostics().into_iter().filter(|problem| problem.severity() > Severity::Note);
         let mut json = without.as_ref().map_or_else(|| json!(report), |comparison| json!(comparison));
-        json["diagnostics"] = json!(of_loading.chain(report.diagnostics.iter().cloned()).collect::<Vec<_>>());
+        json["diagnostics"] = json!(all_problems(engine, &report.diagnostics));
         if without.is_some() {
             json["without"] = json!(args.without);
         }

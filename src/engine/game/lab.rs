@@ -1,4 +1,4 @@
-//! Simulations of many battles.
+//! Simulations of many battles, and the ranking of skills.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use crate::battle::{Fight, Scripts};
 use crate::content::Registry;
 use crate::engine::{Dispatch, Library};
 use crate::event::Log;
-use crate::{Matchup, Result, SimOptions, SimReport, Simulation};
+use crate::{BalanceOptions, BalanceReport, Engine, Matchup, Result, SimOptions, SimReport, Simulation};
 
 impl Content for Library {
     fn registry(&self) -> &Registry {
@@ -45,5 +45,17 @@ impl Game<'_> {
         let seed = matchup.seed.unwrap_or_else(|| copy.random.seed());
         let warnings = log.take_since(0).iter().filter_map(|event| event.diagnostic()).cloned().collect();
         Ok(Simulation { content, fight, seed, warnings })
+    }
+}
+
+impl Engine {
+    /// Ranks every skill by what it adds to the win rate of random teams of the mods' characters. The same mods and
+    /// options give the same report every time.
+    ///
+    /// # Errors
+    /// If the options name an unknown skill or mod, or teams past the limit of units.
+    pub fn balance(&self, options: &BalanceOptions) -> Result<BalanceReport> {
+        let library = self.library();
+        crate::balance::rank(library.clone(), library.rules(), options)
     }
 }
