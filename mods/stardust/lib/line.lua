@@ -27,16 +27,10 @@ function line.where(units, test)
   return found
 end
 
----@param unit Unit
----@return boolean
-local function is_standing(unit)
-  return not unit.eliminated
-end
-
 ---@param units Unit[]
 ---@return Unit[]
 function line.standing(units)
-  return line.where(units, is_standing)
+  return line.where(units, function(unit) return not unit.eliminated end)
 end
 
 ---@param units Unit[]
