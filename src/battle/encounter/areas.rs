@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Area;
 use super::using::Use;
+use super::{Area, Casting};
 use crate::Id;
 use crate::battle::{Arg, Call, Role, Stage};
 use crate::content::{AreaShape, Data, Hook, Kind, Team};
@@ -106,10 +106,15 @@ impl Stage<'_> {
         removed.into_iter().for_each(|area| self.tell(|_| Event::AreaRemoved { area }));
     }
 
-    pub(super) fn expire_areas(&mut self) {
+    /// Removes the areas and trails whose time is up, of the units that `owned` picks.
+    pub(super) fn expire_areas(&mut self, owned: impl Fn(u32) -> bool) {
         let now = self.world.now;
-        self.remove_zones(|zone| zone.ends.is_some_and(|ends| ends <= now));
-        self.field_mut().trails.retain(|trail| trail.ends > now);
+        self.remove_zones(|zone| owned(zone.owner) && zone.ends.is_some_and(|ends| ends <= now));
+        self.field_mut().trails.retain(|trail| !owned(trail.owner) || trail.ends > now);
+    }
+
+    pub(super) fn clear_areas(&mut self) {
+        self.remove_zones(|_| true);
     }
 
     /// Puts a unit somewhere, by its own steps or another's push. It meets what lies on the way.
@@ -204,10 +209,12 @@ impl Stage<'_> {
         };
         let code = ability.affects.get(affect as usize).and_then(|affect| affect.code);
         if let Some(code) = code.filter(|code| content.binding(*code).hooks.has(Hook::OnEnter)) {
-            self.call(
-                Call { code, hook: Hook::OnEnter, owner: zone.owner, role: Role::Ability(affect) },
-                &[Arg::Data(&Data::Entity(unit))],
-            );
+            // A push may spring this in the middle of another ability, whose aim and secrecy are not the trap's.
+            let casting = Casting { aim: zone.placement.area.at, ..Casting::default() };
+            let outer = std::mem::replace(&mut self.field_mut().casting, casting);
+            let call = Call { code, hook: Hook::OnEnter, owner: zone.owner, role: Role::Ability(affect) };
+            self.call(call, &[Arg::Data(&Data::Entity(unit))]);
+            self.field_mut().casting = outer;
         }
     }
 }

@@ -131,8 +131,12 @@ impl Stage<'_> {
 
     pub fn charge(&mut self, unit: u32, id: &str) -> Result<()> {
         let ability = self.owned_ability(unit, id)?;
-        if !self.can_charge(unit, ability) {
-            return Err(refusal("charge", format!("{} cannot be charged now", ability.head.name)));
+        let offer = self.offer(unit, ability);
+        if !offer.chargeable {
+            let unready = offer.refusal.filter(|refused| refused.code() != Some("range"));
+            return Err(
+                unready.unwrap_or_else(|| refusal("charge", format!("{} cannot be charged now", ability.head.name)))
+            );
         }
         self.body_mut(unit).into_iter().for_each(|body| body.charged = Some(ability.head.id().clone()));
         self.tell(|stage| Event::Charging { cause: stage.cause_of(Some(unit), Kind::Ability, &ability.head) });

@@ -7,6 +7,7 @@ mod choice;
 mod effects;
 mod geometry;
 mod offers;
+mod outlook;
 mod policy;
 mod reactions;
 mod real_time;
@@ -51,9 +52,17 @@ pub(crate) struct Encounter {
     trails: Vec<Trail>,
     /// In real time: when the next round begins.
     next_round: Micros,
-    /// Where the ability whose behaviour is running was aimed.
     #[serde(skip)]
+    pub casting: Casting,
+}
+
+/// What a behaviour may know of the use that it is running for.
+#[derive(Clone, Default)]
+pub(crate) struct Casting {
     pub aim: Option<Point>,
+    pub sneaking: bool,
+    /// Those whom the host, or a use outside a battle, has named as hit. They stand in for every area.
+    pub named: Option<Vec<u32>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

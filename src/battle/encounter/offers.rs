@@ -3,7 +3,7 @@
 use super::choice::refusal;
 use super::geometry::SLACK;
 use crate::battle::{Arg, Stage};
-use crate::content::{Ability, AreaShape, Data, Hook, Item, RangeType, Targets, Team};
+use crate::content::{Ability, Aim, AreaShape, Data, Hook, Item, RangeType, Targets, Team};
 use crate::event::Point;
 use crate::expr::number_text;
 use crate::world::Pool;
@@ -23,7 +23,13 @@ pub(super) struct Offer<'a> {
 impl Ability {
     /// Whether it can be cast at a point, with no unit there.
     pub(super) fn is_aimed(&self) -> bool {
-        self.radius.0 > 0.0 && self.targets() != Targets::Own || self.affects.iter().any(|affect| affect.aimed)
+        self.radius.0 > 0.0 && self.targets() != Targets::Own || self.affects.iter().any(|affect| affect.aim.is_some())
+    }
+
+    /// Whether its aim only gives a direction, so that the point may lie at any distance.
+    fn points_a_way(&self) -> bool {
+        self.radius.0 > 0.0 && matches!(self.shape, AreaShape::Cone | AreaShape::Line)
+            || self.affects.iter().any(|affect| affect.aim == Some(Aim::Direction))
     }
 
     /// Whether it needs no target to be named.
@@ -66,9 +72,17 @@ impl<'a> Stage<'a> {
         let (costs, targets) = (self.costs(unit, ability), self.legal_targets(unit, ability));
         let refused = self.readiness(unit, ability, &costs).err();
         let is_ready = refused.as_ref().is_none_or(|refused| refused.code() == Some("charge"));
-        let refusal = refused
-            .or_else(|| (targets.is_empty() && !ability.is_aimed()).then(|| refusal("range", "no target is in range")));
+        let refusal = refused.or_else(|| self.check_anyone_in_range(ability, &targets).err());
         Offer { ability, targets, costs, refusal, chargeable: is_ready && self.can_charge(unit, ability) }
+    }
+
+    /// In real time a swing or a blast may go off at nobody. In turns only what is cast at a point may.
+    fn check_anyone_in_range(&self, ability: &Ability, legal: &[u32]) -> Result<()> {
+        let may_miss_all = match self.fight().real_time && !self.fight().casual {
+            true => ability.is_aimed() || ability.picks_own_targets(),
+            false => ability.is_aimed() && (!ability.points_a_way() || ability.lasts_rounds > 0),
+        };
+        if legal.is_empty() && !may_miss_all { Err(refusal("range", "no target is in range")) } else { Ok(()) }
     }
 
     pub(super) fn costs(&mut self, unit: u32, ability: &Item<Ability>) -> [f64; 3] {
@@ -170,7 +184,7 @@ impl<'a> Stage<'a> {
         ability.range_bands.get(band).copied()
     }
 
-    fn is_in_range(&self, ability: &Ability, reach: Option<f64>, distance: Option<f64>) -> bool {
+    pub(super) fn is_in_range(&self, ability: &Ability, reach: Option<f64>, distance: Option<f64>) -> bool {
         let within = |distance: f64| {
             distance >= ability.min_range.0 - SLACK && reach.is_none_or(|reach| distance <= reach + SLACK.sqrt())
         };
@@ -189,7 +203,8 @@ impl<'a> Stage<'a> {
         match ability.targets() {
             _ if self.world.entity(target).dead => false,
             Targets::Own => target == user,
-            Targets::Others if target == user => false,
+            Targets::Others | Targets::AllEnemies if target == user => false,
+            Targets::Everyone if target == user && ability.damage.is_some() => false,
             _ => self.is_on_team(user, target, ability.team()),
         }
     }
@@ -215,29 +230,37 @@ impl<'a> Stage<'a> {
         aim: Option<Point>,
     ) -> Result<Vec<u32>> {
         let (legal, name) = (self.legal_targets(user, ability), &ability.head.name);
-        let points_a_way = matches!(ability.shape, AreaShape::Cone | AreaShape::Line)
-            || ability.affects.iter().any(|affect| affect.aimed);
         let distance = self.position(user).zip(aim).map(|(from, to)| from.distance(to));
-        if ability.is_aimed() && !points_a_way && !self.is_in_range(ability, self.reach(ability), distance) {
+        if ability.is_aimed() && !ability.points_a_way() && !self.is_in_range(ability, self.reach(ability), distance) {
             return Err(refusal("range", format!("that point is out of range of {name}")));
         }
-        match named.iter().find(|target| !legal.contains(target)).filter(|_| !ability.picks_own_targets()) {
-            Some(&target) if self.may_reach(user, target, ability) => Err(refusal(
-                "range",
-                format!("{} is out of range or out of sight of {name}", self.world.entity(target).name),
-            )),
-            Some(&target) => Err(refusal("target", format!("{name} cannot target {}", self.world.entity(target).name))),
-            None if ability.picks_own_targets() && legal.is_empty() => Err(refusal("range", "no target is in range")),
-            None if ability.picks_own_targets() => Ok(legal),
-            None if named.len() > ability.target_count as usize => {
-                Err(refusal("target", format!("{name} takes at most {} targets", ability.target_count)))
-            }
-            None if named.iter().enumerate().any(|(position, target)| named[..position].contains(target)) => {
-                Err(refusal("target", "a target is named twice"))
-            }
-            None if !named.is_empty() || ability.is_aimed() => Ok(named.to_vec()),
-            None if legal.contains(&user) && (ability.team() != Team::Enemy) => Ok(vec![user]),
-            None => Err(refusal("target", format!("{name} needs a target"))),
+        if ability.picks_own_targets() {
+            return self.check_anyone_in_range(ability, &legal).map(|()| legal);
+        }
+        if let Some(&target) = named.iter().find(|target| !legal.contains(target)) {
+            let who = &self.world.entity(target).name;
+            return Err(match self.may_reach(user, target, ability) {
+                true => refusal("range", format!("{who} is out of range or out of sight of {name}")),
+                false if self.world.entity(target).dead => refusal("target", format!("{who} has fallen")),
+                false => refusal("target", format!("{name} cannot target {who}")),
+            });
+        }
+        if named.len() > ability.target_count as usize {
+            return Err(refusal("target", format!("that is more targets than the {} of {name}", ability.target_count)));
+        }
+        if named.iter().enumerate().any(|(position, target)| named[..position].contains(target)) {
+            return Err(refusal("target", "a target is named twice"));
+        }
+        if !named.is_empty() {
+            Ok(named.to_vec())
+        } else if ability.is_aimed() && !self.fight().casual {
+            self.check_anyone_in_range(ability, &legal).map(|()| Vec::new())
+        } else if legal.contains(&user) && ability.team() != Team::Enemy {
+            Ok(vec![user])
+        } else if ability.affects.iter().any(|affect| affect.aim == Some(Aim::Point)) {
+            Ok(Vec::new())
+        } else {
+            Err(refusal("target", format!("{name} needs a target")))
         }
     }
 }

@@ -6,9 +6,7 @@ use super::using::Use;
 use super::{Choice, Step};
 use crate::Diagnostic;
 use crate::battle::{Arg, Call, Role, Stage};
-use crate::content::{Ability, Data, Formula, Hook, Team};
-use crate::random::Random;
-use crate::world::{Roller, View};
+use crate::content::{Data, Hook};
 
 impl Stage<'_> {
     /// Makes the decision that the fight is waiting for.
@@ -18,7 +16,9 @@ impl Stage<'_> {
             using.iter_mut().for_each(|using| self.react_by_policy(using));
             self.field_mut().using = using;
         } else {
-            let offers = self.offers(unit);
+            let mut offers = self.offers(unit);
+            let can_be_made_ready = |refused: &Diagnostic| matches!(refused.code(), Some("range" | "charge"));
+            offers.retain(|offer| offer.refusal.as_ref().is_none_or(can_be_made_ready));
             let decision = Data::object([
                 ("options", self.options(unit, &offers)),
                 ("movement", Data::Number(self.movement_left(unit))),
@@ -36,7 +36,7 @@ impl Stage<'_> {
         let threat = Data::object([
             ("ability", Data::Text(using.ability.clone())),
             ("attacker", Data::Entity(using.user)),
-            ("damage", Data::Number(attack.map_or(0.0, |attack| self.estimates(using.user, attack).0))),
+            ("damage", Data::Number(attack.map_or(0.0, |attack| self.outlook(using.user, attack).damage))),
             ("target", Data::Entity(target)),
         ]);
         let decision = Data::object([
@@ -95,61 +95,34 @@ impl Stage<'_> {
 
     fn options(&self, unit: u32, offers: &[Offer<'_>]) -> Data {
         let flag = |set: bool| if set { Data::Bool(true) } else { Data::Nil };
+        let word = |word: Option<&str>| word.map_or(Data::Nil, |word| Data::Text(word.into()));
         Data::list(offers.iter().map(|offer| {
-            let (ability, (damage, healing)) = (offer.ability, self.estimates(unit, offer.ability));
+            let (ability, outlook) = (offer.ability, self.outlook(unit, offer.ability));
+            let effects = ability.effects.len() + ability.statuses.len() + ability.affects.len();
             Data::object([
                 ("ability", Data::Text(ability.head.id().clone())),
                 ("aimed", flag(ability.is_aimed())),
                 ("automatic", flag(ability.picks_own_targets())),
                 ("blocks", flag(ability.blocks_all_damage)),
+                ("buff", outlook.buff.map_or(Data::Nil, Data::Text)),
                 ("chargeable", flag(offer.chargeable)),
+                ("cleanses", flag(outlook.cleanses)),
                 ("cost", Data::Number(offer.costs.iter().sum())),
                 ("count", Data::Number(ability.target_count.into())),
-                ("damage", Data::Number(damage)),
-                (
-                    "effects",
-                    Data::Number((ability.effects.len() + ability.statuses.len() + ability.affects.len()) as f64),
-                ),
+                ("damage", Data::Number(outlook.damage)),
+                ("effects", Data::Number(effects as f64)),
                 ("free", flag(!ability.ends_turn)),
-                ("healing", Data::Number(healing)),
+                ("harmful", flag(outlook.harmful)),
+                ("healing", Data::Number(outlook.healing)),
                 ("intercepts", flag(ability.takes_hit_instead)),
                 ("min_range", Data::Number(ability.min_range.0)),
                 ("radius", Data::Number(ability.radius.0)),
                 ("range", self.reach(ability).map_or(Data::Nil, Data::Number)),
-                (
-                    "refusal",
-                    offer.refusal.as_ref().and_then(Diagnostic::code).map_or(Data::Nil, |code| Data::Text(code.into())),
-                ),
+                ("refusal", word(offer.refusal.as_ref().and_then(Diagnostic::code))),
+                ("shape", word((ability.radius.0 > 0.0).then(|| ability.shape.name()))),
                 ("targets", Data::list(offer.targets.iter().copied().map(Data::Entity))),
-                ("team", Data::Text(ability.team().name().into())),
+                ("team", word(Some(ability.team().name()))),
             ])
         }))
-    }
-
-    /// The damage and the healing that a middling roll would give one target. It draws nothing from the battle's stream.
-    pub(super) fn estimates(&self, unit: u32, ability: &Ability) -> (f64, f64) {
-        let estimate = |formula: Option<&Formula>| {
-            let Some(formula) = formula else { return 0.0 };
-            let view = View {
-                content: self.cx.content,
-                world: self.world,
-                random: &mut Random::middling(),
-                holder: Some(unit),
-                target: None,
-                event: None,
-            };
-            crate::world::bounded(
-                formula.expr.number(&mut Roller { view, functions: self.cx.functions }).unwrap_or(1.0),
-            )
-        };
-        let rolls = f64::from(ability.attack_rolls);
-        let (mut damage, mut healing) =
-            (estimate(ability.damage.as_ref()) * rolls, estimate(ability.healing.as_ref()) * rolls);
-        for affect in &ability.affects {
-            let total = if affect.heals { &mut healing } else { &mut damage };
-            *total +=
-                if affect.heals || ability.team() == Team::Enemy { estimate(affect.amount.as_ref()) } else { 0.0 };
-        }
-        (damage, healing)
     }
 }

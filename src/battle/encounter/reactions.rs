@@ -7,24 +7,25 @@ use super::strike::Strike;
 use super::using::Use;
 use crate::Result;
 use crate::battle::Stage;
-use crate::content::{Ability, Hook, Item, Kind, Team};
+use crate::content::{Ability, Aim, Hook, Item, Kind, Team};
 use crate::event::Event;
 
 impl<'a> Stage<'a> {
     /// Who may react to a strike that landed. The target is asked first, and so comes last.
     pub(super) fn reactors(&mut self, using: &Use, ability: &Item<Ability>, strike: &Strike) -> Vec<u32> {
         let (target, side) = (strike.target, self.fight().side_of(strike.target));
-        let is_attack =
-            !strike.hits.is_empty() && side != self.fight().side_of(using.user) && ability.team() != Team::Ally;
+        let only_places =
+            ability.damage.is_none() && ability.affects.iter().any(|affect| affect.aim == Some(Aim::Point));
+        let is_attack = !strike.hits.is_empty()
+            && side != self.fight().side_of(using.user)
+            && ability.team() != Team::Ally
+            && !only_places;
         if !is_attack || !self.cx.content.abilities.items.iter().any(|ability| ability.reaction) {
             return Vec::new();
         }
         // Nobody can stand in for the victim of an area, and asking them all would cost the square of the units.
         let allies = self.standing().filter(|&unit| {
-            unit != target
-                && self.fight().side_of(unit) == side
-                && ability.radius.0 == 0.0
-                && !ability.picks_own_targets()
+            unit != target && self.fight().side_of(unit) == side && !ability.is_aimed() && !ability.picks_own_targets()
         });
         let mut reactors: Vec<u32> = [target].into_iter().chain(allies).collect();
         reactors.retain(|&unit| !self.reactions(unit, using.user, ability, target).is_empty());
@@ -38,15 +39,14 @@ impl<'a> Stage<'a> {
             return Vec::new();
         }
         let mut offers = Vec::new();
-        for ability in self.abilities_of(unit).into_iter().filter(|ability| ability.reaction) {
+        for ability in
+            self.abilities_of(unit).into_iter().filter(|ability| ability.reaction && ability.usable_in_combat)
+        {
             let fits =
                 ability.takes_hit_instead == (unit != target) && (attack.can_be_blocked || !ability.blocks_all_damage);
             let subject = subject(ability, unit, attacker, target);
-            let reaches = |reach: f64| {
-                self.distance(unit, if ability.takes_hit_instead { target } else { subject })
-                    .is_none_or(|distance| distance <= reach)
-            };
-            if fits && self.reach(ability).is_none_or(reaches) {
+            let other = if ability.takes_hit_instead { target } else { subject };
+            if fits && (other == unit || self.is_in_range(ability, self.reach(ability), self.distance(unit, other))) {
                 let costs = self.costs(unit, ability);
                 let ready = self.readiness(unit, ability, &costs).is_ok();
                 offers.extend(ready.then(|| Offer {

@@ -57,6 +57,11 @@ impl Stage<'_> {
         self.pass_time(until);
     }
 
+    fn pass_time(&mut self, until: Micros) {
+        self.advance_to(until);
+        self.expire(|_| true);
+    }
+
     /// One use of an ability between two of the session's entities, whatever their teams.
     pub fn use_outside_battle(&mut self, user: &str, ability: &str, target: Option<&str>) -> Result<()> {
         let other = target.filter(|target| *target != user);
@@ -71,6 +76,14 @@ impl Stage<'_> {
         let mut stage = fight.stage(&mut host);
         stage.open_encounter();
         let outcome = stage.cast(0, ability, target.map(|_| u32::from(other.is_some())).as_slice(), None, false);
+        // There is no field to wait on: the target walks into what was placed, and what was summoned leaves again.
+        if other.is_some() {
+            stage.stand_in_areas(1);
+        }
+        stage.clear_areas();
+        for summon in 1 + u32::from(other.is_some())..stage.fight().units.len() as u32 {
+            stage.dismiss(summon);
+        }
         std::mem::swap(&mut fight.random, self.cx.random);
         fight.commit(self);
         outcome

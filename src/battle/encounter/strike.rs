@@ -13,12 +13,23 @@ use crate::world::{Application, bounded};
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Strike {
     pub target: u32,
-    /// For each attack that landed, whether it was a crit.
-    pub hits: Vec<bool>,
-    pub saved: bool,
+    /// The attacks that landed.
+    pub hits: Vec<Rolled>,
     pub blocked: bool,
     /// Those who may still react, the next one last.
     pub reactors: Vec<u32>,
+}
+
+choice! {
+    /// What one attack came to.
+    pub(crate) Rolled {
+        #[default]
+        Hit = "hit",
+        Crit = "crit",
+        Saved = "saved",
+        Miss = "miss",
+        Fumble = "fumble",
+    }
 }
 
 /// Whether the kept dice show one of the top, or bottom, `percent` of the totals that they can show.
@@ -77,26 +88,22 @@ impl<'a> Stage<'a> {
     pub(super) fn roll_to_hit(&mut self, using: &Use, ability: &Item<Ability>, target: u32) -> Strike {
         let mut strike = Strike { target, ..Strike::default() };
         let sure = if ability.rolls_to_hit && !using.certain { ability.automatic_hits } else { ability.attack_rolls };
-        strike.hits.resize(sure as usize, false);
+        strike.hits.resize(sure as usize, Rolled::Hit);
         for _ in sure..ability.attack_rolls {
-            match self.attack(using, ability, target) {
-                "miss" => {
-                    self.emit(using.user, "missed", || Data::object([("ability", Data::Text(using.ability.clone()))]))
-                }
-                "fumble" => ability
-                    .on_fumble
-                    .iter()
-                    .for_each(|buff| _ = self.apply_ready_made(using.user, using.user, buff, None)),
-                result => {
-                    strike.saved |= result == "saved";
-                    strike.hits.push(result == "crit");
-                }
+            let rolled = self.attack(using, ability, target);
+            if !matches!(rolled, Rolled::Miss | Rolled::Fumble) {
+                strike.hits.push(rolled);
+                continue;
             }
+            if let Some(buff) = ability.on_fumble.as_ref().filter(|_| rolled == Rolled::Fumble) {
+                self.apply_ready_made(using.user, using.user, buff, None);
+            }
+            self.emit(using.user, "missed", || Data::object([("ability", Data::Text(using.ability.clone()))]));
         }
         strike
     }
 
-    fn attack(&mut self, using: &Use, ability: &Item<Ability>, target: u32) -> &'static str {
+    fn attack(&mut self, using: &Use, ability: &Item<Ability>, target: u32) -> Rolled {
         let (user, rules, quirks) = (using.user, self.rules, self.quirks(ability, using.user, target));
         let hit = self.hit_of(user, ability, target);
         let context = |_| hit.data(0.0);
@@ -125,18 +132,18 @@ impl<'a> Stage<'a> {
         let crit_percent = ability.crit_percent.0 + quirks.iter().map(|(_, quirk)| quirk.crit_percent.0).sum::<f64>();
         let crit_percent = self.modify(user, Hook::ModifyCritPercent, bounded(crit_percent), &context, |_, _| {});
         let result = match attack > defence || rules.ties_hit && attack == defence {
-            _ if is_extreme(&roll, crit_percent, true) => "crit",
-            _ if is_extreme(&roll, ability.fumble_percent.0, false) => "fumble",
-            true => "hit",
-            false if save.is_some() => "saved",
-            false => "miss",
+            _ if is_extreme(&roll, crit_percent, true) => Rolled::Crit,
+            _ if is_extreme(&roll, ability.fumble_percent.0, false) => Rolled::Fumble,
+            true => Rolled::Hit,
+            false if save.is_some() => Rolled::Saved,
+            false => Rolled::Miss,
         };
         self.tell(|stage| Event::AttackRolled {
             cause: hit.cause.clone(),
             target: stage.world.unit_ref(target),
             attack,
             defence,
-            result: result.into(),
+            result: result.name().into(),
             rolls: vec![roll, answer],
         });
         result
@@ -145,38 +152,56 @@ impl<'a> Stage<'a> {
     /// Damage or healing, then effects, for each attack that landed.
     pub(super) fn land(&mut self, using: &mut Use, ability: &Item<Ability>, strike: &Strike) {
         let (user, target) = (using.user, strike.target);
-        let takes_effects = !strike.saved && !strike.blocked && !(using.sneaking && target != user);
-        for &crit in strike.hits.iter().filter(|_| !strike.blocked) {
+        if strike.blocked {
+            return;
+        }
+        let from_hiding = using.sneaking && self.fight().side_of(target) != self.fight().side_of(user);
+        for &rolled in &strike.hits {
             if self.world.entity(target).dead {
                 break;
             }
-            let on_crit = ability.on_crit.as_ref().filter(|_| crit).and_then(|id| self.cx.content.buffs.position(id));
+            let takes_effects = rolled != Rolled::Saved && !from_hiding;
+            let on_crit = ability.on_crit.as_ref().filter(|_| rolled == Rolled::Crit);
+            let on_crit = on_crit.and_then(|id| self.cx.content.buffs.position(id));
             let for_this_hit = on_crit.and_then(|buff| self.apply_on_crit(user, target, buff, takes_effects));
-            let charged = ability.charged_damage.as_ref().filter(|_| using.charged);
-            if let Some(formula) = ability.crit_damage.as_ref().filter(|_| crit).or(charged).or(ability.damage.as_ref())
-            {
-                let mut hit = Hit { crit, ..self.rolled_hit(user, ability, target, formula) };
-                for (name, quirk) in self.quirks(ability, user, target) {
-                    let bonus = quirk.damage.as_ref().map_or(0.0, |bonus| self.number(bonus, user, Some(target)));
-                    hit.step(hit.amount + bonus, || name.to_owned());
-                }
-                hit.step(hit.amount * if strike.saved { self.rules.damage_on_save.0 } else { 1.0 }, || "saved".into());
-                using.dealt += self.damage(hit);
-            }
+            using.dealt += self.wound(using, ability, target, rolled);
             if let Some(formula) = &ability.healing {
-                let hit = Hit { crit, ..self.rolled_hit(user, ability, target, formula) };
+                let hit = Hit { crit: rolled == Rolled::Crit, ..self.rolled_hit(user, ability, target, formula) };
                 self.heal(hit);
             }
-            for_this_hit.into_iter().for_each(|uid| self.change(|world, cx| world.drop_held(cx, user, uid, true)));
+            if let Some(uid) = for_this_hit {
+                self.change(|world, cx| world.drop_held(cx, user, uid, true));
+            }
             if takes_effects {
                 self.apply_effects(user, ability, Recipient::Target, target);
             }
         }
-        if takes_effects && !strike.hits.is_empty() {
-            self.inflict_statuses(user, ability, target, strike.hits.len() as u32);
+        let unsaved = strike.hits.iter().filter(|rolled| **rolled != Rolled::Saved).count() as u32;
+        if unsaved > 0 {
+            using.reached.push(target);
+            if !from_hiding {
+                self.inflict_statuses(user, ability, target, unsaved);
+            }
         }
-        let affected = takes_effects || using.sneaking && !strike.saved && !strike.blocked && ability.damage.is_none();
-        using.reached.extend((affected && !strike.hits.is_empty()).then_some(target));
+    }
+
+    /// Deals the damage of one attack, and gives the health that the target lost.
+    fn wound(&mut self, using: &Use, ability: &Item<Ability>, target: u32, rolled: Rolled) -> f64 {
+        let (user, crit) = (using.user, rolled == Rolled::Crit);
+        let charged = ability.charged_damage.as_ref().filter(|_| using.charged);
+        let Some(formula) = ability.crit_damage.as_ref().filter(|_| crit).or(charged).or(ability.damage.as_ref())
+        else {
+            return 0.0;
+        };
+        let mut hit = Hit { crit, ..self.rolled_hit(user, ability, target, formula) };
+        for (name, quirk) in self.quirks(ability, user, target) {
+            let bonus = quirk.damage.as_ref().map_or(0.0, |bonus| self.number(bonus, user, Some(target)));
+            hit.step(hit.amount + bonus, || name.to_owned());
+        }
+        if rolled == Rolled::Saved {
+            hit.step(hit.amount * self.rules.damage_on_save.0, || "saved".into());
+        }
+        self.damage(hit)
     }
 
     /// A harmful effect goes to the target. Any other is the user's for this hit, and its number is given.

@@ -83,12 +83,15 @@ impl Stage<'_> {
         }
     }
 
-    /// Moves the clock on: buffs, then areas and summons.
-    pub(super) fn pass_time(&mut self, until: Micros) {
-        self.advance_to(until);
-        self.expire_areas();
-        let is_due =
-            |&unit: &u32| self.body(unit).and_then(|body| body.leaves_at).is_some_and(|time| time <= self.world.now);
-        self.standing().filter(is_due).collect::<Vec<_>>().into_iter().for_each(|unit| self.dismiss(unit));
+    /// Ends the areas and summons whose time is up, of the units that `owned` picks.
+    pub(super) fn expire(&mut self, owned: impl Fn(u32) -> bool) {
+        self.expire_areas(&owned);
+        let is_due = |&unit: &u32| {
+            let body = &self.field().bodies[unit as usize];
+            body.summoner.is_some_and(&owned) && body.leaves_at.is_some_and(|time| time <= self.world.now)
+        };
+        for unit in self.standing().filter(is_due).collect::<Vec<_>>() {
+            self.dismiss(unit);
+        }
     }
 }

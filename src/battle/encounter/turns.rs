@@ -17,10 +17,12 @@ impl Stage<'_> {
         let (battle, gap) = (self.fight(), self.rules.start_distance);
         let last_slot = |side| battle.on_side(side).map(|unit| battle.unit(unit).slot).max().unwrap_or(1);
         let middles = [Side::Attacker, Side::Defender].map(|side| f64::from(last_slot(side) + 1) / 2.0);
-        let bodies = battle.units.iter().map(|unit| {
+        let bodies = battle.units.iter().zip(&self.world.entities).map(|(unit, entity)| {
             let sign = if unit.side == Side::Attacker { -1.0 } else { 1.0 };
-            let lined_up = gap.filter(|_| !battle.casual).map(|gap| {
-                Point::new(sign * gap.0 / 2.0, (f64::from(unit.slot) - middles[unit.side as usize]) * FILE_WIDTH)
+            let own = entity.definition(self.cx.content).and_then(|character| character.line_up);
+            let from_middle = own.map(|metres| metres.0).or(gap.map(|gap| gap.0 / 2.0));
+            let lined_up = from_middle.filter(|_| !battle.casual).map(|metres| {
+                Point::new(sign * metres, (f64::from(unit.slot) - middles[unit.side as usize]) * FILE_WIDTH)
             });
             let position = unit.start.filter(|_| !battle.casual).or(lined_up).map(Point::on_the_field);
             Body { position, facing: Point::new(-sign, 0.0), ..Body::default() }
@@ -93,17 +95,13 @@ impl Stage<'_> {
 
     /// Records the outcome and the totals, if the encounter is decided.
     fn conclude(&mut self) -> bool {
+        let first_spent = |stage: &Self| stage.standing().find(|&unit| !stage.is_standing(unit));
+        while let Some(unit) = first_spent(self) {
+            self.fell_if_spent(unit);
+        }
         let mut totals = [0.0; 2];
-        for unit in 0..self.fight().units.len() as u32 {
-            let entity = self.world.entity(unit);
-            match if entity.dead { 0.0 } else { entity.pool(Pool::Health) } {
-                0.0 if !entity.dead => {
-                    self.fell_if_spent(unit);
-                    return self.conclude();
-                }
-                health if self.field().counts(unit) => totals[self.fight().side_of(unit) as usize] += health,
-                _ => {}
-            }
+        for unit in self.standing().filter(|&unit| self.field().counts(unit)) {
+            totals[self.fight().side_of(unit) as usize] += self.world.entity(unit).pool(Pool::Health);
         }
         let field = self.field();
         let out_of_rounds =
@@ -139,8 +137,10 @@ impl Stage<'_> {
     fn start_turn(&mut self) {
         let Some(&unit) = self.field().order.get(self.field().turn) else {
             self.field_mut().step = Step::RoundStart;
-            return self.pass_time(self.world.now.saturating_add(self.world.turn_length));
+            return self.advance_to(self.world.now.saturating_add(self.world.turn_length));
         };
+        // What a unit placed ends as its turn comes, so that everyone has met it as often, whatever the order.
+        self.expire(|owner| owner == unit);
         if self.world.entity(unit).dead {
             self.field_mut().turn += 1;
             return;

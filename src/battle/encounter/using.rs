@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::choice::refusal;
 use super::offers::use_data;
 use super::strike::Strike;
-use super::{Area, Placement};
+use super::{Area, Casting, Placement};
 use crate::battle::{Arg, Call, Hit, HitKind, Role, Stage};
 use crate::content::{Ability, AreaShape, Data, Hook, Item, Kind, Recipient, Targets};
 use crate::event::{Event, Point};
@@ -29,7 +29,7 @@ pub(super) struct Use {
     /// The attack on one target, from its roll until it lands.
     pub strike: Option<Strike>,
     pub dealt: f64,
-    /// Those who were hit and did not save.
+    /// Those who were hit, and neither saved nor blocked.
     pub reached: Vec<u32>,
 }
 
@@ -129,7 +129,8 @@ impl Stage<'_> {
             body.charged = body.charged.take().filter(|_| !charged);
             std::mem::take(&mut body.sneaking)
         });
-        if ability.radius.0 > 0.0 && !certain && !self.fight().casual {
+        // Outside a battle an area reaches the named target, unless it lies around the user.
+        if ability.radius.0 > 0.0 && !certain && (!self.fight().casual || ability.targets() == Targets::Own) {
             let (area, spares_user) = (
                 self.area_of(user, ability, aim),
                 ability.targets() == Targets::Others || ability.targets() == Targets::Own && ability.damage.is_some(),
@@ -238,10 +239,12 @@ impl Stage<'_> {
                 }
                 _ => continue,
             };
-            let outer = std::mem::replace(&mut self.field_mut().aim, using.aim);
+            let named = (using.certain || self.fight().casual).then(|| targets.clone());
+            let casting = Casting { aim: using.aim, sneaking: using.sneaking, named };
+            let outer = std::mem::replace(&mut self.field_mut().casting, casting);
             let call = Call { code, hook: Hook::OnUse, owner: using.user, role: Role::Ability(index) };
             self.call(call, &[Arg::Data(&Data::list(targets.into_iter().map(Data::Entity)))]);
-            self.field_mut().aim = outer;
+            self.field_mut().casting = outer;
         }
     }
 }

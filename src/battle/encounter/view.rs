@@ -127,6 +127,12 @@ pub struct AbilityOption {
     pub mana_cost: f64,
     /// The energy that it costs.
     pub energy_cost: f64,
+    /// The damage that middling rolls would deal to one target, before any reduction.
+    pub damage: f64,
+    /// The healing, likewise.
+    pub healing: f64,
+    /// Whether the turn ends with it.
+    pub ends_turn: bool,
     /// Its `ApShown`.
     pub ap_shown: Option<f64>,
 }
@@ -205,12 +211,13 @@ impl Stage<'_> {
         Some(Decision {
             unit: self.world.unit_ref(unit),
             threat,
-            options: offers.iter().map(|offer| self.option(offer)).collect(),
+            options: offers.iter().map(|offer| self.option(unit, offer)).collect(),
             movement,
         })
     }
 
-    fn option(&self, offer: &Offer<'_>) -> AbilityOption {
+    fn option(&self, unit: u32, offer: &Offer<'_>) -> AbilityOption {
+        let outlook = self.outlook(unit, offer.ability);
         let (ability, [health_cost, mana_cost, energy_cost]) = (offer.ability, offer.costs);
         AbilityOption {
             ability: ability.head.id().clone(),
@@ -224,6 +231,9 @@ impl Stage<'_> {
             health_cost,
             mana_cost,
             energy_cost,
+            damage: outlook.damage,
+            healing: outlook.healing,
+            ends_turn: ability.ends_turn,
             ap_shown: ability.ap_shown.map(|points| points.0),
         }
     }

@@ -1,6 +1,6 @@
 //! Abilities: what a unit does in an encounter.
 
-use super::{Affect, Buff, Effect, Inflicted, Rarity};
+use super::{Affect, Buff, Category, Effect, HowMuch, Inflicted, Rarity};
 use crate::content::{Amount, Content, Formula, Kind, Named, Node, Percent, Reader, Ref, StatCode};
 use crate::{Diagnostic, Id};
 
@@ -63,7 +63,7 @@ record! {
         "FumblePercent" ["RollsToHit"] fumble_percent: Percent,
         /// An effect on a crit: put on the target if it is a debuff, else on the user for this hit.
         "OnCrit" | "OnACrit" ["RollsToHit"] on_crit: Option<Ref<Buff>>,
-        /// An effect put on the user on a fumble.
+        /// An effect put on the user on a fumble, or just `miss`.
         "OnFumble" | "OnAFumble" ["RollsToHit"] on_fumble: Option<Ref<Buff>>,
         /// Rolled in place of `Damage` on a crit.
         "CritDamage" | "DamageOnACrit" | "DamageOnCrit" ["RollsToHit"] crit_damage: Option<Formula>,
@@ -156,11 +156,24 @@ impl Ability {
             }
         }
         let untyped_on_purpose = self.damage_type.take_if(|name| name.eq_ignore_ascii_case("none")).is_some();
-        if self.damage.is_some() && self.damage_type.is_none() {
+        let deals_damage = self.damage.is_some() || self.crit_damage.is_some() || self.charged_damage.is_some();
+        if deals_damage && self.damage_type.is_none() {
             let hint =
                 "such a hit skips damage reduction and armour: set `DamageType` to `physical`, `magical` or `ranged`";
             let key = if untyped_on_purpose { "DamageType" } else { "Damage" };
             report(key, Diagnostic::warning("this damage has no type"), hint);
+        }
+        let needs_output = |effect: &Effect| {
+            matches!(effect.category, Some(Category::DamageOverTime | Category::HealOverTime))
+                && (effect.amount.is_none() || effect.how_much == Some(HowMuch::AbilityOutput))
+        };
+        if self.damage.is_none() && self.healing.is_none() && self.effects.iter().any(needs_output) {
+            let warning = Diagnostic::warning("an effect takes the ability's output, and the ability has none");
+            report("Effects", warning, "give the effect an `Amount`, or the ability `Damage` or `Healing`");
+        }
+        // A fumble misses in any case, so this names no effect.
+        if self.on_fumble.take_if(|buff| buff.eq_ignore_ascii_case("miss")).is_some() {
+            reader.links.retain(|link| !link.id.eq_ignore_ascii_case("miss"));
         }
         self.adopt_cooldowns();
     }

@@ -2,8 +2,8 @@
 
 use super::{Ability, Buff, Modifier, Skill};
 use crate::content::{
-    BehaviorRef, Content, Data, ENGINE_STATS, Field, Json, Kind, Named, Node, Reader, Ref, engine_stat, repeated_key,
-    stat_code,
+    Amount, BehaviorRef, Content, Data, ENGINE_STATS, Field, Json, Kind, Named, Node, Reader, Ref, engine_stat,
+    repeated_key, stat_code,
 };
 use crate::diagnostic::near_miss;
 use crate::expr::parse_number;
@@ -33,6 +33,8 @@ record! {
         "Abilities" | "Actions" abilities: Vec<Ref<Ability>>,
         /// Where it starts, as `[x, y]` in metres.
         "Position" position: Vec<f64>,
+        /// Without a `Position`: it lines up on its side of the field, this many metres from the middle.
+        "LineUp" line_up: Option<Amount>,
         /// The script whose `choose` hook plays it. Without one, the ruleset's `Policy`.
         "Behavior" behavior: Option<BehaviorRef>,
         /// Any JSON. Its script reads it as `self.value`.

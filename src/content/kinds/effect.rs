@@ -104,11 +104,30 @@ pub(crate) struct Affect {
     pub behavior: BehaviorRef,
     /// Set once behaviours have been resolved.
     pub code: Option<Code>,
-    /// What the behaviour's `targeting` table says: whether it can be cast at a point, and whether it heals.
-    pub aimed: bool,
-    pub heals: bool,
-    /// Its `damage` setting, from which policies estimate it.
+    /// What the behaviour's `targeting` table says: how it can be cast without a unit, and what its amount is.
+    pub aim: Option<Aim>,
+    pub measures: Measures,
+    /// Its `damage` setting and the first buff among its settings, from which policies estimate it.
     pub amount: Option<Formula>,
+    pub buff: Option<Id>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Aim {
+    /// At a point within its range.
+    Point,
+    /// Towards a point at any distance.
+    Direction,
+}
+
+choice! {
+    /// What the `damage` setting of a behaviour stands for.
+    pub(crate) Measures {
+        #[default]
+        Damage = "damage",
+        Healing = "healing",
+        Other = "other",
+    }
 }
 
 impl Affect {
@@ -143,7 +162,8 @@ impl Field for Affect {
         });
         let mut keys: AffectKeys = reader.fill(&flat.cloned().collect::<Vec<_>>(), node);
         keys.extra().iter_mut().for_each(|member| member.key = snake_case(&member.key).into());
-        Some(Affect { behavior: keys.behavior.clone()?, keys, code: None, aimed: false, heals: false, amount: None })
+        let behavior = keys.behavior.clone()?;
+        Some(Affect { behavior, keys, code: None, aim: None, measures: Measures::Damage, amount: None, buff: None })
     }
 
     fn write(&self) -> Value {

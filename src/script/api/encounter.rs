@@ -5,7 +5,7 @@ use super::members;
 use crate::battle::{Area, Arrival, Body, Hit, HitKind, Placement, Role, point_of};
 use crate::content::{AreaShape, Data, Hook, Team};
 use crate::event::{Mode, Point};
-use crate::world::{Pool, micros};
+use crate::world::{Held, Pool, micros};
 use crate::{Diagnostic, Result};
 
 const AREA_KEYS: [&str; 6] = ["shape", "at", "toward", "radius", "spread", "team"];
@@ -16,7 +16,9 @@ members! { CONTEXT:
     /// The round under way, from 1; 0 before the first, and in a clash.
     "round" "integer" => |api| api.frame.battle().map_or(0, |battle| battle.encounter.round),
     /// In `on_use`: the point that the ability was aimed at, or where its first target stands.
-    "aim" "Point?" => |api| api.frame.battle().and_then(|battle| battle.encounter.aim),
+    "aim" "Point?" => |api| api.frame.battle().and_then(|battle| battle.encounter.casting.aim),
+    /// In `on_use`: whether the ability was used while sneaking, and so should put no effects on enemies.
+    "sneak_attack" "boolean" => |api| api.frame.battle().is_some_and(|battle| battle.encounter.casting.sneaking),
     /// The standing units in an area, nearest first. It starts at the owner and points at the aim unless told otherwise.
     "units_in" "(area: Area): Unit[]" => |api| api.units_in()?,
     /// Adds a character to the owner's side. Options: `at`, `ms`, `health`, `decoy`. Without a character, a bare target.
@@ -46,6 +48,15 @@ members! { UNIT:
     "sneaking" "boolean" => |api| api.body().is_some_and(|body| body.sneaking),
     /// Whether it is a decoy, which takes no turns and which enemies prefer.
     "decoy" "boolean" => |api| api.body().is_some_and(|body| body.decoy),
+    /// How many debuffs it carries that could be removed.
+    "debuffs" "integer" => |api| {
+        let content = api.frame.content();
+        let is_debuff = |held: &&Held| {
+            let lowers = held.scripted.is_some() && held.strength < 0.0;
+            held.is_removable() && (lowers || held.definition(content).is_some_and(|buff| buff.is_harmful()))
+        };
+        api.entity().buffs.iter().filter(is_debuff).count() as u32
+    },
     /// The unit that summoned it.
     "summoner" "Unit?" => |api| api.body().and_then(|body| body.summoner).map(Out::unit),
     /// Deals damage from the owner, and gives the health lost. Options, or just the type: `type`, `armour`, `ignores_barriers`, `ignores_dr`.
@@ -95,7 +106,7 @@ impl Api<'_, '_, '_, '_> {
     fn area(&self, options: &Options) -> Result<(Area, Team)> {
         let (stage, owner) = (self.during(Mode::Encounter)?, self.call()?.owner);
         let at = self.point(options.0.get("at"))?.or(stage.position(owner));
-        let toward = self.point(options.0.get("toward"))?.or(self.battle()?.encounter.aim);
+        let toward = self.point(options.0.get("toward"))?.or(self.battle()?.encounter.casting.aim);
         let direction = at
             .zip(toward)
             .and_then(|(at, toward)| at.direction_to(toward))
@@ -108,15 +119,14 @@ impl Api<'_, '_, '_, '_> {
         ))
     }
 
-    /// Outside a battle nobody has a side or a place, so an area reaches just whom the ability was used on.
     fn units_in(&self) -> Result<Out> {
         let ((area, team), owner) = (self.area(&self.options(1, &AREA_KEYS)?)?, self.call()?.owner);
         let (stage, battle) = (self.during(Mode::Encounter)?, self.battle()?);
-        let is_wanted = |unit: u32| {
-            if battle.casual { unit as usize + 1 == battle.units.len() } else { stage.is_on_team(owner, unit, team) }
-        };
-        let mut units: Vec<u32> =
-            stage.standing().filter(|&unit| is_wanted(unit) && area.covers(stage.position(unit))).collect();
+        if let Some(named) = &battle.encounter.casting.named {
+            return self.units(named.iter().copied().filter(|&unit| stage.is_standing(unit)));
+        }
+        let is_caught = |unit: u32| stage.is_on_team(owner, unit, team) && area.covers(stage.position(unit));
+        let mut units: Vec<u32> = stage.standing().filter(|&unit| is_caught(unit)).collect();
         let distance =
             |unit: &u32| area.at.zip(stage.position(*unit)).map_or(0.0, |(at, position)| at.distance(position));
         units.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
@@ -177,6 +187,7 @@ impl Api<'_, '_, '_, '_> {
         let options = if self.is_given(2) && !self.is_table(2) { named() } else { self.options(2, &DAMAGE_KEYS) }?;
         let mut hit = self.hit()?;
         (hit.damage_type, hit.armour) = (options.text("type")?, options.text("armour")?.or(options.text("armor")?));
+        hit.damage_type.take_if(|name| name.eq_ignore_ascii_case("none"));
         (hit.ignores_barriers, hit.ignores_reduction) = (options.flag("ignores_barriers"), options.flag("ignores_dr"));
         hit.kind = if options.flag("reflected") { HitKind::Reflected } else { hit.kind };
         Ok(self.change(self.buff_steps())?.damage(hit))

@@ -1,0 +1,14 @@
+-- Sends a share of each hit back, through the attacker's damage reduction but past its armour.
+
+---@class thorns: Behavior
+local thorns = {}
+
+---@param _ctx Context
+---@param hit Hit
+function thorns:on_damaged(_ctx, hit)
+  if hit.attacker and hit.attacker ~= self.owner and not hit.reflected and not hit.over_time then
+    hit.attacker:damage(hit.amount * self.value, { type = hit.damage_type or "physical", armour = "true" })
+  end
+end
+
+return thorns
