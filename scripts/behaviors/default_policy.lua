@@ -90,7 +90,8 @@ local function plan_heal(ctx, me, option)
   local plan = { option = option, targets = targets, worth = 0 }
   for _, unit in ipairs((targets[1] or option.automatic) and reached(ctx, option, targets) or {}) do
     local lost = share_lost(unit)
-    if lost then
+    -- What costs no turn can wait until little of it would be wasted.
+    if lost and (not option.free or lost >= 0.5 or lost * unit.max_health >= option.healing) then
       plan.worth = plan.worth + math.min(option.healing, lost * unit.max_health) * (lost >= 0.5 and 1.5 or 0.4)
       plan.urgent = plan.urgent or lost >= 0.5
     end
