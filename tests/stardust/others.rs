@@ -118,9 +118,9 @@ skill_tests! {
 
     underdog: [case("100 underdog", "101 underdog").gives(&[150.], &[101.])]
     giant_slayer: [case("100 giant_slayer", "100, 101, 900").gives(&[124.], &[100., 101., 900.])]
-    last_stand: [
-        case("100 last_stand", "100").gives(&[145.], &[100.]),
-        case("100 last_stand", "99").gives(&[100.], &[99.]),
+    desperation: [
+        case("100 desperation", "100").gives(&[145.], &[100.]),
+        case("100 desperation", "99").gives(&[100.], &[99.]),
     ]
     stalemate: [case("86 stalemate", "100").ends(Draw, 1), case("84 stalemate", "100").ends(Loss, 1)]
     photo_finish: [case("89 stalemate photo_finish", "100").ends(Win, 1), case("87 photo_finish", "100").ends(Loss, 1)]
