@@ -1,20 +1,19 @@
 //! Checks what definitions say of each other, once every mod and script is in.
 
+use std::cell::RefCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::content::{
     Ability, ENGINE_STATS, Entry, Head, Item, Kind, Link, Registry, Ruleset, Setting, Target, engine_stat,
-    fill_description, placeholders, unknown_item,
+    fill_description, placeholders,
 };
 use crate::diagnostic::{Diagnostics, near_miss, nearest};
 use crate::expr::{Expr, Mention, Scope};
-use crate::loader::Mod;
+use crate::loader::{Mod, Suggestions};
 use crate::scenario::Vocabulary;
 use crate::world::CONDITION_FUNCTIONS;
 use crate::{Diagnostic, Id};
-
-/// Each suggestion compares a name with all others, so only so many are made in one load.
-const MOST_SUGGESTIONS: usize = 300;
 
 pub(super) fn check(
     registry: &Registry,
@@ -23,8 +22,14 @@ pub(super) fn check(
     vocabulary: &Vocabulary,
     diagnostics: &mut Diagnostics,
 ) {
-    let mut checker =
-        Checker { registry, stats: Stats::new(registry, mods), pictures, vocabulary, diagnostics, suggestions: 0 };
+    let mut checker = Checker {
+        registry,
+        stats: Stats::new(registry, mods),
+        pictures,
+        vocabulary,
+        diagnostics,
+        suggestions: Suggestions::default(),
+    };
     for (_, table) in registry.tables() {
         for entry in table.entries() {
             entry.head().links.iter().for_each(|link| checker.link(link));
@@ -42,6 +47,7 @@ pub(super) struct Stats<'a> {
     /// Those that some character has, or some modifier changes.
     in_use: FxHashSet<Id>,
     strict: FxHashSet<&'a Id>,
+    suggestions: RefCell<Suggestions>,
 }
 
 impl<'a> Stats<'a> {
@@ -66,24 +72,31 @@ impl<'a> Stats<'a> {
         Stats {
             declared,
             strict,
+            suggestions: RefCell::default(),
             in_use: attributes
                 .chain(links.filter(|link| link.target == Target::Stat).map(|link| link.id.clone()))
                 .collect(),
         }
     }
 
+    /// Whether a file of this mod may use the word as a stat.
+    fn knows(&self, word: &str, mod_id: &Id) -> bool {
+        let is_declared = self.declared.contains(word) || engine_stat(word).is_some();
+        is_declared || !self.strict.contains(mod_id) && self.in_use.contains(word)
+    }
+
     /// What is wrong with a word that a file of this mod uses as a stat.
     pub fn problem(&self, word: &str, mod_id: &Id) -> Option<Diagnostic> {
-        let is_strict = self.strict.contains(mod_id);
-        if self.declared.contains(word) || engine_stat(word).is_some() || !is_strict && self.in_use.contains(word) {
+        if self.knows(word, mod_id) {
             return None;
         }
+        let is_strict = self.strict.contains(mod_id);
         let known = self.declared.iter().copied().chain(self.in_use.iter().map(Id::as_str).filter(|_| !is_strict));
         let dice = word.rsplit_once('d').filter(|(count, sides)| !count.is_empty() && sides.parse::<u32>().is_ok());
         let error = match dice {
             Some(_) => Diagnostic::error(format!("unknown stat `{word}`"))
                 .with_hint(format!("a stat as the count of dice needs square brackets: `[{word}]`")),
-            None => Diagnostic::unknown("stat", word, known)
+            None => Diagnostic::unknown("stat", word, self.suggestions.borrow_mut().among(known))
                 .or_hint("codes are case sensitive; declare a new one with `Kind: stat`"),
         };
         Some(if is_strict { error } else { error.into_warning() })
@@ -96,25 +109,14 @@ struct Checker<'a> {
     pictures: &'a FxHashMap<String, (usize, String)>,
     vocabulary: &'a Vocabulary,
     diagnostics: &'a mut Diagnostics,
-    suggestions: usize,
+    suggestions: Suggestions,
 }
 
 impl Checker<'_> {
-    fn may_suggest(&mut self) -> bool {
-        self.suggestions += 1;
-        self.suggestions <= MOST_SUGGESTIONS
-    }
-
     fn link(&mut self, Link { target, id, span }: &Link) {
         let warning = match *target {
             Target::Item(kind) if self.registry.table(kind).entry(id).is_none() && kind != Kind::Other => {
-                match self.may_suggest() {
-                    true => Some(unknown_item(kind.name(), id, self.registry.table(kind))),
-                    false => Some(
-                        Diagnostic::warning(format!("unknown {} `{id}`", kind.name()))
-                            .with_hint("no loaded mod defines it"),
-                    ),
-                }
+                Some(self.suggestions.unknown_item(self.registry, kind, id))
             }
             Target::Picture => self.picture(id),
             Target::Stat => self.stats.problem(id, &span.file.mod_id),
@@ -129,7 +131,7 @@ impl Checker<'_> {
         let Some((_, path)) = pictures.get(&wanted.to_lowercase()).or_else(without_extension) else {
             let warning = Diagnostic::warning(format!("no mod has the picture `{name}`"));
             return Some(
-                match self.may_suggest().then(|| near_miss(name, pictures.keys().map(String::as_str))).flatten() {
+                match self.suggestions.allow().then(|| near_miss(name, pictures.keys().map(String::as_str))).flatten() {
                     Some(meant) => warning.suggest(Some(meant)),
                     None => warning
                         .grouped("pictures")
@@ -156,8 +158,10 @@ impl Checker<'_> {
                 Mention::Name(name, span) => {
                     let formulas = || self.registry.formulas.items.iter().map(|named| named.head.id().as_str());
                     let problem = self.stats.problem(&name.field, &span.file.mod_id);
-                    let meant =
-                        problem.as_ref().filter(|_| self.may_suggest()).and_then(|_| near_miss(&expr.text, formulas()));
+                    let meant = problem
+                        .as_ref()
+                        .filter(|_| self.suggestions.allow())
+                        .and_then(|_| near_miss(&expr.text, formulas()));
                     (problem.map(|problem| problem.suggest(meant)), span)
                 }
                 Mention::Call(function, words, _) if function == "has_buff" || function == "stacks" => {
@@ -258,7 +262,7 @@ impl Checker<'_> {
                         .at(&place()),
                 );
             }
-            if self.stats.problem(key, &Id::default()).is_none() {
+            if self.stats.knows(key, &Id::default()) {
                 let warning = Diagnostic::warning(format!(
                     "the effect `{key}` is only a total for the collection, and changes no stat"
                 ));

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Mod;
-use super::resolve::conflict_note;
+use super::conflicts::note_conflict;
+use super::discover::BUILTIN;
 use crate::content::{BehaviorRef, Head, Kind, Registry, Target};
 use crate::diagnostic::Diagnostics;
 use crate::source::{SourceFile, stem};
@@ -97,7 +98,7 @@ impl Behaviors {
             diagnostics.push(error.with_hint(format!("the other is {}; rename one", first.file.path)));
             return false;
         }
-        let used = role != Role::Behavior || file.mod_id == "builtin";
+        let used = role != Role::Behavior || file.mod_id == BUILTIN;
         self.scripts.push(Script { file, name: name.into(), role, replaces: Vec::new(), used });
         true
     }
@@ -134,17 +135,11 @@ impl Behaviors {
             _ if wanted.contains(&(file.mod_id.clone(), key(&name))) => _ = self.start_chain(replaced),
             (Some(chain), _) => {
                 let previous = &self.scripts[replaced[replaced.len() - 1] as usize].file;
-                let is_base = mods.iter().any(|owner| owner.id == previous.mod_id && owner.is_base());
-                if replaced.len() + self.scripts[replaced[0] as usize].replaces.len() > 1
-                    && !is_base
-                    && !self.relies_on(&file.mod_id, &previous.mod_id)
-                    && !file.text.contains("extend(")
-                {
-                    diagnostics.push(conflict_note(
-                        &format!("override the behaviour `{name}`"),
-                        &file.line_span(1),
-                        &previous.line_span(1),
-                    ));
+                let was_overridden = replaced.len() + self.scripts[replaced[0] as usize].replaces.len() > 1;
+                // A script that extends the other's keeps its work, so neither loses.
+                if was_overridden && !file.text.contains("extend(") {
+                    let what = format!("override the behaviour `{name}`");
+                    diagnostics.extend(note_conflict(mods, &what, &file.line_span(1), &previous.line_span(1)));
                 }
                 self.chains[chain].scripts.push(index as u32);
                 (self.scripts[index].replaces, self.scripts[index].used) = (replaced, true);

@@ -1,6 +1,8 @@
 //! Gives each definition that runs a script its [`Code`].
 
 use super::behaviors::{Behaviors, Role, key};
+use super::discover::BUILTIN;
+use super::ration::Suggestions;
 use crate::Diagnostic;
 use crate::content::{
     BehaviorRef, Binding, Change, ChangeKind, Code, Content, Data, Head, Hooks, Item, Kind, Registry, Table,
@@ -12,12 +14,13 @@ use crate::source::Span;
 const DEFAULT_POLICY: &str = "default_policy";
 
 pub(super) fn bind_all(behaviors: &mut Behaviors, registry: &mut Registry, diagnostics: &mut Diagnostics) {
-    Binder { behaviors, bindings: Vec::new(), diagnostics }.bind_all(registry);
+    Binder { behaviors, bindings: Vec::new(), suggestions: Suggestions::default(), diagnostics }.bind_all(registry);
 }
 
 struct Binder<'a> {
     behaviors: &'a mut Behaviors,
     bindings: Vec<Binding>,
+    suggestions: Suggestions,
     diagnostics: &'a mut Diagnostics,
 }
 
@@ -40,7 +43,7 @@ impl Binder<'_> {
                 affect.code = self.bind(Kind::Ability, &mut ability.head, Some(&named), chain, &value);
             }
         }
-        let policy = self.behaviors.find(DEFAULT_POLICY, &"builtin".into());
+        let policy = self.behaviors.find(DEFAULT_POLICY, &BUILTIN.into());
         if let Some(rules) = registry.rulesets.get("default") {
             registry.default_policy = self.bind(Kind::Ruleset, &mut rules.head.clone(), None, policy, &Data::Nil);
         }
@@ -113,7 +116,8 @@ impl Binder<'_> {
         let (warning, span): (Diagnostic, &Span) = match named {
             Some(named) => {
                 let warning = Diagnostic::warning(format!("there is no script for the behaviour `{}`", named.name));
-                let warning = warning.suggest(nearest(&named.name, self.behaviors.names(Role::Behavior)));
+                let warning =
+                    warning.suggest(nearest(&named.name, self.suggestions.among(self.behaviors.names(Role::Behavior))));
                 (warning.or_hint(format!("add `{}.lua` to the mod", named.name)), &named.span)
             }
             None if !value.is_empty() && head.history.iter().any(|change| change.action == ChangeKind::Replaced) => {

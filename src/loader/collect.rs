@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::files::{Files, is_content};
+use super::files::{Files, is_content, is_manifest};
 use super::jsonc::Parser;
 use crate::content::{Json, Kind, Member, Node, repeated_key, snake_case};
 use crate::diagnostic::{Diagnostics, near_miss};
@@ -49,13 +49,16 @@ impl Raw {
     pub fn collect(&mut self, files: &mut Files<'_>) {
         let is_data = |path: &&str| is_content(path) && matches!(extension(path).as_str(), "json" | "jsonc");
         let mut paths: Vec<&str> = files.owner.tree.paths().filter(is_data).collect();
-        paths.retain(|path| !path.eq_ignore_ascii_case("manifest.json"));
+        for nested in paths.extract_if(.., |path| is_manifest(path)).filter(|path| path.contains('/')) {
+            let warning = Diagnostic::warning("this manifest is not read, as it is not at the top of its mod");
+            files.report_on(nested, warning.with_hint("put each mod directly in the mods directory"));
+        }
         // `patches/<kind>/*.json` goes before `patches/<kind>.json`.
         paths.sort_by_cached_key(|path| path.to_lowercase().replace('/', "\0"));
         let mut parser = Parser::default();
         let parsed: Vec<(&str, Node)> =
             paths.into_iter().filter_map(|path| Some((path, parser.read(files, path)?))).collect();
-        for (path, node) in parsed.into_iter().filter(|(path, _)| !parser.included.contains(*path)) {
+        for (path, node) in parsed.into_iter().filter(|(path, _)| !parser.includes.included.contains(*path)) {
             let mut sorter = Sorter { raw: self, diagnostics: files.diagnostics };
             match path.split_once('/') {
                 Some((folder, rest)) if folder.eq_ignore_ascii_case("patches") => {
@@ -90,12 +93,9 @@ impl Sorter<'_> {
         let items = if is_index { self.items(node) } else { vec![node] };
         for mut item in items {
             let own_kind = self.take(&mut item, "kind").and_then(|kind| self.kind_of(&kind));
-            if let Some(id) = self.id_of(&mut item) {
-                self.raw.kinds.entry(own_kind.unwrap_or_else(|| kind.clone())).or_default().define(
-                    id,
-                    item,
-                    self.diagnostics,
-                );
+            let kind = own_kind.unwrap_or_else(|| kind.clone());
+            if let Some(id) = self.id_of(&mut item, &kind) {
+                self.raw.kinds.entry(kind).or_default().define(id, item, self.diagnostics);
             }
         }
     }
@@ -111,7 +111,7 @@ impl Sorter<'_> {
         };
         for mut item in items {
             self.take(&mut item, "kind");
-            if let Some(id) = self.id_of(&mut item) {
+            if let Some(id) = self.id_of(&mut item, &kind) {
                 self.raw.kinds.entry(kind.clone()).or_default().patches.push((id, item));
             }
         }
@@ -157,7 +157,7 @@ impl Sorter<'_> {
     }
 
     /// An item's id, which a data-only skill takes from its name. `None` if the item is unusable.
-    fn id_of(&mut self, item: &mut Node) -> Option<Id> {
+    fn id_of(&mut self, item: &mut Node, kind: &str) -> Option<Id> {
         if let Some((again, first)) = item.repeated_key() {
             self.diagnostics.push(repeated_key(again, first));
             return None;
@@ -176,9 +176,10 @@ impl Sorter<'_> {
                 (_, Some(key)) => format!("is `{key}` meant to be `Items`?"),
                 _ => "write it as an object with an id, such as { \"Id\": \"my_skill\" }".to_owned(),
             };
-            self.diagnostics.push(
-                Diagnostic::error("this item has no `Id`").with_hint(hint).at(&item.get("id").unwrap_or(item).span),
-            );
+            let error = Diagnostic::error("this item has no `Id`").with_hint(hint);
+            // A file of the host's may have a `kind` and mean no definition by it.
+            let problem = if Kind::named(kind).is_some() { error } else { error.into_warning() };
+            self.diagnostics.push(problem.at(&item.get("id").unwrap_or(item).span));
         }
         id
     }

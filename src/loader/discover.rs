@@ -4,9 +4,9 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::files::{Files, is_content};
+use super::files::{Files, is_content, is_manifest};
 use super::manifest::{Manifest, ModInfo, compare_versions};
-use super::{Location, Sources, jsonc};
+use super::{Location, Sources, jsonc, wrapper};
 use crate::content::{Field, Reader, repeated_key};
 use crate::diagnostic::Diagnostics;
 use crate::source::{Listed, Tree, extension, list_directory, stem};
@@ -14,6 +14,9 @@ use crate::{Diagnostic, Id};
 
 /// In a mods directory, these folders belong to its loose files, unless they have a manifest.
 const LOCAL_FOLDERS: [&str; 5] = ["patches", "locale", "lib", "scenarios", "tests"];
+
+/// The id of the mod that stands for the engine's own behaviours and values.
+pub(super) const BUILTIN: &str = "builtin";
 
 pub(crate) struct Mod {
     pub id: Id,
@@ -43,6 +46,11 @@ impl Mod {
     /// Whether it is part of the game or the engine, which every mod may rely on without saying so.
     pub fn is_base(&self) -> bool {
         self.standing == Standing::Base
+    }
+
+    /// Whether it changes what `earlier` defines knowingly.
+    pub fn builds_on(&self, earlier: &Mod) -> bool {
+        self.id == earlier.id || earlier.is_base() || self.reach.contains(&earlier.id)
     }
 
     pub(super) fn version(&self) -> Option<&str> {
@@ -79,7 +87,7 @@ pub(super) fn builtin(sources: &Sources) -> Mod {
     let on_disk = folder.and_then(|folder| Tree::from_folder(folder, &sources.limits, |_| true).ok());
     let mut tree = on_disk.unwrap_or_else(|| Tree::new("<built-in>".to_owned()));
     tree.add_missing(sources.builtin.iter().cloned());
-    Mod::new("builtin", tree, Standing::Base, 0)
+    Mod::new(BUILTIN, tree, Standing::Base, 0)
 }
 
 pub(super) fn discover(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Mod> {
@@ -118,14 +126,12 @@ impl Finder<'_> {
                 return self.diagnostics.push(error.at_path(directory.to_string_lossy(), ""));
             }
         };
-        if entries.iter().any(|entry| entry.name.eq_ignore_ascii_case("manifest.json")) {
+        let has_manifest = |entry: &Listed| entry.is_folder && entry.path.join("manifest.json").exists();
+        if entries.iter().any(|entry| is_manifest(&entry.name)) && !entries.iter().any(has_manifest) {
             return self.open(directory);
         }
         let is_mod = |entry: &Listed| match entry.is_folder {
-            true => {
-                !LOCAL_FOLDERS.contains(&entry.name.to_lowercase().as_str())
-                    || entry.path.join("manifest.json").exists()
-            }
+            true => !LOCAL_FOLDERS.contains(&entry.name.to_lowercase().as_str()) || has_manifest(entry),
             false => matches!(extension(&entry.name).as_str(), "zip" | "7z" | "rar" | "gz"),
         };
         entries.iter().filter(|entry| is_mod(entry)).for_each(|entry| self.open(&entry.path));
@@ -144,24 +150,21 @@ impl Finder<'_> {
     fn open(&mut self, path: &Path) {
         let real = path.file_name().is_none().then(|| path.canonicalize().ok()).flatten();
         let name = real.as_deref().unwrap_or(path).file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let (name, tree, hint) = if path.is_dir() {
-            let tree = Tree::from_folder(path, &self.sources.limits, |_| true).map_err(|error| error.to_string());
-            (name.as_str(), tree, "check its permissions")
+        let is_folder = path.is_dir();
+        let (tree, hint) = if is_folder {
+            let tree = Tree::from_folder(path, &self.sources.limits, |_| true);
+            (tree.map_err(|error| error.to_string()), "check its permissions")
         } else if extension(&name) == "zip" {
-            (
-                stem(&name),
-                Tree::from_zip(path, &self.sources.limits),
-                "download or zip it again, or unpack it into a folder",
-            )
+            (Tree::from_zip(path, &self.sources.limits), "download or zip it again, or unpack it into a folder")
         } else {
-            (
-                stem(&name),
-                Err("only folders and zips are mods".to_owned()),
-                "unpack it into a folder, or repack it as a zip",
-            )
+            (Err("only folders and zips are mods".to_owned()), "unpack it into a folder, or repack it as a zip")
         };
+        let name = if is_folder { &name } else { stem(&name) };
         match tree {
-            Ok(tree) => self.add(name, tree, Standing::Bare),
+            Ok(mut tree) => {
+                let name = wrapper::unwrap(&mut tree, name, !is_folder);
+                self.add(&name, tree, Standing::Bare);
+            }
             Err(reason) => {
                 let error = Diagnostic::error(format!("cannot open the mod `{name}`: {reason}")).with_hint(hint);
                 self.diagnostics.push(error.at_path(path.to_string_lossy(), name));
@@ -172,6 +175,11 @@ impl Finder<'_> {
     fn add(&mut self, name: &str, tree: Tree, standing: Standing) {
         let mut found = Mod::new(name, tree, standing, self.location);
         found.read_manifest(self.sources, self.diagnostics);
+        if found.id == BUILTIN {
+            let error = Diagnostic::error(format!("this mod is not loaded, as the id `{BUILTIN}` is the engine's own"));
+            let error = error.with_hint("give it another `id` in its manifest.json");
+            return self.diagnostics.push(error.at_path(&found.tree.label, BUILTIN));
+        }
         for skipped in &found.tree.skipped {
             let warning = Diagnostic::warning(format!("this file is left out: {}", skipped.reason));
             let warning = warning.with_hint("put a copy of the file itself inside the mod");

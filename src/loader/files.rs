@@ -7,13 +7,17 @@ use sha2::{Digest, Sha256};
 
 use super::Mod;
 use crate::diagnostic::Diagnostics;
-use crate::source::{Decoded, SourceFile, decode, extension, stem};
+use crate::source::{Decoded, SourceFile, decode, extension, is_loadable, stem};
 use crate::{Diagnostic, Id, Limits, Result};
 
 /// Whether a path in a mod is for the engine to load, rather than for the mod's own tests.
 pub(crate) fn is_content(path: &str) -> bool {
     let folder = path.split_once('/').map_or("", |(folder, _)| folder);
     !["tests", "test_suites", "integrations"].iter().any(|name| name.eq_ignore_ascii_case(folder))
+}
+
+pub(super) fn is_manifest(path: &str) -> bool {
+    stem(path).eq_ignore_ascii_case("manifest") && extension(path) == "json"
 }
 
 /// Decodes what was read from the file shown as `path`. The second part is a warning if the encoding was guessed.
@@ -40,7 +44,7 @@ pub(crate) fn read_text(
     Ok((file, warning))
 }
 
-pub(super) struct Files<'a> {
+pub(crate) struct Files<'a> {
     pub owner: &'a Mod,
     pub limits: &'a Limits,
     pub diagnostics: &'a mut Diagnostics,
@@ -71,11 +75,16 @@ impl<'a> Files<'a> {
     /// Windows hides extensions, so Notepad's `surge.lua.txt` looks right to its author.
     pub fn warn_if_misnamed(&mut self, path: &str) {
         let meant = stem(path);
-        if extension(path) == "txt" && matches!(extension(meant).as_str(), "json" | "lua" | "scenario" | "properties") {
+        if extension(path) == "txt" && is_loadable(meant) {
             let warning = Diagnostic::warning("this file is not loaded, as its name ends in `.txt`");
             let warning = warning.with_hint(format!("rename it to `{meant}`"));
-            self.diagnostics.push(warning.at_path(self.owner.tree.shown(path), &self.owner.id));
+            self.report_on(path, warning);
         }
+    }
+
+    /// Reports something about a file as a whole.
+    pub fn report_on(&mut self, path: &str, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic.at_path(self.owner.tree.shown(path), &self.owner.id));
     }
 
     pub fn hash_into(&self, hash: &mut Sha256) {

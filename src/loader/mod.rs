@@ -3,24 +3,33 @@
 mod behaviors;
 mod bind;
 mod collect;
+mod conflicts;
 mod derive;
 mod discover;
 mod files;
+mod includes;
 mod jsonc;
 mod locale;
 mod manifest;
 mod order;
 mod patch;
+mod ration;
+mod repair;
 mod resolve;
+mod settle;
+mod wrapper;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(crate) use behaviors::{Behaviors, Role, Script};
+pub(crate) use conflicts::note_conflict;
 pub(crate) use discover::Mod;
-pub(crate) use files::{is_content, read_text};
+pub(crate) use files::{Files, is_content, read_text};
+pub(crate) use includes::Includes;
 pub(crate) use manifest::Manifest;
 pub use manifest::ModInfo;
+pub(crate) use ration::Suggestions;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
@@ -89,6 +98,7 @@ pub(crate) fn load(sources: &Sources, diagnostics: &mut Diagnostics) -> Loaded {
         Registry { language: sources.language.clone(), limits: sources.limits.clone(), ..Registry::default() };
     let (mut raw, mut scripts, mut scenarios) = (collect::Raw::default(), Vec::new(), Vec::new());
     let (mut pictures, mut hash) = (FxHashMap::default(), Sha256::new());
+    let mut translations = locale::Translations::default();
     for (position, owner) in mods.iter().enumerate() {
         let _span = tracing::debug_span!("load", r#mod = %owner.id).entered();
         let mut files = files::Files::new(owner, &sources.limits, diagnostics);
@@ -97,7 +107,7 @@ pub(crate) fn load(sources: &Sources, diagnostics: &mut Diagnostics) -> Loaded {
             match extension(path).as_str() {
                 "lua" => scripts.extend(files.text_or_report(path).map(|file| (position, file))),
                 "scenario" => scenarios.extend(files.text_or_report(path)),
-                "properties" => locale::read(&mut files, path, &mut registry.locales),
+                "properties" => translations.read(&mut files, path, &mods, &mut registry.locales),
                 picture if PICTURE_EXTENSIONS.contains(&picture) => {
                     let name = path.rsplit_once('.').map_or(path, |(name, _)| name);
                     pictures.insert(name.to_lowercase(), (position, path.to_owned()));

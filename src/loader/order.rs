@@ -1,6 +1,6 @@
 //! Decides which mods load, and in what order.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::manifest::{ModInfo, Requirement};
 use super::{Mod, Sources};
@@ -74,14 +74,18 @@ impl<'a> Plan<'a> {
                 ));
             }
         }
-        for (position, owner) in self.mods.iter().enumerate() {
-            let can_load = |at: usize| self.lenient || !unmet.iter().any(|(off, _)| off[..] == [at]);
-            let rivals = owner.manifest.conflicts.iter().filter_map(|rival| Some((rival, present(self, &rival.id)?)));
-            let mut rivals = rivals
-                .filter(|(rival, at)| *at != position && can_load(*at) && rival.accepts(self.mods[*at].version()));
-            if let Some((rival, at)) = rivals.next().filter(|_| chosen[position] != State::Off && can_load(position)) {
-                let error = Diagnostic::error(format!("`{}` conflicts with `{}`", owner.id, rival.id));
-                unmet.push((vec![position, at], error.with_hint("remove one of the two").at(&rival.span)));
+        // A mod that cannot load anyway is in conflict with nobody.
+        let mut can_load: Vec<bool> = chosen.iter().map(|state| *state != State::Off).collect();
+        unmet.iter().for_each(|(culprits, _)| can_load[culprits[0]] = self.lenient);
+        let mut pairs = FxHashSet::default();
+        for (position, owner) in self.mods.iter().enumerate().filter(|(at, _)| can_load[*at]) {
+            for rival in &owner.manifest.conflicts {
+                let is_meant = |at: &usize| *at != position && can_load[*at] && rival.accepts(self.mods[*at].version());
+                let Some(at) = self.positions.get(&rival.id).copied().filter(is_meant) else { continue };
+                if pairs.insert((position.min(at), position.max(at))) {
+                    let error = Diagnostic::error(format!("`{}` conflicts with `{}`", owner.id, rival.id));
+                    unmet.push((vec![position, at], error.with_hint("remove one of the two").at(&rival.span)));
+                }
             }
         }
         unmet.into_iter().for_each(|(culprits, error)| self.refuse(&culprits, error));
@@ -102,7 +106,7 @@ impl<'a> Plan<'a> {
     fn refuse(&mut self, culprits: &[usize], error: Diagnostic) {
         if self.lenient {
             let hint = "it is loaded anyway, so what it takes from other mods may be missing";
-            return self.diagnostics.push(error.into_warning().with_hint(hint).grouped("dependencies"));
+            return self.diagnostics.push(error.into_warning().with_hint(hint));
         }
         let (mut off, mut next) = (culprits.to_vec(), 0);
         while let Some(&cause) = off.get(next) {

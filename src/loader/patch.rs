@@ -1,6 +1,6 @@
 //! Merges one object onto another: a patch onto its target, or a child onto the parent that it extends.
 
-use crate::content::{FieldInfo, Json, Member, Node, Shape, fold_key};
+use crate::content::{FieldInfo, Json, Member, Node, Shape, fold_key, repeated_key};
 use crate::{Diagnostic, Id, Result};
 
 /// A value that a merge set outright: the path of its keys, and the member that set it.
@@ -10,16 +10,38 @@ pub(super) type Assignment<'a> = (String, &'a Member);
 #[derive(Clone, Copy)]
 pub(super) struct Keys<'a>(pub &'a [&'static [FieldInfo]]);
 
+impl Keys<'_> {
+    fn field(self, folded: &Id) -> Option<&'static FieldInfo> {
+        self.0.iter().flat_map(|fields| fields.iter()).find(|field| field.folded.contains(folded))
+    }
+}
+
 pub(super) fn merge<'a>(
     target: &mut Node,
     patch: &'a Node,
     keys: Keys<'_>,
     set: &mut Vec<Assignment<'a>>,
 ) -> Result<()> {
-    for member in patch.members().iter().filter(|member| member.folded != "id" && member.folded != "$delete") {
-        apply(target, member, keys, "", set)?;
+    let mut given: Vec<(&FieldInfo, &Member)> = Vec::new();
+    for member in patch.members().iter().filter(|member| member.folded != "$delete") {
+        if let Some(field) = keys.field(&member.folded) {
+            if let Some((_, first)) = given.iter().find(|(earlier, _)| std::ptr::eq(*earlier, field)) {
+                return Err(repeated_key(member, first));
+            }
+            given.push((field, member));
+        }
+        if member.folded != "id" {
+            apply(target, member, keys, "", set)?;
+        }
     }
     Ok(())
+}
+
+pub(super) fn deletes(patch: &Node) -> bool {
+    patch.get("$delete").is_some_and(|flag| match &flag.json {
+        Json::Null | Json::Bool(false) => false,
+        _ => !matches!(flag.word(), Some("false" | "0")),
+    })
 }
 
 /// The key without its `$add`, `$remove` or `$set`.
@@ -37,7 +59,7 @@ fn apply<'a>(
     let Json::Object(members) = &mut target.json else { return Ok(()) };
     let (key, operation) = split_operation(&change.key);
     let folded = fold_key(key);
-    let field = keys.0.iter().flat_map(|fields| fields.iter()).find(|field| field.folded.contains(&folded));
+    let field = keys.field(&folded);
     let same_field =
         |member: &Member| field.map_or(member.folded == folded, |field| field.folded.contains(&member.folded));
     let position = members.iter().position(|member| member.key == key).or_else(|| members.iter().position(same_field));
@@ -91,17 +113,10 @@ fn edit_list(slot: &mut Node, change: &Member, field: Option<&FieldInfo>, adding
         return Err(error.with_hint("give the plain key its new value instead").at(&change.key_span));
     }
     let mut items = elements(slot);
-    let identifying: Vec<Id> = change
-        .value
-        .get("$key")
-        .map(elements)
-        .unwrap_or_default()
-        .iter()
-        .filter_map(Node::text)
-        .map(fold_key)
-        .collect();
+    let named = change.value.get("$key").map(elements).unwrap_or_default();
+    let identifying: Vec<Id> = named.iter().filter_map(Node::text).map(fold_key).collect();
     let matches = |item: &Node, given: &Node| match identifying.is_empty() {
-        true => same(item, given),
+        true => has_all_of(item, given),
         false => identifying
             .iter()
             .all(|key| item.get(key).is_some_and(|value| same(value, given.get(key).unwrap_or(given)))),
@@ -132,14 +147,27 @@ fn elements(node: &Node) -> Vec<Node> {
     }
 }
 
+/// An object to remove needs only enough of its keys to tell it from the others.
+fn has_all_of(item: &Node, given: &Node) -> bool {
+    let has = |member: &Member| item.get(&member.folded).is_some_and(|value| same(value, &member.value));
+    if given.members().is_empty() { same(item, given) } else { given.members().iter().all(has) }
+}
+
 /// Equal, whatever the order and spelling of keys.
 pub(super) fn same(a: &Node, b: &Node) -> bool {
     match (&a.json, &b.json) {
         (Json::Array(a), Json::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b)),
         (Json::Object(mine), Json::Object(theirs)) => {
-            mine.len() == theirs.len()
-                && mine.iter().all(|m| b.get(&m.folded).is_some_and(|other| same(&m.value, other)))
+            fn by_key(members: &[Member]) -> Vec<&Member> {
+                let mut sorted: Vec<&Member> = members.iter().collect();
+                sorted.sort_by_key(|member| &member.folded);
+                sorted
+            }
+            let is_same = |(a, b): (&Member, &Member)| a.folded == b.folded && same(&a.value, &b.value);
+            mine.len() == theirs.len() && by_key(mine).into_iter().zip(by_key(theirs)).all(is_same)
         }
+        (Json::Array(_) | Json::Object(_), _) | (_, Json::Array(_) | Json::Object(_)) => false,
+        (Json::Text(a), Json::Text(b)) => a == b,
         _ => a.to_value() == b.to_value(),
     }
 }

@@ -39,7 +39,8 @@ actions! {
     },
     "entity.damage" ("who": Who, "amount": Number) => |r, a| {
         let hit = Hit::new(Cause::default(), None, r.play.entity(a.text("who"))?, a.number("amount").unwrap_or_default(), HitKind::Exact);
-        Ok(_ = r.play.stage().damage(hit))
+        r.play.stage().damage(hit);
+        Ok(())
     },
     "entity.restore" ("who": Who) => |r, a| r.play.restore(a.text("who")),
     "entity.link" ("from": Who, "to": Who, "pull?": Truth) => |r, a| {
@@ -48,7 +49,8 @@ actions! {
     },
     "entity.unlink" ("from": Who, "to": Who) => |r, a| {
         let (from, to) = (r.play.entity(a.text("from"))?, r.play.entity(a.text("to"))?);
-        Ok(r.play.stage().change(|world, cx| world.unlink(cx, from, to)))
+        r.play.stage().change(|world, cx| world.unlink(cx, from, to));
+        Ok(())
     },
     "buff.add" ("who": Who, "buff": Item(Kind::Buff)) => |r, a| {
         let (application, who) = (Application::of(r.play.host.content, a.text("buff"))?, r.play.entity(a.text("who"))?);
@@ -142,17 +144,10 @@ impl Arguments {
     pub(super) fn data(&self, except: &[&str]) -> Data {
         let mut data = Data::Table(Vec::new());
         for (key, value) in self.0.iter().filter(|(key, _)| !except.contains(&key.to_lowercase().as_str())) {
-            data.set(
-                key,
-                value.parse().map_or_else(
-                    |_| {
-                        parse_number(value)
-                            .filter(|_| value.contains('.'))
-                            .map_or_else(|| Value::from_word(value).into(), Data::Number)
-                    },
-                    Data::Bool,
-                ),
-            );
+            // `1.50` is meant as a number, though a variable would keep it as text.
+            let decimal = parse_number(value).filter(|_| value.contains('.')).map(Data::Number);
+            let typed = value.parse().ok().map(Data::Bool).or(decimal);
+            data.set(key, typed.unwrap_or_else(|| Value::from_word(value).into()));
         }
         data
     }
@@ -194,7 +189,8 @@ impl Runner<'_, '_> {
         let mut matchup = self.matchup(given)?;
         matchup.played.extend(self.host_plays.then_some(Side::Attacker));
         let rounds = self.play.start_fight(&matchup)?.map_or(0, |fight| fight.battle.encounter.round);
-        Ok(self.spend(100 + 10 * u64::from(rounds)))
+        self.spend(100 + 10 * u64::from(rounds));
+        Ok(())
     }
 
     /// It runs on a copy of the session, so that nothing but the win rate changes, the random stream included.
@@ -214,12 +210,14 @@ impl Runner<'_, '_> {
         report.diagnostics.iter().for_each(|problem| self.play.host.log.report(problem.clone()));
         self.play.host.log.push(|| Event::Simulated { battles: report.battles, win_rate: report.win });
         self.play.state.world.stores.flags.set("battle.win_rate", Data::Number(report.win));
-        Ok(self.spend(battles as u64 / 10))
+        self.spend(battles as u64 / 10);
+        Ok(())
     }
 
     fn force(&mut self, values: &str) -> Result<()> {
         self.spend(values.len() as u64);
-        Ok(self.play.state.random.force(values.split(',').filter_map(parse_number)))
+        self.play.state.random.force(values.split(',').filter_map(parse_number));
+        Ok(())
     }
 
     fn advance_clock(&mut self, given: &Arguments) -> Result<()> {
@@ -232,6 +230,7 @@ impl Runner<'_, '_> {
         let (time, revision) =
             (self.play.state.world.now.saturating_add(micros(total)), self.play.state.world.revision);
         self.play.stage().advance_to(time);
-        Ok(self.spend(self.play.state.world.revision - revision))
+        self.spend(self.play.state.world.revision - revision);
+        Ok(())
     }
 }

@@ -1,6 +1,5 @@
 //! All scenarios of one load, and which of them play in each scene.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -9,8 +8,8 @@ use rustc_hash::FxHashSet;
 use super::Scenario;
 use super::parse::parse;
 use crate::diagnostic::Diagnostics;
-use crate::loader::{Mod, read_text};
-use crate::source::{SourceFile, resolve_path, stem};
+use crate::loader::{Files, Includes, Mod, note_conflict};
+use crate::source::{SourceFile, stem};
 use crate::{Diagnostic, Id, Limits};
 
 /// Keeps a file that the host added apart from a mod's scenario of the same name.
@@ -32,43 +31,31 @@ impl Scenarios {
         limits: &Limits,
         diagnostics: &mut Diagnostics,
     ) -> Scenarios {
-        let included = RefCell::new(FxHashSet::default());
-        let includer = |from: &SourceFile, written: &str| {
-            let owner = mods.iter().find(|owner| owner.id == from.mod_id);
-            let wanted = resolve_path(from.inner.rsplit_once('/').map_or("", |(folder, _)| folder), written);
-            let found = owner.zip(wanted).and_then(|(owner, wanted)| {
-                Some((
-                    owner,
-                    ["", ".scenario"].iter().find_map(|ending| owner.tree.find(&format!("{wanted}{ending}")))?.path,
-                ))
-            });
-            let (owner, path) = found.ok_or_else(|| {
-                Diagnostic::error(format!("this mod has no file `{written}` to include"))
-                    .with_hint("a scenario in a mod includes that mod's files, from its own folder")
-            })?;
-            included.borrow_mut().insert(owner.tree.shown(path));
-            read_text(owner.tree.read(path, limits.file_bytes), owner.tree.shown(path), path, &owner.id)
-                .map(|(file, _)| file)
-        };
-        let names = in_mods
-            .iter()
-            .map(|file| (file, Id::from(stem(&file.inner))))
-            .chain(added.iter().map(|file| (file, added_id(file))));
-        let parsed: Vec<Scenario> = names.map(|(file, id)| parse(id, file, limits, &includer, diagnostics)).collect();
+        let named: Vec<_> = (in_mods.iter().map(|file| (file, Id::from(stem(&file.inner)))))
+            .chain(added.iter().map(|file| (file, added_id(file))))
+            .collect();
         let mut all = Scenarios::default();
-        for scenario in parsed.into_iter().filter(|scenario| !included.borrow().contains(&scenario.file.path)) {
-            let (file, id) = (scenario.file.clone(), scenario.id.clone());
-            if let Some(earlier) =
-                all.by_id.insert(id.clone(), scenario).filter(|earlier| earlier.file.mod_id == file.mod_id)
-            {
-                let warning =
-                    Diagnostic::warning(format!("two scenarios are named `{id}`, and this one replaces the other"));
-                diagnostics
-                    .push(warning.with_hint(format!("rename this or {}", earlier.file.path)).at(&file.line_span(1)));
+        for of_one_mod in named.chunk_by(|(a, _), (b, _)| a.mod_id == b.mod_id) {
+            for scenario in parse_together(of_one_mod, mods, limits, diagnostics) {
+                all.add(scenario, mods, diagnostics);
             }
         }
         all.register(diagnostics);
         all
+    }
+
+    fn add(&mut self, scenario: Scenario, mods: &[Mod], diagnostics: &mut Diagnostics) {
+        let (file, id) = (scenario.file.clone(), scenario.id.clone());
+        let Some(Scenario { file: earlier, .. }) = self.by_id.insert(id.clone(), scenario) else { return };
+        if earlier.mod_id == file.mod_id {
+            let name = id.strip_prefix(ADDED).unwrap_or(&id);
+            let warning =
+                Diagnostic::warning(format!("two scenarios are named `{name}`, and this one replaces the other"));
+            diagnostics.push(warning.with_hint(format!("rename this or {}", earlier.path)).at(&file.line_span(1)));
+        } else if earlier.text != file.text {
+            let what = format!("have a scenario named `{id}`");
+            diagnostics.extend(note_conflict(mods, &what, &file.line_span(1), &earlier.line_span(1)));
+        }
     }
 
     fn register(&mut self, diagnostics: &mut Diagnostics) {
@@ -124,6 +111,27 @@ impl Scenarios {
     pub(super) fn of_scene(&self, scene: &str) -> impl Iterator<Item = &Scenario> {
         self.scenes.get(scene).into_iter().flatten().map(|id| &self.by_id[id])
     }
+}
+
+/// Parses files of one mod, or of none. Those that another includes are no scenarios of their own.
+fn parse_together(
+    named: &[(&Arc<SourceFile>, Id)],
+    mods: &[Mod],
+    limits: &Limits,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Scenario> {
+    let (mut includes, mut of_includes) = (Includes::default(), Diagnostics::default());
+    let owner = mods.iter().find(|owner| named.iter().all(|(file, _)| file.mod_id == owner.id));
+    let mut files = owner.map(|owner| Files::new(owner, limits, &mut of_includes));
+    let mut scenarios = Vec::with_capacity(named.len());
+    for (file, id) in named {
+        includes.begin(file);
+        let includer = files.as_mut().map(|files| (&mut includes, files));
+        scenarios.push(parse(id.clone(), file, limits, includer, diagnostics));
+    }
+    diagnostics.extend(of_includes.finish());
+    scenarios.retain(|scenario| !includes.included.contains(&scenario.file.inner));
+    scenarios
 }
 
 /// A mod's test goes by its mod and path, as in `my_mod/tests/surge`; the host's own file by its name alone.

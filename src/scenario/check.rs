@@ -5,9 +5,10 @@ use rustc_hash::FxHashSet;
 use super::actions::{ACTIONS, Action, check_form};
 use super::functions::{FUNCTIONS, Takes, signature};
 use super::{Op, Scenario, Scenarios, Test, Word};
-use crate::content::{Kind, Registry, unknown_item};
+use crate::content::{Kind, Registry};
 use crate::diagnostic::{Diagnostics, near_miss, nearest};
 use crate::expr::{Expr, MATH_FUNCTIONS, Mention};
+use crate::loader::Suggestions;
 use crate::source::Span;
 use crate::world::unknown_function;
 use crate::{Diagnostic, Id};
@@ -51,7 +52,16 @@ pub(crate) fn check(scenarios: &Scenarios, content: &Registry, vocabulary: &Voca
     let spawns =
         spawns.filter(|(name, _)| name.text.eq_ignore_ascii_case("entity.spawn")).flat_map(|(_, arguments)| arguments);
     let spawned = spawns.filter(|(key, _)| key.text == "id").map(|(_, id)| id.text.as_str()).collect();
-    let mut checker = Checker { scenarios, content, vocabulary, spawned, diagnostics };
+    let effects = content.skills.items.iter().flat_map(|skill| &skill.effects).map(|effect| effect.key.as_str());
+    let mut checker = Checker {
+        scenarios,
+        content,
+        vocabulary,
+        spawned,
+        effects: effects.collect(),
+        suggestions: Suggestions::default(),
+        diagnostics,
+    };
     scenarios.all().for_each(|scenario| checker.scenario(scenario));
 }
 
@@ -82,6 +92,9 @@ struct Checker<'a> {
     vocabulary: &'a Vocabulary,
     /// The entities that some scenario spawns.
     spawned: FxHashSet<&'a str>,
+    /// The keys of the skills' collection effects.
+    effects: FxHashSet<&'a str>,
+    suggestions: Suggestions,
     diagnostics: &'a mut Diagnostics,
 }
 
@@ -100,7 +113,10 @@ impl Checker<'_> {
             let mut labels: Vec<&Word> = Vec::new();
             match &step.op {
                 Op::Goto(label) => labels.push(label),
-                Op::When { test, then, otherwise } => (self.test(test), labels.extend(then.iter().chain(otherwise))).1,
+                Op::When { test, then, otherwise } => {
+                    self.test(test);
+                    labels.extend(then.iter().chain(otherwise));
+                }
                 Op::Select(_, offers) if offers.is_empty() => {
                     self.diagnostics.push(
                         Diagnostic::warning("this `select` has no options")
@@ -121,12 +137,14 @@ impl Checker<'_> {
                         Diagnostic::warning(format!("no scenario plays in the scene `{}`", scene.text)).at(&scene.span)
                     };
                     self.diagnostics.extend(
-                        near_miss(&scene.text, self.scenarios.scenes()).map(|meant| warning().suggest(Some(meant))),
+                        near_miss(&scene.text, self.suggestions.among(self.scenarios.scenes()))
+                            .map(|meant| warning().suggest(Some(meant))),
                     );
                 }
                 _ => {}
             }
-            self.diagnostics.extend(labels.into_iter().filter_map(|label| scenario.label(label).err()));
+            self.diagnostics
+                .extend(labels.into_iter().filter_map(|label| scenario.label(label, &mut self.suggestions).err()));
         }
     }
 
@@ -174,11 +192,8 @@ impl Checker<'_> {
         let content = self.content;
         let problem = match takes {
             _ if value.contains("${") || value.is_empty() => None,
-            Takes::Item(kind) => content
-                .table(kind)
-                .entry(value)
-                .is_none()
-                .then(|| unknown_item(kind.name(), value, content.table(kind))),
+            Takes::Item(kind) if content.table(kind).entry(value).is_some() => None,
+            Takes::Item(kind) => Some(self.suggestions.unknown_item(content, kind, value)),
             Takes::Team => {
                 return value
                     .split(',')
@@ -193,13 +208,20 @@ impl Checker<'_> {
                     .map(|character| character.head.id().as_str())
                     .chain(self.spawned.iter().copied());
                 Some(
-                    Diagnostic::unknown("character or entity", value, known)
+                    Diagnostic::unknown("character or entity", value, self.suggestions.among(known))
                         .or_hint("define it as a `character` in a mod, or create it with `entity.spawn`"),
                 )
             }
             _ => check_form(parameter, takes, value).err(),
         };
         self.diagnostics.extend(problem.map(|problem| problem.into_warning().at(span)));
+    }
+
+    fn effect(&mut self, key: &str, span: &Span) {
+        if !self.effects.contains(key) {
+            let warning = Diagnostic::unknown("effect", key, self.suggestions.among(self.effects.iter().copied()));
+            self.diagnostics.push(warning.into_warning().or_hint("no skill's `Effects` have this `Key`").at(span));
+        }
     }
 
     fn test(&mut self, test: &Test) {
@@ -209,6 +231,9 @@ impl Checker<'_> {
     fn expression(&mut self, expr: &Expr) {
         for mention in expr.mentions() {
             let Mention::Call(function, words, span) = mention else { continue };
+            if let ("effect", [Some((key, span))]) = (function.as_str(), words.as_slice()) {
+                self.effect(key, span);
+            }
             match signature(function, words.len()) {
                 Some(Ok(takes)) => takes
                     .iter()

@@ -1,8 +1,8 @@
 //! What each command of a scenario means.
 
 use super::lines::Command;
-use super::parse::Builder;
-use super::{Offer, Op, Step, Text, Voice, Word};
+use super::parse::{Builder, header_key};
+use super::{Offer, Op, Step, Text, Variable, Word};
 use crate::diagnostic::near_miss;
 use crate::expr::Expr;
 use crate::source::Span;
@@ -56,15 +56,9 @@ impl Builder<'_> {
         };
         let was_in_select = std::mem::replace(&mut self.in_select, name == "select");
         let op = match name {
-            "text" | "ptext" | "title" | "notify" => {
-                let voice =
-                    [("title", Voice::Title), ("notify", Voice::Notify)].into_iter().find(|voice| voice.0 == name);
-                Op::Say(
-                    voice.map_or(Voice::Text, |voice| voice.1),
-                    self.text(&mut command),
-                    std::mem::take(&mut command.named),
-                )
-            }
+            "text" | "ptext" => Op::Say(self.text(&mut command), std::mem::take(&mut command.named)),
+            "title" => Op::Title(self.text(&mut command)),
+            "notify" => Op::Notify(self.text(&mut command)),
             "select" => Op::Select(self.text(&mut command), Vec::new()),
             "option" => return self.option(command, line, was_in_select),
             "goto" => {
@@ -75,7 +69,7 @@ impl Builder<'_> {
                 let condition = joined(&std::mem::take(&mut command.values))
                     .ok_or_else(|| needs("a condition", "when \"gold == 5\" -> :label"))?;
                 // Waiting is for a game with a loop of its own; here the condition is tested once.
-                (command.take("wait"), command.take("timeout"));
+                command.named.retain(|(key, _)| key.text != "wait" && key.text != "timeout");
                 Op::When {
                     test: self.test(&condition),
                     then: command.jump.take().map(label),
@@ -90,13 +84,7 @@ impl Builder<'_> {
             "set" | "cset" | "flag" => {
                 let (variable, value, is_equation) =
                     assignment(&mut command).ok_or_else(|| needs("a name and a value", &format!("{name} gold 5")))?;
-                match (name, Expr::parse(&value.text, &value.span, self.limits)) {
-                    ("flag", _) => Op::Flag(variable, value),
-                    ("set", parsed) if !is_equation || value.quoted && parsed.is_err() => Op::Set(variable, value),
-                    (_, parsed) => {
-                        Op::Compute(variable, parsed?, (value.quoted && name == "set").then_some(value.text))
-                    }
-                }
+                self.assign(name, variable, value, is_equation)?
             }
             "switch_scene" => {
                 let scene = (!command.values.is_empty()).then(|| command.values.remove(0));
@@ -107,34 +95,46 @@ impl Builder<'_> {
             }
             "end" => Op::End,
             "action" if command.values.is_empty() => return Err(needs("a name", "action party.add id=mira")),
-            _ => {
+            _ if name == "action" || command.name.text.trim_end_matches('.').contains('.') => {
                 let (mut values, arguments) = (std::mem::take(&mut command.values), std::mem::take(&mut command.named));
-                if name == "action" || command.name.text.trim_end_matches('.').contains('.') {
-                    Op::Action {
-                        name: if name == "action" { values.remove(0) } else { command.name.clone() },
-                        values,
-                        arguments,
-                    }
-                } else {
-                    let meant = near_miss(command.name.text.trim_end_matches(':'), COMMANDS);
-                    let warning = || {
-                        Diagnostic::warning(format!("unknown command `{}`", command.name.text)).at(&command.name.span)
-                    };
-                    self.diagnostics.extend(meant.map(|meant| warning().suggest(Some(meant))));
-                    let arguments = arguments.into_iter().chain(
-                        command.jump.take().map(|jump| (Word { text: "goto".into(), ..jump.clone() }, label(jump))),
-                    );
-                    Op::Cue {
-                        command: Word { text: command.name.text.to_lowercase(), ..command.name.clone() },
-                        values,
-                        arguments: arguments.collect(),
-                    }
-                }
+                let name = if name == "action" { values.remove(0) } else { command.name.clone() };
+                Op::Action { name, values, arguments }
             }
+            _ => self.cue(&mut command),
         };
         self.warn_of_leftovers(&command, name == "select");
         self.steps.push(Step { op, span: line.clone(), label: self.label.clone() });
         Ok(())
+    }
+
+    /// `set` and `flag` store what follows the name as it stands, and work out what follows an `=`.
+    fn assign(&self, command: &str, name: Id, value: Word, is_equation: bool) -> Result<Op> {
+        let place = if command == "flag" { Variable::Flag(name) } else { Variable::Local(name) };
+        let may_be_text = match command {
+            "cset" => false,
+            _ if !is_equation => return Ok(Op::Set(place, value)),
+            "flag" => value.quoted || value.text.chars().all(|c| c.is_alphanumeric() || "_/".contains(c)),
+            _ => value.quoted,
+        };
+        match Expr::parse(&value.text, &value.span, self.limits) {
+            Err(_) if may_be_text => Ok(Op::Set(place, value)),
+            parsed => Ok(Op::Compute(place, parsed?, may_be_text.then_some(value.text))),
+        }
+    }
+
+    /// A command for the host. Its `-> :label` is the argument `goto`.
+    fn cue(&mut self, command: &mut Command) -> Op {
+        let Word { text: name, span, .. } = &command.name;
+        if let Some(key) = header_key(name) {
+            let warning = Diagnostic::warning(format!("`{key}:` does nothing here, as the header has ended"));
+            self.diagnostics.push(warning.with_hint("move it to the top of the file").at(span));
+        } else if let Some(meant) = near_miss(name.trim_end_matches(':'), COMMANDS) {
+            self.diagnostics
+                .push(Diagnostic::warning(format!("unknown command `{name}`")).suggest(Some(meant)).at(span));
+        }
+        let mut arguments = std::mem::take(&mut command.named);
+        arguments.extend(command.jump.take().map(|jump| (Word { text: "goto".into(), ..jump.clone() }, label(jump))));
+        Op::Cue { command: name.to_lowercase().into(), values: std::mem::take(&mut command.values), arguments }
     }
 
     /// Words without quotes make one text. After a quoted one, more is a mistake.

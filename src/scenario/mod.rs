@@ -9,6 +9,8 @@ mod lines;
 mod parse;
 mod resume;
 mod runner;
+mod steps;
+mod text;
 
 use std::sync::Arc;
 
@@ -66,7 +68,9 @@ struct Step {
 }
 
 enum Op {
-    Say(Voice, Text, Vec<(Word, Word)>),
+    Say(Text, Vec<(Word, Word)>),
+    Title(Text),
+    Notify(Text),
     Select(Text, Vec<Offer>),
     Goto(Word),
     When {
@@ -74,10 +78,9 @@ enum Op {
         then: Option<Word>,
         otherwise: Option<Word>,
     },
-    Set(Id, Word),
-    /// With the text to fall back on, if the expression was quoted and so may be just that.
-    Compute(Id, Expr, Option<String>),
-    Flag(Id, Word),
+    Set(Variable, Word),
+    /// With the text to fall back on, if the expression may be meant as just that.
+    Compute(Variable, Expr, Option<String>),
     SwitchScene(Word, Vec<(Word, Word)>),
     Action {
         name: Word,
@@ -85,7 +88,7 @@ enum Op {
         arguments: Vec<(Word, Word)>,
     },
     Cue {
-        command: Word,
+        command: Id,
         values: Vec<Word>,
         arguments: Vec<(Word, Word)>,
     },
@@ -93,11 +96,12 @@ enum Op {
     End,
 }
 
-#[derive(Clone, Copy)]
-enum Voice {
-    Text,
-    Title,
-    Notify,
+/// Where a value is stored.
+enum Variable {
+    /// Until its scenario ends.
+    Local(Id),
+    /// For the whole game.
+    Flag(Id),
 }
 
 /// Inline text, and the locale key of its translations.

@@ -9,16 +9,14 @@ use super::{Header, Scenario, Step, Test, Word};
 use crate::content::fold_key;
 use crate::diagnostic::{Diagnostics, near_miss};
 use crate::expr::Expr;
-use crate::limits::size;
+use crate::loader::{Files, Includes};
 use crate::source::{SourceFile, Span};
 use crate::{Diagnostic, Id, Limits, Result};
 
 const HEADER_KEYS: [&str; 8] = ["scene", "priority", "after", "condition", "is_one_run", "channel", "seed", "rules"];
-/// What an include counts for at the least, so that a flood of tiny ones also meets the limit.
-const INCLUDE_COST: usize = 256;
 
-/// Opens the file that a path in the given file means.
-pub(super) type Includer<'a> = &'a dyn Fn(&SourceFile, &str) -> Result<Arc<SourceFile>>;
+/// What a scenario in a mod includes files through.
+pub(super) type Includer<'a, 'f> = Option<(&'a mut Includes, &'a mut Files<'f>)>;
 
 pub(super) struct Builder<'a> {
     pub limits: &'a Limits,
@@ -28,13 +26,6 @@ pub(super) struct Builder<'a> {
     /// Whether an `option` may stand here.
     pub in_select: bool,
     labels: FxHashMap<Id, usize>,
-    includer: Includer<'a>,
-    open: Vec<String>,
-    bytes: usize,
-}
-
-fn lines_of(file: &Arc<SourceFile>) -> impl Iterator<Item = Span> {
-    (1..=file.text.matches('\n').count() + 1).map(|line| file.line_span(line))
 }
 
 fn is_comment(line: &Span) -> bool {
@@ -46,13 +37,12 @@ pub(super) fn parse(
     id: Id,
     file: &Arc<SourceFile>,
     limits: &Limits,
-    includer: Includer<'_>,
+    mut includer: Includer<'_, '_>,
     diagnostics: &mut Diagnostics,
 ) -> Scenario {
-    let (steps, labels, open, bytes) = (Vec::new(), FxHashMap::default(), vec![file.path.clone()], file.text.len());
-    let mut builder =
-        Builder { limits, diagnostics, steps, label: Id::default(), in_select: false, labels, includer, open, bytes };
-    let (mut header, mut lines) = (Header::default(), lines_of(file).peekable());
+    let (steps, labels) = (Vec::new(), FxHashMap::default());
+    let mut builder = Builder { limits, diagnostics, steps, label: Id::default(), in_select: false, labels };
+    let (mut header, mut lines) = (Header::default(), file.lines().peekable());
     while let Some(line) = lines.peek() {
         match lines::header(line).filter(|_| !is_comment(line)) {
             Some((key, value)) => builder.header_line(&mut header, &key, value),
@@ -61,7 +51,7 @@ pub(super) fn parse(
         }
         lines.next();
     }
-    builder.body(lines);
+    builder.body(&mut lines, &mut includer);
     Scenario { id, file: file.clone(), header, steps: builder.steps, labels: builder.labels }
 }
 
@@ -75,38 +65,48 @@ impl Builder<'_> {
         let unquoted =
             value.text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).filter(|text| !text.contains('"'));
         value.text = unquoted.unwrap_or(&value.text).to_owned();
-        let (text, given) = (value.text.as_str(), !value.text.is_empty());
-        let wanted = match fold_key(&key.text).as_str() {
-            "scene" => Ok(header.scene = given.then(|| text.into())),
-            "channel" => Ok(header.channel = (given && !text.eq_ignore_ascii_case("dialog")).then(|| text.into())),
-            "after" => Ok(header.after = given.then(|| value.clone())),
-            "rules" => Ok(header.rules = given.then(|| value.clone())),
-            "condition" => Ok(header.condition = Some(self.test(&value))),
-            "priority" => text.parse().map(|priority| header.priority = priority).map_err(|_| "a whole number"),
-            "seed" => text.parse().map(|seed| header.seed = Some(seed)).map_err(|_| "a whole number from 0 up"),
-            "isonerun" => super::actions::truth(text).map(|once| header.is_one_run = once).ok_or("`true` or `false`"),
-            "includesyntax" => (text == "explicit-v1").then_some(()).ok_or("`explicit-v1`"),
-            _ => {
-                let meant = near_miss(&key.text, HEADER_KEYS).or(super::commands::named(&key.text));
-                let warning = meant.map(|meant| {
-                    Diagnostic::warning(format!("unknown header key `{}`", key.text)).at(&key.span).suggest(Some(meant))
-                });
-                self.diagnostics.extend(warning);
-                Ok(header.other.push((key.text.as_str().into(), value.text.clone())))
-            }
-        };
-        if let Err(wanted) = wanted {
-            let error = Diagnostic::error(format!("`{}` takes {wanted}, not `{text}`", key.text));
+        if let Err(wanted) = self.set_header(header, key, &value) {
+            let error = Diagnostic::error(format!("`{}` takes {wanted}, not `{}`", key.text, value.text));
             self.diagnostics.push(error.with_hint("correct it, or remove the line").at(&value.span));
         }
     }
 
-    fn body(&mut self, lines: impl Iterator<Item = Span>) {
-        for line in lines.filter(|line| !is_comment(line) && !line.text().chars().all(|c| matches!(c, '-' | '—' | '–')))
-        {
+    /// The error says what the key takes.
+    fn set_header(&mut self, header: &mut Header, key: &Word, value: &Word) -> Result<(), &'static str> {
+        let (text, given) = (value.text.as_str(), !value.text.is_empty());
+        match fold_key(&key.text).as_str() {
+            "scene" => header.scene = given.then(|| text.into()),
+            "channel" => header.channel = (given && !text.eq_ignore_ascii_case("dialog")).then(|| text.into()),
+            "after" => header.after = given.then(|| value.clone()),
+            "rules" => header.rules = given.then(|| value.clone()),
+            "condition" => header.condition = Some(self.test(value)),
+            "priority" => header.priority = text.replace('−', "-").parse().map_err(|_| "a whole number")?,
+            "seed" => header.seed = Some(text.parse().map_err(|_| "a whole number from 0 up")?),
+            "isonerun" => header.is_one_run = super::actions::truth(text).ok_or("`true` or `false`")?,
+            "includesyntax" if text != "explicit-v1" => return Err("`explicit-v1`"),
+            "includesyntax" => {}
+            "patchof" => {
+                let warning = Diagnostic::warning("a scenario cannot be patched, so this file changes nothing");
+                let hint = format!("to replace it, ship a whole scenario named like `{text}`");
+                self.diagnostics.push(warning.with_hint(hint).at(&key.span));
+            }
+            _ => {
+                if let Some(meant) = near_miss(&key.text, HEADER_KEYS).or(super::commands::named(&key.text)) {
+                    let warning = Diagnostic::warning(format!("unknown header key `{}`", key.text));
+                    self.diagnostics.push(warning.suggest(Some(meant)).at(&key.span));
+                }
+                header.other.push((key.text.as_str().into(), value.text.clone()));
+            }
+        }
+        Ok(())
+    }
+
+    fn body(&mut self, lines: &mut dyn Iterator<Item = Span>, includer: &mut Includer<'_, '_>) {
+        let is_blank_or_rule = |line: &Span| line.text().chars().all(|c| matches!(c, '-' | '—' | '–'));
+        for line in lines.filter(|line| !is_comment(line) && !is_blank_or_rule(line)) {
             let outcome = lines::parse(&line, self.diagnostics).and_then(|parsed| match parsed {
                 Line::Label(name) => self.add_label(&name),
-                Line::Include(path) => self.include(&path).map_err(|error| error.at(&path.span)),
+                Line::Include(path) => self.include(&path, includer),
                 Line::Command(command) => self.command(command, &line),
             });
             self.diagnostics.extend(outcome.err());
@@ -125,32 +125,20 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn include(&mut self, path: &Word) -> Result<()> {
-        let too_large = || {
-            Diagnostic::error(format!(
-                "with its includes, this is larger than the limit of {} for one file",
-                size(self.limits.file_bytes)
-            ))
+    fn include(&mut self, path: &Word, includer: &mut Includer<'_, '_>) -> Result<()> {
+        let Some((includes, files)) = includer else {
+            let error = Diagnostic::error("only a scenario in a mod can include files");
+            return Err(error.with_hint("move both files into a mod").at(&path.span));
         };
-        self.bytes += INCLUDE_COST;
-        if self.bytes > self.limits.file_bytes {
-            return Err(too_large().with_hint("move the included lines to a scene of their own"));
-        }
-        let file = (self.includer)(&path.span.file, &path.text)?;
-        if self.open.contains(&file.path) || self.open.len() > self.limits.nesting {
-            let message = format!(
-                "`{}` includes itself, or includes nest deeper than the limit of {}",
-                path.text, self.limits.nesting
-            );
-            return Err(Diagnostic::error(message).with_hint("remove one of the includes"));
-        }
-        self.bytes += file.text.len();
-        if self.bytes > self.limits.file_bytes {
-            return Err(too_large().with_hint("move the included lines to a scene of their own"));
-        }
-        self.open.push(file.path.clone());
-        self.body(lines_of(&file).collect::<Vec<_>>().into_iter());
-        self.open.pop();
+        let file = includes.enter(files, &path.text, &path.span, &["scenario"])?;
+        self.body(&mut file.lines(), includer);
+        includer.iter_mut().for_each(|(includes, _)| includes.leave());
         Ok(())
     }
+}
+
+/// The header key that a word such as `priority:` is.
+pub(super) fn header_key(word: &str) -> Option<&'static str> {
+    let key = fold_key(word.strip_suffix(':')?);
+    HEADER_KEYS.into_iter().find(|known| fold_key(known) == key)
 }

@@ -2,13 +2,16 @@
 
 use super::runner::{Progress, Runner};
 use super::{Op, Scenario, Word};
+use crate::loader::Suggestions;
 use crate::session::{Anchor, Run};
 use crate::{Diagnostic, Id, Result};
 
 impl Scenario {
-    pub(super) fn label(&self, label: &Word) -> Result<usize> {
+    pub(super) fn label(&self, label: &Word, suggestions: &mut Suggestions) -> Result<usize> {
         self.labels.get(label.text.as_str()).copied().ok_or_else(|| {
-            let warning = Diagnostic::unknown("label", &label.text, self.labels.keys().map(Id::as_str)).into_warning();
+            let warning =
+                Diagnostic::unknown("label", &label.text, suggestions.among(self.labels.keys().map(Id::as_str)))
+                    .into_warning();
             warning.or_hint(format!("add a line `:{}`", label.text)).at(&label.span)
         })
     }

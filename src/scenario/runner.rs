@@ -1,18 +1,18 @@
 //! Plays scenarios: a state machine that runs until it needs a choice or a fight's decision.
 
 use serde::Serialize;
-use serde_json::{Map, Value as Json};
 
-use super::actions::{Action, Arguments, check_form};
 use super::functions::Words;
-use super::{Op, Scenario, Scenarios, Step, Test, Text, Voice, Word};
-use crate::content::Data;
+use super::{Op, Scenario, Scenarios, Step, Test, Word};
+use crate::content::Registry;
 use crate::event::Event;
+use crate::loader::Suggestions;
 use crate::session::{Play, Run};
-use crate::{Diagnostic, Id, Result, Value};
+use crate::{Diagnostic, Result};
 
-/// A filled-in text may be this long, so that `set a ${a}${a}` in a loop meets a limit.
-const LONGEST_TEXT: usize = 1 << 16;
+/// The steps that a problem counts for, as looking for a hint is slow. A script's fault costs more.
+const PROBLEM_STEPS: u64 = 20;
+pub(super) const FAULT_STEPS: u64 = 20_000;
 
 /// Where a run has stopped.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -42,7 +42,7 @@ pub(crate) struct Runner<'p, 'a> {
 }
 
 /// What a step leads to.
-enum Flow<'s> {
+pub(super) enum Flow<'s> {
     Next,
     Jump(&'s Word),
     Finish,
@@ -59,7 +59,10 @@ impl<'p, 'a> Runner<'p, 'a> {
         self.steps = self.steps.saturating_add(steps);
     }
 
-    fn report(&mut self, diagnostic: Diagnostic) {
+    pub(super) fn report(&mut self, diagnostic: Diagnostic) {
+        let Registry { skills, abilities, buffs, characters, .. } = self.play.host.content;
+        let ids = skills.items.len() + abilities.items.len() + buffs.items.len() + characters.items.len();
+        self.spend(PROBLEM_STEPS + ids as u64 / 4);
         self.play.host.log.report(diagnostic);
     }
 
@@ -112,8 +115,10 @@ impl<'p, 'a> Runner<'p, 'a> {
                 }
                 (None, _) => {
                     self.spend(1 + step.span.text().len() as u64 / 256);
-                    let flow =
-                        self.step(run, step).unwrap_or_else(|error| (self.report(error.at(&step.span)), Flow::Next).1);
+                    let flow = self.step(run, step).unwrap_or_else(|problem| {
+                        self.report(problem.at(&step.span));
+                        Flow::Next
+                    });
                     self.follow(run, scenario, flow);
                 }
             }
@@ -125,9 +130,13 @@ impl<'p, 'a> Runner<'p, 'a> {
             Flow::Next => run.step += 1,
             Flow::Finish => run.scenario = None,
             Flow::Wait => run.anchor = Some(scenario.anchor(run.step)),
-            Flow::Jump(label) => match scenario.label(label) {
+            Flow::Jump(label) => match scenario.label(label, &mut Suggestions::default()) {
                 Ok(step) => run.step = step,
-                Err(warning) => (self.report(warning), run.step += 1).1,
+                Err(warning) => {
+                    self.spend(scenario.labels.len() as u64 / 4);
+                    self.report(warning);
+                    run.step += 1;
+                }
             },
         }
     }
@@ -142,7 +151,7 @@ impl<'p, 'a> Runner<'p, 'a> {
                 || scenario.header.is_one_run && self.play.state.story.spent.contains(&scenario.id);
             !is_spent && scenario.header.condition.as_ref().is_none_or(|test| self.holds(run, test))
         })?;
-        run.played.push(next.id.clone());
+        run.played.insert(next.id.clone());
         self.begin(run, next);
         Some(next)
     }
@@ -160,176 +169,21 @@ impl<'p, 'a> Runner<'p, 'a> {
     }
 
     pub(super) fn enter(&mut self, run: &mut Run, scene: &str) {
-        (run.scene, run.scenario, run.played) = (Some(scene.into()), None, Vec::new());
+        (run.scene, run.scenario, run.played) = (Some(scene.into()), None, Default::default());
         self.play.host.log.push(|| Event::SceneEntered { scene: scene.into() });
     }
 
-    fn step<'s>(&mut self, run: &mut Run, step: &'s Step) -> Result<Flow<'s>> {
-        match &step.op {
-            Op::Say(voice, text, arguments) => {
-                let (text, arguments) = (self.text(run, text), self.json(run, arguments));
-                self.play.host.log.push(|| match voice {
-                    Voice::Text => Event::Text { text, arguments },
-                    Voice::Title => Event::Title { text },
-                    Voice::Notify => Event::Notify { text },
-                });
-            }
-            Op::Select(..) => {
-                self.offer(run, step);
-                if let Progress::Choice { prompt, options } = self.question(run, step)
-                    && !options.is_empty()
-                {
-                    self.play.host.log.push(|| Event::Choice { prompt, options });
-                    return Ok(Flow::Wait);
-                }
-            }
-            Op::Goto(label) => return Ok(Flow::Jump(label)),
-            Op::When { test, then, otherwise } => {
-                return Ok(if self.holds(run, test) { then } else { otherwise }
-                    .as_ref()
-                    .map_or(Flow::Next, Flow::Jump));
-            }
-            Op::Set(name, value) => {
-                _ = run.variables.insert(name.clone(), Value::from_word(&self.fill(run, &value.text)?))
-            }
-            Op::Flag(name, value) => {
-                let value = Value::from_word(&self.fill(run, &value.text)?);
-                self.play.state.world.stores.flags.set(name, value.into());
-            }
-            Op::Compute(name, expr, fallback) => {
-                let value = match (expr.value(&mut Words { play: self.play, variables: &run.variables })?, fallback) {
-                    (Value::Unset, Some(text)) => text.as_str().into(),
-                    (Value::Unset, None) => {
-                        return Err(Diagnostic::error(format!("`{name}` gets no value, as something here is not set"))
-                            .with_hint("`set` each variable before it is used")
-                            .at(&expr.span));
-                    }
-                    (value, _) => value,
-                };
-                run.variables.insert(name.clone(), value);
-            }
-            Op::SwitchScene(scene, arguments) => {
-                let scene = self.fill(run, &scene.text)?;
-                if !arguments.is_empty() {
-                    self.cue("switch_scene", vec![scene.clone()], self.json(run, arguments));
-                }
-                self.enter(run, &scene);
-                return Ok(Flow::Finish);
-            }
-            Op::Action { name, values, arguments } => {
-                let filled = arguments.iter().map(|(key, value)| {
-                    Ok((key.span.text().into(), self.fill(run, &value.text).map_err(|error| error.at(&value.span))?))
-                });
-                let (given, values) = (
-                    Arguments(filled.collect::<Result<_>>()?),
-                    values.iter().map(|value| self.fill_gaps(run, &value.text)).collect(),
-                );
-                // An unknown id is pointed at, as the static check does.
-                let culprit = |error: &Diagnostic| {
-                    let unknown = error.message().split('`').nth(1).filter(|_| error.code() == Some("unknown"))?;
-                    let mut words = arguments.iter().map(|(_, value)| value).chain([name]);
-                    words
-                        .find(|word| word.text.split(',').any(|part| part == unknown))
-                        .map(|word| word.span.narrowed_to(unknown))
-                };
-                self.act(&name.text, values, &given, 0)
-                    .map_err(|error| culprit(&error).iter().fold(error, Diagnostic::at))?;
-                return Ok(if self.play.state.fight.is_some() { Flow::Wait } else { Flow::Next });
-            }
-            Op::Cue { command, values, arguments } => {
-                self.cue(
-                    &command.text,
-                    values.iter().map(|value| self.fill_gaps(run, &value.text)).collect(),
-                    self.json(run, arguments),
-                );
-            }
-            Op::Expect(test, condition) => self.expect(run, test, condition)?,
-            Op::End => return Ok(Flow::Finish),
-        }
-        Ok(Flow::Next)
-    }
-
-    /// Runs one of the engine's actions, or one of a mod's or the host's; any other becomes a cue.
-    pub fn act(&mut self, name: &str, values: Vec<String>, given: &Arguments, depth: u32) -> Result<()> {
-        if let Some(action) = Action::named(name) {
-            action.check_presence(|parameter| given.get(parameter).is_some())?;
-            given
-                .0
-                .iter()
-                .try_for_each(|(key, value)| action.takes(key).map_or(Ok(()), |takes| check_form(key, takes, value)))?;
-            // What is wrong with the scenario's own line is a warning. A fault in a mod's file stays an error.
-            return (action.run)(self, given)
-                .map_err(|error| if error.span().is_some() { error } else { error.into_warning() });
-        }
-        let limits = &self.play.host.content.limits;
-        if depth > limits.chain_depth || self.steps > limits.scenario_steps {
-            return Err(Diagnostic::error(format!(
-                "actions run one another past the limit of {} deep",
-                limits.chain_depth
-            ))
-            .with_hint("look for a `ctx:run` that leads back to itself"));
-        }
-        let (mut data, mut stage) = (given.data(&[]), self.play.stage());
-        data = Data::table(
-            data.pairs()
-                .iter()
-                .cloned()
-                .chain(Data::list(values.iter().map(|value| Value::from_word(value).into())).pairs().iter().cloned())
-                .collect(),
-        );
-        let Some(outcome) = stage.scripts.act(&mut stage, name, &data) else {
-            self.cue(
-                name,
-                values,
-                given.0.iter().map(|(key, value)| (key.to_string(), value.as_str().into())).collect(),
-            );
-            return Err(super::check::unknown_action(name, std::iter::empty()));
-        };
-        let requests = std::mem::take(&mut stage.requests);
-        self.spend(if outcome.is_ok() { 20 } else { 20_000 });
-        outcome?;
-        requests.into_iter().try_for_each(|(name, data)| {
-            self.act(&name, Vec::new(), &Arguments::from_data(&data, &self.play.state.world), depth + 1)
-        })
-    }
-
-    fn cue(&mut self, command: &str, values: Vec<String>, arguments: Map<String, Json>) {
-        self.play.host.log.push(|| Event::Cue { command: command.into(), values, arguments });
-    }
-
-    fn expect(&mut self, run: &Run, test: &Test, condition: &str) -> Result<()> {
-        let tested = test.as_ref().map_or(Ok((false, Vec::new())), |expr| {
-            expr.test(&mut Words { play: self.play, variables: &run.variables })
-        });
-        let (passed, compared) = tested.unwrap_or_else(|error| (self.report(error), (false, Vec::new())).1);
-        self.play.host.log.push(|| Event::Expectation { condition: condition.to_owned(), passed });
-        let failure = || {
-            Diagnostic::error(format!(
-                "expected `{condition}`{}",
-                compared.last().map_or(String::new(), |last| format!(", but {last}"))
-            ))
-            .with_code("expect")
-        };
-        let explained = || {
-            compared
-                .iter()
-                .rev()
-                .skip(1)
-                .take(8)
-                .rev()
-                .fold(failure(), Diagnostic::with_note)
-                .with_hint("fix the content, or the expectation")
-        };
-        if passed { Ok(()) } else { Err(explained()) }
-    }
-
     /// A condition that cannot be evaluated is reported, and does not hold.
-    fn holds(&mut self, run: &Run, test: &Test) -> bool {
+    pub(super) fn holds(&mut self, run: &Run, test: &Test) -> bool {
         let Some(expr) = test else { return false };
-        let value = expr.value(&mut Words { play: self.play, variables: &run.variables });
-        value
-            .map_err(|error| (self.spend(if error.is_error() { 20_000 } else { 0 }), self.report(error)))
-            .is_ok_and(|value| value.is_true())
+        match expr.value(&mut Words { play: self.play, variables: &run.variables }) {
+            Ok(value) => value.is_true(),
+            Err(problem) => {
+                self.spend(if problem.is_error() { FAULT_STEPS } else { 0 });
+                self.report(problem);
+                false
+            }
+        }
     }
 
     /// Decides which options of a `select` are on offer.
@@ -340,7 +194,7 @@ impl<'p, 'a> Runner<'p, 'a> {
             .collect();
     }
 
-    fn question(&mut self, run: &Run, step: &Step) -> Progress {
+    pub(super) fn question(&mut self, run: &Run, step: &Step) -> Progress {
         let Op::Select(prompt, offers) = &step.op else { return Progress::Ended };
         let options = run.offered.iter().filter_map(|&index| Some(self.text(run, &offers.get(index)?.text))).collect();
         Progress::Choice { prompt: self.text(run, prompt), options }
@@ -370,57 +224,5 @@ impl<'p, 'a> Runner<'p, 'a> {
         self.follow(&mut run, scenario, offer.target.as_ref().map_or(Flow::Next, Flow::Jump));
         self.play.state.story.run = Some(run);
         Ok(self.advance())
-    }
-
-    /// The chosen language's text, else the inline one.
-    fn text(&self, run: &Run, text: &Text) -> String {
-        let content = self.play.host.content;
-        let translated = text.key.as_ref().and_then(|key| {
-            content
-                .locales
-                .exact(key, &content.language)
-                .cloned()
-                .or_else(|| text.inline.is_empty().then(|| content.text(key)))
-        });
-        self.fill_gaps(run, translated.as_deref().unwrap_or(&text.inline))
-    }
-
-    fn json(&self, run: &Run, arguments: &[(Word, Word)]) -> Map<String, Json> {
-        arguments.iter().map(|(key, value)| (key.text.clone(), self.fill_gaps(run, &value.text).into())).collect()
-    }
-
-    /// Fills in each `${name}`, for people to read. One that is not set shows as `?`.
-    fn fill_gaps(&self, run: &Run, text: &str) -> String {
-        self.substitute(run, text, Value::to_string).0
-    }
-
-    fn fill(&self, run: &Run, text: &str) -> Result<String> {
-        match self.substitute(run, text, |value| {
-            if let Value::Number(number) = value { number.to_string() } else { value.to_string() }
-        }) {
-            (_, Some(name)) => Err(Diagnostic::error(format!("`${{{name}}}` is not set"))
-                .with_hint(format!("give it a value first, with `set {name} ...`"))),
-            (filled, _) if filled.len() > LONGEST_TEXT.max(text.len()) => {
-                Err(Diagnostic::error(format!("this is longer than the limit of {LONGEST_TEXT} bytes"))
-                    .with_hint("keep values short"))
-            }
-            (filled, None) => Ok(filled),
-        }
-    }
-
-    /// The text, and the first name in it that is not set.
-    fn substitute(&self, run: &Run, mut text: &str, show: impl Fn(&Value) -> String) -> (String, Option<Id>) {
-        let (mut filled, mut unset) = (String::new(), None);
-        while let Some((before, (name, after))) = text
-            .split_once("${")
-            .and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
-            .filter(|_| filled.len() <= LONGEST_TEXT)
-        {
-            let value = super::functions::lookup(self.play, &run.variables, name.trim());
-            unset = unset.or_else(|| (value == Value::Unset).then(|| name.into()));
-            filled.extend([before, &show(&value)]);
-            text = after;
-        }
-        (filled + text, unset)
     }
 }

@@ -52,7 +52,10 @@ impl Session {
         let damaged = |error: serde_json::Error| {
             let reason = error.to_string();
             let reason = reason.rsplit_once(" at line ").map_or(reason.as_str(), |(reason, _)| reason);
-            let message = format!("this save is damaged: {}", &reason[..reason.floor_char_boundary(120)]);
+            let cause =
+                if reason.starts_with("unknown ") { "is damaged, or from a newer release" } else { "is damaged" };
+            let reason = reason.split_once(", expected one of").map_or(reason, |(reason, _)| reason);
+            let message = format!("this save {cause}: {}", &reason[..reason.floor_char_boundary(120)]);
             refuse(message, "it has been left as it is; restore a copy, or save under another name")
                 .at(&file.line_span(error.line()))
         };

@@ -23,7 +23,7 @@ pub(crate) struct Run {
     pub entry: Id,
     pub scene: Option<Id>,
     /// The scenarios that have played in this visit to the scene.
-    pub played: Vec<Id>,
+    pub played: BTreeSet<Id>,
     /// `None` between the scenarios of a scene.
     pub scenario: Option<Id>,
     pub step: usize,

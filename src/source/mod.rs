@@ -9,4 +9,4 @@ mod tree;
 pub(crate) use folder::{Listed, list_directory};
 pub(crate) use span::{SourceFile, Span};
 pub(crate) use text::{Decoded, decode};
-pub(crate) use tree::{Found, Skipped, Tree, extension, is_clutter, read_bounded, resolve_path, stem};
+pub(crate) use tree::{Tree, extension, folder_of, is_clutter, is_loadable, read_bounded, resolve_path, stem};

@@ -45,6 +45,11 @@ impl SourceFile {
         self.span(start..start + text.trim().len())
     }
 
+    /// Every line, as [`SourceFile::line_span`] gives it.
+    pub fn lines(self: &Arc<Self>) -> impl Iterator<Item = Span> {
+        (1..=self.line_starts().len()).map(|line| self.line_span(line))
+    }
+
     pub fn line_range(&self, line: usize) -> Range<usize> {
         let starts = self.line_starts();
         let index = line.clamp(1, starts.len()) - 1;

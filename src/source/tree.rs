@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::archive::{Archive, unpack};
 use crate::limits::size;
 
 pub(super) enum Entry {
     Disk(PathBuf),
     Bytes(Arc<[u8]>),
     /// An entry that is not text, left in its zip until someone asks for it.
-    Zipped(PathBuf, usize),
+    Zipped(Arc<Archive>, usize),
     Unreadable(String),
 }
 
@@ -81,6 +82,18 @@ impl Tree {
         self.files.insert(path, entry);
     }
 
+    /// Makes one of its folders the root, and forgets all outside that.
+    pub fn enter(&mut self, folder: &str) {
+        self.label = self.shown(folder);
+        self.folder = self.folder.take().map(|root| root.join(folder));
+        self.by_lowercase.clear();
+        for (path, entry) in std::mem::take(&mut self.files) {
+            if let Some(inner) = path.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')) {
+                self.insert(inner.to_owned(), entry);
+            }
+        }
+    }
+
     pub(super) fn skip(&mut self, path: &str, reason: impl Into<String>) {
         self.skipped.push(Skipped { path: self.shown(path), reason: reason.into() });
     }
@@ -106,7 +119,7 @@ impl Tree {
             Entry::Disk(path) => read_bounded(path, limit).map(Arc::from),
             Entry::Bytes(bytes) if bytes.len() > limit => Err(too_large(limit)),
             Entry::Bytes(bytes) => Ok(bytes.clone()),
-            Entry::Zipped(zip, index) => super::archive::read_entry(zip, *index, limit).map(Arc::from),
+            Entry::Zipped(zip, index) => unpack(&mut Archive::clone(zip), *index, limit).map(Arc::from),
             Entry::Unreadable(reason) => Err(reason.clone()),
         }
     }
@@ -153,6 +166,11 @@ pub(crate) fn is_clutter(name: &str) -> bool {
         || ENDINGS.contains(&extension(name).as_str())
 }
 
+/// Whether a file is of a sort that the engine reads by itself.
+pub(crate) fn is_loadable(path: &str) -> bool {
+    matches!(extension(path).as_str(), "json" | "jsonc" | "lua" | "scenario" | "properties")
+}
+
 /// In lower case, without the dot.
 pub(crate) fn extension(path: &str) -> String {
     file_name(path).rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase())
@@ -161,6 +179,11 @@ pub(crate) fn extension(path: &str) -> String {
 pub(crate) fn stem(path: &str) -> &str {
     let name = file_name(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// The folder that holds a path; empty at the root.
+pub(crate) fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 fn file_name(path: &str) -> &str {
