@@ -207,15 +207,18 @@ function default_policy:choose(ctx, decision)
     end
   end
 
-  local plan = free or better(attack, heal)
-  if not free and support and (not plan or not plan.urgent and round >= (state.supported or -1) + 2) then
-    plan = support
-  end
-  if wish and decision.movement > 0.01 and not free and not (plan and plan.urgent) then
+  local plan = better(attack, heal)
+  if wish and decision.movement > 0.01 and not (plan and plan.urgent) then
     local to, arrives = approach(ctx, me, wish, decision.movement)
     if to and (not attack or arrives and wish.damage > attack.worth) then
       return { move = to }
     end
+  end
+  -- Free actions are kept until there is an enemy to deal with.
+  if free and (attack or not wish or free.option.harmful or free.option.healing > 0) then
+    plan = free
+  elseif support and (not plan or not plan.urgent and round >= (state.supported or 0) + 2) then
+    plan = support
   end
   if not plan then
     return wish and wish.chargeable and { charge = wish.ability } or nil

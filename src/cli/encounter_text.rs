@@ -1,47 +1,134 @@
 //! The events of an encounter as lines for people.
 
-use skillforge::{Event, Step};
+use skillforge::{Cause, Event, Point, Roll, Step};
 
 use super::event_text::{cause, unit, units};
-use super::output::{BAD, BOLD, DIM, GOOD, PLAIN, number, paint};
+use super::output::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, number, paint};
 
-/// With `explain`, damage and healing are followed by the steps that made their number.
+pub fn point(at: Point) -> String {
+    format!("{},{}", number(at.x, 1).replace(',', ""), number(at.y, 1).replace(',', ""))
+}
+
+/// With `explain`, rolls show their dice, and damage and healing the steps that made their number.
 pub fn line(event: &Event, explain: bool) -> Option<String> {
-    let how = |steps: &[Step]| -> String {
-        steps
-            .iter()
-            .filter(|_| explain)
-            .map(|step| format!("\n      {}", paint(DIM, format!("{:>6}  {}", number(step.value, 2), step.label))))
-            .collect()
-    };
+    action(event, explain).or_else(|| consequence(event, explain).map(|line| format!("    {line}")))
+}
+
+/// What a unit does with its turn.
+fn action(event: &Event, explain: bool) -> Option<String> {
     Some(match event {
         Event::RoundStarted { round, .. } => paint(BOLD, format!("Round {round}")),
+        Event::TurnSkipped { unit: who, reason, .. } if reason == "sneaking" => {
+            format!("  {} slips out of sight", unit(who))
+        }
         Event::TurnSkipped { unit: who, reason, .. } => {
-            format!("  {} loses the turn: {}", unit(who), paint(PLAIN, reason))
+            format!("  {} loses the turn to {}", unit(who), paint(BOLD, reason))
         }
-        Event::AbilityUsed { cause: by, targets, .. } => format!("  {} -> {}", cause(by), units(targets)),
+        Event::Moved { unit: who, from: Some(from), to, .. } => {
+            format!(
+                "  {} {}",
+                unit(who),
+                paint(DIM, format!("moves {} m, to {}", number(from.distance(*to), 1), point(*to)))
+            )
+        }
+        Event::Moved { unit: who, to, .. } if explain => {
+            format!("  {} {}", unit(who), paint(DIM, format!("stands at {}", point(*to))))
+        }
+        Event::Charging { cause: by, .. } => format!("  {} charges {}", user(by), paint(BOLD, &by.name)),
+        Event::AbilityUsed { cause: by, targets, aim, .. } => {
+            let whom = match (&targets[..], aim) {
+                ([], Some(aim)) => format!(" at {}", point(*aim)),
+                ([], None) => String::new(),
+                ([only], _) if by.unit.as_ref() == Some(only) => String::new(),
+                _ => format!(" on {}", units(targets)),
+            };
+            format!("  {} uses {}{whom}", user(by), paint(BOLD, &by.name))
+        }
         Event::AbilityRefused { cause: by, reason, .. } => {
-            format!("  {} is refused: {}", cause(by), paint(PLAIN, reason))
+            format!("  {} is refused: {}", cause(by), paint(WARN, reason))
         }
-        Event::Damaged { target, amount, health, steps, .. } => {
-            format!(
-                "    {} takes {}, {} left{}",
-                unit(target),
-                paint(BAD, number(*amount, 1)),
-                number(*health, 1),
-                how(steps)
-            )
-        }
-        Event::Healed { target, amount, health, steps, .. } => {
-            format!(
-                "    {} heals {}, to {}{}",
-                unit(target),
-                paint(GOOD, number(*amount, 1)),
-                number(*health, 1),
-                how(steps)
-            )
-        }
-        Event::Died { unit: who, .. } => format!("    {} falls", unit(who)),
+        Event::AreaTriggered { cause: by, target, .. } => format!("  {} is caught in {}", unit(target), cause(by)),
+        Event::Dismissed { unit: who, .. } => format!("  {} leaves the fight", unit(who)),
         _ => return None,
     })
+}
+
+/// What comes of it.
+fn consequence(event: &Event, explain: bool) -> Option<String> {
+    let how = |steps: &[Step]| if explain { steps.iter().map(step).collect() } else { String::new() };
+    Some(match event {
+        Event::AttackRolled { target, attack, defence, result, rolls, .. } => {
+            let outcome = match result.as_str() {
+                "miss" => format!("misses {}", unit(target)),
+                "fumble" => format!("{} against {}", paint(WARN, "fumbles"), unit(target)),
+                "saved" => format!("{} saves", unit(target)),
+                "crit" => format!("{} {}", paint(WARN.bold(), "crits"), unit(target)),
+                _ if explain => format!("hits {}", unit(target)),
+                _ => return None,
+            };
+            let side = |total: f64, roll: Option<&Roll>| match roll.filter(|_| explain) {
+                Some(roll) => rolled(total, roll),
+                None => number(total, 1),
+            };
+            let numbers = format!("({} against {})", side(*attack, rolls.first()), side(*defence, rolls.get(1)));
+            format!("{outcome} {}", paint(DIM, numbers))
+        }
+        Event::Reacted { cause: by, blocked, intercepted, .. } => {
+            let deed = match (blocked, intercepted) {
+                (true, true) => "steps in and blocks",
+                (true, false) => "blocks",
+                (false, true) => "takes the hit",
+                (false, false) => "answers",
+            };
+            format!("{} {deed} with {}", user(by), paint(BOLD, &by.name))
+        }
+        Event::Damaged { cause: by, target, amount, absorbed, damage_type, health, steps, .. } => {
+            let kind = damage_type.as_ref().map(|kind| format!(" {}", paint(PLAIN, kind))).unwrap_or_default();
+            let shielded = if *absorbed > 0.0 { format!("{} absorbed, ", number(*absorbed, 1)) } else { String::new() };
+            let left = paint(DIM, format!("({shielded}{} left)", number(*health, 1)));
+            format!(
+                "{} takes {}{kind}{} {left}{}",
+                unit(target),
+                paint(BAD, number(*amount, 1)),
+                source(by),
+                how(steps)
+            )
+        }
+        Event::Healed { cause: by, target, amount, health, steps, .. } => {
+            let now = paint(DIM, format!("(now {})", number(*health, 1)));
+            format!("{} heals {}{} {now}{}", unit(target), paint(GOOD, number(*amount, 1)), source(by), how(steps))
+        }
+        Event::Died { unit: who, .. } => format!("{} {}", unit(who), paint(BAD.bold(), "falls")),
+        Event::Summoned { target, decoy, health, .. } => {
+            let deed = if *decoy { "draws the enemy's eye" } else { "joins the fight" };
+            format!("{} {deed} {}", unit(target), paint(DIM, format!("({} health)", number(*health, 1))))
+        }
+        Event::AreaPlaced { cause: by, shape, at, radius, .. } if explain => {
+            let place = at.map(|at| format!(" at {}", point(at))).unwrap_or_default();
+            paint(DIM, format!("{} covers a {shape} of {} m{place}", by.name, number(*radius, 1)))
+        }
+        _ => return None,
+    })
+}
+
+fn user(by: &Cause) -> String {
+    by.unit.as_ref().map(unit).unwrap_or_default()
+}
+
+/// An ability has been named on the line above; anything else is named here.
+fn source(by: &Cause) -> String {
+    if matches!(by.kind, "ability" | "") { String::new() } else { format!(" from {}", paint(BOLD, &by.name)) }
+}
+
+fn step(step: &Step) -> String {
+    format!("\n      {}", paint(DIM, format!("{:>7}  {}", number(step.value, 2), step.label)))
+}
+
+/// "17 [d20: 14, STR 3]". What quirks, bands, cover and hooks added is the rest.
+fn rolled(total: f64, roll: &Roll) -> String {
+    let dice = roll.dice.iter().filter(|die| die.kept).take(10).map(|die| format!("d{}: {}", die.sides, die.value));
+    let stats = roll.stats.iter().map(|read| format!("{} {}", read.stat, number(read.value, 2)));
+    let rest = (total != roll.value).then(|| format!("modifiers {:+}", ((total - roll.value) * 100.0).round() / 100.0));
+    let parts: Vec<String> = dice.chain(stats).chain(rest).collect();
+    if parts.is_empty() { number(total, 1) } else { format!("{} [{}]", number(total, 1), parts.join(", ")) }
 }

@@ -6,8 +6,9 @@ local thorns = {}
 ---@param _ctx Context
 ---@param hit Hit
 function thorns:on_damaged(_ctx, hit)
-  if hit.attacker and hit.attacker ~= self.owner and not hit.reflected and not hit.over_time then
-    hit.attacker:damage(hit.amount * self.value, { type = hit.damage_type or "physical", armour = "true" })
+  local amount = hit.amount * self.value
+  if hit.attacker and hit.attacker ~= self.owner and amount >= 1 and not hit.reflected and not hit.over_time then
+    hit.attacker:damage(amount, { type = hit.damage_type or "physical", armour = "true" })
   end
 end
 

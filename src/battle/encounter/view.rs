@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::Step;
 use super::offers::Offer;
+use super::{Area, Step};
 use crate::Id;
 use crate::battle::Stage;
 use crate::event::{Point, UnitRef};
@@ -70,6 +70,15 @@ pub struct AreaView {
     pub toward: Option<Point>,
     /// In metres.
     pub radius: f64,
+    #[serde(skip)]
+    outline: Area,
+}
+
+impl AreaView {
+    /// Whether a unit at this point would be inside.
+    pub fn covers(&self, point: Point) -> bool {
+        self.outline.covers(Some(point))
+    }
 }
 
 /// A question that a fight puts to the host.
@@ -149,6 +158,7 @@ impl Stage<'_> {
                 at: area.at,
                 toward: area.far_end(),
                 radius: area.radius,
+                outline: area,
             }
         };
         let units = (0..self.fight().units.len() as u32).map(|unit| self.unit_view(unit)).collect();

@@ -1,12 +1,12 @@
 -- The holder hits harder once it is badly hurt.
 
----@class last_stand: Behavior
-local last_stand = {}
+---@class cornered: Behavior
+local cornered = {}
 
 ---@param ctx Context
 ---@param amount number
 ---@return number?
-function last_stand:modify_damage_dealt(ctx, amount)
+function cornered:modify_damage_dealt(ctx, amount)
   local me = self.owner
   if me.health > me.max_health * self.value.below then
     return nil
@@ -18,4 +18,4 @@ function last_stand:modify_damage_dealt(ctx, amount)
   return amount * (1 + self.value.bonus)
 end
 
-return last_stand
+return cornered

@@ -1,0 +1,136 @@
+//! Draws a paused fight: the field from above, the units, and the choices.
+
+use skillforge::{AbilityOption, Decision, FightView, Point, Side, UnitRef, UnitView};
+
+use crate::cli::encounter_text::point;
+use crate::cli::event_text::unit;
+use crate::cli::output::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, bar, number, paint, say, side_style, table};
+
+/// The map's greatest size in cells. A cell is a metre, or more on a field that would not fit.
+const MOST_CELLS: (f64, f64) = (24.0, 10.0);
+
+/// What a unit is called on the map and at the prompt: `a1`, `d2`.
+pub fn tag(unit: &UnitRef) -> String {
+    format!("{}{}", if unit.side == Some(Side::Attacker) { 'a' } else { 'd' }, unit.slot.unwrap_or(0))
+}
+
+pub fn show(view: &FightView, decision: &Decision) {
+    say("");
+    if let Some(threat) = &decision.threat {
+        let (attacker, target) = (unit(&threat.attacker), unit(&threat.target));
+        say(format!(
+            "{attacker}'s {} is about to hit {target}. Does {} react?",
+            paint(BOLD, &threat.name),
+            unit(&decision.unit)
+        ));
+    } else {
+        map(view, &decision.unit);
+        let standing = view.units.iter().filter(|unit| unit.standing);
+        table(2, "<<<><<<", &standing.map(roster_row).collect::<Vec<_>>());
+        let movement = match decision.movement {
+            0.05.. => format!(", {} m of movement left", number(decision.movement, 1)),
+            _ => String::new(),
+        };
+        say(format!("\n{}'s turn{movement}", unit(&decision.unit)));
+    }
+    table(2, "><<<", &(1..).zip(&decision.options).map(option_row).collect::<Vec<_>>());
+    say(paint(
+        DIM,
+        match decision.threat {
+            Some(_) => "  A number, p to let it land, or Enter to leave it to the unit.",
+            None => "  A number and targets, m move, c charge, s sneak, p pass, Enter auto, ? help, q quit.",
+        },
+    ));
+}
+
+fn roster_row(view: &UnitView) -> Vec<String> {
+    let (left, most) = view.health;
+    let share = left / most;
+    let pool = |name: &str, (left, most): (f64, f64)| {
+        (most > 0.0).then(|| format!("{name} {}/{}", number(left, 0), number(most, 0)))
+    };
+    let pools: Vec<String> = [pool("mana", view.mana), pool("energy", view.energy)].into_iter().flatten().collect();
+    let buffs = view
+        .buffs
+        .iter()
+        .map(|(name, stacks)| if *stacks > 1 { format!("{name} ×{stacks}") } else { name.to_string() });
+    let marks = [
+        (view.barrier > 0.0).then(|| format!("barrier {}", number(view.barrier, 0))),
+        view.sneaking.then(|| "sneaking".to_owned()),
+        view.decoy.then(|| "decoy".to_owned()),
+    ];
+    vec![
+        paint(side_style(view.unit.side), tag(&view.unit)),
+        unit(&view.unit),
+        paint(
+            if share > 0.5 {
+                GOOD
+            } else if share > 0.25 {
+                WARN
+            } else {
+                BAD
+            },
+            bar(share, 10),
+        ),
+        format!("{}/{}", number(left, 0), number(most, 0)),
+        paint(DIM, view.position.map(|at| format!("at {}", point(at))).unwrap_or_default()),
+        pools.join(", "),
+        paint(WARN, buffs.chain(marks.into_iter().flatten()).collect::<Vec<_>>().join(", ")),
+    ]
+}
+
+fn option_row((index, option): (usize, &AbilityOption)) -> Vec<String> {
+    let amount =
+        |value: f64, before: &str, after: &str| (value > 0.0).then(|| format!("{before}{} {after}", number(value, 1)));
+    let facts = [
+        amount(option.damage.round(), "~", "damage"),
+        amount(option.healing.round(), "~", "healing"),
+        option.range.and_then(|range| amount(range, "", "m")),
+        amount(option.health_cost, "", "health"),
+        amount(option.mana_cost, "", "mana"),
+        amount(option.energy_cost, "", "energy"),
+        option.ap_shown.and_then(|points| amount(points, "", "AP")),
+        (!option.ends_turn).then(|| "free".to_owned()),
+        option.chargeable.then(|| "can be charged".to_owned()),
+    ];
+    let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let tags = || option.targets.iter().map(tag).collect::<Vec<_>>().join(" ");
+    let whom = match (&option.refusal, option.target_count) {
+        (Some(reason), _) => reason.strip_prefix(&format!("{} ", option.name)).unwrap_or(reason).to_owned(),
+        (None, _) if option.targets.is_empty() => "at a point".to_owned(),
+        (None, 0 | 1) => tags() + if option.aimed { ", or a point" } else { "" },
+        (None, count) => format!("up to {count} of {}", tags()),
+    };
+    let (strong, plain) = if option.refusal.is_some() { (DIM, DIM) } else { (BOLD, PLAIN) };
+    vec![paint(plain, format!("{index}.")), paint(strong, &option.name), paint(plain, facts), paint(plain, whom)]
+}
+
+/// Draws nothing for a fight without positions. Of units that share a cell, the one whose turn it is shows.
+fn map(view: &FightView, acting: &UnitRef) {
+    let placed: Vec<(&UnitView, Point)> =
+        view.units.iter().filter(|unit| unit.standing).filter_map(|unit| Some((unit, unit.position?))).collect();
+    let span = |along: fn(&Point) -> f64| {
+        let all = || placed.iter().map(|(_, at)| along(at));
+        Some(((all().reduce(f64::min)? - 1.0).floor(), (all().reduce(f64::max)? + 1.0).ceil()))
+    };
+    let Some(((left, right), (top, bottom))) = span(|at| at.x).zip(span(|at| at.y)) else { return };
+    let scale = ((right - left) / MOST_CELLS.0).max((bottom - top) / MOST_CELLS.1).ceil().max(1.0);
+    let cell = |at: Point| (((at.x - left) / scale).round() as usize, ((at.y - top) / scale).round() as usize);
+    let (columns, rows) = cell(Point::new(right, bottom));
+    for row in 0..=rows {
+        let y = top + row as f64 * scale;
+        let draw = |column: usize| {
+            let here = placed.iter().filter(|(_, at)| cell(*at) == (column, row)).map(|(unit, _)| &unit.unit);
+            let centre = Point::new(left + column as f64 * scale, y);
+            match here.max_by_key(|unit| *unit == acting) {
+                Some(unit) if unit == acting => paint(side_style(unit.side).invert(), format!("{:<3}", tag(unit))),
+                Some(unit) => paint(side_style(unit.side).bold(), format!("{:<3}", tag(unit))),
+                None if view.areas.iter().any(|area| area.covers(centre)) => paint(BAD, "~  "),
+                None => paint(DIM, "·  "),
+            }
+        };
+        say(format!("{} {}", paint(DIM, format!("{:>5}", number(y, 0))), (0..=columns).map(draw).collect::<String>()));
+    }
+    let label = |column: usize| format!("{:<6}", number(left + column as f64 * scale, 0));
+    say(paint(DIM, format!("      {}", (0..=columns).step_by(2).map(label).collect::<String>().trim_end())));
+}
