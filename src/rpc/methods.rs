@@ -81,7 +81,7 @@ const ENTITIES: &[Method] = methods! { Game |Opened { game, .. }|
         let fields = fields.iter().flatten().map(|(key, field)| Ok((key.as_str(), plain_value(key, field)?)));
         game.emit(&who, &event, &fields.collect::<Result<Vec<_>, Error>>()?)?
     },
-    link(from: String, to: String, pull: Option<bool>) => game.link(&from, &to, pull == Some(true))?,
+    link(from: String, to: String, pull: Option<bool>) => game.link(&from, &to, pull.unwrap_or(true))?,
     unlink(from: String, to: String) => game.unlink(&from, &to)?,
     health(who: String) => game.health(&who)?,
     damage(who: String, amount: f64) => game.damage(&who, amount)?,
