@@ -144,7 +144,10 @@ fn a_behaviour_serves_abilities_and_buffs() {
     let numb = Behavior::new()
         .on("modify_damage_taken", |ctx, (amount, hit): (f64, Hit)| Ok(amount - ctx.stat(hit.target, "Grit")?));
     let files = [
-        ("a.json", r#"{ "Kind": "ability", "Id": "bite", "Team": "enemy", "Affects": [{ "type": "drain", "amount": 5 }] }"#),
+        (
+            "a.json",
+            r#"{ "Kind": "ability", "Id": "bite", "Team": "enemy", "Affects": [{ "type": "drain", "amount": 5 }] }"#,
+        ),
         ("b.json", r#"{ "Kind": "buff", "Id": "numb", "Behavior": "numb" }"#),
         (
             "c.json",
@@ -203,7 +206,12 @@ fn names_that_cannot_work_are_reported_at_load() {
         .action("quest.done", |ctx, _: serde_json::Value| ctx.set_flag("by", "host"))
         .load();
     let all = format!("{:?}", engine.diagnostics());
-    for words in ["did you mean `on_battle_start`", "`party.add` is the engine's", "`floor` is the engine's", "`quest.done` is the game's"] {
+    for words in [
+        "did you mean `on_battle_start`",
+        "`party.add` is the engine's",
+        "`floor` is the engine's",
+        "`quest.done` is the game's",
+    ] {
         assert!(all.contains(words), "{words}: {all}");
     }
     let mut session = Session::new(1);

@@ -194,7 +194,10 @@ fn the_process_outlives_bad_lines() {
     let output = support::Output::from(child.wait_with_output().unwrap());
     let seen: Vec<_> = output.lines().iter().map(id_and_code).collect();
     let (unreadable, too_long) = (json!([null, -32700]), json!([null, -32600]));
-    assert_eq!(json!(seen), json!([[1, null], unreadable, unreadable, [2, null], too_long, too_long, too_long, [3, null]]));
+    assert_eq!(
+        json!(seen),
+        json!([[1, null], unreadable, unreadable, [2, null], too_long, too_long, too_long, [3, null]])
+    );
     assert_eq!(output.status, Some(0), "{}", output.stderr);
 }
 
@@ -287,7 +290,10 @@ fn a_scenario_and_its_fight_are_stepped_across_a_save() {
 
     let save = client.ask("save_session", json!({ "session": "s" }));
     client.ask("close_session", json!({ "session": "s" }));
-    assert_eq!(client.ask("load_session", json!({ "session": "s", "save": save })), json!({ "session": "s", "seed": 1 }));
+    assert_eq!(
+        client.ask("load_session", json!({ "session": "s", "save": save })),
+        json!({ "session": "s", "seed": 1 })
+    );
 
     assert_eq!(client.play("fight", json!({}))["decision"]["unit"], "boxer");
     let ended = client.play("decide", jab);
@@ -323,7 +329,8 @@ fn actions_and_flags_take_json_values() {
 fn the_manual_lists_exactly_the_methods() {
     let methods = Client::new().ask("methods", json!({}));
     let signature = |method: &Value| {
-        let params: Vec<&str> = method["params"].as_array().unwrap().iter().map(|name| name.as_str().unwrap()).collect();
+        let params: Vec<&str> =
+            method["params"].as_array().unwrap().iter().map(|name| name.as_str().unwrap()).collect();
         format!("{}({})", method["name"].as_str().unwrap(), params.join(", "))
     };
     let built: Vec<String> = methods.as_array().unwrap().iter().map(signature).collect();
@@ -348,10 +355,28 @@ fn the_manual_s_conversation_is_true() {
 fn odd_value() -> impl Strategy<Value = Value> {
     let place = json!({ "side": "attacker", "slot": 1 });
     prop::sample::select(vec![
-        json!(null), json!(true), json!(0), json!(1), json!(-1), json!(1e308), json!(""), json!("boxer"), json!("bag"),
-        json!("jab"), json!("rage"), json!("gate"), json!("encounter"), json!([]), json!(["boxer"]), json!([null]),
-        json!([place]), place, json!({ "side": "defender", "slot": 0 }), json!({ "x": 1e308, "y": -1e308 }),
-        json!({ "type": "auto" }), json!({}),
+        json!(null),
+        json!(true),
+        json!(0),
+        json!(1),
+        json!(-1),
+        json!(1e308),
+        json!(""),
+        json!("boxer"),
+        json!("bag"),
+        json!("jab"),
+        json!("rage"),
+        json!("gate"),
+        json!("encounter"),
+        json!([]),
+        json!(["boxer"]),
+        json!([null]),
+        json!([place]),
+        place,
+        json!({ "side": "defender", "slot": 0 }),
+        json!({ "x": 1e308, "y": -1e308 }),
+        json!({ "type": "auto" }),
+        json!({}),
     ])
 }
 

@@ -130,7 +130,9 @@ fn calls_on_one_rpc_session_from_many_threads_take_turns() {
     };
     thread::scope(|scope| {
         for _ in 0..THREADS {
-            scope.spawn(|| (0..50).for_each(|_| _ = call("advance_clock", json!({ "session": "shared", "seconds": 1 }))));
+            scope.spawn(|| {
+                (0..50).for_each(|_| _ = call("advance_clock", json!({ "session": "shared", "seconds": 1 })))
+            });
         }
     });
     assert_eq!(call("now", json!({ "session": "shared" })), 200.0);

@@ -1,4 +1,4 @@
-"""A small typed client for `skillforge rpc`. It needs only the standard library."""
+"""A small typed client for `skillforge rpc`. It needs Python 3.11, and only its standard library."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, TypedDict, cast
+from typing import Any, Literal, Self, TypedDict, cast
 
 Event = dict[str, Any]
 
@@ -70,7 +70,7 @@ class Skillforge:
         self._turn = threading.Lock()
         self._last_id = 0
 
-    def __enter__(self) -> Skillforge:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -83,3 +83,11 @@ impl std::fmt::Debug for Engine {
         f.debug_struct("Engine").field("mods", &self.mods()).finish_non_exhaustive()
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/embedding.md")]
+struct Embedding;
