@@ -98,6 +98,11 @@ impl<'a> Stage<'a> {
         self.chain.iter().any(|call| call.hook == hook)
     }
 
+    /// The hooks under way, outermost first.
+    pub fn chain(&self) -> &[Call] {
+        &self.chain
+    }
+
     /// Runs one hook. A failure is reported and switches that instance off; the answer is then nil.
     pub fn call(&mut self, call: Call, arguments: &[Arg<'_>]) -> Data {
         let off = &self.world.stores.off;

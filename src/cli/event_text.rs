@@ -78,7 +78,7 @@ impl Narrator {
     }
 
     fn line(&mut self, event: &Event) -> Option<String> {
-        let indent = if self.mode.is_some() { "  " } else { "" };
+        let indent = self.mode.map_or("", |mode| if mode == Mode::Clash { "  " } else { "    " });
         self.story_line(event)
             .or_else(|| self.battle_line(event))
             .or_else(|| encounter_text::line(event, self.explain))

@@ -1,5 +1,7 @@
 //! From text to a tree, through `grammar/expression.pest`.
 
+use std::cell::Cell;
+
 use pest::Parser;
 use pest::error::InputLocation;
 use pest::iterators::Pair;
@@ -20,7 +22,7 @@ const LONGEST: usize = 64 * 1024;
 impl Expr {
     /// Parses `text`, which was written at `span`.
     pub fn parse(text: &str, span: &Span, limits: &Limits) -> Result<Expr> {
-        let builder = Builder { text, span, limits };
+        let builder = Builder { text, span, limits, depth: Cell::new(0) };
         builder.check_size()?;
         let mut pairs = Grammar::parse(Rule::whole, text).map_err(|error| match error.location {
             InputLocation::Pos(at) | InputLocation::Span((at, _)) => builder.syntax_error(at),
@@ -34,6 +36,8 @@ struct Builder<'a> {
     text: &'a str,
     span: &'a Span,
     limits: &'a Limits,
+    /// How many operators stand around the part being built.
+    depth: Cell<usize>,
 }
 
 fn at(pair: &Pair<'_, Rule>) -> At {
@@ -69,8 +73,7 @@ impl Builder<'_> {
                 _ => {}
             }
             if depth + powers > self.limits.nesting {
-                let message = format!("the expression nests deeper than the limit of {}", self.limits.nesting);
-                return Err(self.error(message, &(offset..offset + 1)).with_hint("split it into simpler parts"));
+                return Err(self.too_deep(&(offset..offset + 1)));
             }
         }
         Ok(())
@@ -110,7 +113,24 @@ impl Builder<'_> {
         pair.into_inner().map(|inner| self.node(inner)).collect()
     }
 
-    fn node(&self, pair: Pair<'_, Rule>) -> Result<Node> {
+    fn too_deep(&self, at: &At) -> Diagnostic {
+        let message = format!("the expression nests deeper than the limit of {}", self.limits.nesting);
+        self.error(message, at).with_hint("split it into simpler parts")
+    }
+
+    fn node(&self, mut pair: Pair<'_, Rule>) -> Result<Node> {
+        // Each level of binding wraps a plain value once more, which adds nothing to the tree.
+        while !matches!(pair.as_rule(), Rule::named | Rule::dice | Rule::group) && pair.clone().into_inner().len() == 1
+        {
+            pair = pair.into_inner().next().ok_or_else(|| self.syntax_error(0))?;
+        }
+        let depth = self.depth.replace(self.depth.get() + 1);
+        let node = if depth > self.limits.nesting { Err(self.too_deep(&at(&pair))) } else { self.operation(pair) };
+        self.depth.set(depth);
+        node
+    }
+
+    fn operation(&self, pair: Pair<'_, Rule>) -> Result<Node> {
         let (whole, rule, text) = (at(&pair), pair.as_rule(), pair.as_str());
         match rule {
             Rule::number => return self.number(&pair).map(|number| Node::Constant(Value::Number(number))),
@@ -128,7 +148,7 @@ impl Builder<'_> {
         match (rule, parts.as_slice()) {
             (Rule::named, []) => Ok(name(last.as_str(), whole)),
             (Rule::named, [function, ..]) => self.call(function, self.nodes(last)?),
-            (_, []) => self.node(last),
+            (_, []) => Err(self.syntax_error(whole.start)),
             (Rule::expression, [condition, then]) => {
                 Ok(Node::If(Box::new([self.node(condition.clone())?, self.node(then.clone())?, self.node(last)?])))
             }

@@ -1,0 +1,58 @@
+//! What the benchmarks share: timing, the process's own figures, and the reference's speed on this machine.
+#![allow(dead_code)]
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+/// Calls a second, as the best of five runs of a fifth of a second each.
+pub fn rate(mut work: impl FnMut()) -> f64 {
+    let mut run = || {
+        let (start, mut calls) = (Instant::now(), 0u32);
+        while start.elapsed() < Duration::from_millis(200) {
+            (0..100).for_each(|_| work());
+            calls += 100;
+        }
+        f64::from(calls) / start.elapsed().as_secs_f64()
+    };
+    (0..5).map(|_| run()).fold(0.0, f64::max)
+}
+
+/// What Python prints for these arguments. `SKILLFORGE_PYTHON` names the interpreter.
+pub fn python(arguments: &[&str]) -> Option<String> {
+    let output = Command::new(std::env::var_os("SKILLFORGE_PYTHON").unwrap_or("python3".into()))
+        .args(arguments)
+        .output()
+        .ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// Battles a second of the clash rules in plain Python, the best of three runs, if `SKILLFORGE_SHARED` has that script.
+pub fn reference_rate() -> Option<f64> {
+    let script = format!("{}/reference/clash.py", std::env::var("SKILLFORGE_SHARED").ok()?);
+    let run = || {
+        serde_json::from_str::<serde_json::Value>(&python(&[&script, "-n", "20000"])?).ok()?["battles_per_second"]
+            .as_f64()
+    };
+    (0..3).filter_map(|_| run()).reduce(f64::max)
+}
+
+/// A figure in kilobytes from Linux's `/proc/self/status`, such as `VmRSS`, in megabytes.
+pub fn megabytes(field: &str) -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix(field))?;
+    Some(line.split_whitespace().nth(1)?.parse::<f64>().ok()? / 1024.0)
+}
+
+/// The CPU time that this process's threads have used, on Linux.
+pub fn cpu_time() -> Option<Duration> {
+    let of_thread = |thread: std::fs::DirEntry| {
+        std::fs::read_to_string(thread.path().join("schedstat")).ok()?.split(' ').next()?.parse().ok()
+    };
+    Some(Duration::from_nanos(
+        std::fs::read_dir("/proc/self/task")
+            .ok()?
+            .flatten()
+            .filter_map(of_thread)
+            .fold(0, |sum, nanos: u64| sum + nanos),
+    ))
+}
