@@ -1,0 +1,10 @@
+-- Scripts are Lua 5.1, with the sandbox's additions.
+std = "lua51"
+read_globals = { "extend" }
+-- A hook's signature is the engine's, whether or not the hook needs each part.
+unused_args = false
+max_line_length = 120
+exclude_files = { "target" }
+
+-- These declare and wrap the standard library.
+files["src/manual/text/globals.lua"] = { ignore = { "1" } }

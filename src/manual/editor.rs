@@ -1,0 +1,63 @@
+//! The files that teach an editor about mods.
+
+use serde_json::{Value, json};
+
+use super::annotations::annotations;
+use super::fields_page::fields_page;
+use super::lua_page::lua_page;
+use super::schema::{DIALECT, json_schema};
+use crate::content::Kind;
+
+/// The files that give an editor completions, tooltips and checks for mods: each path from a game's folder, and its
+/// text.
+///
+/// The JSON Schemas, the Lua annotations and the two reference pages are under `.skillforge/`. The other files are the
+/// settings that switch them on, for VS Code and for any editor that runs lua-language-server.
+///
+/// ```
+/// let files = skillforge::editor_files();
+/// assert!(files.iter().any(|(path, text)| path.ends_with(".lua") && text.contains("function Unit:heal(amount)")));
+/// ```
+pub fn editor_files() -> Vec<(String, String)> {
+    let mut files = vec![
+        (".skillforge/mod.schema.json".to_owned(), pretty(&json_schema())),
+        (".skillforge/lua/skillforge.lua".to_owned(), annotations()),
+        (".skillforge/fields.md".to_owned(), fields_page()),
+        (".skillforge/lua-api.md".to_owned(), lua_page()),
+    ];
+    let mut matches = vec![json!({
+        "fileMatch": ["**/mods/**/*.json", "**/mods/**/*.jsonc", "!manifest.json"],
+        "url": "./.skillforge/mod.schema.json",
+    })];
+    // These files are known by their paths alone, and not every editor can point into a schema.
+    let mut add_part = |name: &str, definition: &str, globs: Vec<String>| {
+        let path = format!(".skillforge/{name}.schema.json");
+        let part = json!({ "$schema": DIALECT, "$ref": format!("mod.schema.json#/$defs/{definition}") });
+        matches.push(json!({ "fileMatch": globs, "url": format!("./{path}") }));
+        files.push((path, pretty(&part)));
+    };
+    add_part("manifest", "manifest", vec!["**/mods/*/manifest.json".to_owned()]);
+    for kind in Kind::KNOWN {
+        let globs = |name| [format!("**/patches/{name}.json"), format!("**/patches/{name}/*.json")];
+        add_part(kind.name(), &format!("{}_file", kind.name()), kind.names().iter().flat_map(globs).collect());
+    }
+    let vscode = json!({ "files.associations": { "**/mods/**/*.json": "jsonc" }, "json.schemas": matches });
+    let lua = json!({
+        "runtime.version": "Lua 5.1",
+        "runtime.path": ["lib/?.lua"],
+        "runtime.builtin": { "io": "disable", "os": "disable", "debug": "disable", "package": "disable" },
+        "type.weakNilCheck": true,
+        "workspace.library": [".skillforge/lua"],
+        "workspace.checkThirdParty": false,
+    });
+    files.extend([
+        (".luarc.json".to_owned(), pretty(&lua)),
+        (".vscode/settings.json".to_owned(), pretty(&vscode)),
+        (".vscode/extensions.json".to_owned(), pretty(&json!({ "recommendations": ["sumneko.lua"] }))),
+    ]);
+    files
+}
+
+fn pretty(value: &Value) -> String {
+    format!("{value:#}\n")
+}

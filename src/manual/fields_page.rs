@@ -1,0 +1,114 @@
+//! The reference of every kind's keys, in Markdown.
+
+use serde_json::Value;
+
+use super::schema::short_form;
+use crate::content::{Card, FieldInfo, Kind, Record, Shape};
+use crate::loader::Manifest;
+
+pub(super) fn fields_page() -> String {
+    let mut topics = vec![("Every kind", Card::fields())];
+    topics.extend(Kind::KNOWN.map(|kind| (kind.name(), kind.fields())));
+    topics.push(("manifest.json", Manifest::fields()));
+    let contents: Vec<String> = topics.iter().map(|(name, _)| link(name)).collect();
+    let mut page = format!("{}\n{}\n", include_str!("text/fields.md"), contents.join(" · "));
+
+    let mut parts = Vec::new();
+    for (name, fields) in topics {
+        page += &format!("\n## {name}\n{}", tables(fields));
+        fields.iter().for_each(|field| collect_parts(&field.shape, &mut parts));
+    }
+    page += "\n## Parts\n\nThe objects that stand inside definitions.\n";
+    for (name, shape, fields) in parts {
+        page += &format!("\n### {name}\n");
+        page.extend(short_form(shape).map(|only| format!("\nIts `{}` alone may stand for it.\n", only.keys[0])));
+        page += &tables(fields);
+    }
+    page
+}
+
+type Part = (&'static str, &'static Shape, &'static [FieldInfo]);
+
+fn collect_parts(shape: &'static Shape, parts: &mut Vec<Part>) {
+    match shape {
+        Shape::List(inner) | Shape::Map(inner) => collect_parts(inner, parts),
+        Shape::Record(name, fields) if !parts.iter().any(|(known, ..)| known == name) => {
+            parts.push((name, shape, fields));
+            fields.iter().for_each(|field| collect_parts(&field.shape, parts));
+        }
+        _ => {}
+    }
+}
+
+/// A table for each section.
+fn tables(fields: &[FieldInfo]) -> String {
+    let mut text = String::new();
+    for section in fields.chunk_by(|_, next| next.section.is_none()) {
+        text.extend(section[0].section.filter(|_| section.len() < fields.len()).map(|name| format!("\n**{name}**\n")));
+        text += &table(["Key", "Type", "Default", "Meaning"], section.iter().map(row));
+    }
+    text
+}
+
+fn row(field: &FieldInfo) -> [String; 4] {
+    let default = match &field.default {
+        _ if field.required => "required".to_owned(),
+        Value::Null => String::new(),
+        Value::Array(items) if items.is_empty() => String::new(),
+        Value::Object(entries) if entries.is_empty() => String::new(),
+        Value::String(text) => code(text),
+        other => code(&other.to_string()),
+    };
+    let mut meaning = field.doc.clone();
+    meaning.extend(field.needs.map(|switch| format!(" Needs `{switch}`.")));
+    if let [_, others @ ..] = field.keys
+        && !others.is_empty()
+    {
+        meaning += &format!(" Also spelt {}.", listed(others.iter().copied()));
+    }
+    [code(field.keys[0]), type_name(&field.shape), default, meaning]
+}
+
+fn type_name(shape: &Shape) -> String {
+    match shape {
+        Shape::Bool => "boolean".to_owned(),
+        Shape::Whole { signed: true } => "whole number".to_owned(),
+        Shape::Whole { signed: false } => "whole number from 0".to_owned(),
+        Shape::Number => "number".to_owned(),
+        Shape::Fraction => "number or %".to_owned(),
+        Shape::Text => "text".to_owned(),
+        Shape::Formula => "formula".to_owned(),
+        Shape::Condition => "condition".to_owned(),
+        Shape::Stat => "stat code".to_owned(),
+        Shape::Behavior => "behaviour".to_owned(),
+        Shape::Picture => "picture".to_owned(),
+        Shape::Reference(kind) => format!("{} id", link(kind.name())),
+        Shape::Choice(choices) => listed(choices.iter().map(|names| names[0])),
+        Shape::List(item) => format!("list: {}", type_name(item)),
+        Shape::Map(entry) => format!("by name: {}", type_name(entry)),
+        Shape::Record(name, _) => link(name),
+        Shape::Any => "any JSON".to_owned(),
+    }
+}
+
+fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    names.map(code).collect::<Vec<_>>().join(", ")
+}
+
+/// A link to the heading of this name.
+fn link(name: &str) -> String {
+    format!("[{name}](#{})", name.to_lowercase().replace(' ', "-").replace('.', ""))
+}
+
+pub(super) fn code(text: &str) -> String {
+    format!("`{text}`")
+}
+
+/// A Markdown table, after a blank line.
+pub(super) fn table<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let mut text = format!("\n| {} |\n|{}\n", headings.join(" | "), "---|".repeat(N));
+    for row in rows {
+        text += &format!("| {} |\n", row.map(|cell| cell.trim().replace('|', "\\|")).join(" | "));
+    }
+    text
+}

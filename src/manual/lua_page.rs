@@ -1,0 +1,57 @@
+//! The reference of the Lua API, in Markdown.
+
+use super::fields_page::{code, table};
+use super::lua_types::{ALIASES, DECLARATIONS, Signature, TABLES, described};
+use crate::content::{Hook, Runs};
+use crate::script::{Class, Member};
+
+const HOOK_GROUPS: [(Runs, &str); 7] = [
+    (Runs::InAnyBattle, "In any battle"),
+    (Runs::InClashes, "In a clash"),
+    (Runs::InEncounters, "In an encounter"),
+    (Runs::OnBuffs, "For buffs, in and out of battles"),
+    (Runs::Anywhere, "For buffs anywhere, and for skills in battles"),
+    (Runs::OnAbilities, "For an ability's affects"),
+    (Runs::AsPolicy, "For a character's or a ruleset's policy"),
+];
+
+pub(super) fn lua_page() -> String {
+    let mut page = include_str!("text/lua-api.md").to_owned();
+    page += "\n## Hooks\n\nA type that ends in `?` may be nil. A hook that returns nil changes nothing.\n";
+    for (runs, heading) in HOOK_GROUPS {
+        let rows = Hook::ALL.iter().filter(|hook| hook.runs() == runs).map(|hook| {
+            let signature = Signature::parse(hook.signature()).after(&[("ctx", "Context")]);
+            [code(&format!("{}{signature}", hook.name())), hook.doc().to_owned()]
+        });
+        page += &format!("\n### {heading}\n{}", table(["Hook", "When"], rows));
+    }
+    page += &format!("\n### Beside the hooks\n{}", fields(DECLARATIONS));
+    page.extend(Class::ALL.map(members));
+    page += "\n## Other types\n";
+    page += &table(["Name", "Values", "Meaning"], ALIASES.map(row));
+    for plain in TABLES {
+        page += &format!("\n### {}\n\n{}\n{}", plain.name, plain.doc, fields(plain.fields.iter().copied()));
+    }
+    page
+}
+
+fn members(class: Class) -> String {
+    let ((name, doc), variable) = (described(class), class.variable());
+    let (methods, plain): (Vec<&Member>, _) = class.members().partition(|member| member.is_method());
+    let mut text = format!("\n## {variable}\n\n{doc} Its type is `{name}`.\n");
+    text += &fields(plain.iter().map(|member| [member.name, member.signature, member.doc]));
+    if !methods.is_empty() {
+        let row =
+            |member: &Member| [code(&format!("{variable}:{}{}", member.name, member.signature)), member.doc.into()];
+        text += &table(["Method", "Meaning"], methods.into_iter().map(row));
+    }
+    text
+}
+
+fn fields(fields: impl IntoIterator<Item = [&'static str; 3]>) -> String {
+    table(["Field", "Type", "Meaning"], fields.into_iter().map(row))
+}
+
+fn row([name, of, doc]: [&str; 3]) -> [String; 3] {
+    [code(name), code(of), doc.to_owned()]
+}
