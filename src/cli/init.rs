@@ -1,12 +1,109 @@
-//! `skillforge init`.
+//! `skillforge init`: makes a game folder. Also the writing of new files, which `new` shares.
 
-use skillforge::{Diagnostic, Result};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use skillforge::{Diagnostic, Result, editor_files, shipped_files};
 
 use super::Context;
+use super::output::{BOLD, DIM, GOOD, PLAIN, WARN, count, paint, say, say_json, status};
+
+const SCENARIO: &str = "scripts/start.scenario";
+/// The editor files in this folder are ours; the others are settings that people add to.
+const GENERATED: &str = ".skillforge";
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The folder. Files that are already in it are left as they are
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// Only set up editors, and write .skillforge/ anew, as after an upgrade
+    #[arg(long)]
+    editor: bool,
+}
 
-pub fn run(_: &Args, _: &mut Context) -> Result<()> {
-    Err(Diagnostic::error("this command is not built yet"))
+pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
+    let mut written = Written::default();
+    if !args.editor {
+        let mods = args.dir.join("mods");
+        let mut files = shipped_files();
+        // A mod that is already there may have had files removed on purpose.
+        files.retain(|(path, _)| !path.split_once('/').is_some_and(|(id, _)| mods.join(id).exists()));
+        files.iter().try_for_each(|(path, content)| written.add(&mods.join(path), content))?;
+        written.add(&args.dir.join(SCENARIO), include_str!("../../templates/start.scenario"))?;
+    }
+    written.add_editor_files(&args.dir, args.editor)?;
+
+    if cx.globals.json {
+        say_json(&written);
+    } else if written.created.is_empty() {
+        say("Nothing to add: everything is already there.");
+    } else {
+        let (files, dir) = (count(written.created.len(), "file"), args.dir.display());
+        say(format!("{} {files} in {}", paint(GOOD, "Wrote"), paint(BOLD, &dir)));
+        if !args.editor {
+            say("\nNext:");
+            if args.dir != Path::new(".") {
+                say(paint(PLAIN, format!("  cd {}", for_shell(&args.dir))));
+            }
+            say(format!("  skillforge run {SCENARIO}   {}", paint(DIM, "# play a first scene")));
+            say(format!("  skillforge new skill my_skill           {}", paint(DIM, "# make a skill, with a test")));
+        }
+    }
+    Ok(())
+}
+
+pub fn for_shell(path: &Path) -> String {
+    let text = path.display().to_string();
+    if text.contains(|c: char| !c.is_alphanumeric() && !"/\\._-:".contains(c)) { format!("\"{text}\"") } else { text }
+}
+
+/// The files that a command wrote, and those that it found in place and left alone.
+#[derive(Default, serde::Serialize)]
+pub struct Written {
+    pub created: Vec<String>,
+    kept: Vec<String>,
+}
+
+impl Written {
+    /// Writes a file unless there is one.
+    pub fn add(&mut self, path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+        let shown = path.strip_prefix(".").unwrap_or(path).display().to_string();
+        let is_new = create(path, content.as_ref()).map_err(|error| cannot_write(path, &error))?;
+        if is_new { &mut self.created } else { &mut self.kept }.push(shown);
+        Ok(())
+    }
+
+    pub fn add_editor_files(&mut self, game: &Path, refresh: bool) -> Result<()> {
+        for (inner, text) in editor_files() {
+            let (path, is_ours) = (game.join(&inner), inner.starts_with(GENERATED));
+            if is_ours && refresh && path.exists() {
+                std::fs::remove_file(&path).map_err(|error| cannot_write(&path, &error))?;
+            }
+            let lacks_ours = |theirs: Vec<u8>| !String::from_utf8_lossy(&theirs).contains(GENERATED);
+            if !is_ours && text.contains(GENERATED) && std::fs::read(&path).is_ok_and(lacks_ours) {
+                let copy = game.join(GENERATED).join(path.file_name().unwrap_or_default());
+                self.add(&copy, &text)?;
+                let (path, copy) = (path.display(), copy.display());
+                status(paint(WARN, format!("{path} is left as it is. For completions, add to it what {copy} has.")));
+            }
+            self.add(&path, text)?;
+        }
+        Ok(())
+    }
+}
+
+/// False if the file exists. A write that fails leaves none.
+fn create(path: &Path, content: &[u8]) -> io::Result<bool> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    let mut file = match std::fs::File::create_new(path) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => return Ok(false),
+        file => file?,
+    };
+    file.write_all(content).inspect_err(|_| _ = std::fs::remove_file(path)).map(|()| true)
+}
+
+pub fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot write {}: {error}", path.display()))
+        .with_hint("check that each folder on the way is a folder that you may write to, and the free space")
 }

@@ -1,12 +1,215 @@
-//! `skillforge test`.
+//! `skillforge test`: plays the scenarios under each mod's `tests/`.
 
-use skillforge::{Diagnostic, Result};
+use std::collections::VecDeque;
+
+use serde::Serialize;
+use skillforge::{Diagnostic, Engine, Event, Id, ModInfo, Progress, Result, ScenarioInfo, Session, Severity};
 
 use super::Context;
+use super::event_text::Narrator;
+use super::output::{BAD, DIM, GOOD, PLAIN, count, paint, say, say_json};
+use super::pack::{load_mod, unfolded};
+
+const SEED: u64 = 1;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A mod's id, folder or zip [default: every mod that is not built in]
+    #[arg(value_name = "MOD")]
+    name: Option<String>,
+    /// Only the tests that have this in their names
+    #[arg(long, value_name = "TEXT")]
+    only: Option<String>,
+    /// The seed of every test [default: its `seed:`, else 1]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// Show what happens in each test
+    #[arg(long, short)]
+    verbose: bool,
+    /// Test again whenever a mod changes
+    #[arg(long)]
+    watch: bool,
+}
 
-pub fn run(_: &Args, _: &mut Context) -> Result<()> {
-    Err(Diagnostic::error("this command is not built yet"))
+#[derive(Serialize)]
+struct Outcome {
+    #[serde(rename = "mod")]
+    mod_id: Id,
+    name: String,
+    file: String,
+    seed: u64,
+    passed: bool,
+    /// How many `expect` lines were checked.
+    expectations: usize,
+    diagnostics: Vec<Diagnostic>,
+}
+
+pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
+    let builder = cx.builder().mod_tests().watch(args.watch);
+    let (engine, named) = match &args.name {
+        Some(name) => load_mod(builder, name, cx).map(|(engine, info)| (engine, Some(info.id)))?,
+        None => (builder.load(), None),
+    };
+    cx.repeat(&engine, args.watch, |cx| {
+        let mut mods = engine.mods();
+        // The built-in mods' tests are of the game as shipped, which other mods are free to change.
+        let is_built_in = |info: &ModInfo| info.path.starts_with("<shipped>");
+        match &named {
+            Some(id) => mods.retain(|info| info.id == *id),
+            None if mods.iter().all(is_built_in) => {}
+            None => mods.retain(|info| !is_built_in(info)),
+        }
+        test_mods(&engine, &mods, args, cx)
+    })
+}
+
+fn test_mods(engine: &Engine, mods: &[ModInfo], args: &Args, cx: &mut Context) -> Result<()> {
+    let (all_mods, scenarios) = (engine.mods(), engine.scenarios());
+    let in_tests = |found: &Diagnostic| all_mods.iter().any(|info| is_under_tests(info, found.file()));
+    let (of_tests, mut of_content): (Vec<_>, Vec<_>) = unfolded(engine.diagnostics()).partition(in_tests);
+    let is_tested = |id: &str| mods.iter().any(|info| info.id == id);
+    of_content.retain(|found| found.is_error() || is_problem(found) && found.mod_id().is_none_or(is_tested));
+
+    let mut tests = Vec::new();
+    for info in mods {
+        let own: Vec<_> = scenarios.iter().filter(|found| is_under_tests(info, Some(&found.file))).collect();
+        // A test that could not even be read, or a file that tests include.
+        let is_stray = |found: &&Diagnostic| {
+            is_under_tests(info, found.file()) && !own.iter().any(|test| found.file() == Some(&test.file))
+        };
+        of_content.extend(of_tests.iter().filter(is_stray).cloned());
+        tests.extend(own.into_iter().map(|test| (info, test)));
+    }
+    of_content.iter().for_each(|found| cx.report(found));
+    let errors = of_content.iter().filter(|found| found.is_error() || in_tests(found)).count();
+    if let Some(text) = &args.only {
+        tests.retain(|(_, test)| test.name.to_lowercase().contains(&text.to_lowercase()));
+        if tests.is_empty() {
+            return Err(Diagnostic::error(format!("no test has `{text}` in its name")).with_hint("leave out `--only`"));
+        }
+    }
+
+    let mut outcomes = Vec::new();
+    for (info, test) in tests {
+        let found = of_tests.iter().filter(|found| found.file() == Some(&test.file)).cloned().collect();
+        let (outcome, events) = play(engine, info, test, args.seed, found);
+        if !cx.globals.json {
+            show(&outcome, if args.verbose { &events } else { &[] });
+        }
+        outcome.diagnostics.iter().for_each(|found| cx.report(found));
+        outcomes.push(outcome);
+    }
+    let passed = outcomes.iter().filter(|outcome| outcome.passed).count();
+    let failed = outcomes.len() - passed;
+    if failed + errors > 0 {
+        cx.fail();
+    }
+    if cx.globals.json {
+        say_json(
+            &serde_json::json!({ "passed": passed, "failed": failed, "tests": outcomes, "diagnostics": of_content }),
+        );
+    } else {
+        summarise(passed, failed, errors);
+    }
+    Ok(())
+}
+
+fn is_problem(found: &Diagnostic) -> bool {
+    found.severity() >= Severity::Warning
+}
+
+fn is_under_tests(info: &ModInfo, file: Option<&str>) -> bool {
+    let inner = file.and_then(|file| file.strip_prefix(&info.path));
+    inner.is_some_and(|inner| inner.to_lowercase().starts_with("/tests/"))
+}
+
+/// Plays one test in a session of its own. `diagnostics` are what the checks found in it at load.
+fn play(
+    engine: &Engine,
+    info: &ModInfo,
+    test: &ScenarioInfo,
+    seed: Option<u64>,
+    mut diagnostics: Vec<Diagnostic>,
+) -> (Outcome, Vec<Event>) {
+    let seed = seed.or(test.seed).unwrap_or(SEED);
+    let mut events = Vec::new();
+    let stopped = play_to_the_end(engine, test, seed, &mut events).err();
+    for met in events.iter().filter_map(Event::diagnostic).chain(&stopped) {
+        if !diagnostics.iter().any(|known| (known.line(), known.message()) == (met.line(), met.message())) {
+            diagnostics.push(met.clone());
+        }
+    }
+    let outcome = Outcome {
+        mod_id: info.id.clone(),
+        name: test.name.get(format!("{}/tests/", info.id).len()..).unwrap_or(&test.name).to_owned(),
+        file: test.file.clone(),
+        seed,
+        passed: !diagnostics.iter().any(is_problem),
+        expectations: events.iter().filter(|event| matches!(event, Event::Expectation { .. })).count(),
+        diagnostics,
+    };
+    (outcome, events)
+}
+
+/// Plays the scene in the test's header, if the mods have it, and then the test. Choices are answered from its
+/// `choose:` header, as one left open would skip every `expect` after it.
+fn play_to_the_end(engine: &Engine, test: &ScenarioInfo, seed: u64, events: &mut Vec<Event>) -> Result<()> {
+    let is_played = |scene: &Id| {
+        let is_in_it = |other: &ScenarioInfo| other.scene.as_ref() == Some(scene) && !other.name.contains('/');
+        engine.scenarios().iter().any(is_in_it)
+    };
+    let scene = test.scene.clone().filter(is_played);
+    let problem = |what: &str| {
+        Diagnostic::error(format!("{}: {what}", test.file))
+            .with_hint("begin the test with a line such as `choose: 1,2`, with an option's number for each choice")
+    };
+    let (mut session, mut answers) = (Session::new(seed), None);
+    let mut game = engine.open(&mut session);
+    for scene in scene.iter().map(Some).chain([None]) {
+        let mut progress = match scene {
+            Some(scene) => game.start_scene(scene)?,
+            None => game.start_scenario(&test.name)?,
+        };
+        events.extend(game.take_events());
+        while let Progress::Choice { prompt, .. } = progress {
+            let answer = answers.get_or_insert_with(|| answers_of(engine, test)).pop_front();
+            let answer = answer.ok_or_else(|| problem(&format!("the test stopped at the choice \"{prompt}\"")))?;
+            let number = answer.parse().map_err(|_| problem(&format!("`{answer}` in `choose:` is not a number")))?;
+            progress = game.choose(number).map_err(|refused| problem(refused.message()))?;
+            events.extend(game.take_events());
+        }
+    }
+    Ok(())
+}
+
+/// A header key that only a host knows is told when its scenario starts, so this starts it in a spare session.
+fn answers_of(engine: &Engine, test: &ScenarioInfo) -> VecDeque<String> {
+    let mut session = Session::new(SEED);
+    let mut game = engine.open(&mut session);
+    _ = game.start_scenario(&test.name);
+    let written = game.take_events().into_iter().find_map(|event| match event {
+        Event::ScenarioStarted { header, .. } => header.into_iter().find(|(key, _)| key.eq_ignore_ascii_case("choose")),
+        _ => None,
+    });
+    let text = written.as_ref().and_then(|(_, value)| value.as_str()).unwrap_or_default();
+    text.split([',', ' ']).filter(|answer| !answer.is_empty()).map(str::to_owned).collect()
+}
+
+fn show(outcome: &Outcome, events: &[Event]) {
+    let mut narrator = Narrator::new(true);
+    events.iter().for_each(|event| narrator.tell(event));
+    let verdict = if outcome.passed { paint(GOOD, "ok  ") } else { paint(BAD.bold(), "FAIL") };
+    let (name, checked) = (format!("{}/{}", outcome.mod_id, outcome.name), count(outcome.expectations, "expectation"));
+    say(format!("{verdict} {} {}", paint(PLAIN, name), paint(DIM, format!("({checked})"))));
+}
+
+fn summarise(passed: usize, failed: usize, errors: usize) {
+    let mut summary = match passed + failed {
+        0 => "No tests: a test is a .scenario file under a mod's tests/".to_owned(),
+        _ => format!("{passed} passed, {failed} failed"),
+    };
+    if errors > 0 {
+        summary += &format!("; {} while loading", count(errors, "problem"));
+    }
+    say(paint(if failed + errors == 0 { GOOD } else { BAD }, summary + "."));
 }
