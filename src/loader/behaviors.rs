@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Mod;
 use super::conflicts::note_conflict;
 use super::discover::BUILTIN;
-use crate::content::{BehaviorRef, Head, Kind, Registry, Target};
+use crate::content::{BehaviorRef, ChangeKind, Head, Kind, Registry, Target};
 use crate::diagnostic::Diagnostics;
 use crate::source::{SourceFile, stem};
 use crate::{Diagnostic, Id};
@@ -169,8 +169,13 @@ impl Behaviors {
         match named {
             Some(named) => self.find(&named.name, &named.span.file.mod_id),
             None => {
-                let home = &head.span.file.mod_id;
-                self.find(head.id(), home).filter(|&chain| self.chains[chain].home == *home)
+                let at_home = |home: &Id| self.find(head.id(), home).filter(|&chain| self.chains[chain].home == *home);
+                // One that extends the definition it replaces keeps that one's script.
+                let extends_itself = head.card.extends.as_ref() == Some(head.id());
+                let mut replaced = head.history.iter().rev().filter(|change| {
+                    extends_itself && matches!(change.action, ChangeKind::Defined | ChangeKind::Replaced)
+                });
+                at_home(&head.span.file.mod_id).or_else(|| replaced.find_map(|change| at_home(&change.mod_id)))
             }
         }
     }

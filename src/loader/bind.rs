@@ -113,6 +113,7 @@ impl Binder<'_> {
     }
 
     fn warn_of_missing(&mut self, head: &Head, named: Option<&BehaviorRef>, value: &Data) {
+        let is_replacement = head.history.iter().any(|change| change.action == ChangeKind::Replaced);
         let (warning, span): (Diagnostic, &Span) = match named {
             Some(named) => {
                 let warning = Diagnostic::warning(format!("there is no script for the behaviour `{}`", named.name));
@@ -120,7 +121,7 @@ impl Binder<'_> {
                     warning.suggest(nearest(&named.name, self.suggestions.among(self.behaviors.names(Role::Behavior))));
                 (warning.or_hint(format!("add `{}.lua` to the mod", named.name)), &named.span)
             }
-            None if !value.is_empty() && head.history.iter().any(|change| change.action == ChangeKind::Replaced) => {
+            None if !value.is_empty() && is_replacement && head.card.extends.is_none() => {
                 let warning = Diagnostic::warning(format!("this `{}` replaces another, and runs no script", head.id()));
                 (
                     warning.with_hint("name one in `Behavior`, or change the other's `Value` from `patches/` instead"),

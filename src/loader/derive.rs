@@ -1,13 +1,15 @@
 //! Makes the buffs and abilities that other definitions describe in passing, so that each idea runs one way.
 
+use super::Mod;
+use super::conflicts::note_conflict;
 use crate::content::{
-    Ability, Buff, Card, Content, Head, Item, Kind, Modifier, Ref, Registry, Stacking, Table, part_id,
+    Ability, Buff, Card, Content, Head, Item, Kind, Modifier, Ref, Registry, Skill, Stacking, Table, part_id,
 };
 use crate::diagnostic::Diagnostics;
 use crate::{Diagnostic, Id};
 
-pub(super) fn add_implied(registry: &mut Registry, diagnostics: &mut Diagnostics) {
-    add_skill_abilities(registry, diagnostics);
+pub(super) fn add_implied(registry: &mut Registry, mods: &[Mod], diagnostics: &mut Diagnostics) {
+    add_skill_abilities(registry, mods, diagnostics);
     let Registry { skills, classes, races, perks, items, abilities, buffs, .. } = registry;
     add_passives(skills, |skill| &skill.modifiers, buffs);
     add_passives(classes, |class| &class.modifiers, buffs);
@@ -48,21 +50,33 @@ fn add_passives<T: Content>(table: &Table<T>, modifiers: impl Fn(&T) -> &Vec<Mod
     }
 }
 
-fn add_skill_abilities(registry: &mut Registry, diagnostics: &mut Diagnostics) {
-    for skill in registry.skills.items.iter_mut().filter(|skill| !skill.affects.is_empty()) {
+fn add_skill_abilities(registry: &mut Registry, mods: &[Mod], diagnostics: &mut Diagnostics) {
+    let Registry { skills, abilities, .. } = registry;
+    let turn = |head: &Head| mods.iter().position(|owner| owner.id == head.span.file.mod_id);
+    for skill in skills.items.iter_mut().filter(|skill| !skill.affects.is_empty()) {
         let id = skill.head.id().clone();
-        if registry.abilities.get(&id).is_some() || skill.grants_action.is_some() {
+        let namesake = abilities.position(&id).filter(|&position| *abilities.at(position).head.id() == id);
+        let is_outranked = namesake.is_some_and(|position| turn(&abilities.at(position).head) >= turn(&skill.head));
+        if is_outranked || skill.grants_action.is_some() {
             let warning =
                 Diagnostic::warning(format!("the `Affects` of `{id}` are not used, as it has another ability"));
             let hint = "a skill grants one ability: rename the skill, or remove its `GrantsAction`";
             diagnostics.push(warning.with_hint(hint).at(&skill.head.span));
+        } else if let Some(position) = namesake {
+            let earlier = std::mem::replace(&mut abilities.items[position as usize], ability_of(skill));
+            let what = format!("define the ability `{id}`");
+            diagnostics.extend(note_conflict(mods, &what, &skill.head.span, &earlier.head.span));
         } else {
-            let mut body = Ability { rarity: skill.rarity, affects: skill.affects.clone(), ..Ability::default() };
-            body.adopt_cooldowns();
-            let mut ability = part(&skill.head, Kind::Skill, id.clone(), body);
-            ability.head.card.aliases.clone_from(&skill.head.card.aliases);
-            registry.abilities.push(ability);
+            abilities.push(ability_of(skill));
         }
         skill.body.grants_action.get_or_insert_with(|| Ref::new(id));
     }
+}
+
+fn ability_of(skill: &Item<Skill>) -> Item<Ability> {
+    let mut body = Ability { rarity: skill.rarity, affects: skill.affects.clone(), ..Ability::default() };
+    body.adopt_cooldowns();
+    let mut ability = part(&skill.head, Kind::Skill, skill.head.id().clone(), body);
+    ability.head.card.aliases.clone_from(&skill.head.card.aliases);
+    ability
 }

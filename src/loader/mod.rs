@@ -118,7 +118,7 @@ pub(crate) fn load(sources: &Sources, diagnostics: &mut Diagnostics) -> Loaded {
         files.hash_into(&mut hash);
     }
     resolve::resolve(raw, &mods, &mut registry, diagnostics);
-    derive::add_implied(&mut registry, diagnostics);
+    derive::add_implied(&mut registry, &mods, diagnostics);
     let behaviors = Behaviors::bind(scripts, &sources.native_behaviors, &mods, &mut registry, diagnostics);
     tracing::info!(
         mods = infos.len(),

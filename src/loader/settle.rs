@@ -199,6 +199,7 @@ impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
         } else {
             self.settle(position);
             match self.parents.get(id) {
+                // A mod past its limit is refused before the copy is made.
                 Some(Some(_)) if !self.context.afford(candidates.last()?, 0, 1) => return None,
                 Some(Some(draft)) => return Some(Some(draft.node.clone())),
                 _ => format!("the {} `{id}` that this extends did not load", self.kind),

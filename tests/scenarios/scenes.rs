@@ -1,0 +1,86 @@
+//! Which scenarios a scene plays.
+
+use crate::*;
+
+/// Each scenario is in the scene `camp` unless it says otherwise, and first says its own name.
+fn camp(scenarios: &[(&str, &str, &str)]) -> EngineBuilder {
+    let file = |(name, header, body): &(&str, &str, &str)| {
+        (format!("scenarios/{name}.scenario"), format!("scene: camp\n{header}\n---\ntext {name}\n{body}"))
+    };
+    Engine::builder().mod_files("m", scenarios.iter().map(file))
+}
+
+fn visit(engine: &Engine, session: &mut Session) -> Vec<String> {
+    let mut game = engine.open(session);
+    assert_eq!(game.start_scene("camp").unwrap(), Progress::Ended);
+    let events = game.take_events();
+    assert!(matches!(events.last(), Some(Event::RunEnded { .. })) && faults(&events).is_empty(), "{events:#?}");
+    texts(&events)
+}
+
+#[test]
+fn the_lowest_priority_plays_first_then_names_and_after_pulls_ahead() {
+    let engine = camp(&[
+        ("b", "", ""),
+        ("a", "after: late", ""),
+        ("early", "Priority: -1", ""),
+        ("late", "priority: 5", ""),
+        ("last", "priority: 2\npriority: 3", ""),
+        ("bark", "channel: ambient", ""),
+        ("away", "scene: town", ""),
+    ]);
+    assert_eq!(visit(&engine.load(), &mut Session::new(1)), ["early", "late", "a", "b", "last"]);
+}
+
+#[test]
+fn conditions_are_looked_at_again_after_each_scenario_and_one_run_lasts_for_the_game() {
+    let engine = camp(&[
+        ("a", "condition: met == 1", "text \"${local}\""),
+        ("b", "is_one_run: true", "flag met 1\nset local 1"),
+        ("c", "is_one_run: false", ""),
+        ("d", "condition: met == 2", ""),
+    ])
+    .load();
+    let mut session = Session::new(1);
+    assert_eq!(visit(&engine, &mut session), ["b", "a", "?", "c"]);
+    assert_eq!(visit(&engine, &mut Session::load_from_str(&session.save_to_string()).unwrap()), ["a", "?", "c"]);
+}
+
+#[test]
+fn switch_scene_leaves_the_rest_and_starts_a_new_visit() {
+    let engine = camp(&[
+        ("a", "", ""),
+        ("b", "is_one_run: true", "switch_scene town\ntext no"),
+        ("c", "", ""),
+        ("t", "scene: town", "switch_scene camp"),
+    ]);
+    assert_eq!(visit(&engine.load(), &mut Session::new(1)), ["a", "b", "t", "a", "c"]);
+}
+
+#[test]
+fn a_later_mod_replaces_a_scenario_by_its_name() {
+    let engine = camp(&[("a", "", "")]).mod_files("n", [("scenarios/x/a.scenario", "scene: camp\ntext new")]).load();
+    assert_eq!(visit(&engine, &mut Session::new(1)), ["new"]);
+    assert_one(&load_problems(&engine), &["Note", "both have a scenario named `a`; `n` wins"]);
+}
+
+#[test]
+fn a_file_plays_whatever_its_header_says_and_hands_unknown_keys_to_the_host() {
+    let events = holds("scene: x\nchannel: ambient\ncondition: false\nactor.a: mira: 1\ntext played");
+    assert_eq!(texts(&events), ["played"]);
+    assert_eq!(of_type(&events, "scenario_started")[0]["header"], serde_json::json!({ "actor.a": "mira: 1" }));
+}
+
+#[test]
+fn an_unknown_scene_is_refused_with_the_nearest() {
+    let engine = camp(&[("a", "", "")]).load();
+    assert_eq!(engine.open(&mut Session::new(1)).start_scene("cmap").unwrap_err().hint(), Some("did you mean `camp`?"));
+}
+
+#[test]
+fn a_seed_header_fixes_the_seed() {
+    let folder = support::Folder::with(&[("s.scenario", "seed: 5\nset n=1d1000000\ntext ${n}"), ("mods/.keep", "")]);
+    let played = |flags: &str| folder.run(&format!("run s.scenario --mods mods --json {flags}")).stdout;
+    assert_eq!(played(""), played("--seed 5"));
+    assert_ne!(played(""), played("--seed 6"));
+}
