@@ -93,6 +93,16 @@ fn new_mod_sets_up_editors_and_new_asks_which_mod() {
 }
 
 #[test]
+fn inside_a_mod_the_commands_mean_that_mod() {
+    let folder = Folder::with(&[("manifest.json", r#"{ "id": "solo" }"#)]);
+    succeeds(&folder, "new buff x");
+    fails(&folder, "new mod nested", "game's folder");
+    assert_eq!(verdicts(&succeeds(&folder, "test --json")), json!({ "solo/x_buff": true }));
+    let files = json!(["buffs/x.json", "manifest.json", "tests/x_buff.scenario"]);
+    assert_eq!(succeeds(&folder, "pack --json").json()["files"], files);
+}
+
+#[test]
 fn any_problem_fails_its_own_test_and_no_other() {
     let choice = "select \"Which?\"\noption \"A\" -> :a\noption \"B\" -> :b\n:a\nexpect \"false\"\n:b\n";
     let folder = Folder::with(&[

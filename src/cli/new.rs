@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use skillforge::{Diagnostic, Engine, ModInfo, Result};
+use skillforge::{Diagnostic, Engine, EngineBuilder, ModInfo, Result};
 
 use super::Context;
 use super::init::{Written, for_shell};
 use super::output::{GOOD, PLAIN, paint, say, say_json};
-use super::pack::{find_mod, own_mod};
+use super::pack::{current_mod, find_mod, own_mod};
 
 /// The mod that a first skill goes into when there is none yet.
 const FIRST_MOD: &str = "my_mod";
@@ -108,7 +108,7 @@ impl Name {
 
 pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     let Args { kind, name, owner } = args;
-    let engine = cx.builder().load();
+    let engine = current_mod(cx).into_iter().fold(cx.builder(), EngineBuilder::mods_dir).load();
     let existing = match (kind, owner) {
         (Kind::Mod, None) => None,
         (Kind::Mod, Some(_)) => {
@@ -152,7 +152,10 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     }
     let flags: String = cx.globals.mods.iter().map(|dir| format!(" --mods {}", for_shell(dir))).collect();
     let next = if *kind == Kind::Mod { "new skill my_skill --mod" } else { "test" };
-    say(format!("\nNext: {}", paint(PLAIN, format!("skillforge {next} {mod_id}{flags}"))));
+    say(format!(
+        "\nNext: {}",
+        paint(PLAIN, format!("skillforge {next} {}{flags}", current_mod(cx).unwrap_or(&mod_id)))
+    ));
     Ok(())
 }
 
@@ -171,6 +174,11 @@ fn new_folder(engine: &Engine, id: &str, cx: &Context) -> Result<PathBuf> {
     if let Some(taken) = engine.mods().iter().find(|info| info.id.eq_ignore_ascii_case(id)) {
         let problem = format!("the mod `{}` already exists, in {}", taken.id, taken.path);
         return Err(nothing_written(problem, "choose another name"));
+    }
+    let is_in_mods = cx.globals.mods.is_empty() && std::env::current_dir().is_ok_and(|here| here.ends_with("mods"));
+    if is_in_mods || current_mod(cx).is_some() {
+        let hint = "run this in the game's folder, the one that has `mods` in it";
+        return Err(nothing_written("a new mod would not be found here".to_owned(), hint));
     }
     let directory = cx.globals.mods.last().map_or(Path::new("mods"), PathBuf::as_path);
     if directory.is_file() || directory.join("manifest.json").exists() {

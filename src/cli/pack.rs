@@ -21,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
-    let (engine, info) = match &args.name {
+    let (engine, info) = match args.name.as_deref().or(current_mod(cx)) {
         Some(name) => load_mod(cx.builder(), name, cx)?,
         None => {
             let engine = cx.builder().load();
@@ -89,6 +89,11 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// Each diagnostic, and each that was folded into it, as those may concern another mod or test.
 pub fn unfolded(diagnostics: Vec<Diagnostic>) -> impl Iterator<Item = Diagnostic> {
     diagnostics.into_iter().flat_map(|first| [vec![first.clone()], first.repeats().to_vec()].concat())
+}
+
+/// The current folder, if a command is run inside a mod instead of in a game's folder.
+pub fn current_mod(cx: &Context) -> Option<&'static str> {
+    (cx.globals.mods.is_empty() && Path::new("manifest.json").is_file() && !Path::new("mods").exists()).then_some(".")
 }
 
 /// The loaded mod with this id, or at this path.

@@ -8,7 +8,7 @@ use skillforge::{Diagnostic, Engine, Event, Id, ModInfo, Progress, Result, Scena
 use super::Context;
 use super::event_text::Narrator;
 use super::output::{BAD, DIM, GOOD, PLAIN, count, paint, say, say_json};
-use super::pack::{load_mod, unfolded};
+use super::pack::{current_mod, load_mod, unfolded};
 
 const SEED: u64 = 1;
 
@@ -46,7 +46,7 @@ struct Outcome {
 
 pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     let builder = cx.builder().mod_tests().watch(args.watch);
-    let (engine, named) = match &args.name {
+    let (engine, named) = match args.name.as_deref().or(current_mod(cx)) {
         Some(name) => load_mod(builder, name, cx).map(|(engine, info)| (engine, Some(info.id)))?,
         None => (builder.load(), None),
     };

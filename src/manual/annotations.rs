@@ -15,13 +15,18 @@ pub(super) fn annotations() -> String {
         let (name, doc) = described(class);
         let (methods, fields): (Vec<&Member>, _) = class.members().partition(|member| member.is_method());
         let mut fields: String = fields.iter().map(|member| field(member.name, member.signature, member.doc)).collect();
+        let mut methods: Vec<String> = methods
+            .iter()
+            .map(|member| method(name, member.name, &Signature::parse(member.signature), member.doc))
+            .collect();
         if class == Class::Own {
             fields.extend(DECLARATIONS.map(|[name, of, doc]| field(name, of, doc)));
-            fields.extend(Hook::ALL.iter().copied().map(hook));
+            // As methods, and not as fields, the hooks give their parameters' types to the scripts that define them.
+            methods.extend(Hook::ALL.iter().map(|hook| method(name, hook.name(), &Signature::of(*hook), hook.doc())));
         }
         let holder = if methods.is_empty() { String::new() } else { format!("local {name} = {{}}\n") };
         blocks.push(format!("---{doc}\n---@class {name}\n{fields}{holder}"));
-        blocks.extend(methods.into_iter().map(|member| method(name, member)));
+        blocks.extend(methods);
     }
     blocks.join("\n")
 }
@@ -31,17 +36,11 @@ fn field(name: &str, of: &str, doc: &str) -> String {
     format!("---{}\n---@field {name} {of}\n", doc.trim())
 }
 
-fn hook(hook: Hook) -> String {
-    let signature = Signature::parse(hook.signature()).after(&[("self", "Behavior"), ("ctx", "Context")]);
-    field(hook.name(), &format!("fun{signature}"), hook.doc())
-}
-
-fn method(class: &str, member: &Member) -> String {
-    let signature = Signature::parse(member.signature);
-    let mut lines = vec![format!("---{}", member.doc.trim())];
-    lines.extend(member.signature.contains(" T[]").then(|| "---@generic T".to_owned()));
+fn method(class: &str, name: &str, signature: &Signature, doc: &str) -> String {
+    let mut lines = vec![format!("---{}", doc.trim())];
+    lines.extend(signature.parameters.iter().any(|(_, of)| *of == "T[]").then(|| "---@generic T".to_owned()));
     lines.extend(signature.parameters.iter().map(|(name, of)| format!("---@param {name} {of}")));
     lines.extend(signature.result.map(|result| format!("---@return {result}")));
-    lines.push(format!("function {class}:{}({}) end\n", member.name, signature.names()));
+    lines.push(format!("function {class}:{name}({}) end\n", signature.names()));
     lines.join("\n")
 }

@@ -20,7 +20,7 @@ pub(super) fn lua_page() -> String {
     page += "\n## Hooks\n\nA type that ends in `?` may be nil. A hook that returns nil changes nothing.\n";
     for (runs, heading) in HOOK_GROUPS {
         let rows = Hook::ALL.iter().filter(|hook| hook.runs() == runs).map(|hook| {
-            let signature = Signature::parse(hook.signature()).after(&[("ctx", "Context")]);
+            let signature = Signature::of(*hook);
             [code(&format!("{}{signature}", hook.name())), hook.doc().to_owned()]
         });
         page += &format!("\n### {heading}\n{}", table(["Hook", "When"], rows));

@@ -1,5 +1,6 @@
 //! The types that the Lua API's signatures name, and those signatures taken apart.
 
+use crate::content::Hook;
 use crate::script::Class;
 
 /// A plain table that scripts are given or give.
@@ -247,10 +248,11 @@ impl Signature {
         self.parameters.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
     }
 
-    /// The same, with these parameters before its own.
-    pub fn after(mut self, first: &[(&'static str, &'static str)]) -> Signature {
-        self.parameters.splice(0..0, first.iter().copied());
-        self
+    /// A hook's, after `self`.
+    pub fn of(hook: Hook) -> Signature {
+        let mut signature = Signature::parse(hook.signature());
+        signature.parameters.insert(0, ("ctx", "Context"));
+        signature
     }
 }
 
