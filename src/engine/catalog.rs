@@ -199,6 +199,19 @@ impl Engine {
     }
 }
 
+#[cfg(feature = "workbench")]
+impl Engine {
+    /// Where the mods come from.
+    pub(crate) fn sources(&self) -> &crate::loader::Sources {
+        &self.0.options.sources
+    }
+
+    /// What these sources would load as. The engine keeps what it has.
+    pub(crate) fn trial(&self, sources: crate::loader::Sources) -> Library {
+        Library::build(&super::builder::Options { sources, ..self.0.options.clone() })
+    }
+}
+
 fn users(library: &Library, kind: Kind, id: &Id) -> Vec<Usage> {
     let (registry, mut found) = (&library.registry, Vec::new());
     let names_it = |named: &str| registry.table(kind).entry(named).is_some_and(|entry| entry.head().id() == id);

@@ -1,0 +1,107 @@
+//! Ties diagnostics to the fields of a definition, so that a form can show each beside its cause.
+
+use jsonc_parser::ast::{Object, Value as Ast};
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::keys::Keys;
+use crate::Diagnostic;
+use crate::content::{Head, Kind, fold_key, snake_case};
+use crate::rpc::Error;
+
+/// The JSON-RPC code of a refused edit.
+const REFUSED: i32 = -32010;
+
+#[derive(Serialize)]
+pub(super) struct Problem {
+    #[serde(flatten)]
+    diagnostic: Diagnostic,
+    /// The keys and list positions that lead to its field. Empty if it has none.
+    field: Vec<Value>,
+}
+
+impl Problem {
+    pub fn general(diagnostic: Diagnostic) -> Problem {
+        Problem { diagnostic, field: Vec::new() }
+    }
+
+    pub fn on(key: &str, diagnostic: Diagnostic) -> Problem {
+        Problem { diagnostic, field: vec![key.into()] }
+    }
+}
+
+pub(super) fn refusal(reason: &str, problems: Vec<Problem>) -> Error {
+    let message = problems.first().map_or(reason, |first| first.diagnostic.message()).to_owned();
+    Error::new(REFUSED, message).with_data(json!({ "reason": reason, "problems": problems }))
+}
+
+/// The diagnostics that point into a definition or its patches.
+pub(super) fn of_definition(diagnostics: &[Diagnostic], kind: Kind, head: &Head) -> Vec<Problem> {
+    let is_near = |diagnostic: &&Diagnostic| {
+        diagnostic.span().is_some_and(|span| match span.file.path == head.span.file.path {
+            true => head.span.range().contains(&span.range().start),
+            false => head.history.iter().any(|change| change.file == span.file.path),
+        })
+    };
+    let all = diagnostics.iter().flat_map(|first| std::iter::once(first).chain(first.repeats()));
+    let placed =
+        |found: &Diagnostic| Some(Problem { field: field_of(found, kind, head.id())?, diagnostic: found.clone() });
+    all.filter(is_near).filter_map(placed).collect()
+}
+
+/// The errors of `after` that `before` lacks. Lines move in an edit, so one is known by its file and message.
+pub(super) fn new_errors(before: &[Diagnostic], after: &[Diagnostic], kind: Kind, id: &str) -> Vec<Problem> {
+    let mut known: Vec<&Diagnostic> = before.iter().collect();
+    let mut errors = Vec::new();
+    for error in after.iter().filter(|diagnostic| diagnostic.is_error()) {
+        match known.iter().position(|old| (old.file(), old.message()) == (error.file(), error.message())) {
+            Some(position) => _ = known.swap_remove(position),
+            None => {
+                errors.push(Problem { field: field_of(error, kind, id).unwrap_or_default(), diagnostic: error.clone() })
+            }
+        }
+    }
+    errors
+}
+
+/// The way from the definition `id` to where a diagnostic points. `None` if it points elsewhere.
+fn field_of(diagnostic: &Diagnostic, kind: Kind, id: &str) -> Option<Vec<Value>> {
+    let span = diagnostic.span()?;
+    let root = parse_to_ast(&span.file.text, &CollectOptions::default(), &ParseOptions::default()).ok()?.value?;
+    let holds = |range: jsonc_parser::common::Range| (range.start..range.end).contains(&span.range().start);
+    let (mut node, mut keys, mut way) = (&root, Keys::of(kind), None::<Vec<Value>>);
+    loop {
+        match node {
+            Ast::Array(list) => {
+                let Some(index) = list.elements.iter().position(|item| holds(item.range())) else { return way };
+                way.iter_mut().for_each(|way| way.push(index.into()));
+                node = &list.elements[index];
+            }
+            Ast::Object(object) => {
+                way = way.or_else(|| (id_of(object).as_deref() == Some(id)).then(Vec::new));
+                let Some(member) = object.properties.iter().find(|member| holds(member.range)) else { return way };
+                let key = member.name.as_str();
+                if let Some(way) = way.as_mut().filter(|_| fold_key(key) != "properties") {
+                    way.push(keys.canonical(key).into());
+                    // Positions in an addition are not those of the whole list.
+                    if key.to_lowercase().ends_with("$add") {
+                        return Some(way.clone());
+                    }
+                    keys = keys.under(key);
+                }
+                node = &member.value;
+            }
+            _ => return way,
+        }
+    }
+}
+
+fn id_of(object: &Object<'_>) -> Option<String> {
+    let text = |folded: &str| {
+        let member = object.properties.iter().find(|member| fold_key(member.name.as_str()) == folded)?;
+        Some(member.value.as_string_lit()?.value.trim())
+    };
+    text("id").map(str::to_owned).or_else(|| text("name").map(snake_case))
+}

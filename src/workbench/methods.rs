@@ -1,0 +1,85 @@
+//! The methods that the page has beyond those of `rpc`. They serve the page alone, and may change with it.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::edit::{self, Editor};
+use super::live::Live;
+use super::{behaviors, cards};
+use crate::rpc::{Error, Server};
+use crate::{Id, Session};
+
+#[derive(Deserialize)]
+struct Status {
+    /// Waits until the revision is another than this.
+    after: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Cards {
+    language: Id,
+}
+
+#[derive(Deserialize)]
+struct Totals {
+    language: Id,
+    /// Every skill, if absent.
+    skills: Option<Vec<Id>>,
+}
+
+pub(super) fn server(live: &Arc<Live>, read_only: bool) -> Server {
+    let editor = Arc::new(Editor::new(live.clone(), read_only));
+    Server::new(live.engine.clone())
+        .with_method("reload", on(live, |live, _: Value| Ok(live.reload())))
+        .with_method("page.status", on(live, move |live, Status { after }| Ok(status(live, after, read_only))))
+        .with_method("page.schema", |_: Value| Ok(crate::manual::json_schema()))
+        .with_method("page.behaviors", on(live, |live, _: Value| Ok(behaviors::list(&live.engine.library()))))
+        .with_method(
+            "page.cards",
+            on(live, |live, Cards { language }| Ok(cards::list(&live.engine.library(), &language))),
+        )
+        .with_method(
+            "page.totals",
+            on(live, |live, Totals { language, skills }| Ok(cards::totals(&live.engine.library(), skills, &language))),
+        )
+        .with_method("page.open", on(&editor, Editor::open))
+        .with_method("page.create", on(&editor, Editor::create))
+        .with_method("page.save", on(&editor, Editor::save))
+        .with_method("page.delete", on(&editor, Editor::delete))
+}
+
+/// Gives a method its own handle on what it works with.
+fn on<S, P, R, F: Fn(&S, P) -> Result<R, Error>>(
+    shared: &Arc<S>,
+    method: F,
+) -> impl Fn(P) -> Result<R, Error> + use<S, P, R, F> {
+    let shared = shared.clone();
+    move |params| method(&shared, params)
+}
+
+/// What every view needs, and needs again after each change.
+fn status(live: &Live, after: Option<String>, read_only: bool) -> Value {
+    let revision = live.revision_after(after.as_deref());
+    let (engine, library) = (&live.engine, live.engine.library());
+    let save = live.save.as_ref().map(|path| match Session::load(path) {
+        Ok(mut session) => json!({ "file": path.to_string_lossy(), "skills": engine.open(&mut session).collection() }),
+        Err(problem) => json!({ "file": path.to_string_lossy(), "skills": [], "problem": problem }),
+    });
+    let mut pictures: Vec<&str> =
+        library.pictures.values().filter_map(|(_, path)| Some(path.rsplit_once('.')?.0)).collect();
+    pictures.sort_unstable();
+    json!({
+        "revision": revision,
+        "read_only": read_only,
+        "language": library.registry.language,
+        "languages": engine.languages(),
+        "mods": library.infos,
+        "writable": edit::writable_mods(engine, &library),
+        "diagnostics": library.diagnostics,
+        "blocking": live.blocking(),
+        "pictures": pictures,
+        "save": save,
+    })
+}

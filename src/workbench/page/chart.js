@@ -1,0 +1,29 @@
+// A column chart, for dice and for battles.
+
+import { h } from "./dom.js";
+
+/**
+ * @typedef {object} Column
+ * @property {string} label What the axis shows under it.
+ * @property {string} title What pointing at it shows.
+ * @property {[string, number][]} parts The class and the size of each stacked part.
+ */
+
+/**
+ * @param {string} description
+ * @param {Column[]} columns
+ */
+export function chart(description, columns) {
+  const tallest = Math.max(...columns.map(({ parts }) => parts.reduce((sum, [, size]) => sum + size, 0)));
+  const longest = Math.max(...columns.map(({ label }) => label.length));
+  const every = Math.ceil((columns.length * (longest + 2)) / 64);
+  const drawn = columns.map(({ label, title, parts }, index) =>
+    h(
+      "div",
+      { class: "column", title },
+      parts.map(([name, size]) => size > 0 && h("i", { class: name, "--share": size / tallest })),
+      index % every === 0 && h("span", {}, label),
+    ),
+  );
+  return h("div", { class: "chart", role: "img", "aria-label": description }, drawn);
+}

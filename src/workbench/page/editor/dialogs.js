@@ -1,0 +1,107 @@
+// The dialogs that create and delete a definition.
+
+import { adopt, call, fieldsOf, status } from "../api.js";
+import { button, form, h, setOptions, toast } from "../dom.js";
+import { address } from "../format.js";
+import { problemsOf } from "../problems.js";
+import { fieldRow, showProblems } from "./form.js";
+
+/** @import {Keys} from "../types.js" */
+
+/**
+ * Makes an edit, and shows the files as they then are.
+ * @param {string} method
+ * @param {Keys} params
+ * @param {(written: {id: string, file: string}) => string | void} [then] May give the address to go to.
+ */
+export async function edit(method, params, then) {
+  const written = await call(method, params);
+  const next = then?.(written);
+  toast(`${written.patch ? "Saved as a patch in" : "Saved to"} ${written.file}`);
+  adopt(await call("page.status"));
+  if (next && next !== location.hash) location.hash = next;
+  else dispatchEvent(new Event("hashchange"));
+}
+
+/**
+ * Stays open, with the reasons, for as long as `act` is refused.
+ * @param {string} title
+ * @param {HTMLElement[]} content
+ * @param {HTMLElement} confirm
+ * @param {() => Promise<void>} act
+ */
+export function ask(title, content, confirm, act) {
+  const general = h("div", { role: "alert" });
+  const buttons = h(
+    "div",
+    { class: "row right" },
+    button("Cancel", () => dialog.close()),
+    confirm,
+  );
+  const body = form({ class: "stack" }, submit, h("h3", {}, title), content, general, buttons);
+  const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() }, body);
+
+  async function submit() {
+    if (body.ariaBusy) return;
+    body.ariaBusy = "true";
+    try {
+      await act();
+      dialog.close();
+    } catch (error) {
+      showProblems(body, general, problemsOf(error))?.focus();
+    }
+    body.ariaBusy = null;
+  }
+
+  document.body.appendChild(dialog).showModal();
+}
+
+/** The mod that the last new definition went to. */
+let lastMod = "";
+
+/**
+ * @param {string} kind
+ * @param {{id: string, name: string}} [original] What to copy.
+ */
+export function askToCreate(kind, original) {
+  const name = h("input", { value: original && `${original.name} copy`, autocomplete: "off" });
+  const id = h("input", { class: "formula", placeholder: "made from the name", autocomplete: "off" });
+  const label = (/** @type {string} */ mod) =>
+    /^local\d*$/.test(mod) ? `${mod} (loose files in the mods directory)` : mod;
+  const ownMods = status.writable.filter((mod) => label(mod) === mod);
+  const mod = setOptions(
+    h("select"),
+    status.writable.map((mod) => [mod, label(mod)]),
+    lastMod || ownMods.at(-1),
+  );
+  const needed = Object.entries(fieldsOf(kind)).filter(
+    ([key, field]) => field["x-required"] && key !== "Id" && !original,
+  );
+  const inputs = Object.fromEntries(needed.map(([key]) => [key, h("input", { class: "formula" })]));
+  const rows = Object.entries({ Name: name, Id: id, ...inputs, Mod: mod }).map(([key, control]) =>
+    fieldRow(key, { "x-type": "string", description: key in inputs ? fieldsOf(kind)[key].description : "" }, control, [
+      key,
+    ]),
+  );
+  ask(original ? `Copy ${original.name}` : `New ${kind}`, rows, h("button", { class: "primary" }, "Add"), () => {
+    const values = Object.fromEntries(Object.entries(inputs).map(([key, input]) => [key, input.value]));
+    const params = { kind, name: name.value, id: id.value, mod: (lastMod = mod.value), copy_of: original?.id, values };
+    return edit("page.create", params, (written) => address("editor", kind, written.id));
+  });
+  name.select();
+}
+
+/**
+ * @param {{kind: string, id: string, version: string}} target
+ * @param {string} name
+ * @param {() => void} deleted
+ */
+export function askToDelete(target, name, deleted) {
+  const warning = h("p", {}, `The ${target.kind} goes from the mods' files. There is no undo.`);
+  ask(`Delete ${name}?`, [warning], h("button", { class: "danger" }, "Delete"), () =>
+    edit("page.delete", target, () => {
+      deleted();
+      return address("editor", target.kind);
+    }),
+  );
+}

@@ -1,0 +1,269 @@
+// Forms, drawn from the JSON Schema. They change a plain object in place.
+
+import { fieldsOf } from "../api.js";
+import { button, fill, h } from "../dom.js";
+import { words } from "../format.js";
+import { problemView, prose } from "../problems.js";
+import { inputFor } from "./inputs.js";
+
+/** @import {Behavior, Field, Fields, Keys, Path, Problem} from "../types.js" */
+/**
+ * @typedef {object} Place Where a control stands.
+ * @property {Path} path
+ * @property {Behavior[]} behaviors
+ * @property {() => void} changed
+ */
+
+const WIDE = ["list", "map", "record", "any"];
+let lastId = 0;
+
+/** @type {(a: unknown, b: unknown) => boolean} */
+export const same = (a, b) => JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
+
+/** @type {(place: Place, step: string | number) => Place} */
+const within = (place, step) => ({ ...place, path: [...place.path, step] });
+
+/**
+ * The keys of an object that its schema lacks, which hosts and scripts may read.
+ * @param {Fields} fields
+ * @param {Keys} values
+ * @returns {Fields}
+ */
+export function otherFields(fields, values) {
+  const others = Object.keys(values).filter((key) => !Object.hasOwn(fields, key) && !key.includes("$"));
+  /** @type {Record<string, string>} */
+  const types = { number: "number", boolean: "boolean", string: "string" };
+  return Object.fromEntries(others.map((key) => [key, { "x-type": types[typeof values[key]] ?? "any" }]));
+}
+
+/**
+ * A row for each field, by key. A field shows while its switch is on, and is put aside when that goes off.
+ * @param {Fields} fields
+ * @param {Keys} values
+ * @param {Place} place
+ */
+export function rowsFor(fields, values, place) {
+  /** @type {Map<string, HTMLElement>} */
+  const rows = new Map();
+  /** @type {Map<string, unknown>} */
+  const aside = new Map();
+  const isOn = (/** @type {string} */ key) =>
+    ![false, 0, "", null, []].some((off) => same(values[key] ?? fields[key].default, off));
+
+  /** @param {string} switched */
+  function follow(switched) {
+    for (const [key, row] of rows) {
+      if (fields[key]["x-needs"] !== switched || row.hidden === !isOn(switched)) continue;
+      row.hidden = !isOn(switched);
+      if (row.hidden) aside.set(key, values[key]);
+      values[key] = row.hidden ? fields[key].default : (aside.get(key) ?? values[key]);
+      follow(key);
+    }
+  }
+
+  for (const [key, field] of Object.entries(fields)) {
+    const set = (/** @type {unknown} */ value) => {
+      values[key] = value ?? field.default;
+      follow(key);
+      place.changed();
+    };
+    const row = fieldRow(words(key), field, controlFor(field, values[key], set, within(place, key)), [
+      ...place.path,
+      key,
+    ]);
+    row.hidden =
+      field["x-needs"] !== undefined && !isOn(field["x-needs"]) && same(values[key] ?? field.default, field.default);
+    rows.set(key, row);
+  }
+  return rows;
+}
+
+/**
+ * @param {string} label
+ * @param {Field} field
+ * @param {HTMLElement} control
+ * @param {Path} path
+ */
+export function fieldRow(label, field, control, path) {
+  const id = (control.id = `field-${++lastId}`);
+  control.setAttribute("aria-describedby", `${id}-help`);
+  if (control.matches("div")) Object.assign(control, { role: "group", ariaLabel: label });
+  const isWide = WIDE.includes(field["x-type"]) || control.matches("textarea");
+  return h(
+    "div",
+    { class: `field${isWide ? " wide" : ""}`, "data-type": field["x-type"], "data-path": JSON.stringify(path) },
+    h("label", { for: id }, label),
+    control,
+    h(
+      "div",
+      { id: `${id}-help`, class: "help" },
+      h("div", { class: "problems" }),
+      h("small", {}, prose(field.description ?? "")),
+    ),
+  );
+}
+
+/**
+ * @param {Field} field
+ * @param {any} value
+ * @param {(value: any) => void} set
+ * @param {Place} place
+ * @returns {HTMLElement}
+ */
+function controlFor(field, value, set, place) {
+  if (field.items) return listControl(field.items, value ?? [], set, place);
+  if (field.additionalProperties) return mapControl(field.additionalProperties, value ?? {}, set, place);
+  if (field["x-record"]) return recordControl(field["x-record"], value ?? {}, set, place);
+  return inputFor(field, value, set, place.path);
+}
+
+/**
+ * @param {string} name
+ * @param {Keys} original
+ * @param {(value: Keys) => void} set
+ * @param {Place} place
+ */
+function recordControl(name, original, set, place) {
+  const [values, own, element] = [{ ...original }, fieldsOf(name), h("div", { class: "fields" })];
+  // A record that must name a behaviour also takes that behaviour's settings.
+  const namer = Object.keys(own).find((key) => own[key]["x-format"] === "behavior" && own[key]["x-required"]);
+  const settings = () => place.behaviors.findLast((known) => namer && known.name === values[namer])?.settings;
+  let shown = settings();
+
+  function changed() {
+    const next = settings();
+    if (next && next !== shown) {
+      Object.keys(shown ?? {})
+        .filter((key) => !(key in next))
+        .forEach((key) => delete values[key]);
+      shown = next;
+      draw();
+      element.querySelector("input")?.focus();
+    }
+    set(values);
+  }
+
+  function draw() {
+    const known = { ...(namer && { [namer]: own[namer] }), ...shown, ...own };
+    fill(element, [...rowsFor({ ...known, ...otherFields(known, values) }, values, { ...place, changed }).values()]);
+  }
+
+  draw();
+  return element;
+}
+
+/**
+ * Rows that can be added and removed.
+ * @template T
+ * @param {T[]} entries
+ * @param {Place} place
+ * @param {{blank: () => T, draw: (index: number) => HTMLElement[], step: (index: number) => string | number,
+ *   changed: () => void}} kind
+ */
+function entriesControl(entries, place, { blank, draw, step, changed }) {
+  const [list, name] = [h("div", { class: "entries" }), words(String(place.path.at(-1)))];
+  const add = button(
+    "+ Add",
+    () => {
+      entries.push(blank());
+      redraw();
+      changed();
+      /** @type {HTMLElement | null | undefined} */ (list.lastElementChild?.querySelector("input, select"))?.focus();
+    },
+    { class: "chip", "aria-label": `Add to ${name}` },
+  );
+
+  /** @param {number} index */
+  function entry(index) {
+    const remove = () => {
+      entries.splice(index, 1);
+      redraw();
+      changed();
+      add.focus();
+    };
+    const parts = draw(index);
+    parts.filter((part) => !part.matches("div")).forEach((part) => (part.ariaLabel ??= `${name} ${index + 1}`));
+    return h(
+      "div",
+      { class: "entry", "data-path": JSON.stringify([...place.path, step(index)]) },
+      parts,
+      button("✕", remove, { class: "plain", "aria-label": `Remove ${name} ${index + 1}` }),
+      h("div", { class: "problems" }),
+    );
+  }
+
+  const redraw = () =>
+    fill(
+      list,
+      entries.map((_, index) => entry(index)),
+    );
+  redraw();
+  return h("div", {}, list, add);
+}
+
+/**
+ * @param {Field} item
+ * @param {any[]} original
+ * @param {(value: any[]) => void} set
+ * @param {Place} place
+ */
+function listControl(item, original, set, place) {
+  const items = [...original];
+  const changed = () => set(items.filter((value) => value !== undefined));
+  const setAt = (/** @type {number} */ index) => (/** @type {unknown} */ value) => {
+    items[index] = value;
+    changed();
+  };
+  return entriesControl(items, place, {
+    blank: () => (item["x-record"] ? {} : undefined),
+    draw: (index) => [controlFor(item, items[index], setAt(index), within(place, index))],
+    step: (index) => index,
+    changed,
+  });
+}
+
+/**
+ * @param {Field} item
+ * @param {Keys} original
+ * @param {(value: Keys) => void} set
+ * @param {Place} place
+ */
+function mapControl(item, original, set, place) {
+  const pairs = Object.entries(original);
+  const changed = () => set(Object.fromEntries(pairs.filter(([name]) => name)));
+  const setAt = (/** @type {number} */ index, /** @type {0 | 1} */ part) => (/** @type {any} */ value) => {
+    pairs[index][part] = value ?? "";
+    changed();
+  };
+  return entriesControl(pairs, place, {
+    blank: () => /** @type {[string, any]} */ (["", item["x-record"] ? {} : 0]),
+    draw: (index) => [
+      Object.assign(inputFor({ "x-type": "string" }, pairs[index][0], setAt(index, 0), []), { ariaLabel: "Name" }),
+      controlFor(item, pairs[index][1], setAt(index, 1), within(place, pairs[index][0])),
+    ],
+    step: (index) => pairs[index][0],
+    changed,
+  });
+}
+
+/**
+ * Shows each problem beside its field, or else in `general`, and gives the first control that is at fault.
+ * @param {HTMLElement} form
+ * @param {HTMLElement} general
+ * @param {Problem[]} problems
+ */
+export function showProblems(form, general, problems) {
+  const rows = [...form.querySelectorAll("[data-path]:not([hidden])")];
+  const byPath = new Map(rows.map((row) => [row.getAttribute("data-path"), row]));
+  [general, ...form.querySelectorAll(".problems")].forEach((place) => fill(place));
+  form.querySelectorAll("[aria-invalid]").forEach((control) => control.removeAttribute("aria-invalid"));
+  for (const problem of problems) {
+    const path = problem.field ?? [];
+    const row = path.map((_, index) => byPath.get(JSON.stringify(path.slice(0, index + 1)))).findLast(Boolean);
+    const place = row?.querySelector(":scope > .problems, :scope > .help > .problems") ?? general;
+    place.append(problemView(row ? { ...problem, file: null } : problem));
+    if (problem.severity === "error")
+      row?.querySelector("input, select, textarea")?.setAttribute("aria-invalid", "true");
+  }
+  return /** @type {HTMLElement | null} */ (form.querySelector("[aria-invalid]"));
+}

@@ -1,0 +1,120 @@
+// The frame of the page: its views, the theme, and following the files.
+
+import { adopt, call, status } from "./api.js";
+import { battleView } from "./battle/view.js";
+import { scenarioView } from "./battle/scenario.js";
+import { diceView } from "./dice.js";
+import { button, byId, fill, h } from "./dom.js";
+import { editorView } from "./editor/view.js";
+import { address, count } from "./format.js";
+import { modsView } from "./mods.js";
+import { attempt } from "./problems.js";
+import { skillsView } from "./skills/view.js";
+
+adopt(await call("page.status"));
+
+const views = [
+  { name: "skills", title: "Skills", ...skillsView() },
+  { name: "editor", title: "Editor", ...editorView() },
+  { name: "try", title: "Try it", ...diceView() },
+  { name: "battle", title: "Battle", ...battleView() },
+  { name: "scenario", title: "Scenario", ...scenarioView() },
+  { name: "mods", title: "Mods", ...modsView() },
+].map((view) => ({ ...view, link: h("a", { href: address(view.name) }, view.title) }));
+const health = h("a", { class: "health", href: address("mods") });
+const failure = h("div");
+const blocked = h("div", { class: "banner", hidden: true });
+
+function route() {
+  try {
+    return location.hash.split("/").slice(1).map(decodeURIComponent);
+  } catch {
+    return [];
+  }
+}
+
+async function show() {
+  const [name, ...rest] = route();
+  const current = views.find((view) => view.name === name) ?? views[0];
+  for (const view of views) {
+    view.element.hidden = view !== current;
+    view.link.ariaCurrent = view === current ? "page" : null;
+  }
+  // Coming back to the editor finds it where it was left.
+  if (current.name === "editor") current.link.href = location.hash;
+  document.title = `${current.title} · Skillforge`;
+  await attempt(failure, () => current.show(rest));
+}
+
+/** @param {boolean} connected */
+function showHealth(connected) {
+  const all = [...status.blocking, ...status.diagnostics];
+  const worst = ["error", "warning"].find((severity) => all.some((problem) => problem.severity === severity));
+  const text = worst ? count(all.filter((problem) => problem.severity === worst).length, worst) : "No problems";
+  health.dataset.severity = connected ? (worst ?? "none") : "error";
+  fill(health, connected ? text : "Disconnected");
+  blocked.hidden = status.blocking.length === 0;
+  fill(
+    blocked,
+    "A change on disk has errors, so the last good version is shown. ",
+    h("a", { href: address("mods") }, "See why"),
+  );
+}
+
+async function follow() {
+  for (;;) {
+    // A browser allows few connections to one server, so a tab that is out of sight holds none.
+    const hidden = new AbortController();
+    const turned = new Promise((resolve) => {
+      document.addEventListener("visibilitychange", resolve, { signal: hidden.signal });
+    });
+    try {
+      const waiting = document.hidden ? turned : call("page.status", { after: status.revision }, hidden.signal);
+      const next = await Promise.race([waiting, turned]);
+      if (!(next instanceof Event) && adopt(next)) show();
+      showHealth(true);
+    } catch {
+      showHealth(false);
+      await new Promise((resolve) => setTimeout(resolve, 1000));
+    }
+    hidden.abort();
+  }
+}
+
+function switchTheme() {
+  const { dataset } = document.documentElement;
+  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  dataset.theme = isDark ? "light" : "dark";
+  localStorage.setItem("theme", dataset.theme);
+}
+
+/** @param {KeyboardEvent} event */
+function searchOnSlash(event) {
+  const search = document.querySelector("main > :not([hidden]) input[type=search]");
+  const isTyping = event.target instanceof Element && event.target.matches("input, textarea, select");
+  if (event.key !== "/" || isTyping || !(search instanceof HTMLElement)) return;
+  event.preventDefault();
+  search.focus();
+}
+
+document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
+fill(
+  byId("views"),
+  views.map((view) => view.link),
+);
+fill(
+  byId("main"),
+  views.map((view) => view.element),
+);
+fill(byId("notice"), blocked, failure);
+fill(
+  byId("tools"),
+  status.read_only && h("span", { class: "badge" }, "Read-only"),
+  health,
+  button("◐", switchTheme, { class: "plain", "aria-label": "Switch between light and dark", title: "Light or dark" }),
+);
+addEventListener("hashchange", show);
+addEventListener("keydown", searchOnSlash);
+showHealth(true);
+show();
+follow();

@@ -1,0 +1,67 @@
+// The shapes of what the server sends, and of the page's own parts.
+
+/** @typedef {Record<string, any>} Keys A JSON object whose keys the schema or an event's type decides. */
+/** @typedef {(string | number)[]} Path The keys and list positions that lead to a field. */
+/**
+ * @typedef {object} Problem
+ * @property {string} severity
+ * @property {string} message
+ * @property {string | null} [hint]
+ * @property {string | null} [file]
+ * @property {number | null} [line]
+ * @property {string | null} [mod]
+ * @property {string} [code]
+ * @property {string[]} [notes]
+ * @property {Problem[]} [repeats]
+ * @property {Path} [field]
+ */
+/**
+ * @typedef {{id: string, name: string, enabled: boolean, path: string, depends: string[], version: string | null,
+ *   author: string | null, description: string | null}} Mod
+ */
+/**
+ * @typedef {object} Status
+ * @property {string} revision
+ * @property {boolean} read_only
+ * @property {string} language
+ * @property {string[]} languages
+ * @property {Mod[]} mods
+ * @property {string[]} writable The mods that a new definition can go to.
+ * @property {Problem[]} diagnostics
+ * @property {Problem[]} blocking The errors that keep the files on disk from loading.
+ * @property {string[]} pictures
+ * @property {{file: string, skills: string[], problem?: Problem} | null} save
+ */
+/** @typedef {{key: string, name: string, value: number, percent: boolean}} Effect */
+/** @typedef {{id: string, name: string, description: string, picture: string | null, rarity: string}} Face */
+/** @typedef {Face & {type: string, mod: string, effects: Effect[], action: Face | null}} Card */
+/** @typedef {Keys & {Id: string, Name: string, Description: string}} Definition */
+/**
+ * @typedef {{description?: string, default?: any, items?: Field, additionalProperties?: Field, "x-type": string,
+ *   "x-required"?: boolean, "x-section"?: string, "x-needs"?: string, "x-format"?: string, "x-reference"?: string,
+ *   "x-choices"?: string[], "x-record"?: string}} Field
+ */
+/** @typedef {Record<string, Field>} Fields */
+/**
+ * @typedef {{name: string, mod: string, file: string, hooks: string[], affect: boolean, settings: Fields,
+ *   users: [string, string][], source: string}} Behavior
+ */
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {{unit: string, unit_name: string, side?: string, slot?: number}} UnitRef */
+/**
+ * @typedef {UnitRef & {standing: boolean, health: number[], mana: number[], energy: number[], barrier: number,
+ *   position: Point | null, sneaking: boolean, decoy: boolean, buffs: [string, number][]}} Unit
+ */
+/**
+ * @typedef {{ability: string, name: string, refusal: string | null, targets: UnitRef[], target_count: number,
+ *   aimed: boolean, chargeable: boolean, range: number | null, health_cost: number, mana_cost: number,
+ *   energy_cost: number}} Offer
+ */
+/** @typedef {UnitRef & {threat: Keys | null, options: Offer[], movement: number}} Decision */
+/** @typedef {{round: number, units: Unit[], areas: Keys[], decision: Decision | null}} Fight */
+/**
+ * @typedef {object} View
+ * @property {HTMLElement} element
+ * @property {(route: string[]) => Promise<void>} show Called on arrival, and whenever the files change.
+ */
+export {};
