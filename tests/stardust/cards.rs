@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use serde_json::Value;
-use skillforge::{Engine, Event, Fighter, Matchup, Session};
+use skillforge::{BalanceOptions, Engine, Event, Fighter, Matchup, Mode, Rarity, Session};
 
 use crate::case::STARDUST;
 use crate::{named, others, support};
@@ -66,6 +66,16 @@ fn no_mix_of_skills_makes_a_script_fail() {
         let report = STARDUST.open(&mut Session::new(1)).battle(&matchup).unwrap();
         assert!(report.diagnostics.is_empty(), "{matchup:?}\n{:#?}", report.diagnostics);
     }
+}
+
+/// So few matchups tell only every other tier apart. `skillforge balance` shows all five.
+#[test]
+fn rarer_skills_add_more_to_a_win_rate() {
+    let report = STARDUST.balance(&BalanceOptions::default().only_mod("stardust").mode(Mode::Clash).matchups(1500));
+    let tiers = report.unwrap().rarities;
+    let medians = [Rarity::Common, Rarity::Rare, Rarity::Legendary]
+        .map(|rarity| tiers.iter().find(|tier| tier.rarity == rarity).unwrap().median);
+    assert!(medians[0] < medians[1] && medians[1] < medians[2], "{medians:?}");
 }
 
 #[test]

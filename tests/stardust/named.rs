@@ -64,7 +64,7 @@ skill_tests! {
         case("100 onyx_moon", "100 surge, 100 surge").gives(&[100.], &[100., 100.]),
         case("100 onyx_moon, 1 @coco", "100 surge, 100 surge").draws(&[0.9]).gives(&[100., 1.], &[100., 75.]),
         case("1 onyx_moon, 1 onyx_moon", "100 surge, 100 guard").draws(&[0.]).gives(&[1., 1.], &[100., 100.]),
-        case("100 onyx_moon @coco", "100 queen_of_the_zodiacs, 100 defiance").draws(&[0.]).gives(&[100.], &[120., 108.]),
+        case("100 onyx_moon @coco", "100 queen_of_the_zodiacs, 100 defiance").draws(&[0.]).gives(&[100.], &[120., 105.]),
     ]
     queen_of_the_zodiacs: [
         queen(0).gives(&[120., 200., 300.], &[1000., 500.]),

@@ -21,7 +21,7 @@ skill_tests! {
     pack_hunter: [case("100 pack_hunter, 1, 100 pack_hunter", "100 pack_hunter").gives(&[122., 1., 122.], &[111.])]
     mentor: [case("100 mentor, 300, 200", "1").gives(&[100., 300., 224.], &[1.])]
     prism: [case("100 prism, 100 phoenix backlash", "1 revive").gives(&[106., 106.], &[1.])]
-    amplifier: [case("100 amplifier surge, 100 amplifier", "1").gives(&[150. * 1.15, 115.], &[1.])]
+    amplifier: [case("100 amplifier surge, 100 amplifier", "1").gives(&[180., 120.], &[1.])]
     reflections: [case("100 reflections ^3", "1").gives(&[122.], &[1.])]
     veteran: [case("100 veteran", "1").gives(&[110.], &[1.])]
     star_iron: [
@@ -49,18 +49,18 @@ skill_tests! {
     dead_silence: [
         case("100 dead_silence", "100 surge guard, 100 queen_of_the_zodiacs").draws(&[0.]).gives(&[100.], &[100., 120.]),
     ]
-    defiance: [case("100 defiance, 100 surge guard", "1 dead_silence").gives(&[158., 100.], &[1.])]
+    defiance: [case("100 defiance, 100 surge guard", "1 dead_silence").gives(&[145., 100.], &[1.])]
     backlash: [
         case("100 backlash surge", "100 onyx_moon surge guard whetstone").draws(&[0.]).gives(&[100.], &[112.]),
         case("1 backlash", "100 surge").gives(&[1.], &[125.]),
     ]
-    vow_of_silence: [case("100 vow_of_silence surge, 100 surge whetstone", "1").gives(&[165., 112.], &[1.])]
+    vow_of_silence: [case("100 vow_of_silence surge, 100 surge whetstone", "1").gives(&[150., 112.], &[1.])]
 
     mimic: [case("100 mimic surge", "100 struggler surge guard").draws(&[0.]).gives(&[112.5], &[143.75 * 0.9])]
     spellthief: [case("100 spellthief", "100 surge").gives(&[125.], &[100.])]
     apprentice: [case("100 surge struggler, 100 apprentice, 100 apprentice", "1").gives(&[143.75, 125., 125.], &[1.])]
     mirror: [case("100 mirror, 500 mirror", "200, 200").gives(&[210., 500.], &[200., 200.])]
-    understudy: [case("100 understudy, 200, 300", "900").gives(&[300., 200., 300.], &[900.])]
+    understudy: [case("100 understudy, 200, 300", "900").gives(&[330., 200., 300.], &[900.])]
     wild_card: [
         case("100 wild_card", "100").draws(&[0.]).gives(&[125.], &[100.]),
         case("100 wild_card", "100").draws(&[0.3]).gives(&[100.], &[90.]),
@@ -112,8 +112,8 @@ skill_tests! {
         case("200 twist_of_fate", "100").gives(&[200.], &[100.]),
     ]
     hubris: [
-        case("100 hubris", "162").gives(&[170.], &[162.]).ends(Draw, 1),
-        case("100 hubris", "161").ends(Win, 1),
+        case("100 hubris", "153").gives(&[160.], &[153.]).ends(Draw, 1),
+        case("100 hubris", "152").ends(Win, 1),
     ]
 
     underdog: [case("100 underdog", "101 underdog").gives(&[150.], &[101.])]
@@ -122,8 +122,12 @@ skill_tests! {
         case("100 desperation", "100").gives(&[145.], &[100.]),
         case("100 desperation", "99").gives(&[100.], &[99.]),
     ]
-    stalemate: [case("86 stalemate", "100").ends(Draw, 1), case("84 stalemate", "100").ends(Loss, 1)]
-    photo_finish: [case("89 stalemate photo_finish", "100").ends(Win, 1), case("87 photo_finish", "100").ends(Loss, 1)]
+    stalemate: [case("95 stalemate", "100").ends(Draw, 1), case("93 stalemate", "100").ends(Loss, 1)]
+    photo_finish: [
+        case("95 stalemate photo_finish", "100").ends(Win, 1),
+        case("91 photo_finish", "100").ends(Win, 1),
+        case("89 photo_finish", "100").ends(Loss, 1),
+    ]
     second_wind: [
         case("100 second_wind", "110").gives(&[115.], &[110.]).ends(Win, 2),
         case("100 second_wind", "200").ends(Loss, 2),
