@@ -38,7 +38,10 @@ fn measure(engine: &Engine, matchup: &Matchup) -> (f64, f64) {
 fn main() {
     let engine = Engine::builder().shipped_mods().load();
     let (seconds, actions) = measure(&engine, &matchup(8));
-    println!("4 against 4, played by the default policy: {:.0} encounters a second on one thread, {actions:.0} actions each", 1.0 / seconds);
+    println!(
+        "4 against 4, played by the default policy: {:.0} encounters a second on one thread, {actions:.0} actions each",
+        1.0 / seconds
+    );
 
     println!("units  µs an action  against 10 units  (linear would be)");
     let mut at_ten = None;

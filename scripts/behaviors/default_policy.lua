@@ -145,7 +145,8 @@ local function approach(ctx, me, option, movement)
   if not (from and to) then
     return nil
   end
-  local distance, farthest = me:distance_to(to), option.automatic and option.radius > 0 and option.radius or option.range
+  local distance = me:distance_to(to)
+  local farthest = option.automatic and option.radius > 0 and option.radius or option.range
   local nearest = math.min(option.min_range + 0.25, farthest or math.huge)
   local wanted = farthest and distance > farthest and math.max(nearest, farthest - 0.5)
     or distance < option.min_range and nearest

@@ -16,7 +16,7 @@ mod time;
 
 pub(crate) use clash::{Adjustment, needs_battle, needs_mode};
 pub use encounter::{AbilityOption, AreaView, Choice, Decision, FightView, Place, Threat, UnitView};
-pub(crate) use encounter::{Area, Arrival, Body, Encounter, Placement, Trail, point_data, point_of};
+pub(crate) use encounter::{Area, Arrival, Body, Encounter, Placement, point_data, point_of};
 pub(crate) use fight::{Fight, Host};
 pub(crate) use harm::{Hit, HitKind};
 pub use matchup::{Fighter, Matchup};

@@ -55,7 +55,11 @@ fn action(event: &Event, explain: bool) -> Option<String> {
 
 /// What comes of it.
 fn consequence(event: &Event, explain: bool) -> Option<String> {
-    let how = |steps: &[Step]| if explain { steps.iter().map(step).collect() } else { String::new() };
+    let how = |steps: &[Step]| match steps {
+        // A plain amount that nothing changed needs no explaining.
+        [only] if !only.label.contains(':') => String::new(),
+        _ => steps.iter().filter(|_| explain).map(step).collect(),
+    };
     Some(match event {
         Event::AttackRolled { target, attack, defence, result, rolls, .. } => {
             let outcome = match result.as_str() {

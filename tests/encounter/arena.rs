@@ -22,7 +22,16 @@ fn taken(game: &mut Game<'_>) -> Vec<Value> {
 fn it_is_complete_and_clean_and_no_other_shipped_mod_replaces_any_of_it() {
     let (alone, together) = (arena(), Engine::builder().shipped_mods().load());
     assert!(alone.diagnostics().is_empty(), "{:#?}", alone.diagnostics());
-    for (kind, least) in [("class", 4), ("race", 3), ("perk", 3), ("item", 5), ("ability", 40), ("buff", 12), ("character", 8), ("skill", 11)] {
+    for (kind, least) in [
+        ("class", 4),
+        ("race", 3),
+        ("perk", 3),
+        ("item", 5),
+        ("ability", 40),
+        ("buff", 12),
+        ("character", 8),
+        ("skill", 11),
+    ] {
         let all = alone.list(kind).unwrap();
         assert!(all.len() >= least, "{kind}");
         for id in all.iter().map(|item| item["Id"].as_str().unwrap()) {
@@ -34,13 +43,15 @@ fn it_is_complete_and_clean_and_no_other_shipped_mod_replaces_any_of_it() {
 
 #[test]
 fn its_abilities_use_every_field_and_behaviour() {
-    let plain = support::engine(&[("a.json", r#"{"Kind": "ability", "Id": "plain"}"#)]).list("ability").unwrap().remove(0);
+    let plain =
+        support::engine(&[("a.json", r#"{"Kind": "ability", "Id": "plain"}"#)]).list("ability").unwrap().remove(0);
     let engine = arena();
     let (abilities, skills) = (engine.list("ability").unwrap(), engine.list("skill").unwrap());
     let fields = plain.as_object().unwrap();
     assert!(fields.len() > 30, "{fields:?}");
     let is_used = |key: &str| abilities.iter().any(|ability| ability[key] != plain[key]);
-    let unused: Vec<&String> = fields.keys().filter(|key| !is_used(key) && !["Image", "Extends", "Aliases"].contains(&key.as_str())).collect();
+    let unused: Vec<&String> =
+        fields.keys().filter(|key| !is_used(key) && !["Image", "Extends", "Aliases"].contains(&key.as_str())).collect();
     assert!(unused.is_empty(), "{unused:?}");
     let affects = abilities.iter().chain(&skills).filter_map(|item| item["Affects"].as_array()).flatten();
     let types: BTreeSet<&str> = affects.map(|affect| affect["type"].as_str().unwrap()).collect();
@@ -52,10 +63,14 @@ fn its_abilities_use_every_field_and_behaviour() {
 fn it_changes_nothing_in_a_fight_of_another_mod() {
     let data = r#"[{"Kind": "ability", "Id": "it", "RollsToHit": true, "Damage": "1d8", "DamageType": "physical", "RangeType": "melee"}]"#;
     let fought = |builder: skillforge::EngineBuilder| {
-        let matchup = Matchup::new([unit("a", &["it"]).stat("AGI", 1.0)], [unit("d", &["it"]).stat("AGI", 5.0)]).seed(5);
+        let matchup =
+            Matchup::new([unit("a", &["it"]).stat("AGI", 1.0)], [unit("d", &["it"]).stat("AGI", 5.0)]).seed(5);
         support::json(&builder.load().open(&mut Session::new(0)).battle(&matchup).unwrap())
     };
-    assert_eq!(fought(support::builder(&[("a.json", data)]).shipped_mods()), fought(support::builder(&[("a.json", data)])));
+    assert_eq!(
+        fought(support::builder(&[("a.json", data)]).shipped_mods()),
+        fought(support::builder(&[("a.json", data)]))
+    );
 }
 
 #[test]
@@ -96,22 +111,28 @@ fn wild_choice(view: &FightView, number: u32) -> Choice {
         1 => Choice::aimed(&option.ability, point),
         2 => Choice::Charge { ability: option.ability.clone() },
         3 => Choice::Sneak,
-        _ => Choice::ability(&option.ability, option.targets.iter().skip(number % 2).take(1).filter_map(|unit| unit.place())),
+        _ => Choice::ability(
+            &option.ability,
+            option.targets.iter().skip(number % 2).take(1).filter_map(|unit| unit.place()),
+        ),
     }
 }
 
 #[test]
 fn random_teams_end_their_fights_with_every_pool_in_range() {
     let engine = arena();
-    let ids: Vec<String> = engine.list("character").unwrap().iter().map(|found| found["Id"].as_str().unwrap().into()).collect();
+    let ids: Vec<String> =
+        engine.list("character").unwrap().iter().map(|found| found["Id"].as_str().unwrap().into()).collect();
     let team = || prop::collection::vec(prop::sample::select(ids.clone()), 1..=4);
     let inputs = (team(), team(), any::<u32>(), any::<bool>(), prop::collection::vec(any::<u32>(), 0..60));
     let config = Config { cases: 40, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() };
     let check = |(attackers, defenders, seed, in_the_pit, wild): (Vec<String>, Vec<String>, u32, bool, Vec<u32>)| {
-        let [attackers, defenders] = [&attackers, &defenders].map(|team| team.iter().map(String::as_str).collect::<Vec<_>>());
+        let [attackers, defenders] =
+            [&attackers, &defenders].map(|team| team.iter().map(String::as_str).collect::<Vec<_>>());
         let mut session = Session::new(seed.into());
         let mut game = engine.open(&mut session);
-        game.start_fight(&played(&attackers, &defenders).rules(if in_the_pit { "blood_pit" } else { "arena" })).unwrap();
+        game.start_fight(&played(&attackers, &defenders).rules(if in_the_pit { "blood_pit" } else { "arena" }))
+            .unwrap();
         let mut wild = wild.into_iter();
         while let Some(view) = game.fight() {
             prop_assert!(view.round <= 200);
@@ -125,7 +146,8 @@ fn random_teams_end_their_fights_with_every_pool_in_range() {
         }
         let events = game.take_events();
         prop_assert!(support::problems(&events).is_empty(), "{:#?}", support::problems(&events));
-        let fallen = events.iter().filter_map(|event| if let Event::Died { unit, .. } = event { unit.place() } else { None });
+        let fallen =
+            events.iter().filter_map(|event| if let Event::Died { unit, .. } = event { unit.place() } else { None });
         let mut seen = std::collections::HashSet::new();
         prop_assert!(fallen.into_iter().all(|place| seen.insert(place)), "a unit dies once");
         Ok(())

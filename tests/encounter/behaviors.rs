@@ -84,7 +84,8 @@ fn melee_hits_within_reach_or_its_whole_arc() {
 #[test]
 fn ranged_deals_its_projectiles_out_and_wastes_none() {
     let targets = [dummy().at(5.0, 0.0), dummy().stat("Health", 4.0).at(8.0, 0.0), dummy().at(11.0, 0.0)];
-    let mut bout = Bout::of_affect(json!({"type": "ranged", "damage": 5, "projectiles": 4, "range": 10})).turns([user()], targets);
+    let mut bout =
+        Bout::of_affect(json!({"type": "ranged", "damage": 5, "projectiles": 4, "range": 10})).turns([user()], targets);
     assert_eq!(bout.attempt("it", &[D3]).unwrap_err(), "range");
     bout.uses("it", &[D1, D2]);
     assert_eq!(bout.healths(), [100.0, 85.0, 0.0, 100.0]);
@@ -94,7 +95,10 @@ fn ranged_deals_its_projectiles_out_and_wastes_none() {
 fn a_laser_hits_everyone_along_its_line() {
     let fired = |team: &str| {
         let bout = Bout::of_affect(json!({"type": "laser", "damage": 5, "range": 10, "team": team}));
-        let mut bout = bout.turns([user(), dummy().at(1.0, 1.0)], foes([(3.0, 3.0), (7.0, 7.0), (8.0, 8.0), (4.0, 2.0), (-2.0, -2.0)]));
+        let mut bout = bout.turns(
+            [user(), dummy().at(1.0, 1.0)],
+            foes([(3.0, 3.0), (7.0, 7.0), (8.0, 8.0), (4.0, 2.0), (-2.0, -2.0)]),
+        );
         bout.aims("it", 100.0, 100.0);
         bout.healths()
     };
@@ -104,7 +108,8 @@ fn a_laser_hits_everyone_along_its_line() {
 
 #[test]
 fn in_real_time_a_laser_follows_the_facing_or_the_hosts_word() {
-    let mut bout = Bout::of_affect(json!({"type": "laser", "damage": 5})).real_time([user()], foes([(0.0, 4.0), (50.0, 50.0)]));
+    let mut bout =
+        Bout::of_affect(json!({"type": "laser", "damage": 5})).real_time([user()], foes([(0.0, 4.0), (50.0, 50.0)]));
     bout.step(|game| game.cast(A1, "it", &[], None)).unwrap();
     assert_eq!(bout.healths(), [100.0; 3]);
     bout.step(|game| game.face(A1, Point::new(0.0, 1.0)).and_then(|()| game.cast(A1, "it", &[], None))).unwrap();
@@ -127,7 +132,8 @@ fn a_summon_takes_its_turns_and_then_leaves() {
 
 #[test]
 fn past_its_count_the_oldest_summon_makes_way() {
-    let mut bout = Bout::of_affect(json!({"type": "summon", "character": "wolf", "count": 2})).real_time([user()], [dummy()]);
+    let mut bout =
+        Bout::of_affect(json!({"type": "summon", "character": "wolf", "count": 2})).real_time([user()], [dummy()]);
     for _ in 0..3 {
         bout.step(|game| game.cast(A1, "it", &[], None)).unwrap();
     }
@@ -194,7 +200,11 @@ fn a_trail_follows_the_user_for_a_time_and_counts_as_one_area() {
 }
 
 /// Uses `it` outside a battle, and gives the events and what `read` then reads.
-fn outside<T>(properties: Value, target: Option<&str>, read: impl Fn(&mut skillforge::Game<'_>) -> T) -> (Vec<Value>, T) {
+fn outside<T>(
+    properties: Value,
+    target: Option<&str>,
+    read: impl Fn(&mut skillforge::Game<'_>) -> T,
+) -> (Vec<Value>, T) {
     let mut bout = Bout::of_affect(properties);
     let mut game = bout.engine.open(&mut bout.session);
     for who in ["me", "other"] {
@@ -220,9 +230,14 @@ fn a_stat_modifier_lasts_its_time() {
 
 #[test]
 fn an_effect_applicator_gives_its_stacks_for_its_turns() {
-    let (_, stacks) = outside(json!({"type": "effect_applicator", "effect": "maimed", "stacks": 2, "turns": 3}), Some("other"), |game| {
-        [2999, 1].map(|ms| (game.advance_clock(Duration::from_millis(ms)), game.stacks("other", "maimed").unwrap()).1)
-    });
+    let (_, stacks) = outside(
+        json!({"type": "effect_applicator", "effect": "maimed", "stacks": 2, "turns": 3}),
+        Some("other"),
+        |game| {
+            [2999, 1]
+                .map(|ms| (game.advance_clock(Duration::from_millis(ms)), game.stacks("other", "maimed").unwrap()).1)
+        },
+    );
     assert_eq!(stacks, [2, 0]);
 }
 
@@ -247,7 +262,8 @@ fn outside_a_battle_damage_is_the_amount_and_only_the_target_gets_it() {
 #[test]
 fn without_positions_the_policy_uses_each_harmful_behaviour_on_the_enemy_alone() {
     for kind in HARMFUL {
-        let mut bout = Bout::of_affect(json!({"type": kind, "damage": 7})).turns([dummy().skill("it"), dummy()], [dummy()]);
+        let mut bout =
+            Bout::of_affect(json!({"type": kind, "damage": 7})).turns([dummy().skill("it"), dummy()], [dummy()]);
         bout.decide(Choice::Auto).unwrap();
         bout.passes(1);
         assert_eq!(bout.healths(), [100.0, 100.0, 93.0], "{kind}");
@@ -256,7 +272,8 @@ fn without_positions_the_policy_uses_each_harmful_behaviour_on_the_enemy_alone()
 
 #[test]
 fn an_affect_for_the_user_alone_follows_one_that_has_targets() {
-    let affects = json!([{"type": "decoy"}, {"type": "melee", "damage": 5}, {"type": "heal", "on": "user", "damage": 2}]);
+    let affects =
+        json!([{"type": "decoy"}, {"type": "melee", "damage": 5}, {"type": "heal", "on": "user", "damage": 2}]);
     let mut bout = Bout::of_ability(json!({"HpCost": 10, "Affects": affects})).against(dummy());
     bout.uses("it", &[D1]);
     assert_eq!(bout.healths(), [92.0, 95.0, 1.0]);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use skillforge::{
-    BattleReport, Choice, Decision, Engine, EngineBuilder, Fighter, FightView, Game, Matchup, Place, Point, Session,
+    BattleReport, Choice, Decision, Engine, EngineBuilder, FightView, Fighter, Game, Matchup, Place, Point, Session,
     Side, UnitView,
 };
 

@@ -22,10 +22,17 @@ fn assert_says(keys: Value, severity: Severity, words: &str) {
 
 #[test]
 fn impossible_abilities_are_refused() {
-    assert_says(json!({"RollsToHit": true, "AttackRolls": 2, "AutomaticHits": 3}), Severity::Error, "`AutomaticHits` (3) is more than");
+    assert_says(
+        json!({"RollsToHit": true, "AttackRolls": 2, "AutomaticHits": 3}),
+        Severity::Error,
+        "`AutomaticHits` (3) is more than",
+    );
     assert_says(json!({"MinRange": 5, "MaxRange": 4}), Severity::Error, "`MinRange` (5) is beyond");
     assert_says(json!({"Effects": [{"Category": "stat_buff", "Amount": 1}]}), Severity::Error, "needs a `Stat`");
-    assert_eq!(diagnostic(json!({"RollsToHit": true, "AttackRolls": 2, "AutomaticHits": 2, "MinRange": 4, "MaxRange": 4})), None);
+    assert_eq!(
+        diagnostic(json!({"RollsToHit": true, "AttackRolls": 2, "AutomaticHits": 2, "MinRange": 4, "MaxRange": 4})),
+        None
+    );
 }
 
 #[test]

@@ -22,7 +22,8 @@ const WORKED: [(&str, f64); 4] = [("DR", 5.0), ("PDRF", 5.0), ("DRP", 25.0), ("P
 
 #[test]
 fn the_worked_hit_is_15_and_shows_its_steps() {
-    let mut bout = Bout::of_ability(json!({"Damage": 50, "DamageType": "physical"})).against(with_stats(dummy(), &WORKED));
+    let mut bout =
+        Bout::of_ability(json!({"Damage": 50, "DamageType": "physical"})).against(with_stats(dummy(), &WORKED));
     let steps = &each(&bout.uses("it", &[D1]), "damaged", "steps")[0];
     let expected = [("50", 50.0), ("DR 5", 45.0), ("PDRF 5", 40.0), ("DRP 25", 30.0), ("PDRP 50", 15.0)];
     assert_eq!(*steps, Value::Array(expected.map(|(label, value)| json!({"label": label, "value": value})).into()));
@@ -32,7 +33,8 @@ fn the_worked_hit_is_15_and_shows_its_steps() {
 #[test]
 fn each_type_meets_its_own_stats() {
     let stats = [("PDRF", 1.0), ("MDRF", 10.0), ("MDRP", 50.0), ("RDRF", 20.0), ("RDRP", 10.0), ("Oil", 7.0)];
-    let of_type = |name: &str| dealt(json!({"DamageType": name}), &stats, json!({"DamageTypes": {"fire": {"Flat": "Oil"}}}));
+    let of_type =
+        |name: &str| dealt(json!({"DamageType": name}), &stats, json!({"DamageTypes": {"fire": {"Flat": "Oil"}}}));
     assert_eq!(["physical", "magical", "ranged", "fire"].map(of_type), [49.0, 20.0, 27.0, 43.0]);
 }
 
@@ -57,7 +59,10 @@ fn armour_modes() {
     let stats = [("Armour", 9.0), ("Ward", 3.0)];
     let rules = || json!({"ArmourModes": {"blunt": {"Share": 2}}});
     let in_mode = |mode: &str| dealt(json!({"ArmourPenetration": mode}), &stats, rules());
-    assert_eq!(["normal", "pierce", "rend", "true", "arcane", "blunt"].map(in_mode), [41.0, 45.0, 41.0, 50.0, 47.0, 32.0]);
+    assert_eq!(
+        ["normal", "pierce", "rend", "true", "arcane", "blunt"].map(in_mode),
+        [41.0, 45.0, 41.0, 50.0, 47.0, 32.0]
+    );
     assert_eq!(dealt(json!({}), &stats, json!({"Armour": false})), 50.0);
 }
 
@@ -99,7 +104,7 @@ fn a_new_barrier_replaces_only_a_smaller_remainder() {
     let mut bout = Bout::of(content).turns([unit("user", &["big", "small", "hit"])], [dummy()]);
     let left = ["big", "small", "hit", "small"].map(|ability| (bout.uses(ability, &[D1]), bout.unit(D1).barrier).1);
     assert_eq!(left, [20.0, 20.0, 5.0, 10.0]);
-    assert_eq!(bout.buffs(D1), ["small 1"]);
+    assert_eq!(bout.buffs(D1), ["Small 1"]);
 }
 
 /// What a heal of 100 gives a patient who has lost `lost`.

@@ -25,7 +25,8 @@ fn damage_over_time_takes_the_output_a_formula_or_a_flat_value_and_is_not_reduce
     let ticks = |how_much: &str, amount: Value| {
         let effect = json!({"Category": "damage_over_time", "HowMuch": how_much, "Amount": amount, "Turns": 2});
         let bout = Bout::of(json!({"ability": [hit_with("it", effect)]}));
-        let mut bout = bout.turns([unit("user", &["it"]).stat("INT", 3.0)], [dummy().stat("DR", 50.0).stat("Armour", 9.0)]);
+        let mut bout =
+            bout.turns([unit("user", &["it"]).stat("INT", 3.0)], [dummy().stat("DR", 50.0).stat("Armour", 9.0)]);
         bout.uses("it", &[D1]);
         amounts(&bout.passes(8), "damaged")
     };
@@ -36,7 +37,9 @@ fn damage_over_time_takes_the_output_a_formula_or_a_flat_value_and_is_not_reduce
 
 #[test]
 fn healing_over_time_takes_the_abilitys_healing() {
-    let mut bout = Bout::of_ability(json!({"HpCost": 50, "Healing": 5, "Effects": [{"Category": "heal_over_time", "Turns": 3}]})).against(dummy());
+    let mut bout =
+        Bout::of_ability(json!({"HpCost": 50, "Healing": 5, "Effects": [{"Category": "heal_over_time", "Turns": 3}]}))
+            .against(dummy());
     bout.uses("it", &[]);
     bout.passes(10);
     assert_eq!(bout.healths()[0], 70.0);
@@ -45,7 +48,8 @@ fn healing_over_time_takes_the_abilitys_healing() {
 #[test]
 fn the_target_gets_an_effect_with_each_hit_and_the_user_once() {
     let tick = |on: &str| json!({"On": on, "Category": "damage_over_time", "Amount": 1, "Turns": 1});
-    let mut bout = Bout::of_ability(json!({"AttackRolls": 3, "Effects": [tick("target"), tick("user")]})).against(dummy());
+    let mut bout =
+        Bout::of_ability(json!({"AttackRolls": 3, "Effects": [tick("target"), tick("user")]})).against(dummy());
     bout.uses("it", &[D1]);
     bout.passes(10);
     assert_eq!(bout.healths(), [99.0, 97.0]);
@@ -86,7 +90,8 @@ fn protected(effect: Value, first: bool) -> (f64, String) {
     for ability in if first { ["help", "nasty"] } else { ["nasty", "help"] } {
         bout.uses(ability, &[D1]);
     }
-    let harmful: Vec<String> = bout.buffs(D1).into_iter().filter(|buff| ["Rooted 1", "Burning 1"].contains(&buff.as_str())).collect();
+    let harmful: Vec<String> =
+        bout.buffs(D1).into_iter().filter(|buff| ["Rooted 1", "Burning 1"].contains(&buff.as_str())).collect();
     (100.0 - bout.healths()[1], harmful.join(", "))
 }
 
@@ -112,7 +117,11 @@ fn utility_effects_by_category_and_ready_made() {
 
 #[test]
 fn double_damage_and_life_drain() {
-    let abilities = [json!({"Id": "hit", "Damage": 10, "DamageType": "physical", "HpCost": 50}), giving("double", json!({"Behavior": "double_damage"})), giving("drain", json!({"Behavior": "life_drain"}))];
+    let abilities = [
+        json!({"Id": "hit", "Damage": 10, "DamageType": "physical", "HpCost": 50}),
+        giving("double", json!({"Behavior": "double_damage"})),
+        giving("drain", json!({"Behavior": "life_drain"})),
+    ];
     let mut bout = holding(&abilities);
     bout.uses("double", &[]);
     bout.uses("drain", &[]);
@@ -142,7 +151,8 @@ fn roots_and_inverted_controls_act_on_movement() {
 
 fn inflicted(status: Value, hits: u32, enabled: bool) -> Bout {
     let ability = json!({"Id": "it", "AttackRolls": hits, "Statuses": [status]});
-    let mut bout = Bout::of(json!({"ability": [ability], "ruleset": [{"Id": "default", "Statuses": enabled}]})).against(dummy());
+    let mut bout =
+        Bout::of(json!({"ability": [ability], "ruleset": [{"Id": "default", "Statuses": enabled}]})).against(dummy());
     bout.uses("it", &[D1]);
     bout
 }
@@ -177,7 +187,10 @@ fn statuses_end_with_the_fight_even_when_wounds_stay() {
     let mut bout = Bout::of(content);
     let mut game = bout.engine.open(&mut bout.session);
     game.battle(&Matchup::new([skillforge::Fighter::entity("hero")], [unit("foe", &["it"])])).unwrap();
-    assert_eq!((game.health("hero").unwrap(), game.stacks("hero", "maimed").unwrap(), game.stacks("hero", "rooted").unwrap()), (8.0, 0, 1));
+    assert_eq!(
+        (game.health("hero").unwrap(), game.stacks("hero", "maimed").unwrap(), game.stacks("hero", "rooted").unwrap()),
+        (8.0, 0, 1)
+    );
 }
 
 #[test]
@@ -198,9 +211,10 @@ fn a_stacking_poison_and_a_heal_in_json_alone_are_tested_from_a_scenario() {
         ability.use who=monk ability=mend
         expect "health(monk) == 26"
     "#;
-    let events: Vec<Value> = support::play(support::builder(&[("data.json", data)]), scenario).iter().map(support::json).collect();
+    let events: Vec<Value> =
+        support::play(support::builder(&[("data.json", data)]), scenario).iter().map(support::json).collect();
     assert_eq!(each(&events, "expectation", "passed"), [true; 3]);
-    assert_eq!(each(&events, "ability_refused", "reason"), ["mend costs 1 mana, and monk has 0"]);
+    assert_eq!(each(&events, "ability_refused", "reason"), ["Mend costs 1 mana, and Monk has 0"]);
 }
 
 #[test]
@@ -214,7 +228,8 @@ fn the_same_confusion_works_on_a_player_an_enemy_and_a_summon() {
         "character": [{"Id": "wolf", "Health": 100, "Abilities": ["bite"]}],
     });
     for (victim, meant) in [(A1, D1), (D1, A1), (A2, D1)] {
-        let mut bout = Bout::of(content.clone()).real_time([unit("player", &["bite", "call", "daze"])], [unit("enemy", &["bite"])]);
+        let mut bout = Bout::of(content.clone())
+            .real_time([unit("player", &["bite", "call", "daze"])], [unit("enemy", &["bite"])]);
         bout.step(|game| game.cast(A1, "call", &[], None)).unwrap();
         bout.step(|game| game.cast(A1, "daze", &[victim], None)).unwrap();
         assert_eq!(bout.buffs(victim), ["Confusion 1"]);

@@ -16,7 +16,8 @@ fn rounds_go_by_initiative_and_advance_the_clock_and_run_out_in_a_draw() {
     let (engine, mut session) = (Bout::of(content).engine, Session::new(1));
     let mut game = engine.open(&mut session);
     let quick = |id: &str, agility| unit(id, &["it"]).stat("AGI", agility);
-    let report = game.battle(&Matchup::new([quick("slow", 1.0), quick("fast", 9.0)], [quick("middling", 5.0)])).unwrap();
+    let report =
+        game.battle(&Matchup::new([quick("slow", 1.0), quick("fast", 9.0)], [quick("middling", 5.0)])).unwrap();
     let events: Vec<Value> = report.events.iter().map(support::json).collect();
     assert_eq!(each(&events, "turn_started", "unit"), ["fast", "middling", "slow", "fast", "middling", "slow"]);
     assert_eq!((report.outcome, report.attacker.total, report.defender.total), (Outcome::Draw, 198.0, 96.0));
@@ -27,7 +28,10 @@ fn rounds_go_by_initiative_and_advance_the_clock_and_run_out_in_a_draw() {
 fn a_side_with_nobody_standing_loses() {
     let engine = Bout::of(json!({"ability": [strike("big", 50), strike("small", 30)]})).engine;
     let fought = |left: &str, right: &str| {
-        let report = engine.open(&mut Session::new(1)).battle(&Matchup::new([unit("a", &[left])], [unit("d", &[right])])).unwrap();
+        let report = engine
+            .open(&mut Session::new(1))
+            .battle(&Matchup::new([unit("a", &[left])], [unit("d", &[right])]))
+            .unwrap();
         (report.outcome, report.attacker.total, report.defender.total)
     };
     assert_eq!(fought("big", "small"), (Outcome::Win, 70.0, 0.0));
@@ -64,7 +68,9 @@ fn chosen<const D: usize>(abilities: &[&str], lost: u32, foes: [Fighter; D]) -> 
         for event in bout.decide(Choice::Auto).unwrap() {
             let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
             match text(&event["type"]).as_str() {
-                "ability_used" => deeds.push(format!("{} {}", text(&event["ability"]), text(&event["targets"][0]["unit"]))),
+                "ability_used" => {
+                    deeds.push(format!("{} {}", text(&event["ability"]), text(&event["targets"][0]["unit"])))
+                }
                 kind @ ("moved" | "charging") => deeds.push(kind.to_owned()),
                 _ => {}
             }
@@ -93,10 +99,12 @@ fn the_default_policy_plays_sensibly() {
 }
 
 fn on_disk(damage: u32, with_slash: bool) -> String {
-    let slash = json!({"Id": "slash", "Damage": damage, "DamageType": "physical", "CanBeBlocked": true, "EndsTurn": false});
+    let slash =
+        json!({"Id": "slash", "Damage": damage, "DamageType": "physical", "CanBeBlocked": true, "EndsTurn": false});
     let block = json!({"Id": "block", "Reaction": true, "BlocksAllDamage": true});
     let venom = json!({"Id": "venom", "CooldownTurns": 5, "EndsTurn": false, "Effects": [{"Category": "dot", "Amount": 2, "Turns": 2}]});
-    json!({"Kind": "ability", "Items": if with_slash { vec![slash, block, venom] } else { vec![block, venom] }}).to_string()
+    json!({"Kind": "ability", "Items": if with_slash { vec![slash, block, venom] } else { vec![block, venom] }})
+        .to_string()
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Skills that change each step of a use, and hooks that set each other off.
 
 use serde_json::{Value, json};
-use skillforge::{Choice, Engine, Event, Matchup, Session};
+use skillforge::{Choice, Diagnostic, Engine, Matchup, Session};
 
 use crate::bout::*;
 use crate::support;
@@ -18,7 +18,8 @@ fn with_hooks(hooks: &str, on_user: bool) -> Bout {
     });
     let (user, target) = (unit("user", &["it", "mend"]).stat("Mana", 10.0), dummy().stat("DR", 2.0));
     let (user, target) = if on_user { (user.skill("s"), target) } else { (user, target.skill("s")) };
-    Bout::scripted(content, &[("s.lua", &format!("local s = {{}}\n{hooks}\nreturn s"))]).turns([user], [target, dummy()])
+    Bout::scripted(content, &[("s.lua", &format!("local s = {{}}\n{hooks}\nreturn s"))])
+        .turns([user], [target, dummy()])
 }
 
 #[test]
@@ -57,12 +58,13 @@ fn hooks_hear_of_a_fight_in_order() {
     let bout = Bout::scripted(content, &[("s.lua", &format!("local s = {{}}\n{hooks}\nreturn s"))]);
     let mut bout = bout.turns([unit("a", &["it"]).skill("s")], [unit("b", &[]).skill("s"), dummy()]);
     let events = [bout.uses("it", &[D1]), bout.passes(1)].concat();
-    let heard = ["a on_hit", "b on_damaged", "b on_death", "a on_kill", "a on_turn_end", "a on_round_start", "a on_turn_start"];
+    let heard =
+        ["a on_hit", "b on_damaged", "b on_death", "a on_kill", "a on_turn_end", "a on_round_start", "a on_turn_start"];
     assert_eq!(each(&events, "log", "text"), heard);
 }
 
 /// One hit of 10 between two units whose skills, from two mods, both have this hook.
-fn feud(hook: &str, health: f64) -> Vec<Event> {
+fn feud(hook: &str, health: f64) -> (Vec<Value>, Vec<Diagnostic>) {
     let files = |id: &str| {
         let skill = json!({"Kind": "skill", "Id": id}).to_string();
         [("skill.json".to_owned(), skill), (format!("{id}.lua"), format!("local s = {{}}\n{hook}\nreturn s"))]
@@ -71,15 +73,16 @@ fn feud(hook: &str, health: f64) -> Vec<Event> {
     let builder = Engine::builder().mod_files("one", files("mirror")).mod_files("two", files("spite"));
     let engine = support::clean(builder.mod_files("rules", [("rules.json", rules)]).load());
     let (left, right) = (unit("left", &["it"]).stat("Health", health), unit("right", &[]).stat("Health", health));
-    engine.open(&mut Session::new(1)).battle(&Matchup::new([left.skill("mirror")], [right.skill("spite")])).unwrap().events
+    let matchup = Matchup::new([left.skill("mirror")], [right.skill("spite")]);
+    let report = engine.open(&mut Session::new(1)).battle(&matchup).unwrap();
+    (report.events.iter().map(support::json).collect(), report.diagnostics)
 }
 
 #[test]
 fn two_mods_that_reflect_everything_reflect_once() {
     for health in [1_000_000.0, 15.0, 10.0] {
-        let events = feud("function s:on_damaged(ctx, hit) hit.attacker:damage(hit.amount) end", health);
-        assert!(support::problems(&events).is_empty(), "{:#?}", support::problems(&events));
-        let events: Vec<Value> = events.iter().map(support::json).collect();
+        let (events, problems) = feud("function s:on_damaged(ctx, hit) hit.attacker:damage(hit.amount) end", health);
+        assert!(problems.is_empty(), "{problems:#?}");
         assert_eq!(amounts(&events, "damaged"), [10.0, 10.0]);
         assert_eq!(each(&events, "died", "unit").len(), if health == 10.0 { 2 } else { 0 });
     }
@@ -87,11 +90,12 @@ fn two_mods_that_reflect_everything_reflect_once() {
 
 #[test]
 fn triggers_that_feed_each_other_end_at_the_limit_which_names_both() {
-    let hook = "function s:on_event(ctx, event) if event.name == 'damaged' then event.attacker:damage(event.amount) end end";
-    let problems = support::problems(&feud(hook, 1_000_000.0));
+    let hook =
+        "function s:on_event(ctx, event) if event.name == 'damaged' then event.attacker:damage(event.amount) end end";
+    let (_, problems) = feud(hook, 1_000_000.0);
     assert!(problems.len() == 1 && problems[0].message().contains("`mirror` and `spite`"), "{problems:#?}");
 
-    let events: Vec<Value> = feud(hook, 15.0).iter().map(support::json).collect();
+    let (events, _) = feud(hook, 15.0);
     assert_eq!(each(&events, "died", "unit"), ["right", "left"]);
     assert_eq!(each(&events, "battle_ended", "outcome"), ["DRAW"]);
 }

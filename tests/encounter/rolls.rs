@@ -8,7 +8,8 @@ use crate::support;
 
 /// A free attack of d20 against 10, for 10 damage, with these keys and rules.
 fn attack(keys: Value, mut rules: Value) -> Bout {
-    let mut ability = json!({"Id": "it", "RollsToHit": true, "Damage": 10, "DamageType": "physical", "EndsTurn": false});
+    let mut ability =
+        json!({"Id": "it", "RollsToHit": true, "Damage": 10, "DamageType": "physical", "EndsTurn": false});
     ability.as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
     rules["Id"] = "default".into();
     Bout::of(json!({"ability": [ability], "ruleset": [rules]}))
@@ -22,7 +23,8 @@ fn result(bout: &mut Bout, faces: &[u32]) -> (Vec<Value>, Vec<f64>) {
 #[test]
 fn an_attack_must_beat_the_defence_unless_ties_hit() {
     let formulas = || json!({"Attack": "[1d20]+STR", "Defence": "10+AGI"});
-    let teams = |bout: Bout| bout.turns([unit("user", &["it"]).stat("STR", 2.0).stat("AGI", 50.0)], [dummy().stat("AGI", 4.0)]);
+    let teams =
+        |bout: Bout| bout.turns([unit("user", &["it"]).stat("STR", 2.0).stat("AGI", 50.0)], [dummy().stat("AGI", 4.0)]);
     let mut strict = teams(attack(formulas(), json!({})));
     assert_eq!(result(&mut strict, &[12]), (vec![json!("miss")], vec![]));
     assert_eq!(result(&mut strict, &[13]), (vec![json!("hit")], vec![10.0]));
@@ -37,7 +39,8 @@ fn each_hit_deals_the_damage_and_automatic_hits_need_no_roll() {
 
 #[test]
 fn a_save_halves_its_hit_and_stops_effects() {
-    let keys = || json!({"SavingThrow": "CON", "Defence": 0, "Effects": [{"Behavior": "rooted"}], "Statuses": ["maimed"]});
+    let keys =
+        || json!({"SavingThrow": "CON", "Defence": 0, "Effects": [{"Behavior": "rooted"}], "Statuses": ["maimed"]});
     let mut bout = attack(keys(), json!({})).against(dummy().stat("CON", 3.0));
     assert_eq!(result(&mut bout, &[12, 9]), (vec![json!("saved")], vec![5.0]));
     assert!(bout.buffs(D1).is_empty());
@@ -52,7 +55,8 @@ fn a_save_halves_its_hit_and_stops_effects() {
 
 #[test]
 fn crits_and_fumbles_go_by_the_dice_alone() {
-    let keys = json!({"Attack": "[1d20]+100", "CritPercent": 10, "FumblePercent": 10, "CritDamage": 25, "OnFumble": "rooted"});
+    let keys =
+        json!({"Attack": "[1d20]+100", "CritPercent": 10, "FumblePercent": 10, "CritDamage": 25, "OnFumble": "rooted"});
     let mut bout = attack(keys, json!({})).against(dummy());
     assert_eq!(result(&mut bout, &[18]), (vec![json!("hit")], vec![10.0]));
     assert_eq!(result(&mut bout, &[19]), (vec![json!("crit")], vec![25.0]));
@@ -64,7 +68,8 @@ fn crits_and_fumbles_go_by_the_dice_alone() {
 
 #[test]
 fn a_crit_effect_serves_the_user_for_that_hit_or_harms_the_target() {
-    let mut doubled = attack(json!({"CritPercent": 5, "OnCrit": "double_damage", "AttackRolls": 2}), json!({})).against(dummy());
+    let mut doubled =
+        attack(json!({"CritPercent": 5, "OnCrit": "double_damage", "AttackRolls": 2}), json!({})).against(dummy());
     assert_eq!(result(&mut doubled, &[20, 19]).1, [20.0, 10.0]);
     let mut rooting = attack(json!({"CritPercent": 5, "OnCrit": "rooted"}), json!({})).against(dummy());
     result(&mut rooting, &[20]);
@@ -73,9 +78,12 @@ fn a_crit_effect_serves_the_user_for_that_hit_or_harms_the_target() {
 
 /// The shares of hits, crits included, and of crits, over 40 seeds of 100 attacks.
 fn rates(keys: Value) -> (f64, f64) {
-    let mut ability = json!({"Id": "it", "RollsToHit": true, "AttackRolls": 100, "Damage": 1, "DamageType": "physical"});
+    let mut ability =
+        json!({"Id": "it", "RollsToHit": true, "AttackRolls": 100, "Damage": 1, "DamageType": "physical"});
     ability.as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
-    let engine = support::clean(mods(&json!({"ability": [ability], "ruleset": [{"Id": "default", "MaxRounds": 1}]}), &[]).load());
+    let engine = support::clean(
+        mods(&json!({"ability": [ability], "ruleset": [{"Id": "default", "MaxRounds": 1}]}), &[]).load(),
+    );
     let matchup = Matchup::new([unit("user", &["it"])], [dummy().stat("Health", 1000.0)]);
     let battle = |seed| engine.open(&mut Session::new(0)).battle(&matchup.clone().seed(seed)).unwrap().events;
     let events: Vec<Value> = (0..40).flat_map(battle).map(|event| support::json(&event)).collect();
@@ -107,7 +115,8 @@ fn hit_and_crit_rates_match_those_on_paper() {
 
 /// The attack, the defence and the damage of a roll of 15 at a target with Cover 2, so many metres away.
 fn shot(keys: Value, rules: Value, metres: f64) -> Result<[f64; 3], String> {
-    let mut bout = attack(keys, rules).turns([unit("user", &["it"]).at(0.0, 0.0)], [dummy().stat("Cover", 2.0).at(metres, 0.0)]);
+    let mut bout =
+        attack(keys, rules).turns([unit("user", &["it"]).at(0.0, 0.0)], [dummy().stat("Cover", 2.0).at(metres, 0.0)]);
     let events = bout.dice(20, &[15]).attempt("it", &[D1])?;
     let rolled = |field| each(&events, "attack_rolled", field)[0].as_f64().unwrap();
     Ok([rolled("attack"), rolled("defence"), amounts(&events, "damaged").iter().sum()])
@@ -116,7 +125,10 @@ fn shot(keys: Value, rules: Value, metres: f64) -> Result<[f64; 3], String> {
 #[test]
 fn cover_counts_against_ranged_attacks_only() {
     let defence = |kind: &str, metres| shot(json!({"RangeType": kind}), json!({}), metres).unwrap()[1];
-    assert_eq!([defence("melee", 1.0), defence("ranged", 1.0), defence("both", 1.0), defence("both", 5.0)], [10.0, 12.0, 10.0, 12.0]);
+    assert_eq!(
+        [defence("melee", 1.0), defence("ranged", 1.0), defence("both", 1.0), defence("both", 5.0)],
+        [10.0, 12.0, 10.0, 12.0]
+    );
 }
 
 #[test]
@@ -144,7 +156,8 @@ fn quirks_go_by_the_range_type() {
 #[test]
 fn a_charge_takes_a_turn_and_serves_one_use() {
     let charge = || Choice::Charge { ability: "it".into() };
-    let mut needed = Bout::of_ability(json!({"Damage": 10, "DamageType": "ranged", "NeedsCharge": true})).against(dummy());
+    let mut needed =
+        Bout::of_ability(json!({"Damage": 10, "DamageType": "ranged", "NeedsCharge": true})).against(dummy());
     for _ in 0..2 {
         assert_eq!(needed.attempt("it", &[D1]).unwrap_err(), "charge");
         needed.decide(charge()).unwrap();
@@ -166,7 +179,8 @@ fn a_charge_takes_a_turn_and_serves_one_use() {
 
 #[test]
 fn a_sneaking_unit_is_hidden_and_strikes_at_an_advantage_but_leaves_no_effects() {
-    let keys = json!({"Effects": [{"Behavior": "rooted"}], "Affects": [{"type": "effect_applicator", "effect": "bleed"}]});
+    let keys =
+        json!({"Effects": [{"Behavior": "rooted"}], "Affects": [{"type": "effect_applicator", "effect": "bleed"}]});
     let mut bout = attack(keys, json!({})).turns([unit("thief", &["it"]), dummy()], [unit("guard", &["it"])]);
     bout.decide(Choice::Sneak).unwrap();
     bout.passes(1);

@@ -28,7 +28,10 @@ fn who_and_which_team() {
 fn a_weapon_may_take_everyone_in_range() {
     let after = |targets: &str| {
         let bout = Bout::of_ability(json!({"Targets": targets, "MaxRange": 5, "Damage": 10, "DamageType": "physical"}));
-        let mut bout = bout.turns([unit("me", &["it"]).at(0.0, 0.0), dummy().at(1.0, 0.0)], [dummy().at(5.0, 0.0), dummy().at(6.0, 0.0)]);
+        let mut bout = bout.turns(
+            [unit("me", &["it"]).at(0.0, 0.0), dummy().at(1.0, 0.0)],
+            [dummy().at(5.0, 0.0), dummy().at(6.0, 0.0)],
+        );
         bout.uses("it", &[]);
         bout.healths()
     };
@@ -39,7 +42,8 @@ fn a_weapon_may_take_everyone_in_range() {
 
 #[test]
 fn a_refused_choice_says_why_and_costs_nothing() {
-    let keys = json!({"Damage": 10, "DamageType": "ranged", "TargetCount": 2, "MinRange": 2, "MaxRange": 6, "ManaCost": 3});
+    let keys =
+        json!({"Damage": 10, "DamageType": "ranged", "TargetCount": 2, "MinRange": 2, "MaxRange": 6, "ManaCost": 3});
     let foes = [1.0, 2.0, 6.0, 4.0, 6.5].map(|x| dummy().at(x, 0.0));
     let mut bout = Bout::of_ability(keys).turns([unit("me", &["it"]).stat("Mana", 3.0).at(0.0, 0.0)], foes);
     let (before, d) = (bout.session.save_to_string(), skillforge::Place::defender);
@@ -75,8 +79,11 @@ fn melee_needs_a_walk_but_without_positions_everyone_is_in_range() {
 
 #[test]
 fn costs_are_paid_from_each_pool_but_never_the_last_health() {
-    let user = |health, mana, energy| unit("me", &["it"]).stat("Health", health).stat("Mana", mana).stat("Energy", energy);
-    let costly = |user| Bout::of_ability(json!({"HpCost": 5, "ManaCost": 4, "EnergyCost": 3, "ApShown": 9})).turns([user], [dummy()]);
+    let user =
+        |health, mana, energy| unit("me", &["it"]).stat("Health", health).stat("Mana", mana).stat("Energy", energy);
+    let costly = |user| {
+        Bout::of_ability(json!({"HpCost": 5, "ManaCost": 4, "EnergyCost": 3, "ApShown": 9})).turns([user], [dummy()])
+    };
     let mut bout = costly(user(10.0, 10.0, 10.0));
     assert_eq!(bout.decision().options[0].ap_shown, Some(9.0));
     bout.uses("it", &[]);
@@ -97,7 +104,10 @@ fn energy_returns_by_the_ruleset() {
         bout.passes(1);
         bout.unit(A1).energy.0
     };
-    assert_eq!([json!({}), json!({"EnergyPerTurn": 2}), json!({"EnergyAsActionPoints": true})].map(next_turn), [1.0, 3.0, 5.0]);
+    assert_eq!(
+        [json!({}), json!({"EnergyPerTurn": 2}), json!({"EnergyAsActionPoints": true})].map(next_turn),
+        [1.0, 3.0, 5.0]
+    );
 }
 
 #[test]
@@ -131,7 +141,10 @@ fn what_is_not_usable_in_combat_works_only_outside() {
     let mut bout = Bout::of(content.clone()).against(dummy());
     assert!(bout.decision().options.is_empty());
     assert_eq!(bout.attempt("it", &[]).unwrap_err(), "not_in_combat");
-    support::play(mods(&content, &[]), "entity.damage who=me amount=7\nability.use who=me ability=it\nexpect \"health(me) == 7\"");
+    support::play(
+        mods(&content, &[]),
+        "entity.damage who=me amount=7\nability.use who=me ability=it\nexpect \"health(me) == 7\"",
+    );
 }
 
 /// Which of a row of foes an area of 3 m, aimed at (4, 0) from the origin, hits.
@@ -155,7 +168,8 @@ fn area_shapes() {
 fn a_lasting_area_is_thrown_within_range_and_hits_whom_it_says_for_its_rounds() {
     let keys = json!({"Damage": 5, "DamageType": "magical", "Radius": 1, "MaxThrowRange": 6, "LastsRounds": 2, "LastingHits": "either"});
     // The caster acts last, which must not shorten the area's life.
-    let mut bout = Bout::of_ability(keys).turns([dummy().at(6.0, 0.0)], [dummy().at(6.0, 3.0), unit("me", &["it"]).at(0.0, 0.0)]);
+    let mut bout =
+        Bout::of_ability(keys).turns([dummy().at(6.0, 0.0)], [dummy().at(6.0, 3.0), unit("me", &["it"]).at(0.0, 0.0)]);
     bout.passes(2);
     assert_eq!(bout.decide(Choice::aimed("it", Point::new(6.1, 0.0))).unwrap_err(), "range");
     bout.aims("it", 6.0, 0.0);
@@ -173,14 +187,19 @@ fn an_area_around_the_user_spares_it_also_outside_a_battle() {
         "ability": [{"Id": "nova", "Targets": "self", "Radius": 3, "Damage": 4, "DamageType": "magical"}],
         "character": [{"Id": "me", "Health": 9}, {"Id": "foe", "Health": 9}],
     });
-    support::play(mods(&content, &[]), "ability.use who=me ability=nova target=foe\nexpect \"health(me) == 9 && health(foe) == 5\"");
+    support::play(
+        mods(&content, &[]),
+        "ability.use who=me ability=nova target=foe\nexpect \"health(me) == 9 && health(foe) == 5\"",
+    );
 }
 
 #[test]
 fn abilities_come_from_every_kind_of_giver() {
     let ids = ["all", "novice", "master", "born", "rank1", "rank3", "wielded", "granted", "own", "nobodys"];
-    let hero = |id: &str, level: u32, rank: u32| json!({"Id": id, "Level": level, "Class": "c", "Race": "r",
-        "Perks": [{"Id": "p", "Rank": rank}], "Equipment": ["i"], "Skills": ["s"], "Actions": ["own"], "Health": 1});
+    let hero = |id: &str, level: u32, rank: u32| {
+        json!({"Id": id, "Level": level, "Class": "c", "Race": "r",
+        "Perks": [{"Id": "p", "Rank": rank}], "Equipment": ["i"], "Skills": ["s"], "Actions": ["own"], "Health": 1})
+    };
     let content = json!({
         "ability": ids.map(|id| json!({"Id": id})),
         "ruleset": [{"Id": "default", "Abilities": ["all"]}],

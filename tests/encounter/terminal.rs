@@ -28,21 +28,38 @@ fn play(typed: &str) -> Output {
 #[track_caller]
 fn assert_in_order(text: &str, parts: &[&str]) {
     let squeezed = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    parts.iter().fold(squeezed.as_str(), |rest, part| rest.split_once(part).unwrap_or_else(|| panic!("no `{part}` in\n{text}")).1);
+    parts.iter().fold(squeezed.as_str(), |rest, part| {
+        rest.split_once(part).unwrap_or_else(|| panic!("no `{part}` in\n{text}")).1
+    });
 }
 
 #[test]
 fn explain_shows_how_a_hit_became_its_number() {
     let output = game().run("battle --mods mods --attacker knight --defender ogre --seed 1 --explain");
     let steps = "takes 15 physical (15 left) 50 45+STR: STR 5 45 DR 5 40 PDRF 5 30 DRP 25 15 PDRP 50";
-    assert_in_order(&output.stdout, &["Knight uses Slash on Ogre", "(25 [d20: 20, STR 5] against 10)", steps, "Ogre falls", "WIN"]);
+    assert_in_order(
+        &output.stdout,
+        &["Knight uses Slash on Ogre", "(25 [d20: 20, STR 5] against 10)", steps, "Ogre falls", "WIN"],
+    );
 }
 
 #[test]
 fn a_person_moves_attacks_and_aims() {
     let output = play("1\n7\n2 troll\n?\nm d1\n1 og\n2 6, 0.5\n");
-    assert_in_order(&output.stderr, &["no target is in range", "`7` is not one of the choices", "Nobody standing is called `troll`"]);
-    let seen = ["a1 · · · · · d1", "Hero's turn, 5 m", "1. Slash ~50 damage", "q stop playing", "moves 4.5 m", "takes 15", "uses Bomb on Ogre", "WIN"];
+    assert_in_order(
+        &output.stderr,
+        &["no target is in range", "`7` is not one of the choices", "Nobody standing is called `troll`"],
+    );
+    let seen = [
+        "a1 · · · · · d1",
+        "Hero's turn, 5 m",
+        "1. Slash ~50 damage",
+        "q stop playing",
+        "moves 4.5 m",
+        "takes 15",
+        "uses Bomb on Ogre",
+        "WIN",
+    ];
     assert_in_order(&output.stdout, &seen);
     assert_eq!(output.status, Some(0));
 }

@@ -39,7 +39,7 @@ pub(super) struct Zone {
 
 /// A unit's promise to leave areas behind it as it moves.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Trail {
+pub(super) struct Trail {
     pub(super) owner: u32,
     ability: Id,
     affect: u32,

@@ -17,7 +17,7 @@ mod turns;
 mod using;
 mod view;
 
-pub(crate) use areas::{Placement, Trail};
+pub(crate) use areas::Placement;
 pub use choice::{Choice, Place};
 pub(crate) use choice::{point_data, point_of};
 pub(crate) use geometry::Area;
@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use summons::Arrival;
 pub use view::{AbilityOption, AreaView, Decision, FightView, Threat, UnitView};
 
-use self::areas::Zone;
+use self::areas::{Trail, Zone};
 use self::using::Use;
 use super::Stage;
 use crate::Id;

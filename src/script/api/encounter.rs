@@ -170,8 +170,7 @@ impl Api<'_, '_, '_, '_> {
             self.during(Mode::Encounter)?;
         }
         let (stage, call) = (self.frame.stage(), self.frame.call);
-        let is_answer =
-            stage.is_some_and(|stage| stage.is_within(Hook::OnDamaged) || stage.is_within(Hook::ModifyDamageTaken));
+        let is_answer = self.answering().next().is_some();
         let kind = match call.map(|call| call.hook) {
             None => HitKind::Exact,
             Some(Hook::OnTick) => HitKind::OverTime,
@@ -182,6 +181,12 @@ impl Api<'_, '_, '_, '_> {
         Ok(Hit::new(cause, self.frame.holder(), self.subject, self.number(1)?, kind))
     }
 
+    /// The units whose hooks are answering damage that they took, outermost first.
+    fn answering(&self) -> impl Iterator<Item = u32> {
+        let chain = self.frame.stage().into_iter().flat_map(|stage| stage.chain());
+        chain.filter(|call| matches!(call.hook, Hook::OnDamaged | Hook::ModifyDamageTaken)).map(|call| call.owner)
+    }
+
     fn damage(&mut self) -> Result<f64> {
         let named = || Ok(Options(Data::object([("type", Data::Text(self.text(2)?))])));
         let options = if self.is_given(2) && !self.is_table(2) { named() } else { self.options(2, &DAMAGE_KEYS) }?;
@@ -190,6 +195,11 @@ impl Api<'_, '_, '_, '_> {
         hit.damage_type.take_if(|name| name.eq_ignore_ascii_case("none"));
         (hit.ignores_barriers, hit.ignores_reduction) = (options.flag("ignores_barriers"), options.flag("ignores_dr"));
         hit.kind = if options.flag("reflected") { HitKind::Reflected } else { hit.kind };
+        // What a unit sent back is not sent back to it again, whether or not the script looks at `hit.reflected`.
+        let earlier = self.answering().count().saturating_sub(1);
+        if self.answering().take(earlier).any(|sender| sender == self.subject) {
+            return Ok(0.0);
+        }
         Ok(self.change(self.buff_steps())?.damage(hit))
     }
 
