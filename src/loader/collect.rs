@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::files::{Files, is_content, is_manifest};
 use super::jsonc::Parser;
+use super::repair::narrowed;
 use crate::content::{Json, Kind, Member, Node, repeated_key, snake_case};
 use crate::diagnostic::{Diagnostics, near_miss};
 use crate::source::{extension, stem};
@@ -132,6 +133,7 @@ impl Sorter<'_> {
             self.diagnostics.push(warning.with_hint("write a kind such as \"skill\"").at(&written.span));
             return None;
         };
+        let name = &*narrowed(name.trim());
         if let Some(kind) = Kind::named(name) {
             return Some(kind.name().into());
         }

@@ -9,7 +9,7 @@ use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
 use super::files::Files;
 use super::includes::Includes;
-use super::repair::Prepared;
+use super::repair::{Prepared, is_full_width, narrowed};
 use crate::content::{Json, Member, Node};
 use crate::source::{SourceFile, Span};
 use crate::{Diagnostic, Result};
@@ -90,7 +90,7 @@ impl Parser {
                         }
                         value => self.convert(files, file, prepared, value, depth + 1)?,
                     };
-                    members.push(Member::new(property.name.as_str().trim(), key_span, value));
+                    members.push(Member::new(&narrowed(property.name.as_str().trim()), key_span, value));
                 }
                 Json::Object(members)
             }
@@ -138,6 +138,10 @@ fn syntax_error(file: &Arc<SourceFile>, error: &ParseError) -> Diagnostic {
         _ if line.text().starts_with("```") => "remove the ``` lines around the JSON",
         _ if line.text().starts_with(['#']) || line.text().starts_with("--") => "a comment starts with //",
         _ if after.starts_with('%') => "put a percentage in quotes, as in \"25%\"",
+        _ if after.trim_start().starts_with(is_full_width) => "this is a full-width character: type the ASCII one",
+        _ if after.trim_start_matches('-').starts_with("NaN") || after.trim_start_matches('-').starts_with("Inf") => {
+            "write a finite number"
+        }
         ExpectedComma => "add a comma after this value; inside a text, write a quote as \\\"",
         ExpectedColonAfterObjectKey => "write \"Key\": value, with a colon; a number has a decimal point and no commas",
         UnterminatedObject => "add the `}` that closes this `{`",

@@ -1,5 +1,6 @@
 //! Turns JSON as people type it into JSON that the parser accepts, keeping every offset.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -97,4 +98,17 @@ impl Prepared {
         self.replace(text, end, if opening == '\'' { "'  " } else { "\"  " }.to_owned());
         Ok(end + 3 - start)
     }
+}
+
+/// Whether it is an ASCII character as a keyboard in Chinese or Japanese mode types it.
+pub(super) fn is_full_width(c: char) -> bool {
+    ('！'..='～').contains(&c)
+}
+
+/// A key or a kind that was typed wholly in full-width characters, in ASCII.
+pub(super) fn narrowed(word: &str) -> Cow<'_, str> {
+    if !word.chars().all(is_full_width) {
+        return Cow::Borrowed(word);
+    }
+    word.chars().filter_map(|c| char::from_u32(c as u32 - ('！' as u32 - '!' as u32))).collect()
 }

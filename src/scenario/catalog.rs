@@ -113,7 +113,7 @@ impl Scenarios {
     }
 }
 
-/// Parses files of one mod, or of none. Those that another includes are no scenarios of their own.
+/// Parses files of one mod, or of none. One that another includes is no scenario of its own, unless it has a scene.
 fn parse_together(
     named: &[(&Arc<SourceFile>, Id)],
     mods: &[Mod],
@@ -130,7 +130,7 @@ fn parse_together(
         scenarios.push(parse(id.clone(), file, limits, includer, diagnostics));
     }
     diagnostics.extend(of_includes.finish());
-    scenarios.retain(|scenario| !includes.included.contains(&scenario.file.inner));
+    scenarios.retain(|scenario| scenario.header.scene.is_some() || !includes.included.contains(&scenario.file.inner));
     scenarios
 }
 

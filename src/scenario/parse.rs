@@ -1,5 +1,6 @@
 //! Reads a scenario file: its header, its labels and includes, and a step for each command.
 
+use std::iter::Peekable;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -32,6 +33,20 @@ fn is_comment(line: &Span) -> bool {
     line.text().starts_with('#') || line.text().starts_with("//")
 }
 
+/// Takes the lines up to the first that is no `key: value`, comment or blank, and gives the keys and values.
+fn take_header(lines: &mut Peekable<impl Iterator<Item = Span>>) -> Vec<(Word, Word)> {
+    let mut header = Vec::new();
+    while let Some(line) = lines.peek() {
+        match lines::header(line) {
+            Some(entry) => header.push(entry),
+            None if is_comment(line) || line.text().is_empty() => {}
+            None => break,
+        }
+        lines.next();
+    }
+    header
+}
+
 /// A line that cannot be read is reported and left out; the rest of the scenario stands.
 pub(super) fn parse(
     id: Id,
@@ -43,13 +58,8 @@ pub(super) fn parse(
     let (steps, labels) = (Vec::new(), FxHashMap::default());
     let mut builder = Builder { limits, diagnostics, steps, label: Id::default(), in_select: false, labels };
     let (mut header, mut lines) = (Header::default(), file.lines().peekable());
-    while let Some(line) = lines.peek() {
-        match lines::header(line).filter(|_| !is_comment(line)) {
-            Some((key, value)) => builder.header_line(&mut header, &key, value),
-            None if is_comment(line) || line.text().is_empty() => {}
-            None => break,
-        }
-        lines.next();
+    for (key, value) in take_header(&mut lines) {
+        builder.header_line(&mut header, &key, value);
     }
     builder.body(&mut lines, &mut includer);
     Scenario { id, file: file.clone(), header, steps: builder.steps, labels: builder.labels }
@@ -91,9 +101,11 @@ impl Builder<'_> {
                 self.diagnostics.push(warning.with_hint(hint).at(&key.span));
             }
             _ => {
-                if let Some(meant) = near_miss(&key.text, HEADER_KEYS).or(super::commands::named(&key.text)) {
-                    let warning = Diagnostic::warning(format!("unknown header key `{}`", key.text));
-                    self.diagnostics.push(warning.suggest(Some(meant)).at(&key.span));
+                let warning = Diagnostic::warning(format!("unknown header key `{}`", key.text)).at(&key.span);
+                if let Some(command) = super::commands::named(&key.text) {
+                    self.diagnostics.push(warning.with_hint(format!("write the command `{command}` without a colon")));
+                } else if let Some(meant) = near_miss(&key.text, HEADER_KEYS) {
+                    self.diagnostics.push(warning.suggest(Some(meant)));
                 }
                 header.other.push((key.text.as_str().into(), value.text.clone()));
             }
@@ -131,7 +143,9 @@ impl Builder<'_> {
             return Err(error.with_hint("move both files into a mod").at(&path.span));
         };
         let file = includes.enter(files, &path.text, &path.span, &["scenario"])?;
-        self.body(&mut file.lines(), includer);
+        let mut lines = file.lines().peekable();
+        take_header(&mut lines);
+        self.body(&mut lines, includer);
         includer.iter_mut().for_each(|(includes, _)| includes.leave());
         Ok(())
     }

@@ -70,6 +70,7 @@ fn other_encodings_are_named() {
 fn spellings_that_mean_the_same() {
     let changes = [
         ("\"Kind\": \"skill\",", "// cards\n\"kind\": /* of */ \"Skills\","),
+        ("\"Kind\": \"skill\"", "\"Ｋｉｎｄ\": \"ｓｋｉｌｌ\""),
         ("\"Items\"", "\"items\""),
         ("\"Id\"", "\"ID\""),
         ("2.5 }] }", "2.5, },], },"),
@@ -109,6 +110,10 @@ fn a_syntax_error_has_its_true_place_and_a_way_out() {
         ("\"Value\": 1 \"Name\": \"x\" }", "5:11 ... add a comma"),
         ("\"Value\": 1,5 }", "5: ... decimal point"),
         ("\"Value\": 1e999 }", "5:10 ... too large"),
+        ("\"Value\": NaN }", "5:10 ... finite number"),
+        ("\"Value\": -Infinity }", "5:1 ... finite number"),
+        ("\"Value\"： 1 }", "5:8 ... full-width"),
+        ("\"Value\": 1，\"Name\": \"x\" }", "5:11 ... full-width"),
         ("# why\n}", "5:1 ... starts with //"),
         ("\"Value\": 1 } {}", "5:14 ... one value"),
         ("<<<<<<< HEAD\n}", "5:1 ... merge conflict"),

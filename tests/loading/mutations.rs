@@ -1,9 +1,12 @@
 //! No mutation of a file makes the engine panic or hang, or harms another mod.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
-use skillforge::{Limits, Progress};
+use serde_json::json;
+use skillforge::{Choice, Limits, Progress};
 
 use crate::*;
 
@@ -181,22 +184,52 @@ fn pointers(value: &Value, path: String, found: &mut Vec<String>) {
     found.push(path);
 }
 
-#[test]
-fn of_each_value_in_a_save() {
-    let (engine, save) = &*SAVED;
+/// Puts each of some extremes in place of each value of a save, and plays on from those that are accepted.
+fn assert_survives_each_value(save: &str, play: impl Fn(&mut Session)) {
     let (save, mut paths) = (serde_json::from_str::<Value>(save).unwrap(), Vec::new());
     pointers(&save, String::new(), &mut paths);
-    let extremes = serde_json::json!([0, 7, -1, u32::MAX, i64::MAX, i64::MIN, u64::MAX, 1e308, "", null, true, []]);
-    let mut accepted = 0;
-    for (path, extreme) in paths.iter().flat_map(|path| extremes.as_array().unwrap().iter().map(move |new| (path, new)))
-    {
-        let mut changed = save.clone();
-        *changed.pointer_mut(path).unwrap() = extreme.clone();
-        if let Ok(mut session) = Session::load_from_str(&changed.to_string()) {
-            println!("{path} = {extreme}");
-            play_on(engine, &mut session);
+    let (mut accepted, mut panics) = (0, Vec::new());
+    for path in &paths {
+        let extremes = match save.pointer(path).unwrap() {
+            Value::Number(_) | Value::Null => json!([0, 7, -1, u32::MAX, i64::MAX, i64::MIN, u64::MAX, 1e308]),
+            Value::Bool(truth) => json!([!truth]),
+            _ => json!(["", [], null]),
+        };
+        for extreme in extremes.as_array().unwrap() {
+            let mut changed = save.clone();
+            *changed.pointer_mut(path).unwrap() = extreme.clone();
+            let Ok(mut session) = Session::load_from_str(&changed.to_string()) else { continue };
             accepted += 1;
+            if catch_unwind(AssertUnwindSafe(|| play(&mut session))).is_err() {
+                panics.push(format!("{path} = {extreme}"));
+            }
         }
     }
-    assert!(accepted > 50);
+    assert!(accepted > 50 && panics.is_empty(), "{panics:#?}");
+}
+
+#[test]
+fn of_each_value_in_a_save_at_a_choice() {
+    let (engine, save) = &*SAVED;
+    assert_survives_each_value(save, |session| _ = play_on(engine, session));
+}
+
+#[test]
+fn of_each_value_in_a_save_in_a_fight() {
+    let content = r#"[{ "Kind": "character", "Id": "c", "Health": 20, "Abilities": ["hit"], "Buffs": ["b"] },
+        { "Kind": "buff", "Id": "b", "HealPerTurn": 1 },
+        { "Kind": "ability", "Id": "hit", "Damage": 8, "DamageType": "physical" }]"#;
+    let scenario = "battle.init allies=c enemies=c mode=encounter";
+    let (engine, mut session) = (quiet(load(&[("m/a.json", content), ("m/s.scenario", scenario)])), Session::new(1));
+    let mut game = engine.open(&mut session);
+    game.play_scenario_fights(true);
+    assert_eq!(game.start_scenario("s").unwrap(), Progress::Fight);
+    assert_survives_each_value(&game.session().save_to_string(), |session| {
+        let mut game = engine.open(session);
+        for _ in 0..4 {
+            _ = game.fight();
+            _ = game.decide(&Choice::Auto);
+        }
+        game.resume();
+    });
 }

@@ -34,7 +34,7 @@ fn a_later_definition_replaces_the_whole_of_an_earlier_one() {
 #[test]
 fn a_later_skill_with_affects_replaces_the_ability_of_its_id() {
     let ability = r#"{ "Kind": "ability", "Id": "fireball", "Name": "Old" }"#;
-    let skill = r#"{ "name": "Fireball", "affects": [{ "behavior": "burn" }] }"#;
+    let skill = r#"{ "name": "Fireball", "affects": [{ "type": "burn" }] }"#;
     let files = [("n/s.json", skill), ("n/burn.lua", "return { on_use = function() end }")];
     let engine = quiet(with_game(&[("game/a.json", ability), files[0], files[1]]));
     assert_eq!(

@@ -126,7 +126,6 @@ fn an_ability_is_used_outside_a_battle_and_a_refusal_is_an_event() {
         expect "health(tom) == 30"
         character.add_skill skill_id=fencer
         character.equip_action who=mira action_id=slash
-        rng.force values=0.5,0.5,0.5
         ability.use who=mira ability=slash target=tom
         expect "health(tom) == 23""#,
     );

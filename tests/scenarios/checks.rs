@@ -30,6 +30,7 @@ fn unknown_names_are_warnings_with_a_place_and_the_nearest_name() {
         ("when \"health()\"", ":1:7", "`health(who)`"),
         ("condition: Quest.hasTag(\"a\")", ":1:12", "unknown function `Quest.hasTag`"),
         ("priorty: 1", ":1:1", "`priority`?"),
+        ("text: Hello", ":1:1", "without a colon"),
         ("after: nothing", ":1:8", "unknown scenario"),
         ("rules: hard", ":1:8", "unknown ruleset"),
         ("patch_of: intro", ":1:1", "changes nothing"),

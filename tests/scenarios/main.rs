@@ -34,7 +34,7 @@ const CONTENT: [(&str, &str); 6] = [
             { "Id": "tom", "Power": 100, "Health": 30 },
             { "Id": "ogre", "Power": 1000, "Health": 50 }
         ] },
-        { "Kind": "ability", "Id": "slash", "Type": "ToEnemy", "Values": ["Formula=7"] },
+        { "Kind": "ability", "Id": "slash", "Damage": "7", "DamageType": "physical" },
         { "Kind": "buff", "Items": [
             { "Id": "rage", "MaxStacks": 3, "DurationSeconds": 10,
               "Modifiers": [{ "Attribute": "Power", "Op": "+", "Value": 5 }] },

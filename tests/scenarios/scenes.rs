@@ -58,6 +58,13 @@ fn switch_scene_leaves_the_rest_and_starts_a_new_visit() {
 }
 
 #[test]
+fn a_scenario_that_another_includes_still_plays_in_its_scene() {
+    let engine = camp(&[("a", "", "${b}"), ("b", "priority : 1", "")]).load();
+    assert_eq!(load_problems(&engine), [""; 0]);
+    assert_eq!(visit(&engine, &mut Session::new(1)), ["a", "b", "b"]);
+}
+
+#[test]
 fn a_later_mod_replaces_a_scenario_by_its_name() {
     let engine = camp(&[("a", "", "")]).mod_files("n", [("scenarios/x/a.scenario", "scene: camp\ntext new")]).load();
     assert_eq!(visit(&engine, &mut Session::new(1)), ["new"]);
