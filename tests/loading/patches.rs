@@ -41,7 +41,8 @@ fn a_later_skill_with_affects_replaces_the_ability_of_its_id() {
         Value::from_iter(engine.list("ability").unwrap().iter().map(|a| a["Name"].clone())),
         json!(["Fireball"])
     );
-    assert_problems(&load(&[files[0], files[1], ("z/a.json", ability)]), &["Warning ... `Affects` of `fireball`"]);
+    let outranked = load(&[files[0], files[1], ("z/a.json", ability)]);
+    assert_problems(&outranked, &["Warning ... `Affects` of `fireball`", "Warning ... nothing uses the script"]);
 }
 
 #[test]

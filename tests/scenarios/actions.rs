@@ -123,10 +123,8 @@ fn links() {
 fn an_ability_is_used_outside_a_battle_and_a_refusal_is_an_event() {
     let events = holds(
         r#"ability.use who=mira ability=slash target=tom
-        expect "health(tom) == 30"
-        character.add_skill skill_id=fencer
-        character.equip_action who=mira action_id=slash
-        ability.use who=mira ability=slash target=tom
+        expect "health(tom) == 23"
+        ability.use who=mira ability=costly target=tom
         expect "health(tom) == 23""#,
     );
     assert_eq!(of_type(&events, "ability_refused").len(), 1);

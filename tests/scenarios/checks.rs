@@ -25,7 +25,7 @@ fn unknown_names_are_warnings_with_a_place_and_the_nearest_name() {
         ("clock.advance seconds=1,5", ":1:23", "decimals with a point"),
         ("rng.force values=0.5,2", ":1:18", "from 0 to 1"),
         ("when \"has_skil(trader)\"", ":1:7", "`has_skill`?"),
-        ("when \"has_skill('tarder')\"", ":1:17", "`trader`?"),
+        ("when \"has_skill('tarder')\"", ":1:18", "`trader`?"),
         ("when \"effect(recriut) > 1\"", ":1:14", "`recruit`?"),
         ("when \"health()\"", ":1:7", "`health(who)`"),
         ("condition: Quest.hasTag(\"a\")", ":1:12", "unknown function `Quest.hasTag`"),

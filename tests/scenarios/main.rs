@@ -35,6 +35,7 @@ const CONTENT: [(&str, &str); 6] = [
             { "Id": "ogre", "Power": 1000, "Health": 50 }
         ] },
         { "Kind": "ability", "Id": "slash", "Damage": "7", "DamageType": "physical" },
+        { "Kind": "ability", "Id": "costly", "Extends": "slash", "ManaCost": 5 },
         { "Kind": "buff", "Items": [
             { "Id": "rage", "MaxStacks": 3, "DurationSeconds": 10,
               "Modifiers": [{ "Attribute": "Power", "Op": "+", "Value": 5 }] },
