@@ -8,6 +8,9 @@ use super::Context;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Scenario files to offer, beside those in the mods
+    #[arg(value_name = "SCENARIO")]
+    scenarios: Vec<PathBuf>,
     /// The port on 127.0.0.1; 0 takes any that is free [default: 7878, or any free one if that is taken]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -24,10 +27,12 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     use super::output::{DIM, paint, say, say_json, status};
 
     const USUAL_PORT: u16 = 7878;
+    const TOURS: [&str; 3] = ["demo", "arena", "kingdom"];
 
-    let builder = cx.builder().watch(true);
-    // The tour needs the shipped mods.
-    let engine = cx.load(if cx.globals.mods.is_empty() { builder.shipped_scenario("demo") } else { builder });
+    // The tours need the shipped mods.
+    let tours = if cx.globals.mods.is_empty() && args.scenarios.is_empty() { &TOURS[..] } else { &[] };
+    let builder = tours.iter().fold(cx.builder().watch(true), |builder, name| builder.shipped_scenario(name));
+    let engine = cx.load(args.scenarios.iter().fold(builder, |builder, file| builder.scenario_file(file)));
     let workbench = skillforge::workbench::Workbench::new(engine).read_only(args.read_only);
     let workbench = args.save.iter().fold(workbench, |workbench, file| workbench.save(file));
     let server = match workbench.listen(args.port.unwrap_or(USUAL_PORT)) {

@@ -62,13 +62,14 @@ fn setting(declared: &Data) -> Value {
     let written = declared.text().or(declared.get("type").text()).unwrap_or("any?");
     let mut field = match written.trim_end_matches('?') {
         "number" | "amount" => json!({ "x-type": "number" }),
-        "text" => json!({ "x-type": "string" }),
+        "text" | "damage_type" => json!({ "x-type": "string" }),
         plain @ ("boolean" | "any") => json!({ "x-type": plain }),
         format @ ("formula" | "stat") => json!({ "x-type": "string", "x-format": format }),
         kind @ ("buff" | "character") => json!({ "x-type": "string", "x-reference": kind }),
         choices => json!({ "x-type": "choice", "x-choices": choices.split('|').collect::<Vec<_>>() }),
     };
     field["description"] = declared.get("doc").text().unwrap_or_default().into();
+    field["x-aliases"] = declared.get("aliases").pairs().iter().filter_map(|(_, alias)| alias.text()).collect();
     match declared.get("default") {
         Data::Nil => field["x-required"] = (!written.ends_with('?')).into(),
         default => field["default"] = default.write(),

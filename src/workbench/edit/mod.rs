@@ -107,7 +107,11 @@ impl Editor {
         let (document, items) = folder.definitions(&library, kind)?;
         items.append(document::input(&Keys::of(kind).without_defaults(&item.into())));
         let trial = self.try_out(&library, &document, kind, &id)?;
-        find(&trial, kind.name(), &id)?;
+        if trial.registry.table(kind).entry(&id).is_none() {
+            let error = Diagnostic::error(format!("a patch deletes the {} `{id}`", kind.name()));
+            let error = error.with_hint("choose another id, or take the `$delete` out of that patch");
+            return Err(refusal("refused", vec![Problem::on("Id", error)]));
+        }
         self.write(&document, id, false)
     }
 

@@ -18,7 +18,8 @@ const REFUSED: i32 = -32010;
 pub(super) struct Problem {
     #[serde(flatten)]
     diagnostic: Diagnostic,
-    /// The keys and list positions that lead to its field. Empty if it has none.
+    /// The keys and list positions that lead to its field. Empty if it has none. A position among what a
+    /// patch adds to a list is negative, and counts from the end.
     field: Vec<Value>,
 }
 
@@ -72,11 +73,13 @@ fn field_of(diagnostic: &Diagnostic, kind: Kind, id: &str) -> Option<Vec<Value>>
     let root = parse_to_ast(&span.file.text, &CollectOptions::default(), &ParseOptions::default()).ok()?.value?;
     let holds = |range: jsonc_parser::common::Range| (range.start..range.end).contains(&span.range().start);
     let (mut node, mut keys, mut way) = (&root, Keys::of(kind), None::<Vec<Value>>);
+    let mut is_addition = false;
     loop {
         match node {
             Ast::Array(list) => {
                 let Some(index) = list.elements.iter().position(|item| holds(item.range())) else { return way };
-                way.iter_mut().for_each(|way| way.push(index.into()));
+                let before = if std::mem::take(&mut is_addition) { list.elements.len() } else { 0 };
+                way.iter_mut().for_each(|way| way.push((index as i64 - before as i64).into()));
                 node = &list.elements[index];
             }
             Ast::Object(object) => {
@@ -85,10 +88,7 @@ fn field_of(diagnostic: &Diagnostic, kind: Kind, id: &str) -> Option<Vec<Value>>
                 let key = member.name.as_str();
                 if let Some(way) = way.as_mut().filter(|_| fold_key(key) != "properties") {
                     way.push(keys.canonical(key).into());
-                    // Positions in an addition are not those of the whole list.
-                    if key.to_lowercase().ends_with("$add") {
-                        return Some(way.clone());
-                    }
+                    is_addition = key.to_lowercase().ends_with("$add");
                     keys = keys.under(key);
                 }
                 node = &member.value;

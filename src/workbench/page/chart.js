@@ -12,11 +12,13 @@ import { h } from "./dom.js";
 /**
  * @param {string} description
  * @param {Column[]} columns
+ * @param {{room?: number, edges?: boolean}} [axis] How many letters fit along it, and whether a label marks its
+ *   column's upper edge.
  */
-export function chart(description, columns) {
+export function chart(description, columns, { room = 96, edges = false } = {}) {
   const tallest = Math.max(...columns.map(({ parts }) => parts.reduce((sum, [, size]) => sum + size, 0)));
   const longest = Math.max(...columns.map(({ label }) => label.length));
-  const every = Math.ceil((columns.length * (longest + 2)) / 64);
+  const every = Math.ceil((columns.length * (longest + 2)) / room);
   const drawn = columns.map(({ label, title, parts }, index) =>
     h(
       "div",
@@ -25,5 +27,5 @@ export function chart(description, columns) {
       index % every === 0 && h("span", {}, label),
     ),
   );
-  return h("div", { class: "chart", role: "img", "aria-label": description }, drawn);
+  return h("div", { class: edges ? "chart edges" : "chart", role: "img", "aria-label": description }, drawn);
 }

@@ -11,6 +11,9 @@ import { problemsOf, problemView } from "./problems.js";
 const MOST_DICE_SHOWN = 60;
 const MOST_COLUMNS = 80;
 
+/** Who rolled last, so that each new tester starts with them. */
+let lastRoller = "";
+
 /** @returns {View} */
 export function diceView() {
   const input = h("input", { class: "formula", value: "[3d6]+2", spellcheck: "false", autocomplete: "off" });
@@ -67,12 +70,13 @@ export function formulaTester(formula, lead) {
   async function listCharacters() {
     const options = [["", "Nobody"], ...asOptions(await list("character"))];
     if (JSON.stringify(options) !== JSON.stringify([...who.options].map(({ value, text }) => [value, text]))) {
-      setOptions(who, options);
+      setOptions(who, options, who.value || lastRoller);
     }
   }
 
   async function roll() {
     await listCharacters();
+    lastRoller = who.value;
     const stats = readStats(overrides.value);
     if (!stats) {
       return fill(result, problemView({ severity: "error", message: "write stats as `DEX=15, STR=12`" }));
@@ -81,7 +85,12 @@ export function formulaTester(formula, lead) {
     try {
       const [rolled, odds] = await latest(Promise.all([call("roll", params), call("distribution", params)]));
       const warnings = rolled.events.filter((/** @type {Keys} */ event) => event.type === "diagnostic");
-      fill(result, warnings.map(problemView), rollView(rolled.value), oddsView(odds.value, rolled.value.value));
+      fill(
+        result,
+        warnings.map(problemView),
+        rollView(rolled.value),
+        oddsView(odds.value, rolled.value.value, result.clientWidth),
+      );
     } catch (error) {
       fill(result, problemsOf(error).map(problemView));
     }
@@ -124,8 +133,9 @@ function rollView({ value, bonus, dice, stats }) {
 /**
  * @param {{min: number, max: number, mean: number, variance: number, samples?: number, outcomes: Keys[]}} odds
  * @param {number} rolled
+ * @param {number} pixels
  */
-function oddsView({ min, max, mean, variance, samples, outcomes }, rolled) {
+function oddsView({ min, max, mean, variance, samples, outcomes }, rolled, pixels) {
   const size = Math.ceil(outcomes.length / MOST_COLUMNS);
   const columns = [];
   let atLeast = 1;
@@ -147,7 +157,9 @@ function oddsView({ min, max, mean, variance, samples, outcomes }, rolled) {
       { class: "figures" },
       Object.entries(figures).map(([label, value]) => figure(label, number(value))),
     ),
-    chart(`The odds of each result, from ${number(min)} to ${number(max)}`, columns),
+    chart(`The odds of each result, from ${number(min)} to ${number(max)}`, columns, {
+      room: Math.max(pixels / 8, 30),
+    }),
     quiet(samples ? `Estimated from ${number(samples)} rolls.` : "Exact odds.", " Point at a column for its chance."),
   ];
 }

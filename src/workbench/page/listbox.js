@@ -88,6 +88,7 @@ export function listbox({ label, className, idOf, draw, onselect }) {
     select(id) {
       const moved = id !== selected;
       selected = id;
+      if (moved) drawTo(items.findIndex((item) => idOf(item) === id) + 1);
       const option = mark();
       if (moved) option?.scrollIntoView({ block: "nearest" });
     },

@@ -39,7 +39,7 @@
 /**
  * @typedef {{description?: string, default?: any, items?: Field, additionalProperties?: Field, "x-type": string,
  *   "x-required"?: boolean, "x-section"?: string, "x-needs"?: string, "x-format"?: string, "x-reference"?: string,
- *   "x-choices"?: string[], "x-record"?: string}} Field
+ *   "x-choices"?: string[], "x-record"?: string, "x-aliases"?: string[]}} Field
  */
 /** @typedef {Record<string, Field>} Fields */
 /**

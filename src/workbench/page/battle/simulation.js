@@ -44,7 +44,7 @@ export function simulationView(report, before, replay) {
         { class: "rates" },
         OUTCOMES.map((outcome) => h("i", { class: outcome, "--share": report[outcome] })),
       ),
-      chart("Battles by the attacker's margin", report.histogram.map(column)),
+      chart("Battles by the attacker's margin", report.histogram.map(column), { edges: true }),
       quiet(
         `${count(report.battles, "battle")} from seed ${report.seed}, by the attacker’s total less the defender’s.`,
       ),
@@ -66,7 +66,7 @@ export function simulationView(report, before, replay) {
 function column({ above, up_to, wins, draws, losses }) {
   const range = [above !== null && `above ${number(above)}`, up_to !== null && `up to ${number(up_to)}`];
   return {
-    label: number(up_to ?? above ?? 0),
+    label: up_to === null ? "" : number(up_to),
     title: `${range.filter(Boolean).join(", ")}\n${number(wins)} won, ${number(draws)} drawn, ${number(losses)} lost`,
     parts: [
       ["win", wins],

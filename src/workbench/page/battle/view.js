@@ -32,10 +32,16 @@ export function battleView() {
   /** @type {(() => Promise<void>) | undefined} Shows the result again, with the files as they are now. */
   let again;
   let revision = status.revision;
+  let suggested = "";
+  const lineUp = () => teams.map(({ fighters }) => structuredClone(fighters));
 
   const start = (/** @type {(matchup: Keys) => () => Promise<void>} */ prepare) => () =>
-    attempt(refused, () => {
-      const [attacker, defender] = teams.map(({ fighters }) => structuredClone(fighters));
+    attempt(refused, async () => {
+      if (JSON.stringify(lineUp()) === suggested && (prepare === practice || mode.value)) {
+        await suggestTeams(prepare === practice || mode.value === "encounter" ? "Health" : "Power");
+        await Promise.all(teams.map((team) => team.draw()));
+      }
+      const [attacker, defender] = lineUp();
       again = prepare({
         attacker,
         defender,
@@ -153,11 +159,12 @@ export function battleView() {
         ...Array.from({ length: size }, (_, slot) => fighter(ids[(side * size + slot) % ids.length])),
       );
     });
+    suggested = JSON.stringify(lineUp());
   }
 
   /** @param {string[]} route A skill or an ability to lend the first attacker. */
   async function show([kind, id]) {
-    setOptions(rules, [["", "As served"], ...asOptions(await list("ruleset"))]);
+    setOptions(rules, [["", "Usual"], ...asOptions(await list("ruleset"))]);
     const lent = id === undefined ? undefined : (await list(kind)).find(({ Id }) => Id === id);
     const needsTurns = kind === "ability" || lent?.GrantsAction !== undefined;
     if (lent || teams.every(({ fighters }) => fighters.length === 0))

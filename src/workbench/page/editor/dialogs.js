@@ -79,9 +79,7 @@ export function askToCreate(kind, original) {
   );
   const inputs = Object.fromEntries(needed.map(([key]) => [key, h("input", { class: "formula" })]));
   const rows = Object.entries({ Name: name, Id: id, ...inputs, Mod: mod }).map(([key, control]) =>
-    fieldRow(key, { "x-type": "string", description: key in inputs ? fieldsOf(kind)[key].description : "" }, control, [
-      key,
-    ]),
+    fieldRow(key, { "x-type": "string", description: key in inputs ? fieldsOf(kind)[key].description : "" }, control),
   );
   ask(original ? `Copy ${original.name}` : `New ${kind}`, rows, h("button", { class: "primary" }, "Add"), () => {
     const values = Object.fromEntries(Object.entries(inputs).map(([key, input]) => [key, input.value]));

@@ -14,7 +14,6 @@ import { inputFor } from "./inputs.js";
  * @property {() => void} changed
  */
 
-const WIDE = ["list", "map", "record", "any"];
 let lastId = 0;
 
 /** @type {(a: unknown, b: unknown) => boolean} */
@@ -67,10 +66,7 @@ export function rowsFor(fields, values, place) {
       follow(key);
       place.changed();
     };
-    const row = fieldRow(words(key), field, controlFor(field, values[key], set, within(place, key)), [
-      ...place.path,
-      key,
-    ]);
+    const row = fieldRow(key, field, controlFor(field, values[key], set, within(place, key)));
     row.hidden =
       field["x-needs"] !== undefined && !isOn(field["x-needs"]) && same(values[key] ?? field.default, field.default);
     rows.set(key, row);
@@ -79,19 +75,19 @@ export function rowsFor(fields, values, place) {
 }
 
 /**
- * @param {string} label
+ * @param {string} key
  * @param {Field} field
  * @param {HTMLElement} control
- * @param {Path} path
  */
-export function fieldRow(label, field, control, path) {
+export function fieldRow(key, field, control) {
+  const label = words(key);
   const id = (control.id = `field-${++lastId}`);
   control.setAttribute("aria-describedby", `${id}-help`);
   if (control.matches("div")) Object.assign(control, { role: "group", ariaLabel: label });
-  const isWide = WIDE.includes(field["x-type"]) || control.matches("textarea");
+  const isWide = ["map", "record", "any"].includes(field["x-type"]) || field.items?.["x-type"] === "record";
   return h(
     "div",
-    { class: `field${isWide ? " wide" : ""}`, "data-type": field["x-type"], "data-path": JSON.stringify(path) },
+    { class: `field${isWide ? " wide" : ""}`, "data-type": field["x-type"], "data-step": key },
     h("label", { for: id }, label),
     control,
     h(
@@ -144,7 +140,11 @@ function recordControl(name, original, set, place) {
   }
 
   function draw() {
-    const known = { ...(namer && { [namer]: own[namer] }), ...shown, ...own };
+    const spelt = Object.entries(shown ?? {}).map(([key, field]) => [
+      field["x-aliases"]?.find((alias) => alias in values) ?? key,
+      field,
+    ]);
+    const known = { ...(namer && { [namer]: own[namer] }), ...Object.fromEntries(spelt), ...own };
     fill(element, [...rowsFor({ ...known, ...otherFields(known, values) }, values, { ...place, changed }).values()]);
   }
 
@@ -185,7 +185,7 @@ function entriesControl(entries, place, { blank, draw, step, changed }) {
     parts.filter((part) => !part.matches("div")).forEach((part) => (part.ariaLabel ??= `${name} ${index + 1}`));
     return h(
       "div",
-      { class: "entry", "data-path": JSON.stringify([...place.path, step(index)]) },
+      { class: "entry", "data-step": step(index) },
       parts,
       button("✕", remove, { class: "plain", "aria-label": `Remove ${name} ${index + 1}` }),
       h("div", { class: "problems" }),
@@ -253,17 +253,34 @@ function mapControl(item, original, set, place) {
  * @param {Problem[]} problems
  */
 export function showProblems(form, general, problems) {
-  const rows = [...form.querySelectorAll("[data-path]:not([hidden])")];
-  const byPath = new Map(rows.map((row) => [row.getAttribute("data-path"), row]));
   [general, ...form.querySelectorAll(".problems")].forEach((place) => fill(place));
   form.querySelectorAll("[aria-invalid]").forEach((control) => control.removeAttribute("aria-invalid"));
   for (const problem of problems) {
-    const path = problem.field ?? [];
-    const row = path.map((_, index) => byPath.get(JSON.stringify(path.slice(0, index + 1)))).findLast(Boolean);
+    const row = rowAt(form, problem.field ?? []);
     const place = row?.querySelector(":scope > .problems, :scope > .help > .problems") ?? general;
     place.append(problemView(row ? { ...problem, file: null } : problem));
     if (problem.severity === "error")
       row?.querySelector("input, select, textarea")?.setAttribute("aria-invalid", "true");
   }
   return /** @type {HTMLElement | null} */ (form.querySelector("[aria-invalid]"));
+}
+
+/**
+ * The row that a path leads to, or the nearest above it that is shown.
+ * @param {HTMLElement} form
+ * @param {Path} path
+ */
+export function rowAt(form, path) {
+  /** @type {Element | undefined} */
+  let row;
+  for (const step of path) {
+    const holder = row;
+    const all = [...(holder ?? form).querySelectorAll("[data-step]:not([hidden])")];
+    const inside = all.filter((inner) => (inner.parentElement?.closest("[data-step]") ?? undefined) === holder);
+    const next =
+      typeof step === "number" ? inside.at(step) : inside.find((inner) => inner.getAttribute("data-step") === step);
+    if (!next) break;
+    row = next;
+  }
+  return row;
 }

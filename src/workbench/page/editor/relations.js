@@ -74,11 +74,7 @@ async function askToGive(holders, id, name) {
   }
 
   showKind();
-  const rows = [
-    fieldRow("Kind", { "x-type": "choice" }, kind, []),
-    fieldRow("Who", { "x-type": "choice" }, who, []),
-    termRows,
-  ];
+  const rows = [fieldRow("Kind", { "x-type": "choice" }, kind), fieldRow("Who", { "x-type": "choice" }, who), termRows];
   ask(`Give ${name}`, rows, h("button", { class: "primary" }, "Give"), () => {
     const holder = holders[Number(kind.value)];
     const entry = holder.namer ? { [holder.namer]: id, ...terms } : id;

@@ -6,7 +6,7 @@ import { button, fill, form, h, panel, quiet } from "../dom.js";
 import { address, words } from "../format.js";
 import { problemsOf } from "../problems.js";
 import { askToCreate, askToDelete, edit } from "./dialogs.js";
-import { otherFields, rowsFor, same, showProblems } from "./form.js";
+import { otherFields, rowAt, rowsFor, same, showProblems } from "./form.js";
 
 /** @import {Behavior, Fields, Keys, Problem} from "../types.js" */
 /**
@@ -32,6 +32,7 @@ export class Sheet {
   sections = h("fieldset", { class: "stack" });
   saveButton = h("button", { class: "primary", title: "Ctrl+S" }, "Save");
   revertButton = button("Revert", () => this.draw(this.opened.values));
+  outline = h("nav", { class: "row outline", "aria-label": "Sections" });
   formulaButtons = h("div", { class: "row" });
   tested = "";
 
@@ -56,6 +57,7 @@ export class Sheet {
       "div",
       { class: "sheet-top" },
       h("div", { class: "row" }, this.heading, buttons),
+      this.outline,
       this.conflict,
       this.general,
     );
@@ -94,8 +96,13 @@ export class Sheet {
     const isDrawn = this.sections.hasChildNodes();
     Object.assign(this, { name, behaviors });
     const owner = opened.part_of && h("a", { href: address("editor", ...opened.part_of) }, opened.part_of.join(" "));
-    const where = owner ? ["part of the ", owner] : [opened.file, opened.patch && " · edits become a patch"];
-    fill(this.heading, h("h1", {}, name), h("div", { class: "place" }, `#${this.id} · `, where));
+    const where = owner ? ["part of the ", owner] : opened.file;
+    const patched = opened.patch && !owner && h("span", { class: "badge" }, "Edits become a patch");
+    fill(
+      this.heading,
+      h("div", { class: "row" }, h("h1", {}, name), patched),
+      h("div", { class: "place" }, `#${this.id} · `, where),
+    );
     const take = (/** @type {Keys} */ edits) => {
       this.opened = opened;
       this.draw({ ...opened.values, ...edits });
@@ -122,7 +129,7 @@ export class Sheet {
 
   /** @param {Keys} values */
   draw(values) {
-    const focused = document.activeElement?.closest(".sheet [data-path]")?.getAttribute("data-path");
+    const focused = document.activeElement?.closest(".sheet .panel > .fields > *")?.getAttribute("data-step");
     this.draft = structuredClone(values);
     const known = fieldsOf(this.kind);
     const others = otherFields(known, values);
@@ -130,22 +137,36 @@ export class Sheet {
     const fields = { ...known, ...others };
     delete fields.Id;
     const rows = rowsFor(fields, this.draft, { path: [], behaviors: this.behaviors, changed: () => this.changed() });
-    /** @type {Map<string, HTMLElement[]>} */
+    /** @type {Map<string, string[]>} */
     const sections = new Map();
     let title = "Basics";
-    for (const [key, row] of rows) {
+    for (const key of rows.keys()) {
       title = key in others ? "Other keys" : (fields[key]["x-section"] ?? title);
-      sections.set(title, [...(sections.get(title) ?? []), row]);
+      sections.set(title, [...(sections.get(title) ?? []), key]);
     }
-    fill(
-      this.sections,
-      [...sections].map(([name, inside]) => panel(name, h("div", { class: "fields" }, inside))),
+    const panels = [...sections].map(([name, keys]) =>
+      panel(
+        name,
+        h(
+          "div",
+          { class: "fields" },
+          keys.map((key) => rows.get(key)),
+        ),
+      ),
     );
+    const links = [...sections].map(([name, keys], index) => {
+      const isUsed = keys.some((key) => !same(values[key] ?? fields[key].default, fields[key].default));
+      return button(name, () => jumpTo(panels[index]), {
+        class: isUsed ? "plain used" : "plain",
+        "aria-label": `Go to ${name}`,
+      });
+    });
+    fill(this.sections, panels);
+    fill(this.outline, links.length > 2 && links);
     fill(this.conflict);
     showProblems(this.element, this.general, this.opened.problems);
     this.changed();
-    const again =
-      focused && this.element.querySelector(`[data-path="${CSS.escape(focused)}"] :is(input, select, textarea)`);
+    const again = focused && rowAt(this.element, [focused])?.querySelector("input, select, textarea");
     if (again instanceof HTMLElement) again.focus({ preventScroll: true });
   }
 
@@ -192,4 +213,12 @@ export class Sheet {
     }
     this.saving = false;
   }
+}
+
+/** @param {HTMLElement} section */
+function jumpTo(section) {
+  section.scrollIntoView();
+  /** @type {HTMLElement | null} */ (section.querySelector("input, select, textarea, button"))?.focus({
+    preventScroll: true,
+  });
 }

@@ -110,6 +110,7 @@ export function editorView() {
   /** @param {string} id */
   async function showBehavior(id) {
     const behavior = (await latest(behaviors())).find(({ mod, name }) => `${mod}/${name}` === id);
+    if (middle.querySelector("h1")?.textContent !== behavior?.name) middle.scrollTop = 0;
     fill(middle, behavior && behaviorPage(behavior));
     fill(side, behavior && behaviorPanels(behavior));
   }

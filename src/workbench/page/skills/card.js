@@ -24,7 +24,7 @@ export function cardView(card, collected) {
     h("span", { class: "kind" }, `${card.rarity} · ${words(card.type)}`),
     effect
       ? h("p", {}, effectText(effect), more.length > 0 && ` and ${more.length} more`)
-      : h("p", { class: "quiet" }, card.description),
+      : h("p", { class: "quiet" }, card.description || (card.action && `Grants ${card.action.name}`)),
   );
 }
 
