@@ -1,7 +1,8 @@
 // Numbers, names and addresses as the page writes them.
 
 /** @type {(value: number, decimals?: number) => string} */
-export const number = (value, decimals = 2) => (value + 0).toLocaleString("en", { maximumFractionDigits: decimals });
+export const number = (value, decimals = 2) =>
+  value.toLocaleString("en", { maximumFractionDigits: decimals, signDisplay: "negative" });
 
 /** @type {(value: number, decimals?: number) => string} */
 export const signed = (value, decimals) => (value < 0 ? "−" : "+") + number(Math.abs(value), decimals);

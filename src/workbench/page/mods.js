@@ -40,7 +40,7 @@ export function modsView() {
 
 /** @param {Mod} mod */
 function modRow({ id, name, version, author, description, depends, path, enabled }) {
-  const state = !enabled ? "Disabled" : status.writable.includes(id) ? "Folder" : "Edited by patch";
+  const state = !enabled ? "Disabled" : status.writable.includes(id) ? "Folder" : "Edits become patches";
   const facts = [`#${id}`, author && `by ${author}`, depends.length > 0 && `needs ${depends.join(", ")}`];
   return h(
     "li",

@@ -167,6 +167,7 @@ function unitRow(unit) {
     h(
       "div",
       { class: "row" },
+      h("span", { class: "slot" }, unit.slot),
       h("span", { class: "grow" }, unitName(unit)),
       unit.health.map((part) => number(part, 0)).join(" / "),
     ),

@@ -103,7 +103,7 @@ const LINES = {
     bold(e.source_name),
     e.targets.length > 0 && " on ",
     units(e.targets),
-    e.aim && ` at ${point(e.aim)}`,
+    e.aim && e.targets.length === 0 && ` at ${point(e.aim)}`,
   ],
   ability_refused: (e) => [cause(e), ` is refused: ${e.reason}`],
   attack_rolled: (e) => [`${number(e.attack)} against `, unit(e.target), `’s ${number(e.defence)}: `, bold(e.result)],

@@ -4,6 +4,9 @@ import { svg } from "../dom.js";
 
 /** @import {Fight, Keys, Point, Unit, UnitRef} from "../types.js" */
 
+/** Keeps the ids in each map its own. */
+let maps = 0;
+
 /** @type {(a: UnitRef, b: UnitRef) => boolean} */
 export const isSame = (a, b) => a.side === b.side && a.slot === b.slot;
 
@@ -29,14 +32,20 @@ export function mapView({ units, areas, decision }, { reach, targets, onunit, on
     Math.max(...spots.map((at) => at[axis])),
   ];
   const [[left, right], [top, bottom]] = [span("x"), span("y")];
-  const width = Math.max(right - left + 10, (bottom - top + 6) * 2, 22);
+  const width = Math.max(right - left + 10, (bottom - top + 4) * 2, 18);
   const box = { x: (left + right - width) / 2, y: (top + bottom - width / 2) / 2, width, height: width / 2 };
-  const scale = width / 26;
+  const scale = width / 30;
   const decider = decision && units.find((unit) => isSame(unit, decision));
 
   /** @param {Unit} unit */
   function token(unit) {
     const [{ x, y }, [health, most]] = [spot(unit), unit.health];
+    const isCrowded = units.some((other) => {
+      const [across, down] = [spot(other).x - x, spot(other).y - y];
+      return (
+        other !== unit && other.standing && Math.abs(across) < 2 * scale && down > -0.5 * scale && down < 2 * scale
+      );
+    });
     const isTarget = targets.some((target) => isSame(target, unit));
     const states = [
       unit.side,
@@ -66,8 +75,9 @@ export function mapView({ units, areas, decision }, { reach, targets, onunit, on
         "stroke-dasharray": `${health / most || 0} 1`,
         transform: "rotate(-90)",
       }),
-      svg("text", { class: "initial" }, unit.standing ? [...unit.unit_name][0] : "✕"),
-      svg("text", { y: unit.side === "attacker" ? -22 : 23 }, unit.unit_name),
+      svg("text", { class: "initial" }, unit.standing ? unit.slot : "✕"),
+      svg("title", {}, unit.unit_name),
+      unit.standing && !isCrowded && svg("text", { y: 24 }, unit.unit_name),
     );
   }
 
@@ -104,8 +114,6 @@ export function mapView({ units, areas, decision }, { reach, targets, onunit, on
   );
   return map;
 }
-
-let maps = 0;
 
 /** @param {Keys} area */
 function areaShape({ shape, at, toward, radius, owner, ability }) {

@@ -12,6 +12,7 @@ import { seedInput } from "./seed.js";
 /** @returns {View} */
 export function scenarioView() {
   const [name, seed, session] = [h("select"), seedInput(), new Session()];
+  seed.input.placeholder = "the scenario’s own, or random";
   const ownFights = h("input", { type: "checkbox" });
   const [refused, waiting] = [h("div", { role: "alert" }), h("div", { class: "stack" })];
   const transcript = h("div", { class: "story" }, h("p", { class: "empty" }, "Pick a scenario and press Play."));

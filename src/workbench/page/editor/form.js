@@ -255,14 +255,17 @@ function mapControl(item, original, set, place) {
 export function showProblems(form, general, problems) {
   [general, ...form.querySelectorAll(".problems")].forEach((place) => fill(place));
   form.querySelectorAll("[aria-invalid]").forEach((control) => control.removeAttribute("aria-invalid"));
+  /** @type {HTMLElement | null | undefined} */
+  let first;
   for (const problem of problems) {
     const row = rowAt(form, problem.field ?? []);
     const place = row?.querySelector(":scope > .problems, :scope > .help > .problems") ?? general;
     place.append(problemView(row ? { ...problem, file: null } : problem));
-    if (problem.severity === "error")
-      row?.querySelector("input, select, textarea")?.setAttribute("aria-invalid", "true");
+    if (problem.severity !== "error") continue;
+    row?.querySelector(":scope > :is(input, select, textarea)")?.setAttribute("aria-invalid", "true");
+    first ??= row?.querySelector("input, select, textarea");
   }
-  return /** @type {HTMLElement | null} */ (form.querySelector("[aria-invalid]"));
+  return first;
 }
 
 /**
