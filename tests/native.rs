@@ -163,6 +163,25 @@ fn a_behaviour_serves_abilities_and_buffs() {
 }
 
 #[test]
+fn damage_that_was_sent_back_is_not_sent_back_again() {
+    #[derive(Deserialize)]
+    struct Hit {
+        attacker: Unit,
+    }
+    let thorns = Behavior::new().on("on_damaged", |ctx, hit: Hit| ctx.damage(hit.attacker, 1.0));
+    let things = r#"[
+        { "Kind": "ability", "Id": "jab", "Team": "enemy", "Damage": "4", "DamageType": "physical" },
+        { "Kind": "buff", "Id": "thorns", "Behavior": "thorns" },
+        { "Kind": "character", "Id": "ann", "Health": 10, "Abilities": ["jab"], "Buffs": ["thorns"] },
+        { "Kind": "character", "Id": "bob", "Health": 10, "Buffs": ["thorns"] }
+    ]"#;
+    support::play(
+        builder(&[("things.json", things)]).behavior("thorns", thorns),
+        "ability.use who=ann ability=jab target=bob\nexpect \"health(ann) == 9 && health(bob) == 6\"",
+    );
+}
+
+#[test]
 fn a_failing_hook_is_undone_and_reported_at_its_definition() {
     let forged: Unit = serde_json::from_str(r#"{ "$entity": 99 }"#).unwrap();
     let halve_then = |fail: fn(&mut skillforge::native::Context<'_, '_>, Unit) -> Result<()>| {

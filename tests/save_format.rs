@@ -131,7 +131,8 @@ fn it_opens_whole() {
     assert_holds(&parse(&session.save_to_string())["session"], &fixture["session"], "read");
 
     mods().disable("extra").load().open(&mut session);
-    // The stamp follows the built-in behaviours, which a release may change.
+    // The stamp follows the built-in behaviours, which a release may change. Failed hooks then get another try.
+    fixture["session"]["world"]["stores"].as_object_mut().unwrap().remove("off");
     fixture["session"].as_object_mut().unwrap().remove("stamp");
     assert_holds(&parse(&session.save_to_string())["session"], &fixture["session"], "opened");
 }
@@ -176,15 +177,13 @@ fn it_plays_on() -> Result<()> {
     assert_eq!(lines(&mut game), ["That is 3 of your 12."]);
 
     assert_eq!(game.use_ability("ann", "bolt", Some("cy")).unwrap_err().code(), Some("cooldown"));
-    game.take_events();
-    game.emit("keep", "midnight", &[])?;
     game.set_stat("keep", "Faith", 1.0)?;
     game.add_buff("keep", "rage")?;
     assert_eq!(game.stat("keep", "Zeal")?, 1.0, "the waiting buff is tried again");
     assert_eq!(game.stat("ann", "Might")?, 6.0);
     game.set_time(Duration::from_secs(110));
     assert_eq!(game.stat("ann", "Might")?, 3.0, "each stack has its own timer");
-    assert_eq!(lines(&mut game), ["sheaves: 2", "sheaves: 3"], "and the failed hook stays off");
+    assert_eq!(lines(&mut game), ["sheaves: 2", "sheaves: 3"]);
     Ok(())
 }
 
@@ -203,6 +202,7 @@ fn a_session_saved_today_plays_on_as_if_it_had_never_stopped() -> Result<()> {
             game.take_events();
             (0..12).for_each(|_| _ = game.decide(&Choice::Pass).unwrap());
             game.stop_fight().unwrap();
+            game.emit("keep", "midnight", &[]).unwrap();
             game.set_time(Duration::from_secs(200));
             let roll = game.roll(&engine.formula("d1000000").unwrap(), None).unwrap();
             support::json(&(game.take_events(), roll))

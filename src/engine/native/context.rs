@@ -132,7 +132,11 @@ impl Context<'_, '_> {
     /// Outside a clash: deals damage from the holder, and gives the health lost. An action's is not reduced.
     pub fn damage(&mut self, unit: Unit, amount: f64) -> Result<f64> {
         let (stage, hit) = self.hit("damage", unit, amount)?;
-        Ok(stage.damage(hit))
+        // What a unit sent back is not sent back to it again.
+        let answering =
+            stage.chain().iter().filter(|call| matches!(call.hook, Hook::OnDamaged | Hook::ModifyDamageTaken));
+        let is_echo = answering.rev().skip(1).any(|call| call.owner == unit.index);
+        Ok(if is_echo { 0.0 } else { stage.damage(hit) })
     }
 
     /// Outside a clash: heals a unit, and gives the health regained.
