@@ -10,11 +10,20 @@ use serde::{Deserialize, Serialize};
 const SEED_RANGE: f64 = (1u64 << 53) as f64;
 
 /// A portable random stream. Each decision takes exactly one draw, which is what makes draws forceable.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Random {
     stream: Xoshiro256PlusPlus,
     #[serde(default, skip_serializing_if = "VecDeque::is_empty")]
     forced: VecDeque<f64>,
+}
+
+/// The stream is copied before every hook, and copying even an empty queue is a call.
+impl Clone for Random {
+    #[inline]
+    fn clone(&self) -> Random {
+        let forced = if self.forced.is_empty() { VecDeque::new() } else { self.forced.clone() };
+        Random { stream: self.stream.clone(), forced }
+    }
 }
 
 impl Random {

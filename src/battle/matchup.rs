@@ -138,20 +138,14 @@ impl<'de> Deserialize<'de> for Fighter {
 /// ```
 /// let matchup = skillforge::Matchup::new(["mira", "old_knight"], ["coco"]).seed(7);
 /// ```
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default)]
 pub struct Matchup {
     pub(crate) attacker: Vec<Fighter>,
     pub(crate) defender: Vec<Fighter>,
-    #[serde(default)]
     pub(crate) mode: Option<Mode>,
-    #[serde(default)]
     pub(crate) rules: Option<Id>,
-    #[serde(default)]
     pub(crate) seed: Option<u64>,
-    #[serde(default)]
     pub(crate) played: Vec<Side>,
-    #[serde(default)]
     pub(crate) real_time: bool,
 }
 

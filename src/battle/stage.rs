@@ -319,14 +319,17 @@ impl<'a> Stage<'a> {
     }
 
     /// Sends an event to an entity: its buffs' triggers first, then every `on_event`.
+    #[inline]
     pub fn emit(&mut self, target: u32, name: &str, fields: impl FnOnce() -> Data) {
         let skills_listen = self.battle.as_ref().is_some_and(|battle| {
             battle.unit(target).skills.iter().any(|&index| battle.skills[index as usize].hooks.has(Hook::OnEvent))
         });
-        if self.world.entity(target).buffs.is_empty() && !skills_listen {
-            return;
+        if skills_listen || !self.world.entity(target).buffs.is_empty() {
+            self.deliver(target, name, fields());
         }
-        let mut fields = fields();
+    }
+
+    fn deliver(&mut self, target: u32, name: &str, mut fields: Data) {
         self.change(|world, cx| world.trigger(cx, target, name, &fields));
         self.notify(target, Hook::OnEvent, |_| {
             fields.set("name", Data::Text(name.into()));

@@ -22,7 +22,7 @@ pub(crate) use kind::{Content, Kind};
 pub(crate) use kinds::*;
 pub use kinds::{AppliesIn, Op, Rarity, Stacking};
 pub(crate) use locale::Locales;
-pub(crate) use registry::{Binding, Code, Entries, Entry, Head, Item, Registry, Table, unknown_item};
+pub(crate) use registry::{Binding, Code, Entry, Head, Item, Registry, Table, unknown_item};
 pub use registry::{Change, ChangeKind};
 pub(crate) use scalar::{Amount, BehaviorRef, Condition, Formula, Fraction, Named, Percent, Picture, Ref};
 pub(crate) use stat_code::{ENGINE_STATS, StatCode, engine_stat, stat_code};

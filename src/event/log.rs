@@ -46,10 +46,6 @@ impl Log {
         self.events.len()
     }
 
-    pub fn since(&self, mark: usize) -> &[Event] {
-        self.events.get(mark..).unwrap_or_default()
-    }
-
     /// Drops what was logged after `mark`, except diagnostics.
     pub fn rewind(&mut self, mark: usize) {
         let later = self.events.split_off(mark.min(self.events.len()));

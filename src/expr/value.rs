@@ -98,6 +98,18 @@ impl From<&str> for Value {
     }
 }
 
+impl From<String> for Value {
+    fn from(text: String) -> Value {
+        Value::Text(text.into())
+    }
+}
+
+impl From<Id> for Value {
+    fn from(text: Id) -> Value {
+        Value::Text(text)
+    }
+}
+
 /// A finite number, written plainly.
 pub(crate) fn parse_number(text: &str) -> Option<f64> {
     text.trim().replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite())

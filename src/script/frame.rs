@@ -30,6 +30,7 @@ pub(super) struct Open {
 }
 
 const STORES: [Store; 4] = [Store::State, Store::Memory, Store::Saved, Store::Flags];
+const QUOTED: [&str; 4] = ["`self.state`", "`self.memory`", "`self.saved`", "`ctx.flags`"];
 
 impl<'a, 'b> Frame<'a, 'b> {
     #[inline]
@@ -78,6 +79,11 @@ impl<'a, 'b> Frame<'a, 'b> {
             Access::Stage(_) => self.call.map(|call| call.owner),
             Access::View(view) => view.holder,
         }
+    }
+
+    #[inline]
+    pub fn has_stores(&self) -> bool {
+        self.stores.iter().any(Option::is_some)
     }
 
     fn may_keep(&self) -> bool {
@@ -136,27 +142,22 @@ impl<'a, 'b> Frame<'a, 'b> {
     /// Copies the stores that the call used back to the world. If one is not plain data, none is kept.
     #[inline]
     pub fn save_stores(&mut self, stack: Stack<'_>) -> Result<()> {
-        if self.stores.iter().all(Option::is_none) || !self.may_keep() {
+        if !self.has_stores() || !self.may_keep() {
             return Ok(());
         }
-        let mut copies = [const { None }; 4];
+        let mut copies = Vec::new();
         for (store, (table, _)) in STORES.into_iter().filter_map(|store| Some((store, self.stores[store as usize]?))) {
             stack.push_kept(table);
-            copies[store as usize] = Some((
-                store,
-                self.key(store),
-                convert::read(
-                    stack,
-                    -1,
-                    &["`self.state`", "`self.memory`", "`self.saved`", "`ctx.flags`"][store as usize],
-                )?,
-            ));
+            let (key, data) = (self.key(store), convert::read(stack, -1, QUOTED[store as usize])?);
+            let before = self.world().stores.get(store, key.as_ref());
+            if data != *before && !(data.is_empty() && before.is_empty()) {
+                copies.push((store, key, data));
+            }
         }
         if let Access::Stage(stage) = &mut self.access {
-            for (store, key, data) in copies.into_iter().flatten() {
+            for (store, key, data) in copies {
                 // A retry restores the world only if it has changed, and of the stores only this one is restored with it.
-                stage.world.revision +=
-                    u64::from(store == Store::Saved && *stage.world.stores.get(store, key.as_ref()) != data);
+                stage.world.revision += u64::from(store == Store::Saved);
                 stage.world.stores.put(store, key.as_ref(), data);
             }
         }

@@ -2,7 +2,7 @@
 //!
 //! mlua's safe calls cost a battle about twice what these do. Three rules keep the layer sound:
 //!
-//! 1. A [`Stack`] exists only inside a protected call, so a Lua error unwinds Rust frames as a C++ exception,
+//! 1. A [`Stack`] is handed out only inside a protected call, so a Lua error unwinds Rust frames as a C++ exception,
 //!    running their destructors, and is caught by Lua. Every callback is `extern "C-unwind"` for that reason.
 //! 2. A [`Stack`] method checks the type of what an index holds, and pushes no more than Lua's guaranteed 20 slots
 //!    unless [`Stack::reserve`] was called. Callers name only indices that they know to be occupied.
@@ -10,7 +10,6 @@
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int, c_void};
-use std::marker::PhantomData;
 use std::ptr::null_mut;
 
 use mlua::ffi::{self, lua_State};
@@ -106,7 +105,7 @@ impl State {
                 callbacks.onallocate = Some(allocated);
                 callbacks.userthread = Some(thread_created);
                 callbacks.useratom = Some(atom_of);
-                let stack = Stack(main, PhantomData);
+                let stack = Stack(main, shared);
                 stack.push_native(c"handler", super::fault::record, false);
                 let handler = stack.keep();
                 ffi::lua_pushcfunction(main, run_closure);
@@ -125,7 +124,7 @@ impl State {
     pub fn keep(&self, value: impl mlua::IntoLua) -> mlua::Result<Kept> {
         let mut kept = Kept(ffi::LUA_REFNIL);
         // SAFETY: a protected call with the one value on its stack.
-        unsafe { self.lua.exec_raw::<()>(value, |main| kept = Stack(main, PhantomData).keep()) }.map(|()| kept)
+        unsafe { self.lua.exec_raw::<()>(value, |main| kept = Stack(main, &self.shared).keep()) }.map(|()| kept)
     }
 
     /// Runs `body` in a protected call, with `frame` as what the API acts on. `None` if a Lua error ended it.
@@ -133,17 +132,47 @@ impl State {
     pub fn enter<R>(&self, frame: Option<&mut Frame<'_, '_>>, body: impl FnOnce(Stack<'_>) -> R) -> Option<R> {
         let _frame =
             Restore::after(&self.shared.frame, frame.map_or(null_mut(), |frame| std::ptr::from_mut(frame).cast()));
-        Stack(self.shared.thread.get(), PhantomData).protected(body)
+        Stack(self.shared.thread.get(), &self.shared).protected(body)
+    }
+
+    /// The commonest call, `function(own, ctx, number)`, with one protected call instead of two.
+    ///
+    /// `plain` may settle it from the result and the frame alone. Otherwise `finish` runs as in [`State::enter`], with
+    /// the function and its result on its stack.
+    #[inline]
+    pub fn call_directly<R>(
+        &self,
+        frame: &mut Frame<'_, '_>,
+        (function, own, number): (Kept, Kept, Option<f64>),
+        plain: impl FnOnce(Slot<'_>, &Frame<'_, '_>) -> Option<R>,
+        finish: impl FnOnce(Stack<'_>) -> R,
+    ) -> Option<R> {
+        let _frame = Restore::after(&self.shared.frame, std::ptr::from_mut(frame).cast());
+        let stack = Stack(self.shared.thread.get(), &self.shared);
+        stack.with_handler(|handler| {
+            stack.push_kept(function);
+            stack.push_kept(own);
+            stack.push_handle(super::api::Class::Context as u8, 0);
+            number.into_iter().for_each(|number| stack.push_number(number));
+            // SAFETY: the function and its arguments are on the stack, and pushing them allocated nothing.
+            (unsafe { ffi::lua_pcall(stack.0, 2 + c_int::from(number.is_some()), 1, handler) } == 0).then_some(())?;
+            let arguments = || {
+                stack.push_kept(function);
+                stack.push_copy(handler + 1);
+            };
+            let settled = stack.with_frame(|frame| plain(stack.slot(-1), frame?));
+            settled.or_else(|| stack.run_protected(handler, 2, arguments, finish))
+        })
     }
 
     pub fn release(&self, kept: Kept) {
-        Stack(self.shared.thread.get(), PhantomData).release(kept);
+        Stack(self.shared.thread.get(), &self.shared).release(kept);
     }
 }
 
 /// The stack of the native call that is running.
 #[derive(Clone, Copy)]
-pub(super) struct Stack<'a>(*mut lua_State, PhantomData<&'a Shared>);
+pub(super) struct Stack<'a>(*mut lua_State, &'a Shared);
 
 /// Declares methods that are one call of the C API each. Their soundness rests on rules 1 and 2.
 macro_rules! calls {
@@ -168,7 +197,7 @@ impl<'a> Stack<'a> {
         fn push_bool(l, truth: bool) = ffi::lua_pushboolean(l, truth.into());
         fn push_number(l, number: f64) = ffi::lua_pushnumber(l, number);
         fn push_text(l, text: &str) = ffi::lua_pushlstring_(l, text.as_ptr().cast(), text.len());
-        fn push_handle(l, class: u8, index: u32) = ffi::lua_pushlightuserdatatagged(l, std::ptr::without_provenance_mut(index as usize), class.into());
+        fn push_handle(l, class: u8, index: u32) = ffi::lua_pushlightuserdatatagged(l, std::ptr::without_provenance_mut((index as usize) << 3 | usize::from(class)), class.into());
         fn push_copy(l, index: i32) = ffi::lua_pushvalue(l, index);
         fn push_kept(l, kept: Kept) = _ = ffi::lua_rawgeti_(l, ffi::LUA_REGISTRYINDEX, kept.0);
         fn push_table(l, items: usize, fields: usize) = ffi::lua_createtable(l, items as c_int, fields as c_int);
@@ -189,6 +218,8 @@ impl<'a> Stack<'a> {
         fn address(l, index: i32) -> usize = ffi::lua_topointer(l, index).addr();
         fn call(l, arguments: i32, results: i32) = ffi::lua_call(l, arguments, results);
         fn type_name(l, index: i32) -> &'static str = CStr::from_ptr(ffi::lua_typename(l, ffi::lua_type(l, index))).to_str().unwrap_or("value");
+        /// Pushes the native for `__index`, or with `is_call` for `__namecall`.
+        fn push_member_access(l, is_call: bool) = ffi::lua_pushcfunction(l, if is_call { run_member::<true> } else { run_member::<false> });
         fn name_class(l, class: u8, name: &'static CStr) = ffi::lua_setlightuserdataname(l, class.into(), name.as_ptr());
         fn bytes_in_use(l) -> usize = ffi::lua_totalbytes(l, -1);
         fn collect_garbage(l) = _ = ffi::lua_gc(l, ffi::LUA_GCCOLLECT, 0);
@@ -197,15 +228,30 @@ impl<'a> Stack<'a> {
         fn call_wrapped(l) -> i32 = ffi::lua_tocfunction(l, ffi::lua_upvalueindex(2)).map_or(0, |wrapped| wrapped(l));
     }
 
+    /// # Safety
+    /// `state` is a thread that is running Lua code. Each such carries the pointer, and `Shared` outlives them all.
     #[inline]
-    fn shared(self) -> &'a Shared {
-        // SAFETY: every thread that runs Lua code carries the pointer, and `Shared` outlives them all.
-        unsafe { &*ffi::lua_getthreaddata(self.0).cast() }
+    unsafe fn of(state: *mut lua_State) -> Stack<'a> {
+        // SAFETY: as above.
+        Stack(state, unsafe { &*ffi::lua_getthreaddata(state).cast() })
+    }
+
+    #[inline(always)]
+    fn answer(self, native: Native) -> c_int {
+        native(self).unwrap_or_else(|error| self.raise(error))
+    }
+
+    /// The class and index of the handle at `index`. The class is 0 for any other value.
+    #[inline]
+    pub fn handle(self, index: i32) -> (u8, u32) {
+        // SAFETY: this gives null for what is no light userdata.
+        let bits = unsafe { ffi::lua_tolightuserdata(self.0, index) }.addr();
+        (bits as u8 & 7, (bits >> 3) as u32)
     }
 
     #[inline]
     pub fn runtime(self) -> &'a Runtime {
-        &self.shared().runtime
+        &self.1.runtime
     }
 
     #[inline]
@@ -216,10 +262,10 @@ impl<'a> Stack<'a> {
                 ffi::LUA_TNONE | ffi::LUA_TNIL => Slot::Nil,
                 ffi::LUA_TBOOLEAN => Slot::Bool(ffi::lua_toboolean(self.0, index) != 0),
                 ffi::LUA_TNUMBER => Slot::Number(ffi::lua_tonumber(self.0, index)),
-                ffi::LUA_TLIGHTUSERDATA => Slot::Handle(
-                    ffi::lua_lightuserdatatag(self.0, index) as u8,
-                    ffi::lua_tolightuserdata(self.0, index).addr() as u32,
-                ),
+                ffi::LUA_TLIGHTUSERDATA => {
+                    let (class, index) = self.handle(index);
+                    Slot::Handle(class, index)
+                }
                 ffi::LUA_TTABLE => Slot::Table,
                 ffi::LUA_TFUNCTION => Slot::Function,
                 ffi::LUA_TSTRING => {
@@ -338,28 +384,45 @@ impl<'a> Stack<'a> {
     /// Lends the running hook's frame. `None` while scripts are loading.
     #[inline]
     pub fn with_frame<R>(self, body: impl FnOnce(Option<&mut Frame<'_, '_>>) -> R) -> R {
-        let shared = self.shared();
+        let shared = self.1;
         let (lent, _thread) = (Restore::after(&shared.frame, null_mut()), Restore::after(&shared.thread, self.0));
         // SAFETY: by rule 3 the pointer is live, and no other reference to the frame is in use.
         body(unsafe { lent.1.as_mut() })
     }
 
     /// Runs `body` on a fresh stack in a protected call. `None` if a Lua error ended it.
-    #[inline]
     pub fn protected<R>(self, body: impl FnOnce(Stack<'_>) -> R) -> Option<R> {
+        self.with_handler(|handler| self.run_protected(handler, 0, || {}, body))
+    }
+
+    /// Pushes the error handler and makes room, for `body` to make protected calls. Nothing here can raise an error.
+    #[inline]
+    fn with_handler<R>(self, body: impl FnOnce(i32) -> Option<R>) -> Option<R> {
+        let top = self.top();
+        // SAFETY: this one reports a failure instead of raising it.
+        (unsafe { ffi::lua_checkstack(self.0, 8) } != 0).then_some(())?;
+        self.push_kept(Kept(self.1.entry.get().0));
+        let result = body(top + 1);
+        self.set_top(top);
+        result
+    }
+
+    /// Runs `body` on a fresh stack that holds what `arguments` pushes, which must not allocate.
+    fn run_protected<R>(
+        self,
+        handler: i32,
+        count: i32,
+        arguments: impl FnOnce(),
+        body: impl FnOnce(Stack<'_>) -> R,
+    ) -> Option<R> {
         let (mut body, mut result) = (Some(body), None);
         let mut closure: &mut dyn FnMut(Stack<'_>) = &mut |stack| result = body.take().map(|body| body(stack));
-        let (handler, entry) = self.shared().entry.get();
-        // SAFETY: nothing before the `lua_pcall` can raise an error, and `closure` outlives that call.
+        self.push_kept(Kept(self.1.entry.get().1));
+        arguments();
+        // SAFETY: `closure` outlives the call.
         unsafe {
-            let top = ffi::lua_gettop(self.0);
-            if ffi::lua_checkstack(self.0, 4) != 0 {
-                ffi::lua_rawgeti_(self.0, ffi::LUA_REGISTRYINDEX, handler);
-                ffi::lua_rawgeti_(self.0, ffi::LUA_REGISTRYINDEX, entry);
-                ffi::lua_pushlightuserdata(self.0, (&raw mut closure).cast());
-                ffi::lua_pcall(self.0, 1, 0, top + 1);
-                ffi::lua_settop(self.0, top);
-            }
+            ffi::lua_pushlightuserdata(self.0, (&raw mut closure).cast());
+            ffi::lua_pcall(self.0, count + 1, 0, handler);
         }
         result
     }
@@ -381,10 +444,10 @@ unsafe fn text_at(start: *const c_char) -> Option<String> {
 }
 
 unsafe extern "C-unwind" fn run_closure(state: *mut lua_State) -> c_int {
-    // SAFETY: only `protected` calls this function, which no script can reach, with this one argument.
-    let closure = unsafe { &mut *ffi::lua_tolightuserdata(state, 1).cast::<&mut dyn FnMut(Stack<'_>)>() };
-    let stack = Stack(state, PhantomData);
-    stack.set_top(0);
+    // SAFETY: only `run_protected` calls this function, which no script can reach, with this last argument.
+    let (stack, closure) =
+        unsafe { (Stack::of(state), &mut *ffi::lua_tolightuserdata(state, -1).cast::<&mut dyn FnMut(Stack<'_>)>()) };
+    stack.pop();
     closure(stack);
     0
 }
@@ -394,14 +457,21 @@ unsafe extern "C-unwind" fn run_native(state: *mut lua_State) -> c_int {
     let native = unsafe {
         std::mem::transmute::<*mut c_void, Native>(ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(1)))
     };
-    let stack = Stack(state, PhantomData);
-    native(stack).unwrap_or_else(|error| stack.raise(error))
+    // SAFETY: Lua is calling.
+    unsafe { Stack::of(state) }.answer(native)
+}
+
+/// The two natives behind nearly every call of the API have entry points of their own, which need no upvalue.
+unsafe extern "C-unwind" fn run_member<const IS_CALL: bool>(state: *mut lua_State) -> c_int {
+    // SAFETY: Lua is calling.
+    unsafe { Stack::of(state) }.answer(if IS_CALL { super::api::call_method } else { super::api::index })
 }
 
 unsafe extern "C-unwind" fn interrupt(state: *mut lua_State, collector_phase: c_int) {
     // The collector also calls this, at points where no error may be raised.
     if collector_phase < 0 {
-        let stack = Stack(state, PhantomData);
+        // SAFETY: Lua is calling.
+        let stack = unsafe { Stack::of(state) };
         super::budget::step(stack).unwrap_or_else(|breach| stack.raise(breach));
     }
 }

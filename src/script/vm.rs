@@ -176,30 +176,19 @@ impl Vm {
         }
     }
 
-    /// Calls the function that `prepare` pushes with its arguments, within a budget, and has `finish` read the result.
-    ///
-    /// The first slot of the stack keeps the function, so that a fault with no line can be placed at its start.
+    /// Makes one call into Lua within a budget, and tidies up after it.
     #[inline]
-    fn invoke<R>(
+    fn within_budget<R>(
         &self,
         mut frame: Frame<'_, '_>,
-        prepare: impl FnOnce(Stack<'_>),
-        finish: impl FnOnce(Stack<'_>) -> Result<R>,
+        call: impl FnOnce(&mut Frame<'_, '_>) -> Option<Result<R>>,
     ) -> Result<R> {
         let (runtime, depth) = (self.state.runtime(), self.depth.replace(self.depth.get() + 1));
         let limits = &runtime.program.limits;
         let outer = runtime.budget.open(limits);
-        let outcome = self.state.enter(Some(&mut frame), |stack| {
-            prepare(stack);
-            stack.call(stack.top() - 2, 1);
-            let saved = finish(stack).and_then(|result| {
-                stack.with_frame(|frame| frame.map_or(Ok(()), |frame| frame.save_stores(stack))).map(|()| result)
-            });
-            saved.map_err(|error| at_function(stack, error))
-        });
-        for (table, _) in frame.stores.into_iter().flatten().filter(|(_, opened)| *opened) {
-            runtime.open.borrow_mut().retain(|open| open.table != table);
-            self.state.release(table);
+        let outcome = call(&mut frame);
+        if frame.has_stores() {
+            self.close_stores(&frame);
         }
         let breach = runtime.budget.close(outer, limits);
         self.depth.set(depth);
@@ -212,9 +201,64 @@ impl Vm {
         }
     }
 
+    fn close_stores(&self, frame: &Frame<'_, '_>) {
+        for (table, _) in frame.stores.into_iter().flatten().filter(|(_, opened)| *opened) {
+            self.state.runtime().open.borrow_mut().retain(|open| open.table != table);
+            self.state.release(table);
+        }
+    }
+
+    /// Calls the function that `prepare` pushes with its arguments, and has `read` take the result.
+    ///
+    /// The first slot of the stack keeps the function, so that a fault with no line can be placed at its start.
+    fn invoke<R>(
+        &self,
+        frame: Frame<'_, '_>,
+        prepare: impl FnOnce(Stack<'_>),
+        read: impl FnOnce(Stack<'_>) -> Result<R>,
+    ) -> Result<R> {
+        self.within_budget(frame, |frame| {
+            self.state.enter(Some(frame), |stack| {
+                prepare(stack);
+                stack.call(stack.top() - 2, 1);
+                finish(stack, read)
+            })
+        })
+    }
+
     #[inline]
     pub fn run(&self, stage: &mut Stage<'_>, call: &Call, arguments: &[Arg<'_>]) -> Result<Data> {
-        let binding = stage.cx.content.binding(call.code);
+        let (binding, hook) = (stage.cx.content.binding(call.code), call.hook);
+        let frame = Frame::new(Access::Stage(stage), Some(*call));
+        let known = self.state.runtime().selves.borrow().get(call.code.0 as usize).and_then(|own| {
+            let own = own.as_ref()?;
+            Some((own.hooks[hook as usize]?, own.table))
+        });
+        let answered = match (known, arguments) {
+            (Some((function, own)), [] | [Arg::Number(_)]) => self.within_budget(frame, |frame| {
+                let number = if let [Arg::Number(number)] = arguments { Some(*number) } else { None };
+                let plain = |result: Slot<'_>, frame: &Frame<'_, '_>| {
+                    plain_answer(hook, result).filter(|_| !frame.has_stores()).map(Ok)
+                };
+                self.state.call_directly(frame, (function, own, number), plain, |stack| {
+                    finish(stack, |stack| answer(stack, hook))
+                })
+            }),
+            _ => self.run_with_data(frame, call, binding, arguments),
+        };
+        answered.map_err(|fault| {
+            let note = format!("in `{}` of the {} `{}`", hook.name(), binding.kind.name(), binding.id);
+            fault.at(binding.script_span()).with_note(note)
+        })
+    }
+
+    fn run_with_data(
+        &self,
+        frame: Frame<'_, '_>,
+        call: &Call,
+        binding: &Binding,
+        arguments: &[Arg<'_>],
+    ) -> Result<Data> {
         let prepare = |stack: Stack<'_>| {
             let (table, function) = own(stack, call, binding);
             function.map_or_else(|| stack.push_nil(), |function| stack.push_kept(function));
@@ -227,16 +271,7 @@ impl Vm {
                 Arg::Data(data) => convert::push(stack, data, false),
             });
         };
-        let answered =
-            self.invoke(Frame::new(Access::Stage(stage), Some(*call)), prepare, |stack| answer(stack, call.hook));
-        answered.map_err(|fault| {
-            fault.at(binding.script_span()).with_note(format!(
-                "in `{}` of the {} `{}`",
-                call.hook.name(),
-                binding.kind.name(),
-                binding.id
-            ))
-        })
+        self.invoke(frame, prepare, |stack| answer(stack, call.hook))
     }
 
     /// Calls a scenario action or an expression function, with `ctx` and then the arguments.
@@ -289,6 +324,12 @@ impl Vm {
             }
         }))
     }
+}
+
+/// Reads a call's result, and copies its stores back.
+fn finish<R>(stack: Stack<'_>, read: impl FnOnce(Stack<'_>) -> Result<R>) -> Result<R> {
+    let save = || stack.with_frame(|frame| frame.map_or(Ok(()), |frame| frame.save_stores(stack)));
+    read(stack).and_then(|result| save().map(|()| result)).map_err(|error| at_function(stack, error))
 }
 
 #[cold]
@@ -358,20 +399,28 @@ fn build_own(stack: Stack<'_>, binding: &Binding) -> Own {
     Own { table: stack.keep(), hooks }
 }
 
-/// What a hook returned, if that makes sense for the hook.
+/// What a hook returned, if that is nothing or a number that it may return.
 #[inline]
+fn plain_answer(hook: Hook, result: Slot<'_>) -> Option<Data> {
+    match (hook.answer(), result) {
+        (Answer::Ignored, _) | (_, Slot::Nil) | (Answer::Verdict | Answer::Table, Slot::Bool(false)) => Some(Data::Nil),
+        (Answer::Number, Slot::Number(number)) if number.is_finite() => Some(Data::Number(number)),
+        _ => None,
+    }
+}
+
+/// What a hook returned, if that makes sense for the hook.
 fn answer(stack: Stack<'_>, hook: Hook) -> Result<Data> {
+    if let Some(plain) = plain_answer(hook, stack.slot(2)) {
+        return Ok(plain);
+    }
     let wanted = match (hook.answer(), stack.slot(2)) {
-        (Answer::Ignored, _) | (_, Slot::Nil) | (Answer::Verdict | Answer::Table, Slot::Bool(false)) => {
-            return Ok(Data::Nil);
-        }
-        (Answer::Number, Slot::Number(number)) if number.is_finite() => return Ok(Data::Number(number)),
         (Answer::Verdict, Slot::Bytes(b"WIN" | b"LOSS" | b"DRAW" | b"RETRY"))
         | (Answer::Refusal, Slot::Bool(_) | Slot::Bytes(_))
         | (Answer::Table, Slot::Table) => {
             return convert::read(stack, 2, "the result");
         }
-        (Answer::Number, _) => "a finite number",
+        (Answer::Number | Answer::Ignored, _) => "a finite number",
         (Answer::Verdict, _) => "\"WIN\", \"LOSS\", \"DRAW\" or \"RETRY\"",
         (Answer::Refusal, _) => "`false` or a reason",
         (Answer::Table, _) => "a table",

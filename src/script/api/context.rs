@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::arguments::{Api, Out};
 use super::{Class, members, only_in_a_hook};
-use crate::battle::Battle;
-use crate::content::{Data, Entry, snake_case};
+use crate::battle::{Battle, Instance};
+use crate::content::{Data, Entry, Skill, snake_case};
 use crate::event::{Cause, Event, Side};
 use crate::expr::{Expr, number_text};
 use crate::script::budget::charge;
@@ -43,7 +45,11 @@ members! { CONTEXT:
     /// The first unit on the owner's side with this character id, the owner included.
     "ally" "(id: string): Unit?" => |api| api.ally()?,
     /// Every skill on one side, unit by unit.
-    "skills" "(side: Side): Skill[]" => |api| api.skills_on_side()?,
+    "skills" "(side: Side): Skill[]" => |api| api.skills_on_side(|_, _| true)?,
+    /// The units on one side that are neither eliminated nor fallen, by slot.
+    "standing" "(side: Side): Unit[]" => |api| api.standing()?,
+    /// The skills on one side that a random silence may pick: not protected, immune or silenced already.
+    "silenceable" "(side: Side): Skill[]" => |api| api.skills_on_side(|instance, skill| !(instance.suppressed || skill.protected || skill.immune))?,
     /// The entity with this id.
     "entity" "(id: string): Unit?" => |api| api.find_entity()?,
     /// True with this probability, from 0 to 1.
@@ -96,13 +102,21 @@ impl Api<'_, '_, '_, '_> {
         Ok(self.members_of(battle, battle.side_of(self.call()?.owner)).find(is_it).map(Out::unit))
     }
 
-    fn skills_on_side(&self) -> Result<Out> {
+    fn standing(&self) -> Result<Out> {
         let battle = self.battle()?;
+        self.units(self.members_of(battle, self.side(1)?).filter(|&unit| !battle.unit(unit).standing.eliminated))
+    }
+
+    fn skills_on_side(&self, wanted: impl Fn(&Instance, &Skill) -> bool) -> Result<Out> {
+        let (battle, content, mut found) = (self.battle()?, self.frame.content(), SmallVec::new());
         self.charge(battle.skills.len() + battle.units.len())?;
-        Ok(Out::Handles(
-            Class::Skill,
-            battle.on_side(self.side(1)?).flat_map(|unit| battle.unit(unit).skills.iter().copied()).collect(),
-        ))
+        for &index in battle.on_side(self.side(1)?).flat_map(|unit| &battle.unit(unit).skills) {
+            let instance = &battle.skills[index as usize];
+            if instance.skill(content).is_some_and(|skill| wanted(instance, skill)) {
+                found.push(index);
+            }
+        }
+        Ok(Out::Handles(Class::Skill, found))
     }
 
     /// A scenario action spawns a character on its first use, as the scenario's own actions do.
@@ -159,7 +173,7 @@ impl Api<'_, '_, '_, '_> {
         self.charge(200 + data.weight() / 2).map(|()| data)
     }
 
-    fn formula(&self, text: &Id) -> Result<Arc<Expr>> {
+    pub(super) fn formula(&self, text: &Id) -> Result<Arc<Expr>> {
         let (content, kept) = (self.frame.content(), &self.stack.runtime().formulas);
         // Parsing is charged for every time, so that what an earlier battle left here cannot be felt.
         self.charge(20 + 4 * text.len())?;
@@ -233,7 +247,7 @@ impl Functions for NoFunctions {
 }
 
 /// A problem in a formula that a script gave, to be placed at the script's line.
-fn in_formula(text: &str, error: &Diagnostic) -> Diagnostic {
+pub(super) fn in_formula(text: &str, error: &Diagnostic) -> Diagnostic {
     let message = format!("in the formula `{}`: {}", &text[..text.floor_char_boundary(80)], error.message());
     Diagnostic::error(message).with_hint(error.hint().unwrap_or("fix the formula"))
 }

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 
 use super::budget::charge;
 use super::fault::WHERE_TO_KEEP;
-use super::raw::{Native, Slot, Stack};
+use super::raw::{Native, Stack};
 use crate::content::Hook;
 use crate::world::Store;
 use crate::{Diagnostic, Result};
@@ -129,7 +129,12 @@ impl Class {
 /// Gives the API's objects their metatables. They are light userdata, so handing one to Lua allocates nothing.
 pub(super) fn install(stack: Stack<'_>) {
     let metatable = |natives: &[(&'static std::ffi::CStr, Native)]| {
-        stack.push_table(0, natives.len() + 1);
+        stack.push_table(0, natives.len() + 3);
+        for (name, is_call) in [("__index", false), ("__namecall", true)] {
+            stack.push_text(name);
+            stack.push_member_access(is_call);
+            stack.set_pair(-3);
+        }
         for (name, native) in natives {
             stack.push_text(name.to_str().unwrap_or_default());
             stack.push_native(name, *native, false);
@@ -140,15 +145,10 @@ pub(super) fn install(stack: Stack<'_>) {
         stack.set_pair(-3);
         stack.freeze(-1);
     };
-    metatable(&[(c"__index", index), (c"__newindex", assign)]);
+    metatable(&[(c"__newindex", assign)]);
     stack.runtime().self_metatable.set(Some(stack.keep()));
     stack.push_handle(Class::Unit as u8, 0);
-    metatable(&[
-        (c"__index", index),
-        (c"__newindex", assign),
-        (c"__namecall", call_method),
-        (c"__tostring", to_string),
-    ]);
+    metatable(&[(c"__newindex", assign), (c"__tostring", to_string)]);
     stack.set_metatable(-2);
     [(Class::Context, c"ctx"), (Class::Unit, c"unit"), (Class::Skill, c"skill")]
         .into_iter()
@@ -157,8 +157,8 @@ pub(super) fn install(stack: Stack<'_>) {
 
 #[inline]
 fn subject(stack: Stack<'_>) -> (Class, u32) {
-    match stack.slot(1) {
-        Slot::Handle(class @ 2..=4, index) => (Class::ALL[usize::from(class) - 1], index),
+    match stack.handle(1) {
+        (class @ 2..=4, index) => (Class::ALL[usize::from(class) - 1], index),
         _ => (Class::Own, 0),
     }
 }
@@ -181,7 +181,8 @@ fn only_in_a_hook(name: &str) -> Diagnostic {
     Diagnostic::error(format!("`{name}` is not available while a script is loading")).with_hint("move this into a hook")
 }
 
-fn index(stack: Stack<'_>) -> Result<i32> {
+#[inline]
+pub(super) fn index(stack: Stack<'_>) -> Result<i32> {
     let (class, subject) = subject(stack);
     match class.member(stack.atom(Some(2))) {
         // A behaviour's table inherits from `self`'s metatable, and while loading it is only a table.
@@ -199,7 +200,8 @@ fn index(stack: Stack<'_>) -> Result<i32> {
     }
 }
 
-fn call_method(stack: Stack<'_>) -> Result<i32> {
+#[inline]
+pub(super) fn call_method(stack: Stack<'_>) -> Result<i32> {
     let (class, subject) = subject(stack);
     run(stack, class, subject, class.member(stack.atom(None)).ok_or_else(|| class.unknown(&stack.method_name()))?)
 }
