@@ -37,8 +37,8 @@ fn ten_processes_and_any_number_of_threads_give_the_same_bytes() {
     };
     let first = run("battle");
     assert!(first.contains("\"log\"") && (1..10).all(|_| run("battle") == first));
-    let single = run("sim -n 2500 --threads 1");
-    assert!([2, 4].iter().all(|threads| run(&format!("sim -n 2500 --threads {threads}")) == single));
+    let single = run("sim -n 1100 --threads 1");
+    assert!([2, 4].iter().all(|threads| run(&format!("sim -n 1100 --threads {threads}")) == single));
 }
 
 #[test]

@@ -18,7 +18,8 @@ enum In {
 }
 use In::{File, Hook, Modifier};
 
-const STEPS: &str = "budget of 5000000 steps";
+/// On a machine that is busy enough the clock gets there first. Another test leaves the clock out.
+const STEPS: &str = "ran past its budget";
 const STRING: &str = "string past the limit";
 const FROZEN: &str = "read-only";
 const LOCAL: &str = "file-level local";
@@ -216,6 +217,20 @@ fn mods_that_never_stop_are_stopped_and_named() {
 #[test]
 fn mods_that_take_or_touch_too_much_are_stopped_and_named() {
     check(&CASES[20..]);
+}
+
+#[test]
+fn steps_alone_stop_each_of_those_and_at_the_same_place_every_time() {
+    let mut limits = skillforge::Limits::default();
+    (limits.hook_steps, limits.hook_time) = (100_000, std::time::Duration::MAX);
+    for (_, code, _) in CASES.iter().filter(|(place, _, message)| matches!(place, Hook) && *message == STEPS) {
+        let script = format!("return {{ on_battle_start = function(self, ctx) {code} end }}");
+        let engine = support::builder(&[("data.json", BAD_DATA), ("bad.lua", &script)]).limits(limits.clone()).load();
+        let matchup = skillforge::Matchup::new(["villain"], ["villain"]);
+        let [first, second] = [0, 1].map(|_| engine.open(&mut skillforge::Session::new(1)).battle(&matchup).unwrap());
+        assert!(first.diagnostics[0].message().contains("budget of 100000 steps"), "{code}: {:?}", first.diagnostics);
+        assert_eq!(support::json(&first), support::json(&second), "{code}");
+    }
 }
 
 #[test]
