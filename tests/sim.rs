@@ -193,9 +193,9 @@ fn a_listener_hears_progress_and_can_stop_the_run() {
 fn simulating_leaves_the_session_as_it_was() {
     let (engine, mut session) = (support::engine(GAME), Session::new(9));
     let mut game = engine.open(&mut session);
-    let before = support::json(game.session());
+    let before = game.session().save_to_string();
     game.simulate(&Matchup::new([Fighter::entity("gambler")], ["wall"]), 10).unwrap();
-    assert_eq!(support::json(game.session()), before);
+    assert_eq!(game.session().save_to_string(), before);
     assert!(game.take_events().is_empty());
 }
 
