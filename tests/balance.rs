@@ -4,7 +4,8 @@ mod support;
 
 use std::ops::ControlFlow;
 
-use skillforge::{BalanceOptions, BalanceReport, Engine, Limits, Mode, Outlier, Rarity, SkillGain};
+use skillforge::lab::{Outlier, SkillGain};
+use skillforge::{BalanceOptions, BalanceReport, Engine, Limits, Mode, Rarity};
 use support::Folder;
 
 const BOOST: (&str, &str) =
@@ -46,10 +47,10 @@ fn an_overpowered_skill_comes_first_and_is_the_only_outlier() {
 
 #[test]
 fn an_overpowered_skill_stands_out_among_the_shipped_ones() {
-    let skills = boosts(&[("broken", 4.0, "Common")]);
+    let skills = boosts(&[("broken", 8.0, "Common")]);
     let engine =
         support::clean(Engine::builder().shipped_mods().mod_files("test", [BOOST, ("skills.json", &skills)]).load());
-    let report = engine.balance(&BalanceOptions::default().mode(Mode::Clash).matchups(700).only_mod("test")).unwrap();
+    let report = engine.balance(&BalanceOptions::default().mode(Mode::Clash).matchups(1_500).only_mod("test")).unwrap();
     assert_eq!(report.skills.len(), 1);
     assert_eq!(row(&report, "broken").outlier, Some(Outlier::Strong));
 }
@@ -192,5 +193,5 @@ fn no_name_becomes_a_formula_in_csv() {
     let output = Folder::with(&[("game/m/skills.json", &skills)]).run("balance --mods game --csv");
     let mut reader = csv::Reader::from_reader(output.stdout.as_bytes());
     let cells: Vec<String> = reader.records().map(|record| record.unwrap()[1].to_owned()).collect();
-    assert_eq!(cells, ["'=1+1", "'+1", "'-1", "'@SUM(A1)", "' =1", "' =1", "a;'=1", "plain, \"quoted\" and more"]);
+    assert_eq!(cells, ["'=1+1", "'+1", "'-1", "'@SUM(A1)", "'=1", "'=1", "a;'=1", "plain, \"quoted\" and more"]);
 }

@@ -48,7 +48,7 @@ const GAME: &[(&str, &str)] = &[
     ),
 ];
 
-const LUCK: &str = r#"{ "Kind": "skill", "Id": "gamble", "Patch": true, "Value": 0.4 }"#;
+const LUCK: &str = r#"{ "Items": [{ "Id": "gamble", "Value": 0.4 }] }"#;
 
 fn folder() -> Folder {
     let folder = Folder::with(&[]);
@@ -58,7 +58,7 @@ fn folder() -> Folder {
 
 fn add_luck(folder: &Folder) {
     folder.write("game/luck/manifest.json", r#"{ "depends": ["base"] }"#);
-    folder.write("game/luck/patch.json", LUCK);
+    folder.write("game/luck/patches/skill.json", LUCK);
 }
 
 fn simulation(engine: &Engine, attacker: &str, defender: &str) -> Simulation {
@@ -251,7 +251,7 @@ fn without_gives_the_difference_on_the_same_seeds() {
     assert!(sim("--without luck").stdout.contains("The attacker wins more."));
     assert!(sim("--without idle").stdout.contains("No battle ends otherwise."));
     for (flags, message) in
-        [("--without lock", "base, idle, luck"), ("--without base", "cannot be fought without base")]
+        [("--without lock", "names no mod that is loaded"), ("--without base", "cannot be fought without base")]
     {
         let output = sim(flags);
         assert_eq!((output.status, output.stdout.as_str()), (Some(1), ""));
@@ -273,7 +273,7 @@ fn watch_shows_the_change_since_the_previous_save() {
 
     let first = next();
     let later = ["1.0", "0.0"].map(|chance| {
-        folder.write("game/luck/patch.json", LUCK.replace("0.4", chance));
+        folder.write("game/luck/patches/skill.json", LUCK.replace("0.4", chance));
         next()
     });
     child.kill().and_then(|()| child.wait()).unwrap();

@@ -14,11 +14,17 @@ mod statistics;
 mod tally;
 
 pub(crate) use crew::Content;
-pub use histogram::Bin;
 pub use options::SimOptions;
 pub(crate) use ranking::rank;
-pub use ranking::{BalanceOptions, BalanceReport, Outlier, PairGain, RarityGain, SkillGain};
-pub use report::{Comparison, Difference, Intervals, Replay, Replays, SimReport, SkillRate};
+pub use ranking::{BalanceOptions, BalanceReport};
+pub use report::{Comparison, SimReport};
 pub use simulation::Simulation;
 pub(crate) use simulation::simulate;
-pub use statistics::Interval;
+
+/// The parts of a [`SimReport`], a [`Comparison`] and a [`BalanceReport`].
+pub mod lab {
+    pub use super::histogram::Bin;
+    pub use super::ranking::{Outlier, PairGain, RarityGain, SkillGain};
+    pub use super::report::{Difference, Intervals, Replay, Replays, SkillRate};
+    pub use super::statistics::Interval;
+}

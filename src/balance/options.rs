@@ -34,7 +34,7 @@ pub struct SimOptions {
 }
 
 impl SimOptions {
-    /// How many battles to fight, at least 1. The default is 100,000 clashes or 5,000 encounters.
+    /// How many battles to fight, at least 1. The default is 100,000 clashes or 1,000 encounters.
     pub fn battles(mut self, battles: u64) -> SimOptions {
         self.battles = Some(battles.max(1));
         self

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Bin, Interval};
+use super::lab::{Bin, Interval};
 use crate::event::{Mode, Outcome, UnitRef};
 use crate::{Diagnostic, Id};
 

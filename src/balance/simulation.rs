@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::crew::{Content, Crew};
 use super::guard::{Guard, Runaways};
+use super::statistics::Interval;
 use super::tally::{Changes, Chunk, Tally};
-use super::{Comparison, Interval, SimOptions, SimReport};
+use super::{Comparison, SimOptions, SimReport};
 use crate::Diagnostic;
 use crate::battle::{Fight, Host};
 use crate::event::Mode;
@@ -100,7 +101,7 @@ pub(crate) fn simulate(fight: &Fight, host: &Host<'_>, battles: u64, seed: u64) 
     tally.report(fight, host.content, seed)
 }
 
-/// How a run is cut into chunks of a few milliseconds, and when it ends.
+/// How a run is cut into chunks of some milliseconds, and when it ends.
 struct Plan<'a> {
     most: u64,
     chunk_size: u64,
@@ -109,7 +110,7 @@ struct Plan<'a> {
 
 impl Plan<'_> {
     fn new<'a>(fight: &Fight, options: &'a SimOptions) -> Plan<'a> {
-        let (usual, chunk_size) = if fight.battle.mode == Mode::Clash { (100_000, 1_000) } else { (5_000, 50) };
+        let (usual, chunk_size) = if fight.battle.mode == Mode::Clash { (100_000, 1_000) } else { (1_000, 20) };
         let most = options.battles.unwrap_or(if options.until_error.is_some() { u64::MAX } else { usual });
         Plan { most, chunk_size, options }
     }

@@ -2,15 +2,19 @@
 
 use std::ops::Range;
 
+use super::SimReport;
 use super::guard::Guard;
 use super::histogram::Histogram;
+use super::lab::{Difference, Interval, Intervals, Replay, Replays, SkillRate};
 use super::statistics::Moments;
-use super::{Difference, Interval, Intervals, Replay, Replays, SimReport, SkillRate};
 use crate::Diagnostic;
 use crate::battle::Fight;
 use crate::content::Registry;
 use crate::event::{Event, Log, Outcome};
 use crate::random::nth_seed;
+
+/// A run lists no more errors than this, and as many warnings.
+const MOST_PROBLEMS: usize = 100;
 
 /// The problems of a run. A message may hold a number that differs in every battle, so each place speaks once.
 #[derive(Default)]
@@ -25,13 +29,10 @@ impl Problems {
             _ => known.message() == problem.message() && known.file() == problem.file(),
         };
         let alike = self.0.iter().filter(|known| known.is_error() == problem.is_error());
-        if alike.count() < Problems::MOST && !self.0.iter().any(is_same) {
+        if alike.count() < MOST_PROBLEMS && !self.0.iter().any(is_same) {
             self.0.push(problem);
         }
     }
-
-    /// Of errors, and of the rest.
-    const MOST: usize = 100;
 }
 
 impl Extend<Diagnostic> for Problems {

@@ -4,10 +4,8 @@ use std::time::Instant;
 
 use anstyle::Style;
 use serde_json::json;
-use skillforge::{
-    BalanceOptions, BalanceReport, Diagnostic, Interval, Mode, Outlier, PairGain, Result, SkillGain, fresh_seed,
-    printable,
-};
+use skillforge::lab::{Interval, Outlier, PairGain, SkillGain};
+use skillforge::{BalanceOptions, BalanceReport, Diagnostic, Mode, Result, fresh_seed, printable};
 
 use super::context::Context;
 use super::output::{
@@ -29,7 +27,7 @@ pub struct Args {
     /// How many random matchups in each mode, such as 20k [default: more for more skills]
     #[arg(short = 'n', long, value_name = "N", value_parser = parse_count)]
     matchups: Option<u64>,
-    /// Units on each side [default: 5 in a clash, 3 in an encounter]
+    /// Units on each side [default: 5 in a clash, 2 in an encounter]
     #[arg(long, value_name = "UNITS")]
     team_size: Option<std::num::NonZeroUsize>,
     /// Measure only in a `clash` or an `encounter` [default: each skill in the mode that it is made for]

@@ -39,12 +39,12 @@ pub(super) struct Deal {
     pub random: Random,
 }
 
-/// How a deal's battles went.
+/// How a deal's battle went.
 pub(super) struct Played {
-    /// The attacker's share of them, a draw counting half.
+    /// The attacker's: 1 for a win, and a half for a draw.
     pub score: f64,
-    /// Each skill that was dealt, with the share of battles in which it fired.
-    pub fired: Vec<(usize, f64)>,
+    /// Each skill that was dealt, and whether it fired.
+    pub fired: Vec<(usize, bool)>,
 }
 
 fn strength_stat(mode: Mode) -> &'static str {
@@ -63,7 +63,7 @@ impl<'a> Field<'a> {
             mode,
             skills: Vec::new(),
             matchups: 0,
-            team_size: options.team_size.unwrap_or(if mode == Mode::Clash { 5 } else { 3 }),
+            team_size: options.team_size.unwrap_or(if mode == Mode::Clash { 5 } else { 2 }),
             seed: nth_seed(options.seed, mode as u64),
             rules,
             roster: roster(&mut Host { content, scripts, log: &mut Log::new(false, 0) }, rules, mode),
@@ -76,7 +76,7 @@ impl<'a> Field<'a> {
             }
         }
         for field in &mut fields {
-            let (for_a_card, most) = if field.mode == Mode::Clash { (1_000, 200_000) } else { (250, 20_000) };
+            let (for_a_card, most) = if field.mode == Mode::Clash { (600, 150_000) } else { (120, 10_000) };
             field.matchups = options.matchups.unwrap_or((field.deck() as u64 * for_a_card).min(most));
         }
         if fields[0].roster.entities.is_empty() {
@@ -91,11 +91,6 @@ impl<'a> Field<'a> {
     /// A card for each skill, and the rest blank.
     fn deck(&self) -> usize {
         (self.skills.len() * 5 / 4).max(SMALLEST_DECK)
-    }
-
-    /// Setting a clash up costs more than fighting it, so each is fought a few times.
-    fn battles(&self) -> u32 {
-        if self.mode == Mode::Clash { 3 } else { 1 }
     }
 
     /// The matchup of this number. It depends on nothing else but the seed.
@@ -130,7 +125,7 @@ impl<'a> Field<'a> {
         self.roster.clone()
     }
 
-    /// Fights a deal. Deals that differ only in their cards are fought on the same seeds.
+    /// Fights a deal. Deals that differ only in their cards are fought on the same seed.
     pub fn play(&self, deal: &Deal, bench: &mut World, guard: &Guard<'_>, log: &mut Log) -> Option<Played> {
         let fighter = |&(unit, card): &(usize, Card)| {
             let skill = card.map(|card| self.skills[card].head.id());
@@ -141,24 +136,17 @@ impl<'a> Field<'a> {
         let mut stage = Stage::new(host.cx(&mut random), guard, bench, None, self.rules);
         let mut fight =
             Fight::prepare(&mut stage, &matchup.mode(self.mode)).map_err(|error| host.log.report(error)).ok()?;
+        fight.begin(&mut host, random.seed());
+        fight.run(&mut host);
 
+        let score = match fight.battle.outcome {
+            Outcome::Win => 1.0,
+            Outcome::Draw => 0.5,
+            Outcome::Loss => 0.0,
+        };
+        // The first instances are those of the cards, in the order of their units.
         let cards = deal.teams.iter().flatten().filter_map(|(_, card)| *card);
-        let mut played = Played { score: 0.0, fired: cards.map(|card| (card, 0.0)).collect() };
-        let share = 1.0 / f64::from(self.battles());
-        for _ in 0..self.battles() {
-            fight.begin(&mut host, random.seed());
-            fight.run(&mut host);
-            played.score += match fight.battle.outcome {
-                Outcome::Win => share,
-                Outcome::Draw => share / 2.0,
-                Outcome::Loss => 0.0,
-            };
-            // Instances are in the order of their units, and each unit has at most one.
-            for ((_, fired), instance) in played.fired.iter_mut().zip(&fight.battle.skills) {
-                *fired += if instance.fired.1 { share } else { 0.0 };
-            }
-        }
-        Some(played)
+        Some(Played { score, fired: cards.zip(fight.battle.skills.iter().map(|skill| skill.fired.1)).collect() })
     }
 }
 
@@ -204,8 +192,8 @@ fn mode_for(
     // A skill that would run in both goes where its own mod's characters fight, or else where any do.
     let own_mod = &skill.head.span.file.mod_id;
     let fighters = |field: &Field<'_>| {
-        let characters = field.roster.entities.iter().filter_map(|entity| entity.definition(content));
-        (characters.into_iter().any(|found| found.head.span.file.mod_id == *own_mod), !field.roster.entities.is_empty())
+        let mut characters = field.roster.entities.iter().filter_map(|entity| entity.definition(content));
+        (characters.any(|found| found.head.span.file.mod_id == *own_mod), !field.roster.entities.is_empty())
     };
     let mode = wanted.unwrap_or_else(|| match (for_clashes, for_encounters) {
         (true, false) => Mode::Clash,

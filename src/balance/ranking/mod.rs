@@ -51,7 +51,7 @@ impl BalanceOptions {
         self
     }
 
-    /// The units on each side, at least 1. The default is 5 in a clash and 3 in an encounter.
+    /// The units on each side, at least 1. The default is 5 in a clash and 2 in an encounter.
     pub fn team_size(mut self, units: usize) -> BalanceOptions {
         self.team_size = Some(units.max(1));
         self

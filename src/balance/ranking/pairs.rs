@@ -6,23 +6,25 @@
 use super::PairGain;
 use super::field::{Card, Deal, Field, Played};
 use super::study::{Lab, Study};
-use crate::balance::statistics::Moments;
+use crate::Id;
+use crate::balance::statistics::{Interval, Moments};
 use crate::event::Side;
-use crate::{Id, Interval};
 
-/// Nominees for their gain, and for how far they beat the sum of their parts.
-const FOR_GAIN: usize = 8;
-const FOR_SYNERGY: usize = 16;
 /// How many meetings a pair needs before half of its apparent synergy is believed.
 const DOUBT: f64 = 100.0;
 
-/// Pairs take about a third as many matchups as single skills.
+/// How many pairs are measured again. A short run has few, so that each still meets enough teams.
+fn places(field: &Field<'_>) -> usize {
+    (field.matchups / 600).clamp(3, 24) as usize
+}
+
+/// Pairs take a third as many matchups as single skills.
 fn teams(field: &Field<'_>) -> u64 {
-    if field.team_size < 2 || field.skills.len() < 2 { 0 } else { field.matchups / 75 }
+    if field.team_size < 2 || field.skills.len() < 2 { 0 } else { field.matchups / 3 / (places(field) as u64 + 1) }
 }
 
 pub(super) fn most_matchups(field: &Field<'_>) -> u64 {
-    teams(field) * (FOR_GAIN + FOR_SYNERGY + 1) as u64
+    teams(field) * (places(field) as u64 + 1)
 }
 
 struct Nominee {
@@ -46,7 +48,7 @@ pub(super) fn strongest(field: &Field<'_>, study: &Study, chosen: &[Id], lab: &m
         let score = |(_, played): &(Deal, Played)| played.score_of(side_of(number));
         gains.iter_mut().zip(&lot[1..]).for_each(|(gain, with)| gain.add(score(with) - score(&lot[0])));
     };
-    lab.fight(field, numbers, 4, |number| variants(field, number, &hands), take);
+    lab.fight(field, numbers, hands.len(), |number| variants(field, number, &hands), take);
 
     let row = |(pair, gain): (&Nominee, &Moments)| {
         let (heads, synergy) = (pair.cards.map(|card| &field.skills[card].head), gain.mean - pair.apart.0);
@@ -65,6 +67,7 @@ pub(super) fn strongest(field: &Field<'_>, study: &Study, chosen: &[Id], lab: &m
     rows
 }
 
+/// A third of the places go to the highest gains, and the rest to those that most exceed the sum of their parts.
 fn nominate(field: &Field<'_>, study: &Study, chosen: &[Id]) -> Vec<Nominee> {
     let is_chosen: Vec<bool> = field.skills.iter().map(|skill| chosen.contains(skill.head.id())).collect();
     let appraise = |(&cards, scores): (&[usize; 2], &Moments)| {
@@ -77,9 +80,9 @@ fn nominate(field: &Field<'_>, study: &Study, chosen: &[Id]) -> Vec<Nominee> {
     };
     let mut pairs: Vec<Nominee> = study.pairs.iter().filter_map(appraise).collect();
     pairs.sort_by(|a, b| (b.apart.0 + b.synergy).total_cmp(&(a.apart.0 + a.synergy)));
-    let strongest = FOR_GAIN.min(pairs.len());
+    let strongest = places(field).div_ceil(3).min(pairs.len());
     pairs[strongest..].sort_by(|a, b| b.synergy.total_cmp(&a.synergy));
-    pairs.truncate(FOR_GAIN + FOR_SYNERGY);
+    pairs.truncate(places(field));
     pairs
 }
 

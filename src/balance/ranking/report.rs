@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use crate::balance::statistics::Interval;
 use crate::content::{Item, Skill};
 use crate::event::Mode;
-use crate::{Diagnostic, Id, Interval, Rarity};
+use crate::{Diagnostic, Id, Rarity};
 
 /// What each skill adds to a team's win rate. A draw counts as half a win, and a gain of 0.05 is five points.
 #[derive(Clone, Debug, Serialize)]

@@ -5,13 +5,12 @@ use std::ops::{ControlFlow, Range};
 
 use super::SkillGain;
 use super::field::{Card, Deal, Field, Played};
-use crate::Interval;
 use crate::balance::crew::Crew;
 use crate::balance::options::Listener;
-use crate::balance::statistics::Moments;
+use crate::balance::statistics::{Interval, Moments};
 use crate::balance::tally::{Problems, drain};
 use crate::content::{Item, Skill};
-use crate::event::{Log, Side};
+use crate::event::{Log, Mode, Side};
 
 /// What all stages of a ranking share.
 pub(super) struct Lab<'a> {
@@ -29,10 +28,11 @@ impl Lab<'_> {
         &mut self,
         field: &Field<'_>,
         numbers: Range<u64>,
-        numbers_in_a_chunk: u64,
+        deals_in_a_lot: usize,
         deals: impl Fn(u64) -> Vec<Deal> + Sync,
         mut take: impl FnMut(u64, Vec<(Deal, Played)>),
     ) {
+        let numbers_in_a_chunk = (if field.mode == Mode::Clash { 100 } else { 20 } / deals_in_a_lot).max(1) as u64;
         let chunks = if self.stopped { 0 } else { (numbers.end - numbers.start).div_ceil(numbers_in_a_chunk) };
         let flow = self.crew.run(
             chunks,
@@ -74,7 +74,7 @@ impl Study {
         let empty = vec![Moments::default(); field.skills.len()];
         let mut study = Study { skills: empty.clone(), fired: empty, ..Study::default() };
         let take = |_, lot: Vec<(Deal, Played)>| lot.iter().for_each(|(deal, played)| study.add(deal, played));
-        lab.fight(field, 0..field.matchups, 100, |number| vec![field.deal(number)], take);
+        lab.fight(field, 0..field.matchups, 1, |number| vec![field.deal(number)], take);
         study
     }
 
@@ -89,7 +89,7 @@ impl Study {
                 }
             }
         }
-        played.fired.iter().for_each(|&(card, share)| self.fired[card].add(share));
+        played.fired.iter().for_each(|&(card, fired)| self.fired[card].add(f64::from(u8::from(fired))));
     }
 
     /// The win rate of a team in which a unit holds nothing.

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use anstyle::Style;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use skillforge::{Diagnostic, Engine, Interval, Severity};
+use skillforge::lab::Interval;
+use skillforge::{Diagnostic, Engine, Severity};
 
 use crate::cli::output::{BAD, BOLD, DIM, GOOD, PLAIN, paint, say};
 

@@ -18,7 +18,7 @@ use super::output::{DIM, WARN, number, paint, say_json, status};
 pub struct Args {
     #[command(flatten)]
     teams: Teams,
-    /// How many battles, such as 50000 or 1M [default: 100000 clashes or 5000 encounters]
+    /// How many battles, such as 50000 or 1M [default: 100000 clashes or 1000 encounters]
     #[arg(short = 'n', long, value_name = "N", value_parser = parse_count)]
     battles: Option<u64>,
     /// Fight until the win rate is known this well, such as 0.2%; -n is then the most to fight

@@ -1,7 +1,8 @@
 //! A simulation's report, for a terminal.
 
 use anstyle::Style;
-use skillforge::{Bin, Comparison, Interval, Mode, Outcome, Replay, SimReport};
+use skillforge::lab::{Bin, Interval, Replay};
+use skillforge::{Comparison, Mode, Side, SimReport};
 
 use super::lab::{change_style, heading, percent, points};
 use crate::cli::context::{Globals, Teams};
@@ -22,8 +23,8 @@ pub fn report(report: &SimReport, teams: &Teams, globals: &Globals) {
     let side = |ids: &str, side| paint(side_style(Some(side)).bold(), ids.replace(',', ", "));
     say(format!(
         "{} against {}  {}\n",
-        side(&teams.attacker, skillforge::Side::Attacker),
-        side(&teams.defender, skillforge::Side::Defender),
+        side(&teams.attacker, Side::Attacker),
+        side(&teams.defender, Side::Defender),
         paint(DIM, format!("{} {kind}, seed {}", number(report.battles as f64, 0), report.seed))
     ));
     rates(report);
@@ -47,6 +48,11 @@ fn rates(report: &SimReport) {
 fn decimals(report: &SimReport) -> usize {
     let size = report.mean_attacker_total.max(report.mean_defender_total);
     [1000.0, 100.0, 10.0].into_iter().filter(|limit| size < *limit).count()
+}
+
+/// A difference between totals, with its sign unless it shows as 0.
+fn offset(value: f64, decimals: usize) -> String {
+    Some(signed(value, decimals)).filter(|text| text != "+0").unwrap_or_else(|| "0".to_owned())
 }
 
 fn totals(report: &SimReport) {
@@ -74,7 +80,7 @@ fn histogram(report: &SimReport) {
     heading("Margins", "the attacker's total less the defender's");
     let size = |bin: &Bin| bin.wins + bin.draws + bin.losses;
     let tallest = report.histogram.iter().map(size).max().unwrap_or(1) as f64;
-    let edge = |edge: f64| if edge == 0.0 { "0".to_owned() } else { signed(edge, 6) };
+    let edge = |edge: f64| offset(edge, 6);
     let widest = report.histogram.iter().filter_map(|bin| bin.up_to.or(bin.above)).map(|at| edge(at).len()).max();
     let row = |bin: &Bin| {
         let (words, end) = match (bin.above, bin.up_to) {
@@ -167,20 +173,20 @@ pub fn comparison(title: &str, columns: [&str; 2], comparison: &Comparison) {
     let titles = [columns[0], columns[1], "change", "95% interval"].map(|title| paint(DIM, title));
     let mut rows: Vec<Vec<String>> = vec![[String::new()].into_iter().chain(titles).collect()];
     let mut row = |name: &str, figures: [String; 2], change, interval: Interval, show: &dyn Fn(f64) -> String| {
-        let style = change_style(interval, name != "Loss" && !name.starts_with("Defender"));
+        let style = change_style(interval, !matches!(name, "Loss" | "Defender's total"));
         let range = paint(DIM, format!("{} to {}", show(interval.low), show(interval.high)));
         rows.push([name.to_owned()].into_iter().chain(figures).chain([paint(style, show(change)), range]).collect());
     };
-    for (outcome, name, rates, change, interval) in [
-        (Outcome::Win, "Win", [old.win, new.win], change.win, known.win),
-        (Outcome::Draw, "Draw", [old.draw, new.draw], change.draw, known.draw),
-        (Outcome::Loss, "Loss", [old.loss, new.loss], change.loss, known.loss),
+    for (name, rates, change, interval) in [
+        ("Win", [old.win, new.win], change.win, known.win),
+        ("Draw", [old.draw, new.draw], change.draw, known.draw),
+        ("Loss", [old.loss, new.loss], change.loss, known.loss),
     ] {
-        if outcome != Outcome::Draw || rates != [0.0; 2] {
+        if name != "Draw" || rates != [0.0; 2] {
             row(name, rates.map(|rate| percent(rate, 2)), change, interval, &|change| points(change, 2));
         }
     }
-    let (total, show) = (|total| number(total, decimals), |change| signed(change, decimals));
+    let (total, show) = (|total| number(total, decimals), |change| offset(change, decimals));
     let totals = [old.mean_attacker_total, new.mean_attacker_total].map(total);
     row("Attacker's total", totals, change.mean_attacker_total, known.mean_attacker_total, &show);
     let totals = [old.mean_defender_total, new.mean_defender_total].map(total);
