@@ -3,9 +3,11 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+type Callback = dyn Fn(u64, u64) -> ControlFlow<()> + Send + Sync;
+
 /// Hears how much of a run is done, and may stop it.
 #[derive(Clone, Default)]
-pub(super) struct Listener(Option<Arc<dyn Fn(u64, u64) -> ControlFlow<()> + Send + Sync>>);
+pub(super) struct Listener(Option<Arc<Callback>>);
 
 impl Listener {
     pub fn new(listener: impl Fn(u64, u64) -> ControlFlow<()> + Send + Sync + 'static) -> Listener {
