@@ -121,7 +121,7 @@ skill_tests! {
         case("100 absolute, 200", "1").gives(&[350., 0.], &[1.]),
     ]
     struggler: [
-        case("100 struggler", "1 dead_silence onyx_moon").gives(&[115.], &[1.]),
+        case("100 struggler", "1 dead_silence onyx_moon").gives(&[115.], &[0.7]),
         case("100 struggler, 1 kamikaze", "1").gives(&[140., 0.], &[0.]),
     ]
     sidus_tenebrosum: [case("100 sidus_tenebrosum, 100 surge", "100 surge berserk").gives(&[120., 125.], &[125.])]

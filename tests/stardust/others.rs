@@ -47,9 +47,9 @@ skill_tests! {
     hush: [case("100 hush", "100 surge guard, 100 whetstone").gives(&[100.], &[100., 112.])]
     disdain: [case("1 disdain", "100 surge, 100 whetstone anchor").gives(&[1.], &[125., 100.])]
     dead_silence: [
-        case("100 dead_silence", "100 surge guard, 100 queen_of_the_zodiacs").draws(&[0.]).gives(&[100.], &[100., 120.]),
+        case("100 dead_silence", "100 surge guard, 100 queen_of_the_zodiacs").draws(&[0.]).gives(&[70.], &[100., 120.]),
     ]
-    defiance: [case("100 defiance, 100 surge guard", "1 dead_silence").gives(&[145., 100.], &[1.])]
+    defiance: [case("100 defiance, 100 surge guard", "1 dead_silence").gives(&[145., 100.], &[0.7])]
     backlash: [
         case("100 backlash surge", "100 onyx_moon surge guard whetstone").draws(&[0.]).gives(&[100.], &[112.]),
         case("1 backlash", "100 surge").gives(&[1.], &[125.]),
@@ -109,6 +109,7 @@ skill_tests! {
     meteor_shower: [case("1 meteor_shower", "100, 100").draws(&[0., 0.9]).gives(&[1.], &[85., 72.25])]
     twist_of_fate: [
         case("200 twist_of_fate, 100", "300, 500").gives(&[200., 500.], &[300., 100.]),
+        case("100 twist_of_fate", "200").draws(&[0.75]).gives(&[100.], &[200.]),
         case("200 twist_of_fate", "100").gives(&[200.], &[100.]),
     ]
     hubris: [

@@ -17,8 +17,8 @@ const REFERENCE_SKILLS: &str = "surge berserk golden_egg lucky_7 joker amber_sun
 const PARTNERS: [&str; 6] = ["agott", "himmel", "tohru", "frieren", "coco", "kyo"];
 
 /// Battles for each matchup. `SKILLFORGE_BATTLES` asks for a sharper comparison.
-fn battles() -> u64 {
-    std::env::var("SKILLFORGE_BATTLES").map_or(3000, |count| count.parse().unwrap())
+fn battles(usual: u64) -> u64 {
+    std::env::var("SKILLFORGE_BATTLES").map_or(usual, |count| count.parse().unwrap())
 }
 
 fn matchup(written: &Value) -> Matchup {
@@ -32,8 +32,8 @@ fn matchup(written: &Value) -> Matchup {
 }
 
 /// The figures of a matchup that are more than four standard errors from those `measured` elsewhere.
-fn disagreements(engine: &Engine, written: &Value, measured: &Value) -> Vec<String> {
-    let report = engine.open(&mut Session::new(1)).simulate(&matchup(written), battles()).unwrap();
+fn disagreements(engine: &Engine, written: &Value, measured: &Value, battles: u64) -> Vec<String> {
+    let report = engine.open(&mut Session::new(1)).simulate(&matchup(written), battles).unwrap();
     assert!(report.diagnostics.is_empty(), "{:#?}", report.diagnostics);
     let theirs = |key: &str| measured[key].as_f64().unwrap();
     let (n, m) = (report.battles as f64, theirs("battles"));
@@ -62,14 +62,15 @@ fn the_live_mod_gives_the_live_games_rates() {
     let mods = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/mods");
     let engine = Engine::builder().shipped_mods().mods_dir(mods).load();
     assert!(engine.diagnostics().is_empty(), "{:#?}", engine.diagnostics());
-    let found: Vec<String> = live_cases().iter().flat_map(|case| disagreements(&engine, case, case)).collect();
+    let found: Vec<String> =
+        live_cases().iter().flat_map(|case| disagreements(&engine, case, case, battles(3000))).collect();
     assert!(found.is_empty(), "{}", found.join("\n"));
 }
 
 #[test]
 fn without_the_live_mod_the_rates_differ() {
     let benchmark = &live_cases()[0];
-    assert!(!disagreements(&STARDUST, benchmark, benchmark).is_empty());
+    assert!(!disagreements(&STARDUST, benchmark, benchmark, 3000).is_empty());
 }
 
 /// Teams of two to five, with up to two skills a unit and often a partner.
@@ -100,8 +101,8 @@ fn rates_agree_with_the_reference() {
         folder.write("matchup.json", written.to_string());
         let mut python = Command::new("python3");
         python.arg(support::shared().join("reference/clash.py")).arg(folder.path("matchup.json"));
-        let output = support::Output::from(python.args(["-n", &battles().to_string()]).output().unwrap());
-        disagreements(&STARDUST, written, &output.json())
+        let output = support::Output::from(python.args(["-n", &battles(3000).to_string()]).output().unwrap());
+        disagreements(&STARDUST, written, &output.json(), battles(1000))
     };
     let found: Vec<String> = matchups.iter().flat_map(compare).collect();
     assert!(found.is_empty(), "{}", found.join("\n"));

@@ -10,4 +10,10 @@ function dead_silence:on_battle_start(ctx)
   end
 end
 
+---@param ctx Context
+---@return number?
+function dead_silence:get_power_modifier(ctx)
+  return 1 - self.value
+end
+
 return dead_silence

@@ -7,7 +7,7 @@ local twist_of_fate = {}
 function twist_of_fate:on_post_power_calculation(ctx)
   local pauper = line.lowest(line.standing(ctx:allies()), line.power)
   local prince = line.highest(ctx:enemies(), line.power)
-  if pauper and prince.power > pauper.power then
+  if pauper and prince.power > pauper.power and ctx:chance(self.value) then
     line.swap(pauper, prince)
   end
 end
