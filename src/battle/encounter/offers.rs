@@ -6,7 +6,7 @@ use crate::battle::{Arg, Stage};
 use crate::content::{Ability, Aim, AreaShape, Data, Hook, Item, RangeType, Targets, Team};
 use crate::event::Point;
 use crate::expr::number_text;
-use crate::world::Pool;
+use crate::world::{Cooldown, Pool};
 use crate::{Diagnostic, Id, Result};
 
 /// One of a unit's abilities, as things stand.
@@ -62,10 +62,20 @@ impl<'a> Stage<'a> {
     }
 
     /// The abilities that a unit could use on its turn.
-    pub(super) fn offers(&mut self, unit: u32) -> Vec<Offer<'a>> {
-        let abilities =
-            self.abilities_of(unit).into_iter().filter(|ability| ability.usable_in_combat && !ability.reaction);
-        abilities.map(|ability| self.offer(unit, ability)).collect()
+    pub(super) fn turn_abilities(&self, unit: u32) -> Vec<&'a Item<Ability>> {
+        let mut abilities = self.abilities_of(unit);
+        abilities.retain(|ability| ability.usable_in_combat && !ability.reaction);
+        abilities
+    }
+
+    pub(super) fn cooldown(&self, unit: u32, ability: &Item<Ability>) -> Option<&Cooldown> {
+        let is_running = |cooldown: &&Cooldown| cooldown.turns > 0 || cooldown.until > self.world.now;
+        self.world
+            .entity(unit)
+            .cooldowns
+            .iter()
+            .find(|cooldown| cooldown.ability == *ability.head.id())
+            .filter(is_running)
     }
 
     pub(super) fn offer(&mut self, unit: u32, ability: &'a Item<Ability>) -> Offer<'a> {
@@ -118,19 +128,13 @@ impl<'a> Stage<'a> {
         if !ability.usable_in_combat && !casual {
             return Err(refusal("not_in_combat", format!("{name} cannot be used in a fight")));
         }
-        match entity.cooldowns.iter().find(|cooldown| cooldown.ability == *ability.head.id()) {
-            Some(cooldown) if cooldown.turns > 0 => {
-                let plural = if cooldown.turns == 1 { "" } else { "s" };
-                return Err(refusal(
-                    "cooldown",
-                    format!("{name} is cooling down for {} more turn{plural}", cooldown.turns),
-                ));
-            }
-            Some(cooldown) if cooldown.until > self.world.now => {
-                let left = number_text((cooldown.until - self.world.now) as f64 / 1000.0);
-                return Err(refusal("cooldown", format!("{name} is cooling down for {left} more ms")));
-            }
-            _ => {}
+        if let Some(cooldown) = self.cooldown(unit, ability) {
+            let left = match cooldown.turns {
+                0 => format!("{} more ms", number_text((cooldown.until - self.world.now) as f64 / 1000.0)),
+                1 => "1 more turn".to_owned(),
+                turns => format!("{turns} more turns"),
+            };
+            return Err(refusal("cooldown", format!("{name} is cooling down for {left}")));
         }
         for (&pool, &cost) in Pool::ALL.iter().zip(costs).filter(|(_, cost)| **cost > 0.0) {
             let held = entity.pool(pool);

@@ -16,7 +16,9 @@ impl Stage<'_> {
             using.iter_mut().for_each(|using| self.react_by_policy(using));
             self.field_mut().using = using;
         } else {
-            let mut offers = self.offers(unit);
+            let mut abilities = self.turn_abilities(unit);
+            abilities.retain(|ability| self.cooldown(unit, ability).is_none());
+            let mut offers: Vec<Offer<'_>> = abilities.into_iter().map(|ability| self.offer(unit, ability)).collect();
             let can_be_made_ready = |refused: &Diagnostic| matches!(refused.code(), Some("range" | "charge"));
             offers.retain(|offer| offer.refusal.as_ref().is_none_or(can_be_made_ready));
             let decision = Data::object([

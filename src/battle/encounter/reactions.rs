@@ -46,7 +46,10 @@ impl<'a> Stage<'a> {
                 ability.takes_hit_instead == (unit != target) && (attack.can_be_blocked || !ability.blocks_all_damage);
             let subject = subject(ability, unit, attacker, target);
             let other = if ability.takes_hit_instead { target } else { subject };
-            if fits && (other == unit || self.is_in_range(ability, self.reach(ability), self.distance(unit, other))) {
+            if fits
+                && self.cooldown(unit, ability).is_none()
+                && (other == unit || self.is_in_range(ability, self.reach(ability), self.distance(unit, other)))
+            {
                 let costs = self.costs(unit, ability);
                 let ready = self.readiness(unit, ability, &costs).is_ok();
                 offers.extend(ready.then(|| Offer {

@@ -201,7 +201,7 @@ impl Stage<'_> {
         let (offers, threat) = match struck
             .and_then(|using| Some((using.user, using.ability.clone(), using.strike.as_ref()?.target)))
         {
-            None => (self.offers(unit), None),
+            None => (self.turn_abilities(unit).into_iter().map(|ability| self.offer(unit, ability)).collect(), None),
             Some((attacker, ability, target)) => {
                 let attack = self.cx.content.abilities.get(&ability);
                 let offers = attack.map(|attack| self.reactions(unit, attacker, attack, target)).unwrap_or_default();
