@@ -206,7 +206,7 @@ impl Runner<'_, '_> {
         let prepared = Fight::prepare(&mut self.play.stage(), &matchup);
         let seed = self.play.state.random.seed();
         (*self.play.state, self.play.host.log.recording) = (before, recording);
-        let report = crate::balance::simulate(&mut prepared?, &self.play.host, battles as u64, seed);
+        let report = crate::balance::simulate(&prepared?, &self.play.host, battles as u64, seed);
         report.diagnostics.iter().for_each(|problem| self.play.host.log.report(problem.clone()));
         self.play.host.log.push(|| Event::Simulated { battles: report.battles, win_rate: report.win });
         self.play.state.world.stores.flags.set("battle.win_rate", Data::Number(report.win));
