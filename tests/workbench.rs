@@ -383,13 +383,13 @@ fn an_edit_takes_effect_past_patches_parents_and_includes() {
 #[test]
 fn a_copy_has_the_keys_and_script_of_its_original_under_a_free_id() {
     let served = serve(&[
-        ("mods/m/skills.json", r#"{ "Kind": "skill", "Items": [{ "Id": "rage", "Rare": "Epic", "Value": 2 }] }"#),
+        ("mods/m/skills.json", r#"[{ "Kind": "skill", "Items": [{ "Id": "rage", "Rare": "Epic", "Value": 2 }] }]"#),
         ("mods/m/rage.lua", "return { get_power_modifier = function(self) return self.value end }"),
     ]);
     let copy = json!({ "kind": "skill", "name": "Rage", "mod": "m", "copy_of": "rage" });
     assert_eq!(served.call("page.create", copy).unwrap()["id"], "rage_2");
     let expected = json!({ "Id": "rage_2", "Name": "Rage", "Rare": "Epic", "Value": 2, "Behavior": "rage" });
-    assert_eq!(served.read_json("mods/m/skills.json")["Items"][1], expected);
+    assert_eq!(served.read_json("mods/m/skills.json")[0]["Items"][1], expected);
     let taken = served.call("page.create", json!({ "kind": "skill", "name": "X", "id": "rage", "mod": "m" }));
     assert_eq!(taken.unwrap_err()["data"]["problems"][0]["field"], json!(["Id"]));
 }

@@ -50,8 +50,10 @@ impl Document {
         self.tree.to_string()
     }
 
-    pub fn root(&self) -> Option<CstObject> {
-        self.tree.object_value()
+    /// The file's object, or those of its list.
+    pub fn roots(&self) -> Vec<CstObject> {
+        let values = self.tree.array_value().map_or_else(|| Vec::from_iter(self.tree.value()), |list| list.elements());
+        values.iter().filter_map(CstNode::as_object).collect()
     }
 
     /// The object that opens at this offset of the text.

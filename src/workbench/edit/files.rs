@@ -100,7 +100,7 @@ impl Folder {
     ) -> Result<(Document, CstArray)> {
         for path in paths {
             let Some(document) = Document::open(self.clone(), &path, blank, library)? else { continue };
-            let root = document.root().filter(|root| fits(root) && document::member(root, "id").is_none());
+            let root = document.roots().into_iter().find(|root| fits(root) && document::member(root, "id").is_none());
             if let Some(items) = root.and_then(|root| document::member(&root, "items")?.array_value()) {
                 return Ok((document, items));
             }
