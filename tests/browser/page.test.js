@@ -199,6 +199,13 @@ test("5,000 skills are drawn only as far as they are seen, and the keyboard reac
   await page.keyboard.press("End");
   await page.keyboard.press("ArrowLeft");
   await shows(region("Card study"), /Skill 4998/);
+  await page.keyboard.press("Home");
+  await page.keyboard.press("ArrowDown");
+  const [first, below] = [
+    await page.locator(".card").first().boundingBox(),
+    await page.locator(".card:focus").boundingBox(),
+  ];
+  assert.ok(Math.abs(below.x - first.x) < 5 && below.y > first.y + first.height);
 });
 
 test("the theme follows the system until it is switched, and read-only locks the editor", async (t) => {

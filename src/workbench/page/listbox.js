@@ -2,7 +2,7 @@
 
 import { fill, h } from "./dom.js";
 
-const BATCH = 96;
+const BATCH = 40;
 
 /**
  * @template T
@@ -19,6 +19,8 @@ export function listbox({ label, className, idOf, draw, onselect }) {
   /** @type {HTMLElement[]} */
   let drawn = [];
   let selected = "";
+  /** @type {HTMLElement | undefined} */
+  let tabStop;
   const box = h("div", { class: className, role: "listbox", "aria-label": label, onkeydown });
   const end = h("div", { class: "list-end" });
   const element = h("div", { class: "scroll", tabindex: -1 }, box, end);
@@ -45,20 +47,16 @@ export function listbox({ label, className, idOf, draw, onselect }) {
 
   function mark() {
     const at = drawn.findIndex((_, index) => idOf(items[index]) === selected);
-    drawn.forEach((option, index) => {
-      option.ariaSelected = String(index === at);
-      option.tabIndex = index === Math.max(at, 0) ? 0 : -1;
-    });
+    if (tabStop) Object.assign(tabStop, { tabIndex: -1, ariaSelected: "false" });
+    tabStop = drawn[Math.max(at, 0)];
+    if (tabStop) Object.assign(tabStop, { tabIndex: 0, ariaSelected: String(at >= 0) });
     return drawn[at];
   }
 
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
     const at = drawn.findIndex((option) => option === event.target);
-    const columns = Math.max(
-      1,
-      drawn.findIndex((option) => option.offsetTop > drawn[0].offsetTop),
-    );
+    const columns = getComputedStyle(box).gridTemplateColumns.split(" ").length;
     /** @type {Record<string, number>} */
     const steps = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns, Home: -at, Enter: 0, " ": 0 };
     const step = event.key === "End" ? drawn.length - 1 - at : steps[event.key];

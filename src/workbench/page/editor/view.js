@@ -28,6 +28,8 @@ async function entriesOf(kind) {
 /** @returns {View} */
 export function editorView() {
   let kind = "";
+  /** What the list was last drawn from. With thousands of rows, moving among them must not draw it again. */
+  let listed = "";
   /** @type {Definition[]} */
   let entries = [];
   /** @type {Map<string, Sheet>} By address: the sheet that is open, and those with unsaved edits. */
@@ -118,15 +120,22 @@ export function editorView() {
   /** @param {string[]} route */
   async function show([wanted, chosen]) {
     const next = TABS.includes(wanted) ? wanted : TABS[0];
-    entries = (await latest(entriesOf(next))).toSorted((a, b) => alphabetically(a.Name, b.Name));
+    const { revision } = status;
+    const all = await latest(entriesOf(next));
     const keepPlace = next === kind;
     if (!keepPlace) search.value = "";
     kind = next;
     tabs.forEach((tab, at) => (tab.ariaCurrent = TABS[at] === kind ? "page" : null));
     fill(create, `New ${kind}`);
     create.hidden = kind === BEHAVIOR;
+    const unsaved = [...sheets].flatMap(([key, sheet]) => (sheet.isDirty() ? key : []));
+    const state = JSON.stringify([kind, revision, unsaved]);
+    if (state !== listed) {
+      listed = state;
+      entries = all.toSorted((a, b) => alphabetically(a.Name, b.Name));
+      showIndex(keepPlace);
+    }
     const id = chosen ?? entries[0]?.Id;
-    showIndex(keepPlace);
     index.select(id ?? "");
     if (id === undefined) {
       fill(middle, h("div", { class: "empty" }, quiet(`Press “New ${kind}” to make the first.`)));
