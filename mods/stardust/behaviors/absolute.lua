@@ -6,7 +6,7 @@ local absolute = {}
 ---@param ctx Context
 function absolute:on_battle_start(ctx)
   local value, offered = self.value, 0
-  local allies = line.standing(ctx:allies())
+  local allies = ctx:standing(self.side)
   local heir = line.holder_of(allies, value.heir)
   for _, ally in ipairs(line.without(allies, self.owner)) do
     if not (ally:has_skill(value.heir) or ctx.flags[line.flag("escaped", ally)]) then

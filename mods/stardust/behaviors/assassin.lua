@@ -5,7 +5,7 @@ local assassin = {}
 
 ---@param ctx Context
 function assassin:on_battle_start(ctx)
-  local mark = line.highest(line.standing(ctx:enemies()), line.base)
+  local mark = line.highest(ctx:standing(self.enemy_side), line.base)
   if mark and ctx:chance(self.value) then
     mark:eliminate()
   end

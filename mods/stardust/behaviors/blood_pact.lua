@@ -5,7 +5,7 @@ local blood_pact = {}
 
 ---@param ctx Context
 function blood_pact:on_battle_start(ctx)
-  local donor = line.lowest(line.without(line.standing(ctx:allies()), self.owner), line.base)
+  local donor = line.lowest(line.without(ctx:standing(self.side), self.owner), line.base)
   if donor then
     donor:multiply(1 - self.value.cost)
     self.owner:add_flat(line.base(donor) * self.value.bonus)

@@ -1,11 +1,9 @@
-local silence = require("silence")
-
 ---@class disdain: Behavior
 local disdain = {}
 
 ---@param ctx Context
 function disdain:on_battle_start(ctx)
-  for _, skill in ipairs(silence.targets(ctx:skills(self.enemy_side))) do
+  for _, skill in ipairs(ctx:silenceable(self.enemy_side)) do
     if skill.rarity == self.value then
       ctx:suppress(self.enemy_side, skill)
     end

@@ -1,5 +1,3 @@
-local line = require("line")
-
 ---@class kamikaze: Behavior
 local kamikaze = {}
 
@@ -9,7 +7,7 @@ function kamikaze:on_battle_start(ctx)
   if owner.eliminated then
     return
   end
-  local victim = ctx:pick(line.standing(ctx:enemies()))
+  local victim = ctx:pick(ctx:standing(self.enemy_side))
   if victim then
     victim:eliminate()
     owner:eliminate()

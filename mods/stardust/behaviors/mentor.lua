@@ -5,7 +5,7 @@ local mentor = {}
 
 ---@param ctx Context
 function mentor:on_battle_start(ctx)
-  local pupil = line.lowest(line.without(line.standing(ctx:allies()), self.owner), line.base)
+  local pupil = line.lowest(line.without(ctx:standing(self.side), self.owner), line.base)
   if pupil then
     pupil:add_flat(line.base(self.owner) * self.value)
   end

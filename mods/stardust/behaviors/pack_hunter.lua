@@ -6,7 +6,7 @@ local pack_hunter = {}
 ---@param ctx Context
 ---@return number?
 function pack_hunter:get_power_modifier(ctx)
-  local pack = line.where(line.standing(ctx:allies()), function(ally) return ally:has_skill(self.id) end)
+  local pack = line.where(ctx:standing(self.side), function(ally) return ally:has_skill(self.id) end)
   return 1 + self.value * #pack
 end
 

@@ -5,7 +5,7 @@ local pincer = {}
 
 ---@param ctx Context
 function pincer:on_battle_start(ctx)
-  local enemies = line.standing(ctx:enemies())
+  local enemies = ctx:standing(self.enemy_side)
   line.multiply({ enemies[1], enemies[#enemies] }, 1 - self.value)
 end
 

@@ -5,7 +5,7 @@ local plague = {}
 
 ---@param ctx Context
 function plague:on_battle_start(ctx)
-  local enemies = line.standing(ctx:enemies())
+  local enemies = ctx:standing(self.enemy_side)
   local first = ctx:pick(enemies)
   if first then
     first:multiply(1 - self.value.penalty)

@@ -7,7 +7,7 @@ local rearguard = {}
 ---@return number?
 function rearguard:get_power_modifier(ctx)
   local slot = self.owner.slot
-  local ahead = line.where(line.standing(ctx:allies()), function(ally) return ally.slot < slot end)
+  local ahead = line.where(ctx:standing(self.side), function(ally) return ally.slot < slot end)
   return 1 + self.value * #ahead
 end
 

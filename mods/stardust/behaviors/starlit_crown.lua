@@ -5,7 +5,7 @@ local starlit_crown = {}
 
 ---@param ctx Context
 function starlit_crown:on_battle_start(ctx)
-  local court = line.without(line.standing(ctx:allies()), self.owner)
+  local court = line.without(ctx:standing(self.side), self.owner)
   if #court > 0 then
     self.owner:add_flat(line.total(court, line.base) * self.value)
   end

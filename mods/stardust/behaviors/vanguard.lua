@@ -1,12 +1,10 @@
-local line = require("line")
-
 ---@class vanguard: Behavior
 local vanguard = {}
 
 ---@param ctx Context
 ---@return number?
 function vanguard:get_power_modifier(ctx)
-  return line.standing(ctx:allies())[1] == self.owner and 1 + self.value or 1
+  return ctx:standing(self.side)[1] == self.owner and 1 + self.value or 1
 end
 
 return vanguard

@@ -20,7 +20,7 @@ end
 ---@return Skill? silenced
 function silence.random_enemy(skill, ctx)
   local side = skill.enemy_side
-  local target = ctx:pick(silence.targets(ctx:skills(side)))
+  local target = ctx:pick(ctx:silenceable(side))
   if target then
     ctx:suppress(side, target)
   end
