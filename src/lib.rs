@@ -61,17 +61,20 @@ pub mod rpc;
 #[cfg(feature = "workbench")]
 pub mod workbench;
 
-pub use balance::*;
-pub use battle::*;
+pub use balance::{BalanceOptions, BalanceReport, Comparison, SimOptions, SimReport, Simulation, lab};
+pub use battle::{
+    AbilityOption, AreaView, BattleReport, Choice, Decision, Explanation, FightView, Fighter, Matchup, Place, Skipped,
+    TeamReport, Term, Threat, UnitExplanation, UnitReport, UnitView,
+};
 pub use content::{AppliesIn, Change, ChangeKind, Op, Rarity, Stacking};
 pub use diagnostic::{Diagnostic, Result, Severity, printable};
-pub use engine::*;
+pub use engine::{BuffBuilder, Definition, Engine, EngineBuilder, Formula, Game, Reload, ScenarioInfo, Usage, native};
 pub use event::{Cause, CollectionTotal, Event, Mode, Outcome, Point, PowerChange, Side, Step, UnitRef};
 pub use expr::{Die, Distribution, Odds, Roll, StatRead, Value};
 pub use id::Id;
 pub use limits::Limits;
 pub use loader::ModInfo;
-pub use manual::*;
+pub use manual::{Package, editor_files, json_schema, shipped_files};
 pub use random::fresh_seed;
 pub use scenario::Progress;
 pub use session::Session;

@@ -65,7 +65,8 @@ fn each_way_that_editors_and_git_write_a_file_gives_one_reload() {
         folder.write(temporary, text);
         fs::rename(folder.path(temporary), &file).unwrap();
     };
-    let ways: [(&str, &dyn Fn(&str)); 6] = [
+    type Save<'a> = &'a dyn Fn(&str);
+    let ways: [(&str, Save); 6] = [
         ("in place", &|text| fs::write(&file, text).unwrap()),
         ("through a temporary file", &|text| through("mods/m/boost.json.tmp", text)),
         ("through a file elsewhere", &|text| through("elsewhere.json", text)),

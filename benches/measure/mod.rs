@@ -48,11 +48,5 @@ pub fn cpu_time() -> Option<Duration> {
     let of_thread = |thread: std::fs::DirEntry| {
         std::fs::read_to_string(thread.path().join("schedstat")).ok()?.split(' ').next()?.parse().ok()
     };
-    Some(Duration::from_nanos(
-        std::fs::read_dir("/proc/self/task")
-            .ok()?
-            .flatten()
-            .filter_map(of_thread)
-            .fold(0, |sum, nanos: u64| sum + nanos),
-    ))
+    Some(Duration::from_nanos(std::fs::read_dir("/proc/self/task").ok()?.flatten().filter_map(of_thread).sum::<u64>()))
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::Battle;
+use super::{Battle, Hit, HitKind};
 use crate::content::{Code, Data, Head, Hook, Item, Kind, Ruleset};
 use crate::event::{Cause, Event};
 use crate::world::{Application, Cx, Functions, Keeper, Key, World, bounded};
@@ -93,14 +93,27 @@ impl<'a> Stage<'a> {
         self.battle.as_deref_mut().expect("this rule runs only in a battle")
     }
 
-    /// Whether a hook of this sort is under way.
-    pub fn is_within(&self, hook: Hook) -> bool {
-        self.chain.iter().any(|call| call.hook == hook)
+    /// The units whose hooks are answering damage that they took, innermost first.
+    fn answering(&self) -> impl Iterator<Item = u32> {
+        let answers =
+            self.chain.iter().rev().filter(|call| matches!(call.hook, Hook::OnDamaged | Hook::ModifyDamageTaken));
+        answers.map(|call| call.owner)
     }
 
-    /// The hooks under way, outermost first.
-    pub fn chain(&self) -> &[Call] {
-        &self.chain
+    /// What sort of hit a behaviour's damage or healing is. Without a hook, it comes from an action.
+    pub fn hit_kind(&self, call: Option<Call>) -> HitKind {
+        match call.map(|call| call.hook) {
+            None => HitKind::Exact,
+            Some(Hook::OnTick) => HitKind::OverTime,
+            Some(_) if self.answering().next().is_some() => HitKind::Reflected,
+            Some(_) => HitKind::Direct,
+        }
+    }
+
+    /// A behaviour's damage. What a unit sent back is not sent back to it again, whatever the behaviour checks.
+    pub fn damage_from_behavior(&mut self, hit: Hit) -> f64 {
+        let is_echo = self.answering().skip(1).any(|sender| sender == hit.target);
+        if is_echo { 0.0 } else { self.damage(hit) }
     }
 
     /// Runs one hook. A failure is reported and switches that instance off; the answer is then nil.

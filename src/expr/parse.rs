@@ -136,7 +136,8 @@ impl Builder<'_> {
             Rule::number => return self.number(&pair).map(|number| Node::Constant(Value::Number(number))),
             Rule::text => {
                 let mut chars = text.chars();
-                (chars.next(), chars.next_back());
+                chars.next();
+                chars.next_back();
                 return Ok(Node::Constant(chars.as_str().into()));
             }
             Rule::dice | Rule::group => return self.dice(pair),

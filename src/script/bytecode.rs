@@ -123,7 +123,10 @@ impl<'a> Reader<'a> {
         let bases = self.take(4 * (instructions.checked_sub(1)?.checked_shr(stretch)? + 1))?.as_chunks().0;
         let bases: Vec<i32> = bases
             .iter()
-            .scan(0i32, |line, delta| Some(*line = line.wrapping_add(i32::from_le_bytes(*delta))).map(|()| *line))
+            .scan(0i32, |line, delta| {
+                *line = line.wrapping_add(i32::from_le_bytes(*delta));
+                Some(*line)
+            })
             .collect();
         let mut offset = 0u8;
         let line = |(at, delta): (usize, &u8)| {

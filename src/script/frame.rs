@@ -135,7 +135,12 @@ impl<'a, 'b> Frame<'a, 'b> {
         if stack.address(table) == stack.address(new) {
             return Ok(());
         }
-        stack.each_pair(table, || Ok::<_, Diagnostic>((stack.pop(), stack.push_nil(), stack.set_pair(table)).0))?;
+        stack.each_pair(table, || {
+            stack.pop();
+            stack.push_nil();
+            stack.set_pair(table);
+            Ok::<_, Diagnostic>(())
+        })?;
         stack.each_pair(new, || super::budget::charge(stack, 1).map(|()| stack.set_pair(table)))
     }
 

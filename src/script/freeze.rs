@@ -42,7 +42,9 @@ pub(super) fn freeze_all(stack: Stack<'_>, trusted: bool) -> Result<FxHashSet<us
                     add(&mut seen, -1);
                 }
                 stack.each_pair(value, || {
-                    Ok::<_, Diagnostic>([-2, -1].into_iter().for_each(|part| add(&mut seen, part)))
+                    add(&mut seen, -2);
+                    add(&mut seen, -1);
+                    Ok::<_, Diagnostic>(())
                 })?;
             }
             Slot::Function => {

@@ -130,9 +130,10 @@ fn flatten(stack: Stack<'_>, index: i32) {
     }
     for layer in layers.into_iter().rev() {
         _ = stack.each_pair(layer, || {
-            Ok::<_, ()>(if !matches!(stack.slot(-2), Slot::Bytes(b"super")) {
-                stack.set_pair(flat)
-            })
+            if !matches!(stack.slot(-2), Slot::Bytes(b"super")) {
+                stack.set_pair(flat);
+            }
+            Ok::<_, ()>(())
         });
     }
     stack.set_top(flat);
@@ -199,7 +200,9 @@ fn exports(stack: Stack<'_>, index: u32) -> Result<Exports> {
     }
     let table = |name: &str| {
         stack.push_field(3, name);
-        (convert::read(stack, -1, &format!("`{name}`")).map_err(|error| error.at(&place(name))), stack.set_top(3)).0
+        let data = convert::read(stack, -1, &format!("`{name}`"));
+        stack.set_top(3);
+        data.map_err(|error| error.at(&place(name)))
     };
     let (params, targeting) = (table("params")?, table("targeting")?);
     let (actions, functions) = (register(stack, index, "actions")?, register(stack, index, "functions")?);

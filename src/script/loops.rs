@@ -56,7 +56,7 @@ fn tokens(source: &str) -> Vec<(usize, &str)> {
     let mut braces = Vec::new();
     while let Some(c) = source[at..].chars().next() {
         let rest = &source[at..];
-        let word = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or_else(|| rest.len());
+        let word = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len());
         let length = match c {
             '-' if rest.starts_with("--") => {
                 at +=

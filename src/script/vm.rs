@@ -371,9 +371,10 @@ fn build_own(stack: Stack<'_>, binding: &Binding) -> Own {
     let is_the_engines =
         || matches!(stack.slot(-2), Slot::Bytes(_)) && Class::Own.member(stack.atom(Some(-2))).is_some();
     _ = stack.each_pair(2, || {
-        Ok::<_, ()>(if !is_the_engines() {
-            stack.set_pair(1)
-        })
+        if !is_the_engines() {
+            stack.set_pair(1);
+        }
+        Ok::<_, ()>(())
     });
     for (key, value) in [
         ("id", &Data::Text(binding.id.clone())),
@@ -384,17 +385,16 @@ fn build_own(stack: Stack<'_>, binding: &Binding) -> Own {
         convert::push(stack, value, true);
         stack.set_pair(1);
     }
-    runtime
-        .self_metatable
-        .get()
-        .into_iter()
-        .for_each(|metatable| (stack.push_kept(metatable), stack.set_metatable(1)).0);
+    if let Some(metatable) = runtime.self_metatable.get() {
+        stack.push_kept(metatable);
+        stack.set_metatable(1);
+    }
     stack.freeze(1);
     let mut hooks = [None; Hook::ALL.len()];
-    binding
-        .hooks
-        .iter()
-        .for_each(|hook| hooks[hook as usize] = Some((stack.push_field(1, hook.name()), stack.keep()).1));
+    for hook in binding.hooks.iter() {
+        stack.push_field(1, hook.name());
+        hooks[hook as usize] = Some(stack.keep());
+    }
     stack.set_top(1);
     Own { table: stack.keep(), hooks }
 }

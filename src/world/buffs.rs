@@ -30,7 +30,7 @@ impl Application {
     }
 
     /// As an ability applies a ready-made effect: again, it adds its turns, unless the buff stacks in its own way.
-    pub fn as_effect(mut self, content: &Registry) -> Application {
+    pub fn into_effect(mut self, content: &Registry) -> Application {
         let buff = content.buffs.at(self.buff);
         self.stacking = (buff.max_stacks == 1 && buff.stacking == Stacking::Stack).then_some(Stacking::Extend);
         self

@@ -18,7 +18,7 @@ impl Stage<'_> {
             life: turns.map(Life::Turns),
             ..Application::default()
         };
-        self.add_or_report(target, application.as_effect(content));
+        self.add_or_report(target, application.into_effect(content));
         Some(())
     }
 

@@ -119,18 +119,27 @@ impl Game<'_> {
         let turn = |stage: &mut Stage<'_>| {
             let unit = stage.unit_at(unit)?;
             let direction = stage.position(unit).and_then(|from| from.direction_to(toward));
-            Ok(stage.body_mut(unit).into_iter().for_each(|body| body.facing = direction.unwrap_or(body.facing)))
+            if let (Some(body), Some(direction)) = (stage.body_mut(unit), direction) {
+                body.facing = direction;
+            }
+            Ok(())
         };
         self.in_fight(None, turn).map(drop)
     }
 
     /// In real time: moves the fight's clock on. Cooldowns, buffs, traps and summons follow it.
     pub fn advance_fight(&mut self, by: Duration) -> Result<Option<BattleReport>> {
-        self.in_fight(Some(true), |stage| Ok(stage.run_clock_to(stage.world.now.saturating_add(micros_of(by)))))
+        self.in_fight(Some(true), |stage| {
+            stage.run_clock_to(stage.world.now.saturating_add(micros_of(by)));
+            Ok(())
+        })
     }
 
     /// Calls the fight off. With both sides standing it is a draw, and the end phase runs as ever.
     pub fn stop_fight(&mut self) -> Result<Option<BattleReport>> {
-        self.in_fight(None, |stage| Ok(stage.stop()))
+        self.in_fight(None, |stage| {
+            stage.stop();
+            Ok(())
+        })
     }
 }

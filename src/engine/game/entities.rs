@@ -110,7 +110,10 @@ impl Game<'_> {
     /// Sends an event to an entity, with the fields that conditions read as `event.name`.
     pub fn emit(&mut self, who: &str, event: &str, fields: &[(&str, Value)]) -> Result<()> {
         let data = || Data::object(fields.iter().map(|(key, value)| (*key, value.clone().into())));
-        self.on(who, |stage, index| Ok(stage.emit(index, event, data)))
+        self.on(who, |stage, index| {
+            stage.emit(index, event, data);
+            Ok(())
+        })
     }
 
     /// Lets buffs propagate from one entity to another. With `pull`, the newcomer gets what is already spreading.
@@ -122,7 +125,10 @@ impl Game<'_> {
     /// Cuts a link, which takes away what came along it.
     pub fn unlink(&mut self, from: &str, to: &str) -> Result<()> {
         let to = self.play().entity(to)?;
-        self.on(from, |stage, from| Ok(stage.change(|world, cx| world.unlink(cx, from, to))))
+        self.on(from, |stage, from| {
+            stage.change(|world, cx| world.unlink(cx, from, to));
+            Ok(())
+        })
     }
 
     /// The health that an entity has left.

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::from_json;
-use crate::battle::{Adjustment, Battle, Call, Hit, HitKind, Stage};
+use crate::battle::{Adjustment, Battle, Call, Hit, Stage};
 use crate::content::{Data, Hook, Registry};
 use crate::world::{Application, Entity, Pool, Store, View, World};
 use crate::{Cause, Diagnostic, Event, Id, Mode, Result, Value};
@@ -132,11 +132,7 @@ impl Context<'_, '_> {
     /// Outside a clash: deals damage from the holder, and gives the health lost. An action's is not reduced.
     pub fn damage(&mut self, unit: Unit, amount: f64) -> Result<f64> {
         let (stage, hit) = self.hit("damage", unit, amount)?;
-        // What a unit sent back is not sent back to it again.
-        let answering =
-            stage.chain().iter().filter(|call| matches!(call.hook, Hook::OnDamaged | Hook::ModifyDamageTaken));
-        let is_echo = answering.rev().skip(1).any(|call| call.owner == unit.index);
-        Ok(if is_echo { 0.0 } else { stage.damage(hit) })
+        Ok(stage.damage_from_behavior(hit))
     }
 
     /// Outside a clash: heals a unit, and gives the health regained.
@@ -288,14 +284,7 @@ impl<'a, 'b> Context<'a, 'b> {
             return Err(Diagnostic::error(format!("`{method}` has no meaning in a clash")));
         }
         let stage = self.change(method)?;
-        let kind = match call.map(|call| call.hook) {
-            None => HitKind::Exact,
-            Some(Hook::OnTick) => HitKind::OverTime,
-            Some(_) if stage.is_within(Hook::OnDamaged) || stage.is_within(Hook::ModifyDamageTaken) => {
-                HitKind::Reflected
-            }
-            Some(_) => HitKind::Direct,
-        };
+        let kind = stage.hit_kind(call);
         let hit = Hit::new(cause(stage, call), call.map(|call| call.owner), unit.index, amount, kind);
         Ok((stage, hit))
     }

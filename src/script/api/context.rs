@@ -173,7 +173,7 @@ impl Api<'_, '_, '_, '_> {
         self.charge(200 + data.weight() / 2).map(|()| data)
     }
 
-    pub(super) fn formula(&self, text: &Id) -> Result<Arc<Expr>> {
+    fn formula(&self, text: &Id) -> Result<Arc<Expr>> {
         let (content, kept) = (self.frame.content(), &self.stack.runtime().formulas);
         // Parsing is charged for every time, so that what an earlier battle left here cannot be felt.
         self.charge(20 + 4 * text.len())?;
@@ -247,7 +247,7 @@ impl Functions for NoFunctions {
 }
 
 /// A problem in a formula that a script gave, to be placed at the script's line.
-pub(super) fn in_formula(text: &str, error: &Diagnostic) -> Diagnostic {
+fn in_formula(text: &str, error: &Diagnostic) -> Diagnostic {
     let message = format!("in the formula `{}`: {}", &text[..text.floor_char_boundary(80)], error.message());
     Diagnostic::error(message).with_hint(error.hint().unwrap_or("fix the formula"))
 }
@@ -333,5 +333,8 @@ pub(in crate::script) fn math_random(stack: Stack<'_>) -> Result<i32> {
         let random = frame.ok_or_else(|| only_in_a_hook("math.random"))?.random();
         Ok(if let Some((low, high)) = range { random.whole(low, high) } else { random.draw() })
     });
-    drawn.map(|number| (stack.push_number(number), 1).1)
+    drawn.map(|number| {
+        stack.push_number(number);
+        1
+    })
 }

@@ -3,7 +3,7 @@
 use super::arguments::{Api, Options, Out};
 use super::members;
 use crate::battle::{Area, Arrival, Body, Hit, HitKind, Placement, Role, point_of};
-use crate::content::{AreaShape, Data, Hook, Team};
+use crate::content::{AreaShape, Data, Team};
 use crate::event::{Mode, Point};
 use crate::world::{Held, Pool, micros};
 use crate::{Diagnostic, Result};
@@ -170,21 +170,9 @@ impl Api<'_, '_, '_, '_> {
             self.during(Mode::Encounter)?;
         }
         let (stage, call) = (self.frame.stage(), self.frame.call);
-        let is_answer = self.answering().next().is_some();
-        let kind = match call.map(|call| call.hook) {
-            None => HitKind::Exact,
-            Some(Hook::OnTick) => HitKind::OverTime,
-            Some(_) if is_answer => HitKind::Reflected,
-            Some(_) => HitKind::Direct,
-        };
+        let kind = stage.map_or(HitKind::Exact, |stage| stage.hit_kind(call));
         let cause = stage.zip(call).map(|(stage, call)| stage.cause(&call)).unwrap_or_default();
         Ok(Hit::new(cause, self.frame.holder(), self.subject, self.number(1)?, kind))
-    }
-
-    /// The units whose hooks are answering damage that they took, outermost first.
-    fn answering(&self) -> impl Iterator<Item = u32> {
-        let chain = self.frame.stage().into_iter().flat_map(|stage| stage.chain());
-        chain.filter(|call| matches!(call.hook, Hook::OnDamaged | Hook::ModifyDamageTaken)).map(|call| call.owner)
     }
 
     fn damage(&mut self) -> Result<f64> {
@@ -195,12 +183,7 @@ impl Api<'_, '_, '_, '_> {
         hit.damage_type.take_if(|name| name.eq_ignore_ascii_case("none"));
         (hit.ignores_barriers, hit.ignores_reduction) = (options.flag("ignores_barriers"), options.flag("ignores_dr"));
         hit.kind = if options.flag("reflected") { HitKind::Reflected } else { hit.kind };
-        // What a unit sent back is not sent back to it again, whether or not the script looks at `hit.reflected`.
-        let earlier = self.answering().count().saturating_sub(1);
-        if self.answering().take(earlier).any(|sender| sender == self.subject) {
-            return Ok(0.0);
-        }
-        Ok(self.change(self.buff_steps())?.damage(hit))
+        Ok(self.change(self.buff_steps())?.damage_from_behavior(hit))
     }
 
     fn restore(&mut self) -> Result<f64> {

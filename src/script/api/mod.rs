@@ -229,6 +229,9 @@ fn to_string(stack: Stack<'_>) -> Result<i32> {
     let (class, subject) = subject(stack);
     match class.member(atom_of(b"name").into()) {
         Some(name) => run(stack, class, subject, name),
-        None => Ok((stack.push_text(class.variable()), 1).1),
+        None => {
+            stack.push_text(class.variable());
+            Ok(1)
+        }
     }
 }

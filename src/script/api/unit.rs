@@ -117,7 +117,7 @@ impl Api<'_, '_, '_, '_> {
             life: life(&options)?,
             ..Application::of(content, &self.text(1)?)?
         };
-        let application = if options.flag("extend") { application.as_effect(content) } else { application };
+        let application = if options.flag("extend") { application.into_effect(content) } else { application };
         for _ in 0..options
             .amount("stacks")?
             .map_or(1, |stacks| stacks as u32)
