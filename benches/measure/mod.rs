@@ -46,7 +46,7 @@ pub fn megabytes(field: &str) -> Option<f64> {
 /// The CPU time that this process's threads have used, on Linux.
 pub fn cpu_time() -> Option<Duration> {
     let of_thread = |thread: std::fs::DirEntry| {
-        std::fs::read_to_string(thread.path().join("schedstat")).ok()?.split(' ').next()?.parse().ok()
+        std::fs::read_to_string(thread.path().join("schedstat")).ok()?.split(' ').next()?.parse::<u64>().ok()
     };
-    Some(Duration::from_nanos(std::fs::read_dir("/proc/self/task").ok()?.flatten().filter_map(of_thread).sum::<u64>()))
+    Some(Duration::from_nanos(std::fs::read_dir("/proc/self/task").ok()?.flatten().filter_map(of_thread).sum()))
 }

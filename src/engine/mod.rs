@@ -25,6 +25,7 @@ pub use reload::Reload;
 use self::builder::Options;
 pub(crate) use self::dispatch::Dispatch;
 pub(crate) use self::library::Library;
+#[cfg(feature = "workbench")]
 pub(crate) use self::saves::write_atomically;
 use crate::{Diagnostic, ModInfo, Session};
 
