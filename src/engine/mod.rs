@@ -86,6 +86,8 @@ impl std::fmt::Debug for Engine {
 }
 
 #[cfg(doctest)]
+// The `file=` marks on its code blocks are for the test that plays the manual.
+#[allow(rustdoc::invalid_codeblock_attributes)]
 #[doc = include_str!("../../README.md")]
 struct Readme;
 
