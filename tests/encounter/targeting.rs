@@ -218,3 +218,14 @@ fn abilities_come_from_every_kind_of_giver() {
     assert!(used_by.contains("\"perk\"") && used_by.contains("\"old\"") && !used_by.contains("\"young\""), "{used_by}");
     assert_eq!(bout.turns(["young".into()], [dummy()]).attempt("master", &[]).unwrap_err(), "not_owned");
 }
+
+#[test]
+fn a_host_is_told_how_wide_to_draw_a_lasting_area() {
+    let spread = |shape: &str| {
+        let keys = json!({"Damage": 5, "DamageType": "magical", "Radius": 2, "Shape": shape, "LastsRounds": 2});
+        let mut bout = Bout::of_ability(keys).turns([unit("me", &["it"]).at(0.0, 0.0)], [dummy().at(6.0, 0.0)]);
+        bout.aims("it", 1.0, 0.0);
+        bout.view().areas[0].spread
+    };
+    assert_eq!(["cone", "line", "circle"].map(spread), [Some(90.0), Some(1.0), None]);
+}

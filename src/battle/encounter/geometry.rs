@@ -25,6 +25,13 @@ pub(crate) struct Area {
     pub spread: f64,
 }
 
+impl AreaShape {
+    /// Whether it has a start and a direction, as against a centre.
+    pub(super) fn runs_from_the_user(self) -> bool {
+        matches!(self, AreaShape::Cone | AreaShape::Line)
+    }
+}
+
 impl Area {
     pub fn new(shape: AreaShape, at: Option<Point>, direction: Point, radius: f64, spread: Option<f64>) -> Area {
         Area {
@@ -69,9 +76,7 @@ impl Area {
     }
 
     pub fn far_end(&self) -> Option<Point> {
-        self.at
-            .filter(|_| matches!(self.shape, AreaShape::Cone | AreaShape::Line))
-            .map(|at| at.plus(self.direction, self.radius))
+        self.at.filter(|_| self.shape.runs_from_the_user()).map(|at| at.plus(self.direction, self.radius))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::choice::refusal;
 use super::geometry::SLACK;
 use crate::battle::{Arg, Stage};
-use crate::content::{Ability, Aim, AreaShape, Data, Hook, Item, RangeType, Targets, Team};
+use crate::content::{Ability, Aim, Data, Hook, Item, RangeType, Targets, Team};
 use crate::event::Point;
 use crate::expr::number_text;
 use crate::world::{Cooldown, Pool};
@@ -28,7 +28,7 @@ impl Ability {
 
     /// Whether its aim only gives a direction, so that the point may lie at any distance.
     fn points_a_way(&self) -> bool {
-        self.radius.0 > 0.0 && matches!(self.shape, AreaShape::Cone | AreaShape::Line)
+        self.radius.0 > 0.0 && self.shape.runs_from_the_user()
             || self.affects.iter().any(|affect| affect.aim == Some(Aim::Direction))
     }
 
@@ -166,7 +166,7 @@ impl<'a> Stage<'a> {
 
     /// The farthest that an ability can be aimed.
     pub(super) fn reach(&self, ability: &Ability) -> Option<f64> {
-        let from_the_user = ability.radius.0 > 0.0 && matches!(ability.shape, AreaShape::Cone | AreaShape::Line);
+        let from_the_user = ability.radius.0 > 0.0 && ability.shape.runs_from_the_user();
         let melee = (ability.range_type == RangeType::Melee).then_some(self.rules.melee_reach);
         let bands = self
             .rules

@@ -7,7 +7,7 @@ use super::offers::use_data;
 use super::strike::Strike;
 use super::{Area, Casting, Placement};
 use crate::battle::{Arg, Call, Hit, HitKind, Role, Stage};
-use crate::content::{Ability, AreaShape, Data, Hook, Item, Kind, Recipient, Targets};
+use crate::content::{Ability, Data, Hook, Item, Kind, Recipient, Targets};
 use crate::event::{Event, Point};
 use crate::world::{Cooldown, Life, Pool, micros};
 use crate::{Id, Result};
@@ -157,7 +157,7 @@ impl Stage<'_> {
 
     fn area_of(&self, user: u32, ability: &Ability, aim: Option<Point>) -> Area {
         let (from, facing) = (self.position(user), self.body(user).map(|body| body.facing).unwrap_or_default());
-        let at = if matches!(ability.shape, AreaShape::Cone | AreaShape::Line) { from } else { aim.or(from) };
+        let at = if ability.shape.runs_from_the_user() { from } else { aim.or(from) };
         Area::new(ability.shape, at, facing, ability.radius.0, None)
     }
 

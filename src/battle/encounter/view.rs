@@ -70,6 +70,8 @@ pub struct AreaView {
     pub toward: Option<Point>,
     /// In metres.
     pub radius: f64,
+    /// A cone's angle in degrees, or a line's width in metres.
+    pub spread: Option<f64>,
     #[serde(skip)]
     outline: Area,
 }
@@ -158,6 +160,7 @@ impl Stage<'_> {
                 at: area.at,
                 toward: area.far_end(),
                 radius: area.radius,
+                spread: area.shape.runs_from_the_user().then_some(area.spread),
                 outline: area,
             }
         };

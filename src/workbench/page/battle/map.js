@@ -116,16 +116,17 @@ export function mapView({ units, areas, decision }, { reach, targets, onunit, on
 }
 
 /** @param {Keys} area */
-function areaShape({ shape, at, toward, radius, owner, ability }) {
+function areaShape({ shape, at, toward, radius, spread, owner, ability }) {
   if (!at) return null;
   const degrees = toward ? (Math.atan2(toward.y - at.y, toward.x - at.x) * 180) / Math.PI : 0;
-  const [r, edge] = [radius, radius * Math.SQRT1_2];
+  const half = (Math.min(Math.max(spread ?? 0, 0), 360) * Math.PI) / 360;
+  const [r, x, y] = [radius, radius * Math.cos(half), radius * Math.sin(half)];
   /** @type {Record<string, string>} */
   const outlines = {
     circle: `M${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`,
     square: `M${-r} ${-r}H${r}V${r}H${-r}Z`,
-    cone: `M0 0L${edge} ${-edge}A${r} ${r} 0 0 1 ${edge} ${edge}Z`,
-    line: `M0 -.5H${r}V.5H0Z`,
+    cone: `M0 0L${x} ${-y}A${r} ${r} 0 0 1 ${r} 0A${r} ${r} 0 0 1 ${x} ${y}Z`,
+    line: `M0 ${-spread / 2}H${r}v${spread}H0Z`,
   };
   const transform = `translate(${at.x} ${at.y}) rotate(${shape === "square" ? 0 : degrees})`;
   return svg("path", { class: `area ${owner.side}`, d: outlines[shape], transform }, svg("title", {}, ability));
