@@ -283,7 +283,7 @@ fn formulas_roll_with_or_without_a_session() {
 fn a_scenario_and_its_fight_are_stepped_across_a_save() {
     let client = Client::new();
     let asked = client.play("start_scene", json!({ "scene": "gate" }));
-    assert_eq!(asked, json!({ "type": "choice", "prompt": "Fight?", "options": ["Yes", "No"] }));
+    assert_eq!(asked, json!({ "type": "choice", "prompt": "Fight?", "options": ["Yes", "No"], "arguments": {} }));
     assert_eq!(client.play("choose", json!({ "number": 1, "play_fights": true })), json!({ "type": "fight" }));
     let jab = json!({ "choice": { "type": "use", "ability": "jab", "targets": [{ "side": "defender", "slot": 1 }] } });
     assert_eq!(client.play("decide", jab.clone())["fight"]["units"][1]["health"], json!([4.0, 8.0]));

@@ -40,8 +40,8 @@ events! {
     Title { text: String }
     /// A short notice.
     Notify { text: String }
-    /// The run waits for one of `options`.
-    Choice { prompt: String, options: Vec<String> }
+    /// The run waits for one of `options`. The other named `arguments` of the `select` are for the host.
+    Choice { prompt: String, options: Vec<String>, arguments: serde_json::Map<String, serde_json::Value> }
     /// Option `number`, from 1, was taken.
     Chosen { number: usize, text: String }
     /// A command or action for the host, with its positional `values` and named `arguments`.

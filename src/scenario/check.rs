@@ -117,14 +117,14 @@ impl Checker<'_> {
                     self.test(test);
                     labels.extend(then.iter().chain(otherwise));
                 }
-                Op::Select(_, offers) if offers.is_empty() => {
+                Op::Select(_, offers, _) if offers.is_empty() => {
                     self.diagnostics.push(
                         Diagnostic::warning("this `select` has no options")
                             .with_hint("follow it with `option \"Text\" -> :label` lines")
                             .at(&step.span),
                     );
                 }
-                Op::Select(_, offers) => {
+                Op::Select(_, offers, _) => {
                     offers.iter().flat_map(|offer| &offer.test).for_each(|test| self.test(test));
                     labels.extend(offers.iter().flat_map(|offer| &offer.target));
                 }

@@ -59,7 +59,7 @@ impl Builder<'_> {
             "text" | "ptext" => Op::Say(self.text(&mut command), std::mem::take(&mut command.named)),
             "title" => Op::Title(self.text(&mut command)),
             "notify" => Op::Notify(self.text(&mut command)),
-            "select" => Op::Select(self.text(&mut command), Vec::new()),
+            "select" => Op::Select(self.text(&mut command), Vec::new(), std::mem::take(&mut command.named)),
             "option" => return self.option(command, line, was_in_select),
             "goto" => {
                 let target = command.jump.take().or(command.take("target")).or_else(|| command.values.pop());
@@ -68,8 +68,7 @@ impl Builder<'_> {
             "when" => {
                 let condition = joined(&std::mem::take(&mut command.values))
                     .ok_or_else(|| needs("a condition", "when \"gold == 5\" -> :label"))?;
-                // Waiting is for a game with a loop of its own; here the condition is tested once.
-                command.named.retain(|(key, _)| key.text != "wait" && key.text != "timeout");
+                self.warn_of_waiting(&mut command);
                 Op::When {
                     test: self.test(&condition),
                     then: command.jump.take().map(label),
@@ -102,7 +101,7 @@ impl Builder<'_> {
             }
             _ => self.cue(&mut command),
         };
-        self.warn_of_leftovers(&command, name == "select");
+        self.warn_of_leftovers(&command);
         self.steps.push(Step { op, span: line.clone(), label: self.label.clone() });
         Ok(())
     }
@@ -159,10 +158,10 @@ impl Builder<'_> {
             command.jump.take().or(command.take("goto")).or_else(|| command.values.pop_if(|_| by_position)).map(label);
         let offer =
             Offer { text: self.text(&mut command), target, test: condition.map(|condition| self.test(&condition)) };
-        self.warn_of_leftovers(&command, false);
+        self.warn_of_leftovers(&command);
         self.in_select = in_select;
         match self.steps.last_mut().filter(|_| in_select) {
-            Some(Step { op: Op::Select(_, offers), .. }) => offers.push(offer),
+            Some(Step { op: Op::Select(_, offers, _), .. }) => offers.push(offer),
             _ => {
                 return Err(Diagnostic::warning("this `option` is in no `select`")
                     .with_hint("put a `select` line before the options")
@@ -172,13 +171,17 @@ impl Builder<'_> {
         Ok(())
     }
 
+    /// Nothing changes while a scenario stands still, so there is nothing for a `when` to wait for.
+    fn warn_of_waiting(&mut self, command: &mut Command) {
+        if let Some(wait) = [command.take("wait"), command.take("timeout")].into_iter().flatten().next() {
+            let warning = Diagnostic::warning("`when` does not wait: its condition is tested once");
+            self.diagnostics.push(warning.with_hint("to let time pass, put `clock.advance` before it").at(&wait.span));
+        }
+    }
+
     /// What a command does not use is never dropped in silence.
-    fn warn_of_leftovers(&mut self, command: &Command, takes_portraits: bool) {
-        let named = command
-            .named
-            .iter()
-            .map(|(key, _)| key)
-            .filter(|key| !(takes_portraits && ["first", "second"].contains(&key.text.as_str())));
+    fn warn_of_leftovers(&mut self, command: &Command) {
+        let named = command.named.iter().map(|(key, _)| key);
         if let Some(extra) = command.values.iter().chain(named).chain(&command.jump).next() {
             let warning = Diagnostic::warning(format!("`{}` does not use this", command.name.text.to_lowercase()));
             self.diagnostics.push(

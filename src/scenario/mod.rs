@@ -71,7 +71,7 @@ enum Op {
     Say(Text, Vec<(Word, Word)>),
     Title(Text),
     Notify(Text),
-    Select(Text, Vec<Offer>),
+    Select(Text, Vec<Offer>, Vec<(Word, Word)>),
     Goto(Word),
     When {
         test: Test,

@@ -116,7 +116,7 @@ impl Runner<'_, '_> {
         let Some(anchor) = run.anchor.take() else { return };
         match scenario.find(&anchor) {
             Some((step, found)) => {
-                let options = if let Op::Select(_, offers) = &scenario.steps[step].op { offers.len() } else { 0 };
+                let options = if let Op::Select(_, offers, _) = &scenario.steps[step].op { offers.len() } else { 0 };
                 if changed || found != anchor || run.offered.iter().any(|&offered| offered >= options) {
                     self.offer(run, &scenario.steps[step]);
                 }

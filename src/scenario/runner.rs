@@ -28,6 +28,8 @@ pub enum Progress {
         prompt: String,
         /// The answers whose conditions hold. The first is number 1.
         options: Vec<String>,
+        /// The other named arguments of the `select`, such as portraits.
+        arguments: serde_json::Map<String, serde_json::Value>,
     },
     /// It waits for the fight under way to end; [`Game::resume`](crate::Game::resume) then goes on.
     Fight,
@@ -188,16 +190,16 @@ impl<'p, 'a> Runner<'p, 'a> {
 
     /// Decides which options of a `select` are on offer.
     pub(super) fn offer(&mut self, run: &mut Run, step: &Step) {
-        let Op::Select(_, offers) = &step.op else { return };
+        let Op::Select(_, offers, _) = &step.op else { return };
         run.offered = (0..offers.len())
             .filter(|&index| offers[index].test.as_ref().is_none_or(|test| self.holds(run, test)))
             .collect();
     }
 
     pub(super) fn question(&mut self, run: &Run, step: &Step) -> Progress {
-        let Op::Select(prompt, offers) = &step.op else { return Progress::Ended };
+        let Op::Select(prompt, offers, arguments) = &step.op else { return Progress::Ended };
         let options = run.offered.iter().filter_map(|&index| Some(self.text(run, &offers.get(index)?.text))).collect();
-        Progress::Choice { prompt: self.text(run, prompt), options }
+        Progress::Choice { prompt: self.text(run, prompt), options, arguments: self.json(run, arguments) }
     }
 
     /// Takes option `number`, from 1, and runs on.
@@ -208,7 +210,7 @@ impl<'p, 'a> Runner<'p, 'a> {
                 .get(run.scenario.as_ref()?)
                 .and_then(|scenario| Some((run, scenario, &scenario.steps.get(run.step)?.op)))
         });
-        let Some((run, scenario, Op::Select(_, offers))) = found else {
+        let Some((run, scenario, Op::Select(_, offers, _))) = found else {
             return Err(Diagnostic::error("no choice is waiting")
                 .with_code("no_choice")
                 .with_hint("start a scenario first"));

@@ -27,10 +27,10 @@ impl Runner<'_, '_> {
             Op::Notify(text) => self.tell(Event::Notify { text: self.text(run, text) }),
             Op::Select(..) => {
                 self.offer(run, step);
-                if let Progress::Choice { prompt, options } = self.question(run, step)
+                if let Progress::Choice { prompt, options, arguments } = self.question(run, step)
                     && !options.is_empty()
                 {
-                    self.tell(Event::Choice { prompt, options });
+                    self.tell(Event::Choice { prompt, options, arguments });
                     return Ok(Flow::Wait);
                 }
             }

@@ -38,6 +38,7 @@ fn unknown_names_are_warnings_with_a_place_and_the_nearest_name() {
         ("text \"open", ":1:6", "no closing quote"),
         ("text \"say \"hi\" now\"", ":1:16", "does not use this"),
         ("title \"T\" wait=false", ":1:11", "does not use this"),
+        ("when 1 wait=true timeout=8", ":1:13", "does not wait"),
         ("option \"Stray\"", ":1:1", "in no `select`"),
         ("select \"?\"\ntext a", ":1:1", "no options"),
         (":a\n:a", ":2:2", "twice"),

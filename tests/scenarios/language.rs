@@ -50,7 +50,7 @@ fn when_takes_either_branch_or_goes_on() {
         ("\"n==1\" -> :yes else=no", "yes"),
         ("n > 1 -> :yes else=:no", "no"),
         ("n == 2 -> :yes", "next"),
-        ("else=no \"n\" wait=true timeout=8", "next"),
+        ("else=no \"n\"", "next"),
         ("\"!n == 2 and n in [1, 3]\" -> :yes", "yes"),
     ] {
         let scenario = format!("set n 1\nwhen {condition}\ntext next\nend\n:yes\ntext yes\nend\n:no\ntext no");
@@ -131,6 +131,15 @@ fn a_wrong_choice_is_refused_and_the_run_still_waits() {
     }
     assert_eq!(game.resume(), waiting);
     assert_eq!(game.choose(2).unwrap(), Progress::Ended);
+}
+
+#[test]
+fn a_select_hands_its_other_arguments_to_the_host() {
+    let events =
+        support::json(&run(content(), "set mood glad\nselect \"Go?\" first=mira/${mood}\noption \"Yes\"", &[]));
+    let expected =
+        json!({ "type": "choice", "prompt": "Go?", "options": ["Yes"], "arguments": { "first": "mira/glad" } });
+    assert_eq!(events[1], expected);
 }
 
 #[test]
