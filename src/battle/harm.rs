@@ -4,7 +4,7 @@ use super::Stage;
 use crate::Id;
 use crate::content::{Data, Hook, Prevented};
 use crate::event::{Cause, Event, Step};
-use crate::expr::number_text;
+use crate::expr::{Expr, Roll, number_text};
 use crate::world::{Pool, bounded};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -161,6 +161,21 @@ impl Stage<'_> {
         if self.cx.log.recording && hit.steps.is_none() {
             hit.steps = Some(vec![Step { label: hit.cause.name.to_string(), value: hit.amount }]);
         }
+    }
+
+    /// A hit's first step when a roll gave its amount: the formula, with its dice and the stats that it read.
+    pub fn roll_step(&self, formula: &Expr, roller: Option<u32>, roll: &Roll) -> Step {
+        let dice: Vec<String> =
+            roll.dice.iter().filter(|die| die.kept).take(20).map(|die| die.value.to_string()).collect();
+        let stats = roll.stats.iter().map(|read| match roller.filter(|_| !read.stat.contains('.')) {
+            Some(roller) => self.stat_label(roller, &read.stat, read.value),
+            None => format!("{} {}", read.stat, number_text(read.value)),
+        });
+        let parts: Vec<String> =
+            (!dice.is_empty()).then(|| format!("rolled {}", dice.join("+"))).into_iter().chain(stats).collect();
+        let label =
+            if parts.is_empty() { formula.text.clone() } else { format!("{}: {}", formula.text, parts.join(", ")) };
+        Step { label, value: bounded(roll.value) }
     }
 
     fn modify_hit(&mut self, holder: Option<u32>, hook: Hook, hit: &mut Hit) {

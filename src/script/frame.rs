@@ -4,6 +4,7 @@ use super::convert;
 use super::raw::{Kept, Stack};
 use crate::battle::{Battle, Call, Stage};
 use crate::content::{Data, Hook, Registry};
+use crate::event::Step;
 use crate::random::Random;
 use crate::world::{Key, Store, View, World};
 use crate::{Diagnostic, Result};
@@ -14,6 +15,8 @@ pub(super) struct Frame<'a, 'b> {
     pub call: Option<Call>,
     /// The table of each store that this call has used, and whether it was this call that opened it.
     pub stores: [Option<(Kept, bool)>; 4],
+    /// This call's latest roll, to explain the hit or heal that it becomes. Kept only when events are read.
+    pub rolled: Option<Box<Step>>,
 }
 
 pub(super) enum Access<'a, 'b> {
@@ -35,7 +38,7 @@ const QUOTED: [&str; 4] = ["`self.state`", "`self.memory`", "`self.saved`", "`ct
 impl<'a, 'b> Frame<'a, 'b> {
     #[inline]
     pub fn new(access: Access<'a, 'b>, call: Option<Call>) -> Self {
-        Frame { access, call, stores: [None; 4] }
+        Frame { access, call, stores: [None; 4], rolled: None }
     }
 
     #[inline]

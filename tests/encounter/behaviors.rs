@@ -56,6 +56,13 @@ fn the_medkit_heals_13_to_48_and_waits_1500_ms() {
 }
 
 #[test]
+fn a_data_only_hit_is_explained_by_its_dice() {
+    let mut bout = Bout::of_affect(json!({"type": "melee", "damage": "2d6+1"})).turns([user()], foes([(1.0, 0.0)]));
+    let events = bout.dice(6, &[2, 5]).uses("it", &[D1]);
+    assert_eq!(each(&events, "damaged", "steps")[0], json!([{"label": "2d6+1: rolled 2+5", "value": 8.0}]));
+}
+
+#[test]
 fn heal_reaches_the_allies_in_its_radius() {
     let content = json!({"ability": [
         {"Id": "quake", "Targets": "everyone", "Damage": 20, "DamageType": "physical", "HpCost": 20, "EndsTurn": false},

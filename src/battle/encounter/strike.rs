@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::using::Use;
 use crate::battle::{Hit, HitKind, Stage};
 use crate::content::{Ability, Data, Formula, Hook, Item, Kind, Quirk, RangeType, Recipient};
-use crate::event::{Event, Step};
-use crate::expr::{Roll, number_text};
+use crate::event::Event;
+use crate::expr::Roll;
 use crate::world::{Application, bounded};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -224,20 +224,7 @@ impl<'a> Stage<'a> {
             return Hit { amount: self.number(formula, user, Some(target)), ..self.hit_of(user, ability, target) };
         }
         let roll = self.roll(formula, user, target);
-        let dice: Vec<String> =
-            roll.dice.iter().filter(|die| die.kept).take(20).map(|die| die.value.to_string()).collect();
-        let stats = roll.stats.iter().map(|read| match read.stat.contains('.') {
-            true => format!("{} {}", read.stat, number_text(read.value)),
-            false => self.stat_label(user, &read.stat, read.value),
-        });
-        let parts: Vec<String> =
-            (!dice.is_empty()).then(|| format!("rolled {}", dice.join("+"))).into_iter().chain(stats).collect();
-        let label = if parts.is_empty() {
-            formula.expr.text.clone()
-        } else {
-            format!("{}: {}", formula.expr.text, parts.join(", "))
-        };
-        let amount = bounded(roll.value);
-        Hit { amount, steps: Some(vec![Step { label, value: amount }]), ..self.hit_of(user, ability, target) }
+        let step = self.roll_step(&formula.expr, Some(user), &roll);
+        Hit { amount: step.value, steps: Some(vec![step]), ..self.hit_of(user, ability, target) }
     }
 }

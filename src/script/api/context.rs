@@ -207,6 +207,8 @@ impl Api<'_, '_, '_, '_> {
             }
         };
         let roll = roll.map_err(|error| in_formula(&text, &error))?;
+        let explaining = self.frame.stage().filter(|stage| stage.cx.log.recording);
+        self.frame.rolled = explaining.map(|stage| Box::new(stage.roll_step(&expr, holder, &roll)));
         self.charge(roll.dice.len()).map(|()| roll.value)
     }
 

@@ -172,7 +172,9 @@ impl Api<'_, '_, '_, '_> {
         let (stage, call) = (self.frame.stage(), self.frame.call);
         let kind = stage.map_or(HitKind::Exact, |stage| stage.hit_kind(call));
         let cause = stage.zip(call).map(|(stage, call)| stage.cause(&call)).unwrap_or_default();
-        Ok(Hit::new(cause, self.frame.holder(), self.subject, self.number(1)?, kind))
+        let hit = Hit::new(cause, self.frame.holder(), self.subject, self.number(1)?, kind);
+        let roll = self.frame.rolled.as_deref().filter(|roll| roll.value == hit.amount);
+        Ok(Hit { steps: roll.map(|roll| vec![roll.clone()]), ..hit })
     }
 
     fn damage(&mut self) -> Result<f64> {
