@@ -25,8 +25,7 @@ pub fn run(cx: &mut Context) -> Result<()> {
     };
     table(2, "<<<", &mods.iter().map(row).collect::<Vec<_>>());
     let of = |severity| diagnostics.iter().filter(|diagnostic| diagnostic.severity() == severity).count();
-    let definitions: usize =
-        engine.kinds().iter().filter_map(|kind| engine.list(kind).ok()).map(|list| list.len()).sum();
+    let definitions: usize = engine.kinds().iter().filter_map(|kind| engine.ids(kind).ok()).map(|ids| ids.len()).sum();
     let loaded = [
         count(mods.iter().filter(|info| info.enabled).count(), "mod"),
         count(definitions, "definition"),

@@ -1,12 +1,13 @@
 //! Lets a description quote its definition's own numbers, so that a patch cannot make a card lie.
 
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::fold_key;
+use super::{Entry, fold_key};
 use crate::expr::number_text;
 
 /// Each `{path}` or `{path:%}` in a text, braces included.
-pub(crate) fn placeholders(text: &str) -> impl Iterator<Item = &str> {
+fn placeholders(text: &str) -> impl Iterator<Item = &str> {
     text.match_indices('{').filter_map(|(start, _)| {
         let inner = text[start + 1..].find(|c: char| !(c.is_alphanumeric() || "._:%".contains(c)))?;
         let closed = text[start + 1 + inner..].starts_with('}') && text[start + 1..].starts_with(char::is_alphabetic);
@@ -15,11 +16,17 @@ pub(crate) fn placeholders(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The text with its placeholders filled in, and those that name nothing, which stay as written.
-pub(crate) fn fill_description<'a>(text: &'a str, definition: &Value) -> (String, Vec<&'a str>) {
+pub(crate) fn fill_description<'a>(text: &'a str, definition: &(impl Entry + ?Sized)) -> (String, Vec<&'a str>) {
     let (mut filled, mut rest, mut unknown) = (String::new(), text, Vec::new());
+    let mut fields = FxHashMap::default();
     for placeholder in placeholders(text) {
         let Some((before, after)) = rest.split_once(placeholder) else { continue };
-        let quoted = quote(&placeholder[1..placeholder.len() - 1], definition);
+        let inner = &placeholder[1..placeholder.len() - 1];
+        let (path, format) = inner.split_once(':').unwrap_or((inner, ""));
+        let mut steps = path.split('.');
+        let field =
+            fields.entry(fold_key(steps.next().unwrap_or(path))).or_insert_with_key(|key| definition.field(key));
+        let quoted = field.as_ref().and_then(|field| quote(field, steps, format));
         unknown.extend(quoted.is_none().then_some(placeholder));
         filled.extend([before, quoted.as_deref().unwrap_or(placeholder)]);
         rest = after;
@@ -27,9 +34,8 @@ pub(crate) fn fill_description<'a>(text: &'a str, definition: &Value) -> (String
     (filled + rest, unknown)
 }
 
-fn quote(placeholder: &str, definition: &Value) -> Option<String> {
-    let (path, format) = placeholder.split_once(':').unwrap_or((placeholder, ""));
-    let value = path.split('.').try_fold(definition, |value, step| match value {
+fn quote<'a>(field: &Value, mut steps: impl Iterator<Item = &'a str>, format: &str) -> Option<String> {
+    let value = steps.try_fold(field, |value, step| match value {
         Value::Array(items) => items.get(step.parse::<usize>().ok()?.checked_sub(1)?),
         Value::Object(map) => {
             map.get(step).or_else(|| Some(map.iter().find(|(key, _)| fold_key(key) == fold_key(step))?.1))

@@ -27,6 +27,8 @@ pub(crate) trait Record: Default {
     fn fields() -> &'static [FieldInfo];
     fn read_field(&mut self, index: usize, node: &Node, reader: &mut Reader<'_>);
     fn write_fields(&self, map: &mut Map<String, Value>);
+    /// The value of one field or other member, by its folded key.
+    fn field(&self, folded: &Id) -> Option<Value>;
     /// The members that are no field, kept for hosts and scripts.
     fn extra(&mut self) -> &mut Vec<Member>;
     /// Checks that concern several fields.
@@ -166,16 +168,11 @@ impl<'a> Reader<'a> {
 
     /// A key that is accepted has its effect, so one whose switch is off is pointed out.
     fn warn_of_idle_fields<R: Record>(&mut self, record: &R, given: &[(usize, &Member)]) {
-        let mut written = Map::new();
         for (field, member) in given.iter().map(|(index, member)| (&R::fields()[*index], member)) {
             let Some(switch) = field.needs else { continue };
-            if written.is_empty() {
-                record.write_fields(&mut written);
-            }
-            let is_on =
-                |value: &Value| !(*value == false || *value == 0 || value.as_array().is_some_and(Vec::is_empty));
-            if !written.get(switch).is_some_and(is_on)
-                && written.get(field.keys[0]).is_some_and(|v| *v != field.default)
+            let is_on = |value: Value| !(value == false || value == 0 || value.as_array().is_some_and(Vec::is_empty));
+            if !record.field(&fold_key(switch)).is_some_and(is_on)
+                && record.field(&member.folded).is_some_and(|value| value != field.default)
             {
                 let warning = Diagnostic::warning(format!("`{}` does nothing without `{switch}`", field.keys[0]));
                 self.diagnostics
@@ -305,6 +302,14 @@ macro_rules! record {
                     vec![$(([$($key),+][0], $crate::content::Field::write(&self.$field))),*];
                 map.extend(fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.to_owned(), value)));
                 map.extend(self.extra.iter().map(|member| (member.key.to_string(), member.value.to_value())));
+            }
+
+            fn field(&self, folded: &$crate::Id) -> Option<serde_json::Value> {
+                const WRITERS: &[fn(&$name) -> serde_json::Value] = &[$(|record| $crate::content::Field::write(&record.$field)),*];
+                match Self::fields().iter().position(|field| field.folded.contains(folded)) {
+                    Some(index) => Some(WRITERS[index](self)).filter(|value| !value.is_null()),
+                    None => self.extra.iter().find(|member| member.folded == *folded).map(|member| member.value.to_value()),
+                }
             }
 
             fn extra(&mut self) -> &mut Vec<$crate::content::Member> {

@@ -114,9 +114,12 @@ impl Node {
 
 /// One spelling for all the ways to write a key or a choice: any case, any separators, either side of the Atlantic.
 pub(crate) fn fold_key(key: &str) -> Id {
-    let folded: Id = key.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect();
-    if !folded.contains("our") && !folded.contains("defence") {
-        return folded;
+    let mut folded = String::with_capacity(key.len());
+    for c in key.chars().filter(|c| !matches!(c, '_' | '-' | ' ')) {
+        if c.is_ascii() { folded.push(c.to_ascii_lowercase()) } else { folded.extend(c.to_lowercase()) }
+    }
+    if !folded.as_bytes().windows(3).any(|letters| letters == b"our" || letters == b"efe") {
+        return folded.into();
     }
     folded.replace("behaviour", "behavior").replace("armour", "armor").replace("defence", "defense").into()
 }

@@ -44,7 +44,8 @@ impl Locales {
 }
 
 fn normal(language: &str) -> Id {
-    language.chars().map(|c| if c == '_' { '-' } else { c.to_ascii_lowercase() }).collect()
+    let is_normal = !language.bytes().any(|byte| byte == b'_' || byte.is_ascii_uppercase());
+    if is_normal { language.into() } else { language.replace('_', "-").to_ascii_lowercase().into() }
 }
 
 fn is_path(key: &str) -> bool {
@@ -57,7 +58,7 @@ fn is_path(key: &str) -> bool {
 pub(super) fn readable(key: &str) -> Id {
     let is_label = |part: &&str| !matches!(*part, "" | "name" | "desc" | "description" | "title");
     let last = key.rsplit('/').find(is_label).unwrap_or(key);
-    let words = last.strip_suffix("_name").unwrap_or(last).replace(['_', '-'], " ");
+    let words = last.strip_suffix("_name").filter(|_| key.contains('/')).unwrap_or(last).replace(['_', '-'], " ");
     let mut chars = words.chars();
     chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
 }

@@ -14,7 +14,7 @@ mod scalar;
 mod stat_code;
 
 pub(crate) use data::{Data, number_json};
-pub(crate) use describe::{fill_description, placeholders};
+pub(crate) use describe::fill_description;
 pub(crate) use field::{Field, FieldInfo, Link, Reader, Record, Setting, Shape, Target, repeated_key};
 pub(crate) use hook::{Answer, Hook, Hooks, Runs};
 pub(crate) use json::{Json, Member, Node, fold_key, snake_case};

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 use super::locale::readable;
 use super::{
     Ability, Buff, Card, Character, Class, Content, Data, Equipment, Hooks, Kind, Link, Locales, NamedFormula, Other,
-    Perk, Race, Record, Ruleset, Setting, Skill, Stat, fill_description, placeholders,
+    Perk, Race, Record, Ruleset, Setting, Skill, Stat, fill_description,
 };
 use crate::expr::Expr;
 use crate::source::Span;
@@ -155,13 +155,14 @@ pub(crate) trait Entry {
     /// Every key with its final value, untranslated.
     fn json(&self) -> Map<String, Value>;
 
+    /// One of those values, by its folded key.
+    fn field(&self, folded: &Id) -> Option<Value>;
+
     /// The definition as a player of this language would see it.
     fn json_in(&self, locales: &Locales, language: &str) -> Value {
         let (mut json, head) = (Value::Object(self.json()), self.head());
         let description = head.card.description.as_ref().map(|key| locales.text(key, language)).unwrap_or_default();
-        let has_placeholders = placeholders(&description).next().is_some();
-        let description =
-            if has_placeholders { fill_description(&description, &json).0 } else { description.to_string() };
+        let (description, _) = fill_description(&description, self);
         json["Name"] = head.name_in(locales, language).as_str().into();
         json["Description"] = description.into();
         json
@@ -178,6 +179,10 @@ impl<T: Record> Entry for Item<T> {
         self.head.card.write_fields(&mut map);
         self.body.write_fields(&mut map);
         map
+    }
+
+    fn field(&self, folded: &Id) -> Option<Value> {
+        self.head.card.field(folded).or_else(|| self.body.field(folded))
     }
 }
 

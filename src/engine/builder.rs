@@ -39,6 +39,7 @@ pub(super) enum ScenarioSource {
 /// let engine = skillforge::Engine::builder()
 ///     .mod_files("my_mod", [("skills.json", r#"{ "Kind": "skill", "Id": "focus" }"#)])
 ///     .load();
+/// assert_eq!(engine.ids("skill")?, ["focus"]);
 /// assert_eq!(engine.list("skill")?[0]["Name"], "Focus");
 /// # Ok::<(), skillforge::Diagnostic>(())
 /// ```

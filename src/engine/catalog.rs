@@ -107,6 +107,14 @@ impl Engine {
         self.library().registry.locales.languages().map(Id::from).collect()
     }
 
+    /// The ids of a kind's definitions, in the order of [`Engine::list`].
+    ///
+    /// # Errors
+    /// If there is no such kind.
+    pub fn ids(&self, kind: &str) -> Result<Vec<Id>> {
+        Ok(self.library().registry.table_named(kind)?.1.entries().map(|entry| entry.head().id().clone()).collect())
+    }
+
     /// Every definition of a kind, as [`Definition::definition`] has it.
     ///
     /// # Errors

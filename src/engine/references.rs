@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::content::{
     Ability, ENGINE_STATS, Entry, Head, Item, Kind, Link, Registry, Ruleset, Setting, Target, engine_stat,
-    fill_description, placeholders,
+    fill_description,
 };
 use crate::diagnostic::{Diagnostics, near_miss, nearest};
 use crate::expr::{Expr, Mention, Scope};
@@ -186,17 +186,8 @@ impl Checker<'_> {
     }
 
     fn description(&mut self, entry: &dyn Entry) {
-        let Some(text) = entry
-            .head()
-            .card
-            .description
-            .as_ref()
-            .map(|key| self.registry.text(key))
-            .filter(|text| placeholders(text).next().is_some())
-        else {
-            return;
-        };
-        for unknown in fill_description(&text, &entry.json().into()).1 {
+        let Some(text) = entry.head().card.description.as_ref().map(|key| self.registry.text(key)) else { return };
+        for unknown in fill_description(&text, entry).1 {
             let warning = Diagnostic::warning(format!("`{unknown}` in this description quotes nothing"));
             let hint =
                 "it takes a path into the definition, such as `{value}`, `{value.chance:%}` or `{modifiers.1.value}`";

@@ -7,7 +7,7 @@ const CARDS: &str = r#"{ "Kind": "skill", "Items": [
     { "Id": "english", "Name": "skills/english" },
     { "Id": "plain", "Name": "Hit/Run" },
     { "Id": "path", "Name": "characters/skills/slave_master_name" },
-    { "Id": "iron_will" }
+    { "Id": "true_name" }
 ] }"#;
 
 fn names(files: Files<'_>, language: &str) -> Vec<Value> {
@@ -23,7 +23,7 @@ fn a_name_falls_back_to_english_then_to_the_text_itself() {
         ("m/Locale/ui_ru.properties", "\u{FEFF}skills/both_name=Оба\r\n"),
         ("m/locale/ui_pt_BR.properties", "skills/both_name=Ambos"),
     ];
-    assert_eq!(names(&files, "ru"), ["Оба", "a = b\\n", "Hit/Run", "Slave master", "Iron will"]);
+    assert_eq!(names(&files, "ru"), ["Оба", "a = b\\n", "Hit/Run", "Slave master", "True name"]);
     assert_eq!(names(&files, "en")[0], "Both");
     assert_eq!(names(&files, "ru-RU")[0], "Оба");
     assert_eq!(names(&files, "pt-br")[0], "Ambos");
