@@ -61,7 +61,7 @@ let lastMod = "";
 
 /**
  * @param {string} kind
- * @param {{id: string, name: string}} [original] What to copy.
+ * @param {{id: string, name: string, mod: string}} [original] What to copy.
  */
 export function askToCreate(kind, original) {
   const name = h("input", { value: original && `${original.name} copy`, autocomplete: "off" });
@@ -72,7 +72,7 @@ export function askToCreate(kind, original) {
   const mod = setOptions(
     h("select"),
     status.writable.map((mod) => [mod, label(mod)]),
-    lastMod || ownMods.at(-1),
+    lastMod || (ownMods.find((mod) => mod === original?.mod) ?? ownMods.at(-1)),
   );
   const needed = Object.entries(fieldsOf(kind)).filter(
     ([key, field]) => field["x-required"] && key !== "Id" && !original,

@@ -113,6 +113,21 @@ function controlFor(field, value, set, place) {
   return inputFor(field, value, set, place.path);
 }
 
+/** @type {(fields: Fields) => string | undefined} */
+const namerOf = (fields) =>
+  Object.keys(fields).find((key) => fields[key]["x-format"] === "behavior" && fields[key]["x-required"]);
+
+/**
+ * A record that must name a behaviour also takes that behaviour's settings.
+ * @param {Fields} fields
+ * @param {Keys} values
+ * @param {Behavior[]} behaviors
+ */
+export function settingsOf(fields, values, behaviors) {
+  const namer = namerOf(fields);
+  return behaviors.findLast((known) => namer && known.name === values[namer])?.settings;
+}
+
 /**
  * @param {string} name
  * @param {Keys} original
@@ -121,9 +136,8 @@ function controlFor(field, value, set, place) {
  */
 function recordControl(name, original, set, place) {
   const [values, own, element] = [{ ...original }, fieldsOf(name), h("div", { class: "fields" })];
-  // A record that must name a behaviour also takes that behaviour's settings.
-  const namer = Object.keys(own).find((key) => own[key]["x-format"] === "behavior" && own[key]["x-required"]);
-  const settings = () => place.behaviors.findLast((known) => namer && known.name === values[namer])?.settings;
+  const namer = namerOf(own);
+  const settings = () => settingsOf(own, values, place.behaviors);
   let shown = settings();
 
   function changed() {

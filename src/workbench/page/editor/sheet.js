@@ -3,9 +3,10 @@
 import { fieldsOf, status } from "../api.js";
 import { formulaTester } from "../dice.js";
 import { button, fill, form, h, panel, quiet } from "../dom.js";
-import { address, words } from "../format.js";
+import { address } from "../format.js";
 import { problemsOf } from "../problems.js";
 import { askToCreate, askToDelete, edit } from "./dialogs.js";
+import { formulasIn } from "./formulas.js";
 import { otherFields, rowAt, rowsFor, same, showProblems } from "./form.js";
 
 /** @import {Behavior, Fields, Keys, Problem} from "../types.js" */
@@ -25,6 +26,7 @@ export class Sheet {
   /** @type {Behavior[]} */
   behaviors = [];
   name = "";
+  mod = "";
   saving = false;
   heading = h("div", { class: "grow" });
   general = h("div", { role: "alert" });
@@ -63,7 +65,7 @@ export class Sheet {
     );
     this.sections.disabled = locked;
     this.element = form({ class: "sheet" }, () => this.save(), top, this.sections);
-    this.tester = formulaTester(() => String(this.draft[this.tested] ?? ""));
+    this.tester = formulaTester(() => this.formulas().get(this.tested) ?? "");
     const practice =
       ["ability", "skill"].includes(kind) &&
       h("a", { class: "button", href: address("battle", kind, id) }, "Try in battle");
@@ -89,12 +91,12 @@ export class Sheet {
   /**
    * Takes the definition as it now is on disk. Edits that would hide a change to it wait for the user's word.
    * @param {Opened} opened
-   * @param {string} name
+   * @param {{name: string, mod: string}} about
    * @param {Behavior[]} behaviors
    */
-  update(opened, name, behaviors) {
+  update(opened, { name, mod }, behaviors) {
     const isDrawn = this.sections.hasChildNodes();
-    Object.assign(this, { name, behaviors });
+    Object.assign(this, { name, mod, behaviors });
     const owner = opened.part_of && h("a", { href: address("editor", ...opened.part_of) }, opened.part_of.join(" "));
     const where = owner ? ["part of the ", owner] : opened.file;
     const patched = opened.patch && !owner && h("span", { class: "badge" }, "Edits become a patch");
@@ -170,16 +172,18 @@ export class Sheet {
     if (again instanceof HTMLElement) again.focus({ preventScroll: true });
   }
 
+  formulas() {
+    return new Map(formulasIn(fieldsOf(this.kind), this.draft, this.behaviors));
+  }
+
   changed() {
     this.saveButton.disabled = this.revertButton.disabled = !this.isDirty();
-    const fields = fieldsOf(this.kind);
-    const isUsed = (/** @type {string} */ key) => this.draft[key] && this.draft[fields[key]["x-needs"] ?? key];
-    const all = Object.keys(fields).filter((key) => fields[key]["x-format"] === "formula");
-    const used = all.filter(isUsed);
+    const canRoll = Object.values(fieldsOf(this.kind)).some((field) => field["x-format"] === "formula");
+    const used = [...this.formulas().keys()];
     if (!used.includes(this.tested)) this.tested = used.at(-1) ?? "";
     const buttons = used.map((key, index) =>
       button(
-        words(key),
+        key,
         () => {
           this.tested = key;
           buttons.forEach((other, at) => (other.ariaPressed = String(at === index)));
@@ -188,12 +192,9 @@ export class Sheet {
         { class: "chip", "aria-pressed": key === this.tested },
       ),
     );
-    fill(
-      this.formulaButtons,
-      buttons.length === 0 && all.length > 0 ? quiet("It has no formula to roll yet.") : buttons,
-    );
+    fill(this.formulaButtons, buttons.length === 0 && canRoll ? quiet("It has no formula to roll yet.") : buttons);
     this.tester.element.hidden = used.length === 0;
-    this.trial.hidden = all.length === 0 && this.kind !== "skill";
+    this.trial.hidden = !canRoll && used.length === 0 && this.kind !== "skill";
   }
 
   async save() {
@@ -204,6 +205,7 @@ export class Sheet {
       await edit("page.save", { ...this.target(), values }, () => {
         // What was sent is now the file's, so the next update is no conflict.
         this.opened = { ...this.opened, values: sent };
+        showProblems(this.element, this.general, []);
         this.changed();
       });
     } catch (error) {

@@ -99,7 +99,7 @@ export function editorView() {
     const [opened, shown, known] = await latest(reading);
     const panels = await latest(relationPanels(kind, shown));
     const sheet = sheets.get(key) ?? new Sheet(kind, id, opened);
-    sheet.update(opened, shown.definition.Name, known);
+    sheet.update(opened, { name: shown.definition.Name, mod: shown.history[0]?.mod }, known);
     sheets.forEach((other, at) => other.isDirty() || sheets.delete(at));
     sheets.set(key, sheet);
     if (!sheet.element.isConnected) {
