@@ -107,6 +107,20 @@ test("a refused save shows its reason beside the field, and a refused delete nam
   assert.deepEqual(read("mods/game/abilities.json").Items, [JAB]);
 });
 
+test("a data-only skill's formula is rolled, and its copy stays in its mod", async (t) => {
+  const zap = { Kind: "skill", Id: "zap", Affects: [{ type: "ranged", damage: "2d6" }] };
+  const { page, button, region } = await open(
+    t,
+    { "mods/first/skills.json": zap, "mods/last/skills.json": { Kind: "skill", Id: "other" } },
+    { route: "editor/skill/zap" },
+  );
+  await button("Affects 1: Damage").click();
+  await shows(region("Try it"), /Lowest\s+2\s+Mean\s+7\s+Highest\s+12/);
+  await button("Copy").click();
+  await button("Add").click();
+  await shows(page.locator(".sheet-top"), /#zap_copy · mods.first/);
+});
+
 test("changes on disk appear without a reload, and never undo an edit in progress", async (t) => {
   const { page, read, write, button, field, region } = await open(t, GAME);
   await page.evaluate(() => (window.marker = true));
@@ -180,7 +194,8 @@ test("a scenario is played through its choice", async (t) => {
   const story = `text "A fork."\nselect "Which way?"\noption "Left" -> :left\noption "Right" -> :right\n:left\ntext "A swamp."\nend\n:right\ntext "A castle."`;
   const { page, button, region } = await open(t, { "mods/m/fork.scenario": story }, { route: "scenario" });
   await button("Play").click();
-  await page.getByRole("button", { name: "Right" }).click();
+  await page.getByRole("button", { name: "Right" }).waitFor();
+  await page.keyboard.press("2");
   await shows(region("Story"), /A fork\.[^]*Right\s+A castle\./);
 });
 

@@ -1,13 +1,13 @@
 // An encounter that waits for the user: the map, the units, and the choices that the engine offers.
 
-import { button, fill, form, h, labelled, quiet } from "../dom.js";
-import { count, number } from "../format.js";
+import { button, fill, form, h, labelled } from "../dom.js";
+import { number } from "../format.js";
 import { attempt } from "../problems.js";
 import { unit as unitName } from "./log.js";
 import { isSame, mapView } from "./map.js";
-import { meter } from "./report.js";
+import { rosterView } from "./roster.js";
 
-/** @import {Decision, Fight, Keys, Offer, Point, Unit, UnitRef} from "../types.js" */
+/** @import {Decision, Fight, Keys, Offer, Point, UnitRef} from "../types.js" */
 
 /**
  * @param {Fight} fight
@@ -15,8 +15,11 @@ import { meter } from "./report.js";
  */
 export function fightView(fight, step) {
   const [field, aiming, refused] = [h("div"), h("div", { class: "row end" }), h("div", { role: "alert" })];
-  const element = h("section", { class: "panel fight", "aria-label": "Practice" });
+  const hint = h("small", { class: "quiet" });
+  const element = h("section", { class: "panel fight", "aria-label": "Practice", onkeydown });
   const { decision } = fight;
+  const options = decision?.options ?? [];
+  const offers = options.map((option) => offerButton(option, Boolean(decision?.threat), () => aim(option)));
   /** @type {Offer | undefined} The ability being aimed. Without one, a point is somewhere to move to. */
   let offer;
   /** @type {UnitRef[]} */
@@ -32,83 +35,97 @@ export function fightView(fight, step) {
   const use = (/** @type {UnitRef[]} */ targets, /** @type {Point | undefined} */ aim = undefined) =>
     decide({ type: "use", ability: offer?.ability, targets: targets.map(({ side, slot }) => ({ side, slot })), aim });
 
-  /** @param {Point} point */
-  function onpoint(point) {
-    if (offer?.aimed) use([], point);
-    else if (!offer && decision?.movement) decide({ type: "move", to: point });
-  }
-
   /** @param {UnitRef} target */
   function onunit(target) {
-    if (offer?.target_count === 1) return use([target]);
+    if (!offer) return;
+    if (offer.target_count === 1) return use([target]);
     const others = picked.filter((other) => !isSame(other, target));
-    picked = others.length < picked.length ? others : [...picked, target];
-    aiming.querySelectorAll("[aria-pressed]").forEach((option, index) => {
-      option.ariaPressed = String(picked.some((other) => offer && isSame(other, offer.targets[index])));
-    });
+    picked = others.length < picked.length ? others : [...picked, target].slice(-offer.target_count);
+    draw();
+    aiming.querySelectorAll("button")[offer.targets.findIndex((other) => isSame(other, target))].focus();
   }
 
-  /** @param {Offer} [next] */
+  /** @param {Offer} next */
   function aim(next) {
+    if (next === offer) return cancel();
+    if (next.target_count === 0 && !next.aimed) return decide({ type: "use", ability: next.ability });
     [offer, picked] = [next, []];
-    if (offer && offer.target_count === 0 && !offer.aimed) return use([]);
+    fill(refused);
+    draw();
+    aiming.querySelector("button")?.focus();
+  }
+
+  function cancel() {
+    if (offer) offers[options.indexOf(offer)].focus();
+    [offer, picked] = [undefined, []];
+    fill(refused);
+    draw();
+  }
+
+  /** @param {KeyboardEvent} event */
+  function onkeydown(event) {
+    if (event.key === "Escape") cancel();
+    const isOnQuestion = event.target === element.querySelector(".question");
+    if (event.key === "Enter" && isOnQuestion) decide({ type: "auto" });
+  }
+
+  function draw() {
     const targets = offer?.target_count ? offer.targets : [];
-    fill(field, mapView(fight, { reach: (offer ? offer.range : decision?.movement) ?? 0, targets, onunit, onpoint }));
     const here = fight.units.find((unit) => decision && isSame(unit, decision))?.position;
+    const reach = (offer ? offer.range : decision?.movement) ?? 0;
+    const act = (/** @type {Point} */ point) => (offer ? use([], point) : decide({ type: "move", to: point }));
+    const onpoint = here && (offer ? offer.aimed : reach > 0) ? act : undefined;
+    const choice = (/** @type {UnitRef} */ target) =>
+      button(unitName(target), () => onunit(target), { "aria-pressed": picked.some((other) => isSame(other, target)) });
+    fill(field, mapView(fight, { reach, isMove: !offer, targets, picked, onunit, onpoint }));
+    fill(hint, offer ? aimingHint(offer) : onpoint && `Click the map to move up to ${number(reach, 1)} m.`);
+    offers.forEach((option, index) => (option.ariaPressed = String(options[index] === offer)));
     fill(
       aiming,
-      offer && h("h4", {}, `${offer.name} on`),
-      targets.map((target) => button(unitName(target), () => onunit(target), { "aria-pressed": false })),
+      targets.map(choice),
       offer &&
         offer.target_count > 1 &&
-        button(`Use on those picked, up to ${offer.target_count}`, () => use(picked), { class: "primary" }),
-      here && (offer ? offer.aimed : Boolean(decision?.movement)) && pointForm(offer ? "Aim" : "Move", here, onpoint),
-      offer && button("Cancel", () => aim(), { class: "plain" }),
+        button("Use on those picked", () => use(picked), { class: "primary", disabled: picked.length === 0 }),
+      here && onpoint && pointForm(offer ? "Aim" : "Move", here, onpoint),
+      offer && button("Cancel", cancel, { class: "plain", title: "Esc" }),
     );
-    if (offer) aiming.querySelector("button")?.focus();
   }
 
   /** @param {Decision} decision */
-  function choices({ options, threat }) {
-    const plain = (/** @type {string} */ label, /** @type {string} */ type) =>
-      button(label, () => decide({ type }), { class: "chip" });
+  function choices(decision) {
+    const chip = (/** @type {string} */ label, /** @type {Keys} */ choice) =>
+      button(label, () => decide(choice), { class: "chip" });
     const charges = options.filter((option) => option.chargeable);
     return [
-      h(
-        "div",
-        { class: "offers" },
-        options.map((option) => offerButton(option, () => aim(option))),
-      ),
+      h("h3", { tabindex: -1, class: "question" }, question(decision), " ", hint),
+      h("div", { class: "offers" }, offers),
       aiming,
+      refused,
       h(
         "div",
         { class: "row" },
-        charges.map(({ name, ability }) =>
-          button(`Charge ${name}`, () => decide({ type: "charge", ability }), { class: "chip" }),
-        ),
-        !threat && plain("Sneak", "sneak"),
-        plain(threat ? "Do not react" : "End turn", "pass"),
-        plain("Decide for me", "auto"),
-        button("Stop the fight", () => send("stop_fight"), { class: "chip" }),
+        chip("Decide for me", { type: "auto" }),
+        chip(decision.threat ? "Do not react" : "End turn", { type: "pass" }),
+        !decision.threat && chip("Sneak", { type: "sneak" }),
+        charges.map(({ name, ability }) => chip(`Charge ${name}`, { type: "charge", ability })),
       ),
     ];
   }
 
+  const stop = button("Stop the fight", () => send("stop_fight"), { class: "chip" });
+  const controls = decision ? choices(decision) : [button("Go on", () => decide({ type: "auto" })), refused];
   fill(
     element,
-    h("h2", {}, `Round ${fight.round}`),
-    h("div", { class: "field-row" }, field, h("ul", { class: "roster" }, fight.units.map(unitRow))),
-    decision && h("h3", { tabindex: -1, class: "question" }, question(decision)),
-    decision ? choices(decision) : button("Go on", () => decide({ type: "auto" })),
-    refused,
+    h("div", { class: "row" }, h("h2", { class: "grow" }, `Round ${fight.round}`), stop),
+    h("div", { class: "field-row" }, h("div", { class: "stack" }, field, controls), rosterView(fight.units)),
   );
-  aim();
+  draw();
   return element;
 }
 
 /** @param {Decision} decision */
 function question(decision) {
-  const { threat, movement } = decision;
+  const { threat } = decision;
   if (threat)
     return [
       unitName(threat.attacker),
@@ -118,23 +135,30 @@ function question(decision) {
       unitName(decision),
       " react?",
     ];
-  return [
-    unitName(decision),
-    "’s turn",
-    movement > 0 && h("small", { class: "quiet" }, ` Click the map to move up to ${number(movement, 1)} m.`),
-  ];
+  return [unitName(decision), "’s turn"];
+}
+
+/** @param {Offer} offer */
+function aimingHint({ name, target_count, aimed }) {
+  const units = target_count > 1 ? `up to ${target_count} targets` : target_count === 1 && "a target";
+  return `Pick ${[units, aimed && "a point on the map"].filter(Boolean).join(" or ")} for ${name}.`;
 }
 
 /**
  * @param {Offer} offer
+ * @param {boolean} isReaction
  * @param {() => unknown} choose
  */
-function offerButton({ name, refusal, range, health_cost, mana_cost, energy_cost }, choose) {
-  const costs = Object.entries({ health: health_cost, mana: mana_cost, energy: energy_cost }).filter(
-    ([, cost]) => cost > 0,
-  );
-  const facts = [...costs.map(([pool, cost]) => `${number(cost)} ${pool}`), range !== null && `${number(range)} m`];
-  const note = refusal ?? (facts.filter(Boolean).join(" · ") || "free");
+function offerButton(offer, isReaction, choose) {
+  const { name, refusal, range, damage, healing, health_cost, mana_cost, energy_cost } = offer;
+  const amounts = (/** @type {Record<string, number>} */ all, lead = "") =>
+    Object.entries(all).map(([what, amount]) => amount > 0 && `${lead}${number(amount, 1)}\u00a0${what}`);
+  const facts = [
+    ...amounts({ damage, healing }, "~"),
+    ...amounts({ health: health_cost, mana: mana_cost, energy: energy_cost, m: range ?? 0 }),
+    !offer.ends_turn && !isReaction && "free",
+  ];
+  const note = refusal ?? facts.filter(Boolean).join(" · ");
   return button([h("strong", {}, name), h("small", {}, note)], choose, { disabled: refusal !== null });
 }
 
@@ -152,33 +176,6 @@ function pointForm(label, start, onpoint) {
   return form({ class: "row point" }, submit, labelled("x", x), labelled("y", y), h("button", {}, label));
 }
 
-/** @param {Unit} unit */
-function unitRow(unit) {
-  const pools = Object.entries({ mana: unit.mana, energy: unit.energy }).filter(([, [, most]]) => most > 0);
-  const facts = [
-    unit.position && `at ${number(unit.position.x, 1)}, ${number(unit.position.y, 1)}`,
-    ...pools.map(([pool, [left, most]]) => `${pool} ${number(left, 0)}/${number(most, 0)}`),
-    unit.barrier > 0 && `barrier ${number(unit.barrier, 0)}`,
-    unit.sneaking && "sneaking",
-  ];
-  return h(
-    "li",
-    { class: `${unit.side}${unit.standing ? "" : " fallen"}` },
-    h(
-      "div",
-      { class: "row" },
-      h("span", { class: "slot" }, unit.slot),
-      h("span", { class: "grow" }, unitName(unit)),
-      unit.health.map((part) => number(part, 0)).join(" / "),
-    ),
-    meter(unit.health[0], unit.health[1]),
-    quiet(facts.filter(Boolean).join(" · ")),
-    unit.buffs.map(([name, stacks]) =>
-      h("span", { class: "badge", title: count(stacks, "stack") }, name, stacks > 1 && ` ×${stacks}`),
-    ),
-  );
-}
-
 /**
  * Shows a fight in place of the last, and keeps the keyboard there if it was.
  * @param {HTMLElement} place
@@ -187,5 +184,10 @@ function unitRow(unit) {
 export function replaceFight(place, next) {
   const hadFocus = place.contains(document.activeElement);
   fill(place, next);
-  if (hadFocus) /** @type {HTMLElement | null} */ (place.querySelector(".question"))?.focus({ preventScroll: true });
+  if (hadFocus) focusFight(place);
+}
+
+/** @param {HTMLElement} place */
+export function focusFight(place) {
+  /** @type {HTMLElement | null} */ (place.querySelector(".question"))?.focus({ preventScroll: true });
 }

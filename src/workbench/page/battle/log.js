@@ -1,6 +1,6 @@
 // Events as lines. A number that was worked out in steps opens to show them.
 
-import { h, table } from "../dom.js";
+import { fill, h, table } from "../dom.js";
 import { count, number, percent, signed, words } from "../format.js";
 import { problemView } from "../problems.js";
 import { effectText } from "../skills/card.js";
@@ -180,6 +180,26 @@ export function logView(events = []) {
     element.append(...more.slice(-MOST_LINES).flatMap((event) => line(event) ?? []));
   }
 
+  /** Puts away the rounds of each encounter that is over, but for its last. */
+  function foldRounds() {
+    /** @type {Element[]} */
+    let earlier = [];
+    /** @type {Element[]} */
+    let latest = [];
+    for (const item of [...element.children]) {
+      const type = item.getAttribute("data-event");
+      if (type === "round_started") [earlier, latest] = [[...earlier, ...latest], [item]];
+      else if (latest.length > 0) latest.push(item);
+      if (type !== "battle_ended") continue;
+      if (earlier.length > 0) {
+        const rounds = h("ol", { class: "log" });
+        earlier[0].before(h("li", { class: "folded" }, h("details", {}, h("summary", {}, "Earlier rounds"), rounds)));
+        fill(rounds, earlier);
+      }
+      [earlier, latest] = [[], []];
+    }
+  }
+
   add(events);
-  return { element, add };
+  return { element, add, foldRounds };
 }

@@ -1,8 +1,11 @@
 // The field of an encounter, in metres.
 
-import { svg } from "../dom.js";
+import { fill, svg } from "../dom.js";
+import { number } from "../format.js";
+import { areaViews } from "./areas.js";
+import { distance, frame, spot, spreadOut, within } from "./layout.js";
 
-/** @import {Fight, Keys, Point, Unit, UnitRef} from "../types.js" */
+/** @import {Fight, Point, Unit, UnitRef} from "../types.js" */
 
 /** Keeps the ids in each map its own. */
 let maps = 0;
@@ -11,47 +14,53 @@ let maps = 0;
 export const isSame = (a, b) => a.side === b.side && a.slot === b.slot;
 
 /**
- * Where a unit is drawn. In a fight without positions the sides stand in two lines.
- * @param {Unit} unit
- * @returns {Point}
- */
-const spot = ({ position, side, slot = 1 }) => position ?? { x: side === "attacker" ? -4 : 4, y: (slot - 1) * 2.5 };
-
-/**
  * @param {Fight} fight
  * @param {object} marks
  * @param {number} marks.reach Metres to show around whoever decides.
+ * @param {boolean} marks.isMove Whether a point beyond that reach stands for the nearest within it.
  * @param {UnitRef[]} marks.targets The units that can be picked.
+ * @param {UnitRef[]} marks.picked
  * @param {(unit: Unit) => void} marks.onunit
- * @param {(point: Point) => void} marks.onpoint
+ * @param {((point: Point) => void) | undefined} marks.onpoint Absent if a point is of no use now.
  */
-export function mapView({ units, areas, decision }, { reach, targets, onunit, onpoint }) {
-  const spots = units.map(spot);
-  const span = (/** @type {"x" | "y"} */ axis) => [
-    Math.min(...spots.map((at) => at[axis])),
-    Math.max(...spots.map((at) => at[axis])),
-  ];
-  const [[left, right], [top, bottom]] = [span("x"), span("y")];
-  const width = Math.max(right - left + 10, (bottom - top + 4) * 2, 18);
-  const box = { x: (left + right - width) / 2, y: (top + bottom - width / 2) / 2, width, height: width / 2 };
-  const scale = width / 30;
-  const decider = decision && units.find((unit) => isSame(unit, decision));
+export function mapView({ units, areas, decision }, { reach, isMove, targets, picked, onunit, onpoint }) {
+  const placed = areas.filter((area) => area.at);
+  const box = frame(units, placed);
+  const { width } = box;
+  /** The metres in one of the units that tokens and labels are measured in. */
+  const pixel = width / Math.min(600, innerWidth);
+  const standing = units.filter((unit) => unit.standing);
+  const apart = spreadOut(standing.map(spot), 30 * pixel);
+  const drawnAt = (/** @type {Unit} */ unit) => apart[standing.indexOf(unit)] ?? spot(unit);
+  const find = (/** @type {UnitRef | null | undefined} */ who) => units.find((unit) => who && isSame(unit, who));
+  const decider = find(decision);
+  const [attacker, victim] = [find(decision?.threat?.attacker), find(decision?.threat?.target)];
+  const ruler = svg("g", { class: "ruler" });
+
+  /**
+   * Whether a unit's name would run into another token or name.
+   * @param {Unit} unit
+   */
+  function isCrowded(unit) {
+    const half = (/** @type {Unit} */ { unit_name }) => unit_name.length * 3.4;
+    return standing.some((other) => {
+      const [here, there] = [drawnAt(unit), drawnAt(other)];
+      const [across, down] = [Math.abs(there.x - here.x) / pixel, (there.y - here.y) / pixel];
+      const meetsName = Math.abs(down) < 12 && across < half(unit) + half(other);
+      return other !== unit && (meetsName || (down > 4 && down < 44 && across < half(unit) + 14));
+    });
+  }
 
   /** @param {Unit} unit */
   function token(unit) {
-    const [{ x, y }, [health, most]] = [spot(unit), unit.health];
-    const isCrowded = units.some((other) => {
-      const [across, down] = [spot(other).x - x, spot(other).y - y];
-      return (
-        other !== unit && other.standing && Math.abs(across) < 2 * scale && down > -0.5 * scale && down < 2 * scale
-      );
-    });
+    const [{ x, y }, [health, most]] = [drawnAt(unit), unit.health];
     const isTarget = targets.some((target) => isSame(target, unit));
     const states = [
       unit.side,
       !unit.standing && "fallen",
       unit === decider && "active",
       isTarget && "target",
+      picked.some((other) => isSame(other, unit)) && "picked",
       (unit.decoy || unit.sneaking) && "faint",
     ];
     const onclick = (/** @type {Event} */ event) => {
@@ -63,7 +72,7 @@ export function mapView({ units, areas, decision }, { reach, targets, onunit, on
       "g",
       {
         class: ["token", ...states].filter(Boolean).join(" "),
-        transform: `translate(${x} ${y}) scale(${scale / 20})`,
+        transform: `translate(${x} ${y}) scale(${pixel})`,
         onclick,
       },
       svg("circle", { class: "halo", r: 18 }),
@@ -77,26 +86,37 @@ export function mapView({ units, areas, decision }, { reach, targets, onunit, on
       }),
       svg("text", { class: "initial" }, unit.standing ? unit.slot : "✕"),
       svg("title", {}, unit.unit_name),
-      unit.standing && !isCrowded && svg("text", { y: 24 }, unit.unit_name),
+      unit.standing && !isCrowded(unit) && svg("text", { y: 24 }, unit.unit_name),
     );
   }
 
   /** @param {MouseEvent} event */
-  function onclick(event) {
+  function pointOf(event) {
     const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(map.getScreenCTM()?.inverse());
-    onpoint({ x: Math.round(x * 10) / 10, y: Math.round(y * 10) / 10 });
+    const point = { x: Math.round(x * 10) / 10, y: Math.round(y * 10) / 10 };
+    return isMove && decider?.position ? within(decider.position, point, reach) : point;
+  }
+
+  /** @param {MouseEvent} event */
+  function measure(event) {
+    const [from, to] = [decider?.position, pointOf(event)];
+    if (!from || !onpoint) return;
+    const place = { transform: `translate(${to.x} ${to.y}) scale(${pixel})`, y: -14 };
+    fill(ruler, line("", from, to), svg("text", place, `${number(distance(from, to), 1)} m`));
   }
 
   const cell = width > 80 ? 10 ** Math.ceil(Math.log10(width / 80)) : 1;
-  const lines = svg("path", { class: "grid", d: `M${cell} 0H0V${cell}`, "stroke-width": scale / 20 });
+  const lines = svg("path", { class: "grid", d: `M${cell} 0H0V${cell}`, "stroke-width": pixel });
   const map = svg(
     "svg",
     {
-      class: "map",
+      class: onpoint ? "map pointing" : "map",
       viewBox: Object.values(box).join(" "),
       role: "img",
       "aria-label": `The field. A square is ${cell} m.`,
-      onclick,
+      onclick: (/** @type {MouseEvent} */ event) => onpoint?.(pointOf(event)),
+      onpointermove: measure,
+      onpointerleave: () => fill(ruler),
     },
     svg("pattern", { id: `grid-${++maps}`, width: cell, height: cell, patternUnits: "userSpaceOnUse" }, lines),
     svg("rect", {
@@ -106,28 +126,17 @@ export function mapView({ units, areas, decision }, { reach, targets, onunit, on
       height: width * 3,
       fill: `url(#grid-${maps})`,
     }),
-    areas.map(areaShape),
     decider?.position &&
       reach > 0 &&
       svg("circle", { class: "reach", cx: decider.position.x, cy: decider.position.y, r: reach }),
+    areaViews(placed, pixel),
+    attacker && victim && line("threat", drawnAt(attacker), drawnAt(victim)),
+    standing.map((unit) => line(`tether ${unit.side}`, spot(unit), drawnAt(unit))),
     units.toSorted((a, b) => Number(a.standing) - Number(b.standing)).map(token),
+    ruler,
   );
   return map;
 }
 
-/** @param {Keys} area */
-function areaShape({ shape, at, toward, radius, spread, owner, ability }) {
-  if (!at) return null;
-  const degrees = toward ? (Math.atan2(toward.y - at.y, toward.x - at.x) * 180) / Math.PI : 0;
-  const half = (Math.min(Math.max(spread ?? 0, 0), 360) * Math.PI) / 360;
-  const [r, x, y] = [radius, radius * Math.cos(half), radius * Math.sin(half)];
-  /** @type {Record<string, string>} */
-  const outlines = {
-    circle: `M${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`,
-    square: `M${-r} ${-r}H${r}V${r}H${-r}Z`,
-    cone: `M0 0L${x} ${-y}A${r} ${r} 0 0 1 ${r} 0A${r} ${r} 0 0 1 ${x} ${y}Z`,
-    line: `M0 ${-spread / 2}H${r}v${spread}H0Z`,
-  };
-  const transform = `translate(${at.x} ${at.y}) rotate(${shape === "square" ? 0 : degrees})`;
-  return svg("path", { class: `area ${owner.side}`, d: outlines[shape], transform }, svg("title", {}, ability));
-}
+/** @type {(className: string, from: Point, to: Point) => SVGElement} */
+const line = (className, from, to) => svg("line", { class: className, x1: from.x, y1: from.y, x2: to.x, y2: to.y });

@@ -3,7 +3,7 @@
 import { read, Session, status } from "../api.js";
 import { button, fill, form, h, labelled, panel, setOptions } from "../dom.js";
 import { attempt } from "../problems.js";
-import { fightView, replaceFight } from "./fight.js";
+import { fightView, focusFight, replaceFight } from "./fight.js";
 import { logView } from "./log.js";
 import { seedInput } from "./seed.js";
 
@@ -29,7 +29,7 @@ export function scenarioView() {
   ];
   const element = h(
     "div",
-    { class: "page wide-right" },
+    { class: "page wide-right", onkeydown: chooseByDigit },
     panel(
       "Play",
       form({ class: "stack" }, () => attempt(refused, start), controls),
@@ -45,10 +45,11 @@ export function scenarioView() {
     await advance("start_scenario", { name: name.value });
   }
 
-  /** @type {(method: string, params?: Keys) => Promise<void>} */
-  async function advance(method, params) {
+  /** @type {(method: string, params?: Keys, isOnReload?: boolean) => Promise<void>} */
+  async function advance(method, params, isOnReload = false) {
     const { value: progress, events } = await session.call(method, { ...params, play_fights: ownFights.checked });
     log.add(events);
+    log.foldRounds();
     isWaiting = progress.type !== "ended";
     if (progress.type === "fight") return fightStep("fight");
     const option = (/** @type {string} */ text, /** @type {number} */ index) => {
@@ -59,7 +60,13 @@ export function scenarioView() {
       return button([h("kbd", {}, index + 1), text], choose, { class: "option" });
     };
     fill(waiting, progress.options?.map(option));
-    if (method !== "resume") waiting.querySelector("button")?.focus();
+    if (!isOnReload) waiting.querySelector("button")?.focus();
+  }
+
+  /** @param {KeyboardEvent} event */
+  function chooseByDigit({ key, target, ctrlKey, altKey, metaKey, repeat }) {
+    if (ctrlKey || altKey || metaKey || repeat || !waiting.contains(/** @type {Node} */ (target))) return;
+    /** @type {HTMLElement | undefined} */ (waiting.querySelectorAll(".option")[Number(key) - 1])?.click();
   }
 
   /** @type {(method: string, params?: Keys) => Promise<void>} */
@@ -69,6 +76,7 @@ export function scenarioView() {
     log.add(events);
     if (!fight) return advance("resume");
     replaceFight(waiting, fightView(fight, fightStep));
+    if (document.activeElement === document.body) focusFight(waiting);
     waiting.scrollIntoView({ block: "end" });
   }
 
@@ -82,7 +90,7 @@ export function scenarioView() {
     );
     play.disabled = scenarios.length === 0;
     // A run that is waiting goes on with the new content.
-    if (isWaiting && revision !== status.revision) attempt(refused, () => advance("resume"));
+    if (isWaiting && revision !== status.revision) attempt(refused, () => advance("resume", {}, true));
     revision = status.revision;
   }
 

@@ -49,7 +49,8 @@ export function battleView() {
         rules: rules.value || undefined,
         seed: seed.value(),
       });
-      return refresh();
+      await refresh();
+      if (result.offsetTop > setup.offsetTop + setup.offsetHeight) result.scrollIntoView();
     });
   const setup = panel(
     "Teams",
