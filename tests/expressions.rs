@@ -258,3 +258,29 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_bonus_is_the_sum_of_the_terms_without_dice() {
+    let cases = [
+        ("1d6-1d6+2", 2.0),
+        ("10-1d6", 10.0),
+        ("2*[2d6]+1", 1.0),
+        ("2*1d6", 0.0),
+        ("[1d6:+2]-(1d6+STR)", -13.0),
+        ("STR/2", 7.5),
+    ];
+    for (text, bonus) in cases {
+        assert_eq!(roll(text, &[5, 3]).unwrap().bonus, bonus, "{text}");
+    }
+}
+
+#[test]
+fn a_percentage_as_a_chance_is_refused() {
+    assert!(roll("chance(25)", &[]).unwrap_err().hint().unwrap().contains("0.25"));
+}
+
+#[test]
+fn true_and_1_are_one_outcome() {
+    let odds = distribution("1d2 == 1 ? true : 1", &[]).unwrap().outcomes;
+    assert_eq!(odds.iter().map(|odds| (odds.value, odds.probability)).collect::<Vec<_>>(), [(1.0, 1.0)]);
+}

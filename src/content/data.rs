@@ -214,6 +214,7 @@ impl From<Value> for Data {
     fn from(value: Value) -> Data {
         match value {
             Value::Number(number) if number.is_finite() => Data::Number(number),
+            Value::Bool(truth) => Data::Bool(truth),
             Value::Text(text) => Data::Text(text),
             Value::Unset | Value::Number(_) => Data::Nil,
         }

@@ -62,7 +62,7 @@ pub struct Roll {
     pub value: f64,
     /// Every die, in the order rolled.
     pub dice: Vec<Die>,
-    /// The result less the dice that were kept.
+    /// The sum of the terms without dice: 2 in `1d20-1d4+2`.
     pub bonus: f64,
     /// Every stat that was read, once each. In JSON, an object.
     #[serde(serialize_with = "as_object")]

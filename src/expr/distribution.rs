@@ -286,6 +286,11 @@ fn best_of_two(odds: &mut [f64], highest: bool) {
 }
 
 fn merged(mut table: Table) -> Table {
+    for (value, _) in &mut table {
+        if let Value::Bool(truth) = *value {
+            *value = Value::Number(truth.into());
+        }
+    }
     table.sort_by(|(a, _), (b, _)| match (a, b) {
         (Value::Number(a), Value::Number(b)) => a.total_cmp(b),
         (Value::Number(_), _) => std::cmp::Ordering::Less,

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::math::{equal, finite, number};
-use super::{At, Dice, Expr, Name, Node, Roll, StatRead, Thrown, Value};
+use super::{At, Dice, Expr, Name, Node, Operator, Roll, StatRead, Thrown, Value};
 use crate::random::Random;
 use crate::{Diagnostic, Id, Result};
 
@@ -11,8 +11,8 @@ use crate::{Diagnostic, Id, Result};
 pub(crate) trait Env {
     fn name(&mut self, name: &Name) -> Result<Value>;
 
-    /// A bare word given to `function`: an id, unless the setting has a value of that name for it.
-    fn word(&mut self, function: &Id, name: &Name) -> Result<Value>;
+    /// A bare word given to a mod's or the host's function: an id, unless the setting has a value of that name.
+    fn word(&mut self, name: &Name) -> Result<Value>;
 
     fn call(&mut self, function: &Id, arguments: &[Value]) -> Result<Value>;
 
@@ -32,10 +32,9 @@ impl Expr {
     pub fn roll(&self, env: &mut impl Env) -> Result<Roll> {
         let mut evaluation = Evaluation::new(self, env);
         evaluation.stats = Some(Vec::new());
-        let value = self.as_number(&evaluation.value(&self.root)?)?;
-        let shown: f64 = evaluation.thrown.iter().filter(|die| die.kept).map(|die| f64::from(die.value)).sum();
-        let stats = evaluation.stats.unwrap_or_default();
-        Ok(Roll { value, dice: evaluation.thrown.into_vec(), bonus: value - shown, stats })
+        let (value, bonus) = evaluation.with_bonus(&self.root)?;
+        let (value, stats) = (self.as_number(&value)?, evaluation.stats.unwrap_or_default());
+        Ok(Roll { value, dice: evaluation.thrown.into_vec(), bonus, stats })
     }
 
     /// Whether the condition holds, and what each comparison in it compared.
@@ -129,6 +128,28 @@ impl<'a, E: Env> Evaluation<'a, E> {
         }
     }
 
+    /// A value, and the sum of those of its terms that throw no dice.
+    fn with_bonus(&mut self, node: &Node) -> Result<(Value, f64)> {
+        match node {
+            Node::Chain(head, rest) if matches!(rest.first(), Some((Operator::Add | Operator::Subtract, ..))) => {
+                rest.iter().try_fold(self.with_bonus(head)?, |(sum, bonus), (operator, term, at)| {
+                    let (term, more) = self.with_bonus(term)?;
+                    let sum = operator.apply(&sum, &term).map_err(|error| error.at(&self.expr.place(at)))?;
+                    Ok((sum, if *operator == Operator::Add { bonus + more } else { bonus - more }))
+                })
+            }
+            _ => {
+                let (before, value) = (self.thrown.len(), self.value(node)?);
+                let bonus = match node {
+                    _ if self.thrown.len() == before => value.as_number().unwrap_or(0.0),
+                    Node::Dice(dice) => dice.bonus,
+                    _ => 0.0,
+                };
+                Ok((value, bonus))
+            }
+        }
+    }
+
     fn name(&mut self, name: &Name) -> Result<Value> {
         let value = self.env.name(name)?;
         if let (Some(stats), Value::Number(value)) = (&mut self.stats, &value)
@@ -156,7 +177,7 @@ impl<'a, E: Env> Evaluation<'a, E> {
         let mut values = SmallVec::<[Value; 2]>::new();
         for argument in arguments {
             values.push(match argument {
-                Node::Name(name) if argument.word().is_some() => self.env.word(function, name)?,
+                Node::Name(name) if argument.word().is_some() => self.env.word(name)?,
                 _ => self.value(argument)?,
             });
         }

@@ -166,6 +166,16 @@ impl Math {
     }
 }
 
+/// Bonuses may well take a chance a little past 1, but 2 or more was meant as a percentage.
+#[inline]
+pub(crate) fn check_probability(probability: f64) -> Result<()> {
+    if probability < 2.0 {
+        return Ok(());
+    }
+    let error = Diagnostic::error("`chance` takes a number from 0 to 1, so this always comes true");
+    Err(error.with_hint("write 25% as 0.25, or in JSON also as \"25%\""))
+}
+
 /// The whole numbers that `rand` chooses among.
 pub(super) fn whole_range(low: f64, high: f64) -> Result<(f64, f64)> {
     if low.ceil() > high.floor() {

@@ -13,7 +13,7 @@ pub(crate) use dice::{Dice, Thrown};
 pub use dice::{Die, Roll, StatRead};
 pub use distribution::{Distribution, Odds};
 pub(crate) use eval::Env;
-pub(crate) use math::MATH_FUNCTIONS;
+pub(crate) use math::{MATH_FUNCTIONS, check_probability};
 use math::{Math, Operator};
 pub use value::Value;
 pub(crate) use value::{number_text, parse_number};

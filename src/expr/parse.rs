@@ -7,7 +7,7 @@ use pest::error::InputLocation;
 use pest::iterators::Pair;
 
 use super::dice::{Keep, Manner};
-use super::{At, Dice, Expr, Math, Name, Node, Operator, Scope, Value, place};
+use super::{At, Dice, Expr, Math, Name, Node, Operator, Scope, Value, check_probability, place};
 use crate::diagnostic::nearest;
 use crate::source::Span;
 use crate::{Diagnostic, Limits, Result};
@@ -18,6 +18,23 @@ struct Grammar;
 
 /// Pest keeps many tokens for each character, so a formula's length has a bound of its own.
 const LONGEST: usize = 64 * 1024;
+
+/// The engine's functions, whose arguments are ids.
+const ID_FUNCTIONS: [&str; 13] = [
+    "has_skill",
+    "has_action",
+    "effect",
+    "stat",
+    "health",
+    "mana",
+    "energy",
+    "stacks",
+    "level",
+    "power",
+    "fired",
+    "has_buff",
+    "link_count",
+];
 
 impl Expr {
     /// Parses `text`, which was written at `span`.
@@ -148,7 +165,7 @@ impl Builder<'_> {
         let last = parts.pop().ok_or_else(|| self.syntax_error(whole.start))?;
         match (rule, parts.as_slice()) {
             (Rule::named, []) => Ok(name(last.as_str(), whole)),
-            (Rule::named, [function, ..]) => self.call(function, self.nodes(last)?),
+            (Rule::named, [function, ..]) => self.call(function, last),
             (_, []) => Err(self.syntax_error(whole.start)),
             (Rule::expression, [condition, then]) => {
                 Ok(Node::If(Box::new([self.node(condition.clone())?, self.node(then.clone())?, self.node(last)?])))
@@ -187,8 +204,10 @@ impl Builder<'_> {
         super::parse_number(pair.as_str()).ok_or_else(|| self.error("this number is too large", &at(pair)))
     }
 
-    fn call(&self, function: &Pair<'_, Rule>, arguments: Vec<Node>) -> Result<Node> {
+    fn call(&self, function: &Pair<'_, Rule>, arguments: Pair<'_, Rule>) -> Result<Node> {
         let (name, at) = (function.as_str(), at(function));
+        let arguments = arguments.into_inner().map(|argument| self.argument(name, argument));
+        let arguments = arguments.collect::<Result<Vec<_>>>()?;
         let wrong_count = |wanted: usize, given: usize| {
             self.error(
                 format!("`{name}` takes {wanted} argument{}, not {given}", if wanted == 1 { "" } else { "s" }),
@@ -199,10 +218,25 @@ impl Builder<'_> {
             let parts = arguments.try_into().map_err(|given: Vec<Node>| wrong_count(3, given.len()))?;
             return Ok(Node::If(Box::new(parts)));
         }
+        if let ("chance", [Node::Constant(Value::Number(probability))]) = (name, arguments.as_slice()) {
+            check_probability(*probability).map_err(|error| error.at(&place(self.span, self.text, &at)))?;
+        }
         match Math::named(name) {
             Some((math, wanted)) if wanted.contains(&arguments.len()) => Ok(Node::Math(math, arguments, at)),
             Some((_, wanted)) => Err(wrong_count(*wanted.start(), arguments.len())),
             None => Ok(Node::Call(name.into(), arguments, at)),
+        }
+    }
+
+    fn argument(&self, function: &str, pair: Pair<'_, Rule>) -> Result<Node> {
+        let written = pair.as_str().trim();
+        let is_id = written.chars().all(|c| c.is_alphanumeric() || "_-/".contains(c));
+        match self.node(pair)? {
+            // `fire-ball` and `d6` are ids too.
+            _ if is_id && ID_FUNCTIONS.contains(&function) => Ok(Node::Constant(written.into())),
+            // A chain of one is no bare word.
+            node if written.starts_with("${") => Ok(Node::Chain(Box::new(node), Vec::new())),
+            node => Ok(node),
         }
     }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Id;
 
-/// A value in an expression, a story flag or an event's field. True and false are 1 and 0.
+/// A value in an expression, a story flag or an event's field. In arithmetic and comparisons, true and false are 1 and 0.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 #[non_exhaustive]
@@ -14,6 +14,8 @@ pub enum Value {
     /// A flag or field that was never set. It differs from everything.
     #[default]
     Unset,
+    /// True or false. It stays a boolean for scripts, to which 0 is true.
+    Bool(bool),
     /// A finite number.
     Number(f64),
     /// A text.
@@ -36,15 +38,17 @@ impl Value {
     pub fn as_number(&self) -> Option<f64> {
         match self {
             Value::Number(number) => Some(*number),
+            Value::Bool(truth) => Some(f64::from(*truth)),
             Value::Text(text) => parse_number(text),
             Value::Unset => None,
         }
     }
 
-    /// Whether a condition with this value holds: it is set, and neither 0 nor empty.
+    /// Whether a condition with this value holds: it is set, and not false, 0 or empty.
     #[inline]
     pub fn is_true(&self) -> bool {
         match self {
+            Value::Bool(truth) => *truth,
             Value::Number(number) => *number != 0.0,
             Value::Text(text) => !text.is_empty(),
             Value::Unset => false,
@@ -56,6 +60,7 @@ impl Value {
         match self {
             Value::Text(text) => format!("'{text}'"),
             Value::Unset => "unset".to_owned(),
+            Value::Bool(truth) => truth.to_string(),
             Value::Number(number) => number.to_string(),
         }
     }
@@ -65,6 +70,7 @@ impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Value::Unset => f.write_str("?"),
+            Value::Bool(truth) => truth.fmt(f),
             Value::Number(number) => f.write_str(&number_text(*number)),
             Value::Text(text) => f.write_str(text),
         }
@@ -74,7 +80,7 @@ impl fmt::Display for Value {
 impl From<bool> for Value {
     #[inline]
     fn from(truth: bool) -> Value {
-        Value::Number(f64::from(truth))
+        Value::Bool(truth)
     }
 }
 

@@ -83,6 +83,15 @@ impl Action {
             .map(|(_, takes)| *takes)
     }
 
+    /// The flag that holds its result.
+    pub(super) fn result(&self) -> Option<&'static str> {
+        match self.name {
+            "battle.init" => Some("battle.outcome"),
+            "battle.sim" => Some("battle.win_rate"),
+            _ => None,
+        }
+    }
+
     /// The first parameter that is needed and not given.
     pub(super) fn check_presence(&self, given: impl Fn(&str) -> bool) -> Result<()> {
         match self.parameters.iter().find(|(name, _)| !name.ends_with(['?', '*']) && !given(name)) {
@@ -115,8 +124,11 @@ pub(super) fn check_form(parameter: &str, takes: Takes, value: &str) -> Result<(
         Mode if value.parse::<crate::event::Mode>().is_err() => "`clash` or `encounter`",
         _ => return Ok(()),
     };
-    Err(Diagnostic::warning(format!("`{parameter}` takes {wanted}, not `{value}`"))
-        .with_hint("write decimals with a point, and no spaces around `=`"))
+    let hint = match takes {
+        Number | Numbers => "write plain digits, decimals with a point, and no spaces around `=`",
+        _ => "write one of those, with no spaces around `=`",
+    };
+    Err(Diagnostic::warning(format!("`{parameter}` takes {wanted}, not `{value}`")).with_hint(hint))
 }
 
 /// An action's named arguments, with `${...}` filled in.
@@ -146,8 +158,7 @@ impl Arguments {
         for (key, value) in self.0.iter().filter(|(key, _)| !except.contains(&key.to_lowercase().as_str())) {
             // `1.50` is meant as a number, though a variable would keep it as text.
             let decimal = parse_number(value).filter(|_| value.contains('.')).map(Data::Number);
-            let typed = value.parse().ok().map(Data::Bool).or(decimal);
-            data.set(key, typed.unwrap_or_else(|| Value::from_word(value).into()));
+            data.set(key, decimal.unwrap_or_else(|| Value::from_word(value).into()));
         }
         data
     }
@@ -170,7 +181,7 @@ impl Arguments {
 
 impl Runner<'_, '_> {
     fn matchup(&self, given: &Arguments) -> Result<Matchup> {
-        let party = self.play.state.party.iter().map(Id::as_str);
+        let party = self.play.state.active_party(self.play.host.content).map(Id::as_str);
         let allies: Vec<&str> =
             given.get("allies").map_or_else(|| party.collect(), |allies| allies.split(',').map(str::trim).collect());
         if allies.is_empty() {
@@ -184,8 +195,6 @@ impl Runner<'_, '_> {
     }
 
     fn battle(&mut self, given: &Arguments) -> Result<()> {
-        // A battle that cannot start must not leave the last one's outcome to be taken for its own.
-        self.play.state.world.stores.flags.set("battle.outcome", Data::Nil);
         let mut matchup = self.matchup(given)?;
         matchup.played.extend(self.host_plays.then_some(Side::Attacker));
         let rounds = self.play.start_fight(&matchup)?.map_or(0, |fight| fight.battle.encounter.round);
@@ -195,7 +204,6 @@ impl Runner<'_, '_> {
 
     /// It runs on a copy of the session, so that nothing but the win rate changes, the random stream included.
     fn simulate(&mut self, given: &Arguments) -> Result<()> {
-        self.play.state.world.stores.flags.set("battle.win_rate", Data::Nil);
         let (battles, most) = (given.number("n").unwrap_or(SIM_BATTLES), self.play.host.content.limits.scenario_steps);
         if !(1.0..=most as f64).contains(&battles) {
             return Err(Diagnostic::warning(format!("`n` must be from 1 to the limit of {most}"))

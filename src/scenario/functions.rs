@@ -126,12 +126,8 @@ impl Env for Words<'_, '_> {
         Ok(lookup(self.play, self.variables, &name.whole))
     }
 
-    fn word(&mut self, function: &Id, name: &Name) -> Result<Value> {
-        let value = if signature(function, 0).is_some() {
-            Value::Unset
-        } else {
-            lookup(self.play, self.variables, &name.whole)
-        };
+    fn word(&mut self, name: &Name) -> Result<Value> {
+        let value = lookup(self.play, self.variables, &name.whole);
         Ok(if value == Value::Unset { Value::Text(name.whole.clone()) } else { value })
     }
 

@@ -104,6 +104,10 @@ impl Runner<'_, '_> {
     }
 
     fn action(&mut self, run: &Run, name: &Word, values: &[Word], arguments: &[(Word, Word)]) -> Result<()> {
+        // An action that cannot run must not leave the last one's result to be taken for its own.
+        if let Some(result) = Action::named(&name.text).and_then(Action::result) {
+            self.play.state.world.stores.flags.set(result, Data::Nil);
+        }
         let mut given = Arguments::default();
         for (key, value) in arguments {
             let filled = self.fill(run, &value.text).map_err(|error| error.at(&value.span))?;

@@ -55,16 +55,12 @@ impl Env for Roller<'_> {
         Ok(Value::Number(whose.map_or(0.0, |index| world.entity(index).stat(code))))
     }
 
-    fn word(&mut self, function: &Id, name: &Name) -> Result<Value> {
+    fn word(&mut self, name: &Name) -> Result<Value> {
         let is_stat = self
             .view
             .holder
             .is_some_and(|index| name.whole == "lvl" || self.view.world.entity(index).attribute(&name.whole).is_some());
-        if is_stat && !CONDITION_FUNCTIONS.contains(&function.as_str()) {
-            self.name(name)
-        } else {
-            Ok(Value::Text(name.whole.clone()))
-        }
+        if is_stat { self.name(name) } else { Ok(Value::Text(name.whole.clone())) }
     }
 
     fn call(&mut self, function: &Id, arguments: &[Value]) -> Result<Value> {
