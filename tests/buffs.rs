@@ -400,3 +400,50 @@ fn the_kingdom_tour_holds() {
             >= 10
     );
 }
+
+#[test]
+fn a_chance_in_a_condition_is_drawn_once_for_an_event() {
+    with([Buff::new("lucky").flat("Attack", 1.0).whenever("hit").only_if("chance(0.3)")], |game| {
+        game.add_buff("ada", "lucky").unwrap();
+        game.force_draws(&[0.1, 0.9, 0.1]);
+        let after_hits = [(); 3].map(|()| (game.emit("ada", "hit", &[]).unwrap(), attack(game, "ada")).1);
+        assert_eq!(after_hits, [101.0, 100.0, 101.0]);
+    });
+}
+
+#[test]
+fn a_buff_follows_its_new_reach_after_a_reload() {
+    let reaching = |types: &[&str]| {
+        let banner = types.iter().fold(Buff::new("banner").flat("Attack", 5.0), |buff, to| buff.propagates_to(to));
+        Engine::builder().buff(banner).load()
+    };
+    // The attack of the keep, of a linked player and knight, and of a player who was linked without `pull`.
+    let cases: [(&[&str], &[&str], [f64; 4]); 5] = [
+        (&[], &["Player"], [0.0, 5.0, 0.0, 5.0]),
+        (&["Plyer"], &["Player"], [0.0, 5.0, 0.0, 5.0]),
+        (&["Player"], &[], [5.0, 0.0, 0.0, 0.0]),
+        (&["Player"], &["Knight"], [0.0, 0.0, 5.0, 0.0]),
+        (&["Player"], &["Player", "Knight"], [0.0, 5.0, 5.0, 0.0]),
+    ];
+    for (before, after, expected) in cases {
+        let (everyone, mut session) = (["keep", "ada", "kay", "late"], Session::new(1));
+        let mut game = reaching(before).open(&mut session);
+        everyone.iter().zip(["Castle", "Player", "Knight", "Player"]).for_each(|(id, of)| game.spawn(id, of).unwrap());
+        game.add_buff("keep", "banner").unwrap();
+        everyone[1..].iter().for_each(|member| game.link("keep", member, *member != "late").unwrap());
+        drop(game);
+        let mut game = reaching(after).open(&mut session);
+        assert_eq!(everyone.map(|who| attack(&mut game, who)), expected, "{before:?} to {after:?}");
+    }
+}
+
+#[test]
+fn doubtful_buffs_are_warned_of() {
+    let warning =
+        |buff: Buff| Engine::builder().buff(buff).load().diagnostics().pop().map(|found| format!("{found:?}"));
+    assert!(warning(Buff::new("a").whenever("damagd")).unwrap().contains("`damaged`?"));
+    assert!(warning(Buff::new("a").for_seconds(0.0)).unwrap().contains("duration of 0"));
+    for event in ["damaged", "damage", "hits", "hid", "harvest"] {
+        assert_eq!(warning(Buff::new("a").whenever(event)), None);
+    }
+}

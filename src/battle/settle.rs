@@ -42,7 +42,7 @@ impl Fight {
     fn keep_wounds(&self, content: &Registry, session: &mut World) {
         for (unit, home) in self.homes() {
             let (copy, entity) = (self.world.entity(unit), session.entity_mut(home));
-            let goes_home = |held: &crate::world::Held| held.is_removable() && !held.spreading;
+            let goes_home = |held: &crate::world::Held| held.is_removable() && held.spreading.is_empty();
             (entity.pools, entity.dead, entity.cooldowns) = (copy.pools, copy.dead, copy.cooldowns.clone());
             let mut lost: Vec<u64> = entity.buffs.extract_if(.., |held| goes_home(held)).map(|held| held.uid).collect();
             for held in copy.buffs.iter().filter(|held| goes_home(held) && (self.battle.casual || !held.for_the_fight))

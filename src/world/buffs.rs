@@ -37,16 +37,29 @@ impl Application {
     }
 }
 
+/// A buff that a script made up goes by the name of the attribute that it changes.
+fn scripted_name((code, op): &(Id, Op), strength: f64) -> Id {
+    let change = match op {
+        Op::Set => "set",
+        _ if strength < 0.0 => "down",
+        _ => "up",
+    };
+    format!("{code} {change}").into()
+}
+
 impl World {
     pub fn add_buff(&mut self, cx: &mut Cx<'_>, index: u32, application: Application) -> Result<()> {
         let (content, entity) = (cx.content, self.entity(index));
         let buff = content.buffs.at(application.buff);
         let prevented = |what| entity.prevented_by(content, what).is_some();
-        if buff.is_harmful()
+        let lowering = application.scripted.as_ref().zip(application.strength).filter(|(_, strength)| *strength < 0.0);
+        if (buff.is_harmful() || lowering.is_some())
             && !application.passive
             && (prevented(Prevented::Debuffs) || buff.damage_per_turn.is_some() && prevented(Prevented::Dots))
         {
-            self.announce_resisted(cx, index, buff);
+            let name = lowering
+                .map_or_else(|| buff.head.name.clone(), |(scripted, strength)| scripted_name(scripted, strength));
+            self.announce_resisted(cx, index, buff, name);
             return Ok(());
         }
         let is_it = |held: &&Held| {
@@ -190,21 +203,15 @@ impl World {
         }
     }
 
-    /// A buff that a script made up goes by the name of the attribute that it changes.
     pub fn buff_name(&self, content: &Registry, held: &Held) -> Id {
         match &held.scripted {
-            Some(scripted) if scripted.1 == Op::Set => format!("{} set", scripted.0).into(),
-            Some(scripted) => format!("{} {}", scripted.0, if held.strength < 0.0 { "down" } else { "up" }).into(),
+            Some(scripted) => scripted_name(scripted, held.strength),
             None => held.definition(content).map_or(&held.buff, |buff| &buff.head.name).clone(),
         }
     }
 
-    fn announce_resisted(&self, cx: &mut Cx<'_>, index: u32, buff: &Item<Buff>) {
-        cx.log.push(|| Event::BuffResisted {
-            unit: self.unit_ref(index),
-            buff: buff.head.id().clone(),
-            name: buff.head.name.clone(),
-        });
+    fn announce_resisted(&self, cx: &mut Cx<'_>, index: u32, buff: &Item<Buff>, name: Id) {
+        cx.log.push(|| Event::BuffResisted { unit: self.unit_ref(index), buff: buff.head.id().clone(), name });
     }
 
     /// Barriers do not stack: a new one replaces the old only if it is bigger than what is left.
@@ -217,7 +224,7 @@ impl World {
         let standing = self.entity(index).buffs.iter().filter(|held| held.barrier > 0.0 && !held.stacks.is_empty());
         let standing: Vec<(u64, f64)> = standing.map(|held| (held.uid, held.barrier)).collect();
         if size <= 0.0 || standing.iter().any(|(_, left)| *left >= size) {
-            self.announce_resisted(cx, index, buff);
+            self.announce_resisted(cx, index, buff, buff.head.name.clone());
             return Ok(false);
         }
         for (old, _) in standing.into_iter().filter(|(old, _)| *old != uid) {
@@ -232,7 +239,7 @@ impl World {
             let Some(buff) = held.definition(cx.content).filter(|_| held.uid != uid && held.is_removable()) else {
                 return false;
             };
-            let harmful = buff.is_harmful() || held.scripted.is_some() && held.strength < 0.0;
+            let harmful = held.is_harmful(buff);
             purger.removes.iter().any(|purged| match purged {
                 Purged::Debuffs => harmful,
                 Purged::Dots => buff.damage_per_turn.is_some(),

@@ -66,6 +66,11 @@ impl Entity {
         Entity { id, character, ..Entity::default() }
     }
 
+    /// Whether it was made from a character that no loaded mod defines.
+    pub fn is_dormant(&self, content: &Registry) -> bool {
+        self.character.is_some() && self.definition(content).is_none()
+    }
+
     pub fn definition<'a>(&self, content: &'a Registry) -> Option<&'a Item<Character>> {
         content.characters.get(self.character.as_ref()?)
     }

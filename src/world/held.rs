@@ -33,8 +33,8 @@ pub(crate) struct Held {
     pub next_tick: Option<Micros>,
     /// Added while its conditions did not hold.
     pub waiting: bool,
-    /// Whether a source has begun to hand it on.
-    pub spreading: bool,
+    /// The types that a source is handing it on to; none until it has begun.
+    pub spreading: Vec<Id>,
     /// Its grantor is suppressed.
     pub muted: bool,
     /// A status, which does not outlast the fight.
@@ -96,6 +96,10 @@ impl Held {
     #[inline]
     pub fn in_force<'a>(&self, content: &'a Registry, entity_type: &Id) -> Option<&'a Item<Buff>> {
         self.definition(content).filter(|buff| self.active_stacks() > 0 && self.acts_on(buff, entity_type))
+    }
+
+    pub fn is_harmful(&self, buff: &Buff) -> bool {
+        buff.is_harmful() || self.scripted.is_some() && self.strength < 0.0
     }
 
     /// Whether effects that remove buffs may take it.

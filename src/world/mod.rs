@@ -242,6 +242,7 @@ impl World {
         let everyone = 0..self.entities.len() as u32;
         everyone.clone().for_each(|index| self.mute_cycles(cx, index));
         everyone.clone().for_each(|index| self.touch(content, index));
+        everyone.clone().for_each(|index| self.follow_new_reach(cx, index));
         everyone.for_each(|index| self.sync_passives(cx, index));
     }
 

@@ -39,8 +39,8 @@ impl World {
         }
     }
 
-    /// Switches off the passives that a skill gives its holder, and their copies.
-    pub fn mute_skill(&mut self, content: &Registry, index: u32, skill: &str) {
+    /// Switches the passives that a skill gives its holder, and their copies, off or on again.
+    pub fn mute_skill(&mut self, content: &Registry, index: u32, skill: &str, muted: bool) {
         if self.entity(index).buffs.is_empty() {
             return;
         }
@@ -50,7 +50,7 @@ impl World {
         });
         for uid in given.map(|held| held.uid).collect::<Vec<_>>() {
             for (holder, uid) in self.copies(index, uid).into_iter().chain([(index, uid)]) {
-                self.entity_mut(holder).held_mut(uid).into_iter().for_each(|held| held.muted = true);
+                self.entity_mut(holder).held_mut(uid).into_iter().for_each(|held| held.muted = muted);
                 self.touch(content, holder);
             }
         }

@@ -21,7 +21,7 @@ impl World {
         let content = cx.content;
         let own = self.entity(from).buffs.iter().filter(|held| pull && held.source.is_none());
         let offered: Vec<_> =
-            own.filter_map(|held| Some((held.uid, held.spreading, held.definition(content)?))).collect();
+            own.filter_map(|held| Some((held.uid, !held.spreading.is_empty(), held.definition(content)?))).collect();
         for (uid, spreading, buff) in offered {
             if spreading {
                 self.hand_on(cx, from, uid, to);
@@ -44,7 +44,7 @@ impl World {
     #[inline]
     pub(super) fn copies(&self, source: u32, uid: u64) -> Vec<(u32, u64)> {
         let entity = self.entity(source);
-        if entity.links.is_empty() || !entity.held(uid).is_some_and(|held| held.spreading) {
+        if entity.links.is_empty() || entity.held(uid).is_none_or(|held| held.spreading.is_empty()) {
             return Vec::new();
         }
         entity.links.iter().filter_map(|&member| Some((member, self.copy_on(member, source, uid)?))).collect()
@@ -59,9 +59,42 @@ impl World {
     pub(super) fn spread(&mut self, cx: &mut Cx<'_>, source: u32, uid: u64, event: Option<&Data>) {
         let Some(buff) = self.entity(source).held(uid).and_then(|held| held.definition(cx.content)) else { return };
         if self.conditions_hold(cx, source, &buff.propagation_conditions, event) {
-            self.entity_mut(source).held_mut(uid).into_iter().for_each(|held| held.spreading = true);
+            self.entity_mut(source)
+                .held_mut(uid)
+                .into_iter()
+                .for_each(|held| held.spreading.clone_from(&buff.propagates_to));
             for position in 0..self.entity(source).links.len() {
                 self.hand_on(cx, source, uid, self.entity(source).links[position]);
+            }
+        }
+    }
+
+    /// After a reload: drops the copies that `PropagatesTo` no longer covers, and hands out those that it now does.
+    pub(super) fn follow_new_reach(&mut self, cx: &mut Cx<'_>, index: u32) {
+        let (content, entity) = (cx.content, self.entity(index));
+        let held = entity.buffs.iter().filter_map(|held| Some((held, held.definition(content)?)));
+        let changed = held.filter(|(held, buff)| match held.source {
+            Some(_) => !buff.propagates_to.contains(&entity.entity_type),
+            None if held.spreading.is_empty() => {
+                !buff.propagates_to.is_empty()
+                    && buff.propagation_triggers.is_empty()
+                    && buff.propagation_conditions.is_empty()
+            }
+            None => held.spreading != buff.propagates_to,
+        });
+        for (held, buff) in changed.map(|(held, buff)| (held.clone(), buff)).collect::<Vec<_>>() {
+            if held.source.is_some() {
+                self.drop_held(cx, index, held.uid, false);
+                continue;
+            }
+            self.entity_mut(index)
+                .held_mut(held.uid)
+                .into_iter()
+                .for_each(|held| held.spreading.clone_from(&buff.propagates_to));
+            for member in self.entity(index).links.clone() {
+                if !held.spreading.contains(&self.entity(member).entity_type) {
+                    self.hand_on(cx, index, held.uid, member);
+                }
             }
         }
     }
@@ -86,7 +119,7 @@ impl World {
             lent,
             passive: false,
             waiting: false,
-            spreading: false,
+            spreading: Vec::new(),
             next_tick: None,
             ..held.clone()
         };

@@ -6,6 +6,7 @@ use super::held::Source;
 use super::{Cx, World};
 use crate::Id;
 use crate::content::{Buff, Condition, Data};
+use crate::random::Random;
 
 impl World {
     /// Runs the three passes: activation, deactivation, propagation.
@@ -22,18 +23,24 @@ impl World {
                 held.definition(content).filter(|buff| listens(buff)).map(|buff| (held.uid, held.source, &buff.body)),
             );
         }
+        let mut streams = SmallVec::<[Option<Random>; 4]>::new();
         for &(uid, source, buff) in &listeners {
-            if listed(&buff.activation_triggers) && self.conditions_hold(cx, index, &buff.conditions, Some(fields)) {
+            let activates = listed(&buff.activation_triggers);
+            streams.push(activates.then(|| cx.random.clone()));
+            if activates && self.conditions_hold(cx, index, &buff.conditions, Some(fields)) {
                 let shared =
                     source.filter(|_| buff.shared_trigger).and_then(|source| Some((source.entity?, source.uid)));
                 let (at, uid) = shared.unwrap_or((index, uid));
                 self.activate_or_report(cx, at, uid);
             }
         }
-        for &(uid, _, buff) in &listeners {
+        for (&(uid, _, buff), mut stream) in listeners.iter().zip(streams) {
             let (own, unconditional) = (&buff.deactivation_triggers, buff.conditions.is_empty());
             let fires = listed(if own.is_empty() && !unconditional { &buff.activation_triggers } else { own });
-            if fires && (unconditional || !self.conditions_hold(cx, index, &buff.conditions, Some(fields))) {
+            // The conditions meet the draws that they met before, so that a chance is taken once in an event.
+            let random = stream.as_mut().unwrap_or(cx.random);
+            let again = &mut Cx { content, functions: cx.functions, random, log: cx.log };
+            if fires && (unconditional || !self.conditions_hold(again, index, &buff.conditions, Some(fields))) {
                 self.deactivate(cx, index, uid);
             }
         }

@@ -105,6 +105,14 @@ impl Buff {
                 "use `%` for a share, or `+` for the whole",
             );
         }
+        let no_time = [
+            ("DurationSeconds", self.duration_seconds.is_some_and(|seconds| seconds.0 == 0.0)),
+            ("DurationTurns", self.duration_turns == Some(0)),
+        ];
+        for (key, _) in no_time.into_iter().filter(|(_, is_zero)| *is_zero) {
+            let warning = Diagnostic::warning("with a duration of 0, this buff ends as soon as any time passes");
+            reader.report_on::<Self>(node, key, warning.with_hint("leave the duration out for a buff that lasts"));
+        }
     }
 
     /// The attribute that gains what the modifiers work out, if they derive.
