@@ -150,6 +150,9 @@ fn entity_for(stage: &mut Stage<'_>, fighter: &Fighter) -> Result<(Entity, Optio
     let character = character.filter(|_| fighter.basis == Basis::Character);
     let fresh = || Entity::new(character.clone().unwrap_or_else(|| fighter.id.clone()), character.clone());
     let mut entity = original.map_or_else(fresh, |original| stage.world.entity(original).clone());
+    if let Some(gone) = entity.character.as_ref().filter(|_| entity.is_dormant(content)) {
+        return Err(content.characters.unknown(gone));
+    }
     let mut numbers =
         fighter.stats.iter().map(|(_, value)| *value).chain(fighter.position.iter().flat_map(|at| [at.x, at.y]));
     if fighter.id.is_empty() || !numbers.all(f64::is_finite) {

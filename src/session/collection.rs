@@ -1,6 +1,6 @@
 //! The player's skill cards and party, and the skills given to single characters.
 
-use super::Play;
+use super::{Play, State};
 use crate::content::{AppliesIn, Registry};
 use crate::event::{CollectionTotal, Event};
 use crate::world::{Entity, Keeper, World, bounded};
@@ -38,6 +38,15 @@ impl World {
             pool.extend(Some(action.head.id().clone()).filter(|id| !pool.contains(id)));
         }
         pool
+    }
+}
+
+impl State {
+    /// The party, less its dormant members.
+    pub fn active_party<'a>(&'a self, content: &'a Registry) -> impl Iterator<Item = &'a Id> {
+        let is_dormant =
+            |id: &Id| self.world.find(id).is_some_and(|index| self.world.entity(index).is_dormant(content));
+        self.party.iter().filter(move |id| !is_dormant(id))
     }
 }
 

@@ -36,7 +36,7 @@ impl Play<'_> {
         let skills = world.collection.iter().chain(entities().flat_map(|entity| &entity.gained_skills));
         let mut dormant: BTreeSet<&Id> = skills.filter(|id| content.skills.get(id).is_none()).collect();
         for entity in entities() {
-            dormant.extend(entity.character.iter().filter(|id| content.characters.get(id).is_none()));
+            dormant.extend(entity.character.iter().filter(|_| entity.is_dormant(content)));
             dormant.extend(entity.gained_abilities.iter().filter(|id| content.abilities.get(id).is_none()));
             dormant.extend(
                 entity

@@ -242,3 +242,22 @@ fn the_deepest_and_oddest_script_state_survives() {
         assert!(game.flag("same").is_true());
     });
 }
+
+#[test]
+fn a_dormant_member_of_the_party_stays_out_of_battles() {
+    let load = |builder: EngineBuilder| builder.scenario_text("duel", "battle.init enemies=tom").load();
+    let with_pal =
+        load(content().mod_files("friends", [("pal.json", r#"{ "Kind": "character", "Id": "pal", "Power": 5 }"#)]));
+    let mut session = Session::new(1);
+    ["pal", "mira"].into_iter().for_each(|who| with_pal.open(&mut session).add_to_party(who).unwrap());
+
+    let mut game = load(content()).open(&mut session);
+    assert_eq!(game.party(), ["mira"]);
+    game.start_scenario("duel").unwrap();
+    let started = &of_type(&game.take_events(), "battle_started")[0];
+    assert_eq!((&started["mode"], started["attackers"].as_array().unwrap().len()), (&"clash".into(), 1));
+    let with_him = skillforge::Matchup::new([skillforge::Fighter::entity("pal")], ["tom"]);
+    assert_eq!(game.battle(&with_him).unwrap_err().code(), Some("unknown"));
+    drop(game);
+    assert_eq!(with_pal.open(&mut session).party(), ["pal", "mira"]);
+}

@@ -55,9 +55,9 @@ impl Game<'_> {
         self.play().equip_action(who, ability)
     }
 
-    /// The party's members, its leader first.
-    pub fn party(&self) -> &[Id] {
-        &self.session.state.party
+    /// The party's members, its leader first. One whose character no loaded mod defines is left out.
+    pub fn party(&self) -> Vec<Id> {
+        self.session.state.active_party(&self.dispatch.library.registry).cloned().collect()
     }
 
     /// Adds a member at the end, unless it is one already.
