@@ -42,6 +42,7 @@ const CASES: &[(In, &str, &str)] = &[
     (Hook, "local function f() return 1 + f() end f()", "stack overflow"),
     (Hook, "while true do ctx:random() ctx:enemies()[1]:multiply(0.5) end", STEPS),
     (Hook, "while true do ctx:roll('10000d6') end", STEPS),
+    (Hook, "while true do ctx:enemies()[1]:add_skill('curse') end", STEPS),
     // Patterns, and bulk calls.
     (Hook, "string.find(('a'):rep(200), ('a*'):rep(20) .. 'b')", STEPS),
     (Hook, "string.find(('a'):rep(1e6), ('a'):rep(5e5) .. 'b', 1, true)", STEPS),
@@ -122,6 +123,8 @@ const CASES: &[(In, &str, &str)] = &[
     (Hook, "self.owner:set_power(1)", "no effect here"),
     (Hook, "return self.owner.powr", "has no `powr`"),
     (Hook, "self.owner.multiply(2)", "is a method"),
+    (Hook, "ctx:enemies()[1]:add_skill('curse') ctx:enemies()[1]:add_skill('steady') error('late')", "late"),
+    (Hook, "ctx:suppress(self.enemy_side, 'steady') error('late')", "late"),
     (Hook, "error({})", "raised a table"),
     (Hook, "coroutine.yield()", "yield"),
     (File, "goto done", "syntax error"),
@@ -131,7 +134,8 @@ const GOOD: [(&str, &str); 4] = [
     ("mods/good/manifest.json", "{}"),
     (
         "mods/good/data.json",
-        r#"[{ "Kind": "skill", "Id": "steady" }, { "Kind": "character", "Id": "hero", "Power": 100, "Skills": ["steady"] }]"#,
+        r#"[{ "Kind": "skill", "Id": "steady", "Stackable": true, "Modifiers": [{ "Attribute": "Power", "Value": 7 }] },
+            { "Kind": "character", "Id": "hero", "Power": 100, "Skills": ["steady"] }]"#,
     ),
     ("mods/good/lib/numbers.lua", "return { bonus = 0.5, nested = { list = { 1 } } }"),
     (
@@ -144,7 +148,9 @@ const GOOD: [(&str, &str); 4] = [
         end }",
     ),
 ];
-const BAD_DATA: &str = r#"[{ "Kind": "skill", "Id": "bad", "Value": { "list": [1] } }, { "Kind": "character", "Id": "villain", "Power": 100, "Skills": ["bad"] }]"#;
+const BAD_DATA: &str = r#"[{ "Kind": "skill", "Id": "bad", "Value": { "list": [1] } },
+    { "Kind": "skill", "Id": "curse", "Stackable": true, "Modifiers": [{ "Attribute": "Power", "Value": -1 }] },
+    { "Kind": "character", "Id": "villain", "Power": 100, "Skills": ["bad"] }]"#;
 
 /// One battle in a child process that may take 20 s of CPU and 1 GB of address space.
 fn battle(script: &str) -> Output {

@@ -28,6 +28,7 @@ impl Default for Standing {
 pub(super) enum Undo {
     Standing(u32, Standing),
     Suppression,
+    Lending(u32),
 }
 
 /// What a script can do to a unit in a clash.
@@ -41,17 +42,6 @@ pub(crate) enum Adjustment {
 }
 
 impl Battle {
-    pub(super) fn undo_to(&mut self, length: usize) {
-        while let Some(undo) = (self.journal.len() > length).then(|| self.journal.pop()).flatten() {
-            match undo {
-                Undo::Standing(unit, standing) => self.units[unit as usize].standing = standing,
-                Undo::Suppression => {
-                    self.suppressed.pop().into_iter().for_each(|(side, id)| self.mark_suppressed(side, &id, false))
-                }
-            }
-        }
-    }
-
     fn mark_suppressed(&mut self, side: Side, id: &Id, suppressed: bool) {
         let units = &self.units;
         let covered = self.skills.iter_mut().filter(|skill| skill.id == *id && units[skill.unit as usize].side == side);
@@ -192,9 +182,7 @@ impl Stage<'_> {
         battle.suppressed.push((side, id.clone()));
         battle.mark_suppressed(side, id, true);
         battle.journal.push(Undo::Suppression);
-        if !skill.modifiers.is_empty() || !skill.buffs.is_empty() {
-            battle.on_side(side).for_each(|unit| self.world.mute_skill(content, unit, id));
-        }
+        self.undoably(|stage| stage.mute_passives(side, id, true));
         self.tell(|stage| Event::Suppressed {
             cause: stage.cause(call),
             target_side: side,
@@ -220,17 +208,63 @@ impl Stage<'_> {
         battle.order.push(instance);
         battle.units[unit as usize].skills.push(instance);
         let suppressed = battle.skills[instance as usize].suppressed;
-        self.world.entity_mut(unit).carried_skills.push(skill.head.id().clone());
+        battle.journal.push(Undo::Lending(unit));
         self.tell(|stage| Event::SkillLent {
             cause: stage.cause(call),
             target: stage.world.unit_ref(unit),
             target_skill: skill.head.id().clone(),
             target_name: skill.head.name.clone(),
         });
-        if !suppressed {
-            self.change(|world, cx| world.sync_passives(cx, unit));
-        }
+        self.undoably(|stage| {
+            stage.world.entity_mut(unit).carried_skills.push(skill.head.id().clone());
+            (!suppressed).then(|| stage.world.sync_passives(&mut stage.cx, unit));
+        });
+        self.work_off_signals();
         Ok(true)
+    }
+
+    fn mute_passives(&mut self, side: Side, id: &str, muted: bool) {
+        let content = self.cx.content;
+        if content.skills.get(id).is_some_and(|skill| !skill.modifiers.is_empty() || !skill.buffs.is_empty()) {
+            let units = self.battle.iter().flat_map(|battle| battle.on_side(side));
+            units.for_each(|unit| self.world.mute_skill(content, unit, id, muted));
+        }
+    }
+
+    /// Makes a change to the world that the journal can take back.
+    #[inline]
+    fn undoably(&mut self, change: impl FnOnce(&mut Self)) {
+        let before = self.world.revision;
+        change(self);
+        self.undoable_changes += self.world.revision - before;
+    }
+
+    #[cold]
+    pub(super) fn undo_to(&mut self, length: usize) {
+        while let Some(undo) =
+            self.battle.as_mut().filter(|battle| battle.journal.len() > length).and_then(|battle| battle.journal.pop())
+        {
+            self.undoably(|stage| stage.undo(undo));
+        }
+    }
+
+    fn undo(&mut self, undo: Undo) {
+        let battle = self.fight_mut();
+        match undo {
+            Undo::Standing(unit, standing) => battle.units[unit as usize].standing = standing,
+            Undo::Suppression => {
+                let Some((side, id)) = battle.suppressed.pop() else { return };
+                battle.mark_suppressed(side, &id, false);
+                self.mute_passives(side, &id, false);
+            }
+            Undo::Lending(unit) => {
+                battle.skills.pop();
+                battle.order.pop();
+                battle.units[unit as usize].skills.pop();
+                self.world.entity_mut(unit).carried_skills.pop();
+                self.world.sync_passives(&mut self.cx, unit);
+            }
+        }
     }
 }
 

@@ -22,4 +22,4 @@ pub(crate) use harm::{Hit, HitKind};
 pub use matchup::{Fighter, Matchup};
 pub use report::{BattleReport, Explanation, Skipped, TeamReport, Term, UnitExplanation, UnitReport};
 pub(crate) use roster::{Battle, Instance, Phase};
-pub(crate) use stage::{Arg, Call, Role, Scripts, Stage};
+pub(crate) use stage::{Arg, Call, ENGINE_EVENTS, Role, Scripts, Stage};

@@ -8,6 +8,26 @@ use crate::event::{Cause, Event};
 use crate::world::{Application, Cx, Functions, Keeper, Key, World, bounded};
 use crate::{Diagnostic, Id, Result};
 
+/// The events that battles send to units.
+pub(crate) const ENGINE_EVENTS: [&str; 13] = [
+    "battle_started",
+    "battle_won",
+    "battle_drawn",
+    "battle_lost",
+    "turn_started",
+    "turn_ended",
+    "ability_used",
+    "missed",
+    "hit",
+    "kill",
+    "damaged",
+    "died",
+    "healed",
+];
+
+/// How many of a failed hook's last lines of the log its error shows.
+const LINES_QUOTED: usize = 5;
+
 /// Whatever runs behaviours.
 pub(crate) trait Scripts: Functions {
     fn run(&self, stage: &mut Stage<'_>, call: &Call, arguments: &[Arg<'_>]) -> Result<Data>;
@@ -56,6 +76,8 @@ pub(crate) struct Stage<'a> {
     /// Set by a hook that changes or says anything.
     pub acted: bool,
     pub requests: Vec<Request>,
+    /// How many of the world's revisions the battle's journal can take back.
+    pub(super) undoable_changes: u64,
     /// The hooks under way, outermost first.
     chain: SmallVec<[Call; 4]>,
     chain_length: u32,
@@ -77,6 +99,7 @@ impl<'a> Stage<'a> {
             rules,
             acted: false,
             requests: Vec::new(),
+            undoable_changes: 0,
             chain: SmallVec::new(),
             chain_length: 0,
         }
@@ -124,7 +147,8 @@ impl<'a> Stage<'a> {
         }
         let random = self.cx.random.clone();
         let journal = self.battle.as_ref().map_or(0, |battle| battle.journal.len());
-        let (mark, revision, acted_before) = (self.cx.log.mark(), self.world.revision, std::mem::take(&mut self.acted));
+        let (mark, lasting, acted_before) =
+            (self.cx.log.mark(), self.lasting_changes(), std::mem::take(&mut self.acted));
         self.chain.push(call);
         let answer = self.scripts.run(self, &call, arguments);
         self.chain.pop();
@@ -145,16 +169,23 @@ impl<'a> Stage<'a> {
                 }
                 answer
             }
-            Err(fault) => {
-                // What the hook did to powers is undone. Damage and buffs have had consequences, and stay.
-                if self.world.revision == revision {
-                    self.cx.log.rewind(mark);
-                    self.battle.iter_mut().for_each(|battle| battle.undo_to(journal));
+            Err(mut fault) => {
+                // What the hook did to powers and skills is undone. Damage and buffs have had consequences, and stay.
+                if self.lasting_changes() == lasting {
+                    self.undo_to(journal);
+                    let lines = self.cx.log.rewind(mark);
+                    let last = &lines[lines.len().saturating_sub(LINES_QUOTED)..];
+                    fault = last.iter().fold(fault, |fault, line| fault.with_note(format!("it had logged: {line}")));
                 }
                 self.switch_off(&call, fault);
                 Data::Nil
             }
         }
+    }
+
+    #[inline]
+    fn lasting_changes(&self) -> u64 {
+        self.world.revision - self.undoable_changes
     }
 
     pub(super) fn switch_off(&mut self, call: &Call, fault: Diagnostic) {

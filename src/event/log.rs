@@ -46,10 +46,10 @@ impl Log {
         self.events.len()
     }
 
-    /// Drops what was logged after `mark`, except diagnostics.
-    pub fn rewind(&mut self, mark: usize) {
-        let later = self.events.split_off(mark.min(self.events.len()));
-        self.events.extend(later.into_iter().filter(|event| event.diagnostic().is_some()));
+    /// Drops what was logged after `mark`, except diagnostics, and gives the lines that scripts wrote there.
+    pub fn rewind(&mut self, mark: usize) -> Vec<String> {
+        let dropped = self.events.extract_if(mark.min(self.events.len()).., |event| event.diagnostic().is_none());
+        dropped.filter_map(|event| if let Event::Log { text, .. } = event { Some(text) } else { None }).collect()
     }
 
     pub fn take_since(&mut self, mark: usize) -> Vec<Event> {

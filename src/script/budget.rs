@@ -98,6 +98,12 @@ pub(super) fn charge(stack: Stack<'_>, steps: usize) -> Result<()> {
     if budget.steps_left.get() < 0 { check(stack) } else { Ok(()) }
 }
 
+/// Gives back some of the last charge, for work that was not needed.
+pub(super) fn refund(stack: Stack<'_>, steps: usize) {
+    let budget = &stack.runtime().budget;
+    budget.steps_left.update(|left| if left < 0 { left } else { left + steps as i64 });
+}
+
 #[cold]
 fn check(stack: Stack<'_>) -> Result<()> {
     let (budget, limits) = (&stack.runtime().budget, &stack.runtime().program.limits);

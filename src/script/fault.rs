@@ -91,6 +91,11 @@ pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
 /// Luau's own message, with a hint for the mistakes that it usually means.
 fn explain(message: &str, line: &str) -> Diagnostic {
     let is_about_nil = message.contains("nil") || message.contains("missing method");
+    if message.contains("readonly table") && line.contains("__index") {
+        return Diagnostic::error("a metatable is read-only once it is in use, or its script has loaded").with_hint(
+            "for a class of your own, write `MyClass.__index = MyClass` once at the top of the file instead",
+        );
+    }
     if message.contains("readonly table") {
         return Diagnostic::error(
             "a script's globals, its file-level tables, `self.value` and the API are read-only once it has loaded",

@@ -156,8 +156,23 @@ impl<'a, 'b> Frame<'a, 'b> {
         let mut copies = Vec::new();
         for (store, (table, _)) in STORES.into_iter().filter_map(|store| Some((store, self.stores[store as usize]?))) {
             stack.push_kept(table);
-            let (key, data) = (self.key(store), convert::read(stack, -1, QUOTED[store as usize])?);
+            let key = self.key(store);
             let before = self.world().stores.get(store, key.as_ref());
+            let data = convert::read(stack, -1, QUOTED[store as usize]).map_err(|error| {
+                // All mods share the flags, so the hook that meets the limit may not be the one that filled them.
+                let half = stack.runtime().program.limits.script_data_bytes / 2;
+                let largest = before.fields().max_by_key(|(_, value)| value.weight());
+                largest.filter(|_| store == Store::Flags && before.weight() > half).into_iter().fold(
+                    error,
+                    |error, (name, value)| {
+                        let name = &name[..name.floor_char_boundary(100)];
+                        error.with_note(format!(
+                            "all mods share the flags, and `{name}` already takes {} bytes",
+                            value.weight()
+                        ))
+                    },
+                )
+            })?;
             if data != *before && !(data.is_empty() && before.is_empty()) {
                 copies.push((store, key, data));
             }

@@ -2,7 +2,7 @@
 
 use std::ffi::CStr;
 
-use super::budget::{BYTES_PER_STEP, breach, charge, out_of_memory, string_too_long};
+use super::budget::{BYTES_PER_STEP, breach, charge, out_of_memory, refund, string_too_long};
 use super::convert::key_at;
 use super::raw::{Native, Slot, Stack};
 use crate::content::Data;
@@ -61,7 +61,7 @@ macro_rules! metered {
 }
 
 /// A search can compare every byte of its subject with every byte of its pattern before Luau checks in.
-const SEARCH: Native = metered!(|stack| size(stack, 1).saturating_mul(size(stack, 2).max(8)) / BYTES_PER_STEP);
+const SEARCH: Native = metered!(|stack| search_steps(stack, size(stack, 1)));
 const OVER_TABLE: Native = metered!(|stack| size(stack, 1) / 4);
 const OVER_STRING: Native = metered!(|stack| size(stack, 1) / 16);
 const UNPACK: Native =
@@ -74,7 +74,7 @@ pub(super) const GUARDED: [(Option<&str>, &CStr, Native); 27] = [
     (None, c"setmetatable", set_metatable),
     (None, c"unpack", UNPACK),
     (Some("string"), c"rep", repeat),
-    (Some("string"), c"find", SEARCH),
+    (Some("string"), c"find", find),
     (Some("string"), c"match", SEARCH),
     (Some("string"), c"gmatch", SEARCH),
     (Some("string"), c"gsub", SEARCH),
@@ -125,6 +125,22 @@ fn count(stack: Stack<'_>, index: i32) -> usize {
 
 fn span(stack: Stack<'_>, first: i32, last: i32) -> usize {
     (number(stack, last) - number(stack, first)).abs().min(1e15) as usize
+}
+
+fn search_steps(stack: Stack<'_>, bytes: usize) -> usize {
+    bytes.saturating_mul(size(stack, 2).max(8)) / BYTES_PER_STEP
+}
+
+/// A plain search pays only for the bytes from its start to its match, so that a loop can walk through a text.
+fn find(stack: Stack<'_>) -> Result<i32> {
+    let (length, start, is_plain) = (size(stack, 1), count(stack, 3), matches!(stack.slot(4), Slot::Bool(true)));
+    let most = search_steps(stack, length);
+    charge(stack, most)?;
+    let results = stack.call_wrapped();
+    if is_plain && results == 2 {
+        refund(stack, most.saturating_sub(search_steps(stack, count(stack, -1).saturating_sub(start.min(length)))));
+    }
+    Ok(results)
 }
 
 fn repeat(stack: Stack<'_>) -> Result<i32> {

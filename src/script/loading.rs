@@ -80,7 +80,11 @@ fn run(stack: Stack<'_>, index: u32, chunk: Kept, globals: Kept, (used, allocate
                 .at(&last));
         }
         stack.set_top(2);
-        flatten(stack, 1);
+        if !flatten(stack, 1) && script.file.text.contains("__index") {
+            let warning = Diagnostic::warning("hooks are not inherited through an `__index` that is a function");
+            let warning = warning.with_hint("make `__index` the parent's table, or use `extend(\"name\")`");
+            runtime.problems.borrow_mut().push(warning.at(&script.file.whole().narrowed_to("__index")));
+        }
     }
     let frozen = freeze::freeze_all(stack, false)?;
     if runtime.budget.allocated.get().wrapping_sub(allocated) > HEAVY {
@@ -115,7 +119,8 @@ fn charge_to_mod(stack: Stack<'_>, index: u32, bytes: usize) -> Result<()> {
 }
 
 /// Pushes one table with the members of the one at `index` and of all that it inherits from through `__index`.
-fn flatten(stack: Stack<'_>, index: i32) {
+/// False if that ends in a function, whose members cannot be listed.
+fn flatten(stack: Stack<'_>, index: i32) -> bool {
     stack.push_table(0, 4);
     let flat = stack.top();
     stack.reserve(140);
@@ -128,6 +133,7 @@ fn flatten(stack: Stack<'_>, index: i32) {
         }
         stack.push_field(-1, "__index");
     }
+    let inherits_by_function = matches!(stack.slot(-1), Slot::Function);
     for layer in layers.into_iter().rev() {
         _ = stack.each_pair(layer, || {
             if !matches!(stack.slot(-2), Slot::Bytes(b"super")) {
@@ -139,6 +145,7 @@ fn flatten(stack: Stack<'_>, index: i32) {
     stack.set_top(flat);
     stack.push_kept(stack.runtime().self_metatable.get().expect("the API is set up before scripts load"));
     stack.set_metatable(flat);
+    !inherits_by_function
 }
 
 /// Reads what the behaviour offers. The stack holds its result, its globals and its members.

@@ -9,7 +9,7 @@ use super::{Class, members, only_in_a_hook};
 use crate::battle::{Battle, Instance};
 use crate::content::{Data, Entry, Skill, snake_case};
 use crate::event::{Cause, Event, Side};
-use crate::expr::{Expr, number_text};
+use crate::expr::{Expr, check_probability, number_text};
 use crate::script::budget::charge;
 use crate::script::frame::{Access, Frame};
 use crate::script::raw::{Slot, Stack};
@@ -53,14 +53,14 @@ members! { CONTEXT:
     /// The entity with this id.
     "entity" "(id: string): Unit?" => |api| api.find_entity()?,
     /// True with this probability, from 0 to 1.
-    "chance" "(probability: number): boolean" => |api| { let probability = api.number(1)?; api.frame.random().chance(probability) },
+    "chance" "(probability: number): boolean" => |api| api.chance()?,
     /// A number from 0 up to, but not including, 1.
     "random" "(): number" => |api| api.frame.random().draw(),
     /// A random item of a list; nil if it is empty.
     "pick" "(list: T[]): T?" => |api| api.pick()?,
     /// Rolls a formula, or the formula with that id, for the owner.
     "roll" "(formula: string|number, target: Unit?): number" => |api| api.roll()?,
-    /// Writes a line to the log. Each `%s` takes the next value, a unit or skill by its name.
+    /// Writes a line to the log. Each `%s`, `%d` or `%.2f` takes the next value, a unit or skill by its name, and any others follow.
     "log" "(text: string, ...: any)" => |api| api.log()?,
     /// Silences a skill id on one side until the attempt ends. False if it is immune or silenced already.
     "suppress" "(side: Side, skill_id: string|Skill): boolean" => |api| {
@@ -194,6 +194,16 @@ impl Api<'_, '_, '_, '_> {
         Ok(expr)
     }
 
+    #[inline]
+    fn chance(&mut self) -> Result<bool> {
+        let probability = self.number(1)?;
+        if let (Err(doubt), Access::Stage(stage)) = (check_probability(probability), &mut self.frame.access) {
+            charge(self.stack, 200)?;
+            stage.cx.log.report(fault::locate(self.stack, doubt.into_warning()));
+        }
+        Ok(self.frame.random().chance(probability))
+    }
+
     fn roll(&mut self) -> Result<f64> {
         if let Slot::Number(_) = self.stack.slot(2) {
             return self.number(1);
@@ -218,13 +228,23 @@ impl Api<'_, '_, '_, '_> {
             return Err(self.mismatch(1, "a text"));
         }
         write_line(stack, self.frame, |frame| {
-            let (text, mut next) = (shown(stack, frame, 2), 3..=stack.top());
-            let (mut parts, mut line) = (text.split("%s"), String::new());
-            line.extend(parts.next());
-            for part in parts.take(32) {
-                line.extend([next.next().map_or("%s".to_owned(), |index| shown(stack, frame, index)).as_str(), part]);
+            let (text, mut values) = (shown(stack, frame, 2), 3..=stack.top().min(34));
+            let (mut rest, mut line) = (text.as_str(), String::new());
+            while let Some((before, after)) = rest.split_once('%').filter(|_| stack.top() > 2) {
+                line += before;
+                let field = format_field(after).and_then(|field| Some((field, values.next()?)));
+                let Some(((decimals, after), index)) = field else {
+                    line.push('%');
+                    rest = after.strip_prefix('%').unwrap_or(after);
+                    continue;
+                };
+                line += &match (decimals, stack.slot(index)) {
+                    (Some(decimals), Slot::Number(number)) => format!("{number:.decimals$}"),
+                    _ => shown(stack, frame, index),
+                };
+                rest = after;
             }
-            line
+            values.fold(line + rest, |line, index| line + " " + &shown(stack, frame, index))
         })
     }
 
@@ -254,6 +274,16 @@ fn in_formula(text: &str, error: &Diagnostic) -> Diagnostic {
     Diagnostic::error(message).with_hint(error.hint().unwrap_or("fix the formula"))
 }
 
+/// Reads the `s`, `d`, `f` or `.2f` after a `%`: the decimals that it asks for, and the text after it.
+fn format_field(text: &str) -> Option<(Option<usize>, &str)> {
+    match text.as_bytes() {
+        [b's' | b'f' | b'g', ..] => Some((None, &text[1..])),
+        [b'd', ..] => Some((Some(0), &text[1..])),
+        [b'.', digit @ b'0'..=b'9', b'f', ..] => Some((Some(usize::from(digit - b'0')), &text[3..])),
+        _ => None,
+    }
+}
+
 /// A value in a line of the log. No script runs for it, so a battle goes the same whether or not its log is kept.
 fn shown(stack: Stack<'_>, frame: Option<&Frame<'_, '_>>, index: i32) -> String {
     let name = |class: u8, index: u32| match class {
@@ -265,7 +295,8 @@ fn shown(stack: Stack<'_>, frame: Option<&Frame<'_, '_>>, index: i32) -> String 
     };
     match stack.slot(index) {
         Slot::Bytes(bytes) => String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_LINE)]).into_owned(),
-        Slot::Number(number) if number.is_finite() => number_text(number),
+        Slot::Number(number) if number != 0.0 && number.abs() < 1e-4 => format!("{number:e}"),
+        Slot::Number(number) => number_text(number),
         Slot::Bool(truth) => truth.to_string(),
         Slot::Handle(class, index) => name(class, index).unwrap_or_else(|| "ctx".to_owned()),
         Slot::Table => {

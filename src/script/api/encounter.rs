@@ -52,8 +52,7 @@ members! { UNIT:
     "debuffs" "integer" => |api| {
         let content = api.frame.content();
         let is_debuff = |held: &&Held| {
-            let lowers = held.scripted.is_some() && held.strength < 0.0;
-            held.is_removable() && (lowers || held.definition(content).is_some_and(|buff| buff.is_harmful()))
+            held.is_removable() && held.definition(content).is_some_and(|buff| held.is_harmful(buff))
         };
         api.entity().buffs.iter().filter(is_debuff).count() as u32
     },
@@ -125,7 +124,11 @@ impl Api<'_, '_, '_, '_> {
         if let Some(named) = &battle.encounter.casting.named {
             return self.units(named.iter().copied().filter(|&unit| stage.is_standing(unit)));
         }
-        let is_caught = |unit: u32| stage.is_on_team(owner, unit, team) && area.covers(stage.position(unit));
+        let is_caught = |unit: u32| {
+            stage.is_on_team(owner, unit, team)
+                && area.covers(stage.position(unit))
+                && !battle.encounter.casting.evaded.contains(&unit)
+        };
         let mut units: Vec<u32> = stage.standing().filter(|&unit| is_caught(unit)).collect();
         let distance =
             |unit: &u32| area.at.zip(stage.position(*unit)).map_or(0.0, |(at, position)| at.distance(position));

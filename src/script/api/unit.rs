@@ -53,7 +53,9 @@ members! { UNIT:
     /// Gives it a skill for the rest of the attempt, to run after all others. False if that adds nothing.
     "add_skill" "(id: string|Skill): boolean" => |api| {
         let (call, unit, id) = (api.call()?, api.subject, api.skill_id(1)?);
-        api.change(2000)?.lend_skill(&call, unit, &id)?
+        // Its passives are each looked for among its buffs.
+        let held = api.entity().carried_skills.len() + api.entity().buffs.len();
+        api.change(2000 + held * held)?.lend_skill(&call, unit, &id)?
     },
     /// The active stacks of a buff on it.
     "stacks" "(buff: string): integer" => |api| api.stacks()?,
