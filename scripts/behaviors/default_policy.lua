@@ -149,8 +149,8 @@ local function approach(ctx, me, option, movement)
   local farthest = option.automatic and option.radius > 0 and option.radius or option.range
   local nearest = math.min(option.min_range + 0.25, farthest or math.huge)
   local wanted = farthest and distance > farthest and math.max(nearest, farthest - 0.5)
-    or distance < option.min_range and nearest
-  if not wanted then
+    or option.min_range > 0 and distance < nearest and nearest
+  if not wanted or math.abs(distance - wanted) < 0.01 then
     return nil
   end
   local way = distance > 0 and { x = (to.x - from.x) / distance, y = (to.y - from.y) / distance } or me.facing

@@ -219,10 +219,10 @@ impl Fight {
                     format!("suppressed{}", by.map_or(String::new(), |cause| format!(" by {}", cause.name)))
                 }
                 (_, Some(instance)) if is_off(instance) => "its script failed".to_owned(),
+                (_, Some(instance)) if instance.fired.0 => continue,
                 (_, Some(instance)) if !instance.leads => {
                     "an earlier holder on this side runs it, as it does not overlap".to_owned()
                 }
-                (_, Some(instance)) if instance.fired.0 => continue,
                 (Some(skill), _) if !skill.modifiers.is_empty() || !skill.buffs.is_empty() => continue,
                 (Some(skill), _) if skill.grants_action.is_some() && self.battle.mode == Mode::Encounter => continue,
                 (_, Some(instance)) if instance.code.is_some() && instance.hooks.iter().next().is_none() => {

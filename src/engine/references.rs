@@ -1,14 +1,16 @@
 //! Checks what definitions say of each other, once every mod and script is in.
 
+mod abilities;
+
 use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::battle::ENGINE_EVENTS;
 use crate::content::{
-    Ability, ENGINE_STATS, Entry, Head, Item, Kind, Link, Registry, Ruleset, Setting, Target, engine_stat,
-    fill_description,
+    Buff, ENGINE_STATS, Entry, Head, Item, Kind, Link, Registry, Setting, Target, engine_stat, fill_description,
 };
-use crate::diagnostic::{Diagnostics, near_miss, nearest};
+use crate::diagnostic::{Diagnostics, near_miss};
 use crate::expr::{Expr, Mention, Scope};
 use crate::loader::{Mod, Suggestions};
 use crate::scenario::Vocabulary;
@@ -38,6 +40,7 @@ pub(super) fn check(
         }
     }
     registry.abilities.items.iter().for_each(|ability| checker.ability(ability));
+    registry.buffs.items.iter().for_each(|buff| checker.triggers(buff));
     checker.collection_effects();
 }
 
@@ -195,40 +198,17 @@ impl Checker<'_> {
         }
     }
 
-    /// An ability's damage type, armour mode, quirks and bands must be in some ruleset.
-    fn ability(&mut self, ability: &Item<Ability>) {
-        type Names = fn(&Ruleset) -> Vec<&str>;
-        let wanted: [(&str, Vec<&str>, Names, &str); 4] = [
-            (
-                "damage type",
-                ability.damage_type.iter().map(Id::as_str).collect(),
-                |rules| rules.damage_types.names().collect(),
-                "DamageTypes",
-            ),
-            (
-                "armour mode",
-                vec![&ability.armour_penetration.0],
-                |rules| rules.armour_modes.names().collect(),
-                "ArmourModes",
-            ),
-            (
-                "quirk",
-                ability.quirks.iter().map(Id::as_str).collect(),
-                |rules| rules.quirks.names().collect(),
-                "Quirks",
-            ),
-            ("range band", ability.range_bands.names().collect(), |rules| rules.bands.names().collect(), "Bands"),
-        ];
-        for (what, names, known, key) in wanted {
-            let known = || self.registry.rulesets.items.iter().flat_map(|rules| known(rules));
-            for name in names.into_iter().filter(|name| !known().any(|known| known.eq_ignore_ascii_case(name))) {
+    /// Any name may be an event of the host's, so only a misspelling counts, and not a shorter or longer word.
+    fn triggers(&mut self, buff: &Item<Buff>) {
+        for trigger in
+            [&buff.activation_triggers, &buff.deactivation_triggers, &buff.propagation_triggers].into_iter().flatten()
+        {
+            let is_misspelt =
+                |meant: &&str| !meant.starts_with(trigger.as_str()) && !trigger.starts_with(meant) && trigger.len() > 4;
+            if let Some(meant) = near_miss(trigger, ENGINE_EVENTS).filter(is_misspelt) {
                 let warning =
-                    Diagnostic::warning(format!("no ruleset has the {what} `{name}`")).suggest(nearest(name, known()));
-                self.diagnostics.push(
-                    warning
-                        .or_hint(format!("add it under the ruleset's `{key}`"))
-                        .at(&ability.head.span.narrowed_to(&format!("\"{name}\""))),
-                );
+                    Diagnostic::warning(format!("the engine sends no event `{trigger}`")).suggest(Some(meant));
+                self.diagnostics.push(warning.at(&buff.head.span.narrowed_to(&format!("\"{trigger}\""))));
             }
         }
     }

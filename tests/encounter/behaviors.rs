@@ -306,3 +306,27 @@ fn a_mod_adds_a_twelfth_with_one_file_or_extends_a_built_in() {
     bout.decide(Choice::Auto).unwrap();
     assert_eq!(bout.healths(), [100.0, 40.0]);
 }
+
+#[test]
+fn a_beam_or_an_arc_spares_the_target_that_blocked_it() {
+    for affect in [json!({"type": "laser", "damage": 10}), json!({"type": "melee", "damage": 10, "arc": 90})] {
+        let content = json!({"ability": [
+            {"Id": "it", "CanBeBlocked": true, "Affects": [affect]},
+            {"Id": "block", "Reaction": true, "BlocksAllDamage": true},
+        ]});
+        let defenders = [unit("shield", &["block"]).at(1.0, 0.0), dummy().at(1.8, 0.0)];
+        let mut bout = Bout::of(content).turns([unit("user", &["it"]).at(0.0, 0.0)], defenders);
+        bout.uses("it", &[D1]);
+        bout.uses("block", &[]);
+        assert_eq!(bout.healths(), [100.0, 100.0, 90.0]);
+    }
+}
+
+#[test]
+fn in_turns_a_cooldown_in_milliseconds_is_told_in_turns() {
+    let mut bout =
+        Bout::of_affect(json!({"type": "heal", "damage": 1, "cooldown_in_ms": 2500})).turns([user()], [dummy()]);
+    bout.uses("it", &[]);
+    bout.passes(1);
+    assert_eq!(bout.decision().options[0].refusal.as_deref(), Some("It is cooling down for 2 more turns"));
+}

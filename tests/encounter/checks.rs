@@ -28,6 +28,7 @@ fn impossible_abilities_are_refused() {
         "`AutomaticHits` (3) is more than",
     );
     assert_says(json!({"MinRange": 5, "MaxRange": 4}), Severity::Error, "`MinRange` (5) is beyond");
+    assert_says(json!({"MinRange": 5, "RangeType": "melee"}), Severity::Error, "beyond the melee reach of 2");
     assert_says(json!({"Effects": [{"Category": "stat_buff", "Amount": 1}]}), Severity::Error, "needs a `Stat`");
     assert_eq!(
         diagnostic(json!({"RollsToHit": true, "AttackRolls": 2, "AutomaticHits": 2, "MinRange": 4, "MaxRange": 4})),
@@ -40,6 +41,8 @@ fn doubtful_abilities_are_warned_of() {
     assert_says(json!({"Damage": "1d6"}), Severity::Warning, "this damage has no type");
     assert_says(json!({"Damage": "1d6", "DamageType": "magicl"}), Severity::Warning, "`magical`");
     assert_says(json!({"Effects": [{"Category": "damage_over_time"}]}), Severity::Warning, "the ability has none");
+    let swing = json!({"IgnoresDR": true, "Affects": [{"type": "melee", "damage": 1}]});
+    assert_says(swing, Severity::Warning, "`IgnoresDR` is for the ability's own `Damage`");
     assert_eq!(diagnostic(json!({"RollsToHit": true, "FumblePercent": 5, "OnFumble": "miss"})), None);
 }
 
@@ -55,4 +58,15 @@ fn an_affect_is_checked_against_its_params() {
     assert_says(affect(json!({"type": "heal", "damage": 1, "amount": 2})), Severity::Error, "given twice");
     assert_says(affect(json!({"type": "summon", "character": "nobody"})), Severity::Warning, "`nobody`");
     assert_eq!(diagnostic(affect(json!({"Type": "heal", "Amount": "1d4", "CooldownInMs": 5}))), None);
+}
+
+#[test]
+fn turns_for_a_triggered_buff_and_a_percentage_for_a_share_are_pointed_out() {
+    let content = json!([
+        {"Kind": "buff", "Id": "riposte", "ActivationTriggers": ["damaged"]},
+        {"Kind": "ability", "Id": "it", "Effects": [{"Behavior": "riposte", "Turns": 1}]},
+        {"Kind": "ruleset", "Id": "harsh", "DamageOnSave": 50},
+    ]);
+    let found = format!("{:?}", support::builder(&[("it.json", &content.to_string())]).load().diagnostics());
+    assert!(found.contains("`Turns` does nothing") && found.contains("`DamageOnSave` takes a share"), "{found}");
 }

@@ -130,3 +130,11 @@ fn a_paused_fight_takes_a_reload_and_keeps_its_state() {
     }
     assert_eq!(game.fight().unwrap().units[1].health.0, 71.0, "a blow that is no longer defined never lands");
 }
+
+#[test]
+fn the_policy_steps_back_into_an_abilitys_range_band() {
+    let bow = json!({"Damage": 4, "DamageType": "ranged", "RangeBands": {"medium": 1}});
+    let matchup = Matchup::new([unit("archer", &["it"]).at(0.0, 0.0)], [dummy().at(3.0, 0.0)]);
+    let events = Bout::of_ability(bow).step(|game| game.start_fight(&matchup)).unwrap();
+    assert_eq!(amounts(&events, "damaged").len(), 25);
+}

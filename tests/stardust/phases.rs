@@ -239,3 +239,9 @@ fn the_explanation_says_why_a_skill_did_not_run() {
         assert!(skipped.skill == skill && skipped.reason.contains(reason), "{skipped:?}");
     }
 }
+
+#[test]
+fn a_later_holder_whose_modifier_acts_is_not_listed_as_idle() {
+    let report = case("1 solo, 1 solo", "1").fight(&ENGINE, Side::Attacker);
+    assert!(report.explanation.units[1].skipped.is_empty(), "{:?}", report.explanation.units[1].skipped);
+}

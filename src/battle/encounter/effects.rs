@@ -66,7 +66,14 @@ impl Stage<'_> {
             }
             _ => return None,
         };
-        Some(formula.map_or(0.0, |formula| self.number(formula, user, Some(target)).abs()))
+        let amount = formula.map_or(0.0, |formula| self.number(formula, user, Some(target)));
+        let is_written_negative = formula.is_some_and(|formula| formula.expr.text.trim_start().starts_with(['-', '−']));
+        Some(match effect.category? {
+            Category::StatBuff => amount,
+            // A debuff of 5 is also written -5.
+            Category::StatDebuff if is_written_negative => (-amount).max(0.0),
+            _ => amount.max(0.0),
+        })
     }
 
     pub(super) fn inflict_statuses(&mut self, user: u32, ability: &Ability, target: u32, hits: u32) {

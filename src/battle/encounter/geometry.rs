@@ -75,6 +75,11 @@ impl Area {
         })
     }
 
+    /// Its spread, if its shape has one.
+    pub fn opening(&self) -> Option<f64> {
+        self.shape.runs_from_the_user().then_some(self.spread)
+    }
+
     pub fn far_end(&self) -> Option<Point> {
         self.at.filter(|_| self.shape.runs_from_the_user()).map(|at| at.plus(self.direction, self.radius))
     }

@@ -63,6 +63,8 @@ pub(crate) struct Casting {
     pub sneaking: bool,
     /// Those whom the host, or a use outside a battle, has named as hit. They stand in for every area.
     pub named: Option<Vec<u32>>,
+    /// Those who were missed, saved or blocked. No area reaches them.
+    pub evaded: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -129,8 +129,11 @@ impl<'a> Stage<'a> {
             return Err(refusal("not_in_combat", format!("{name} cannot be used in a fight")));
         }
         if let Some(cooldown) = self.cooldown(unit, ability) {
-            let left = match cooldown.turns {
-                0 => format!("{} more ms", number_text((cooldown.until - self.world.now) as f64 / 1000.0)),
+            let micros = (cooldown.until - self.world.now).max(0) as f64;
+            let rounds =
+                if self.world.counts_turns { (micros / self.world.turn_length as f64).ceil() as u32 } else { 0 };
+            let left = match cooldown.turns.max(rounds) {
+                0 => format!("{} more ms", number_text(micros / 1000.0)),
                 1 => "1 more turn".to_owned(),
                 turns => format!("{turns} more turns"),
             };
@@ -177,6 +180,14 @@ impl<'a> Stage<'a> {
         let own =
             if from_the_user { Some(ability.radius) } else { ability.max_throw_range.or(ability.max_range).or(melee) };
         own.into_iter().chain(bands.map(|(_, metres)| *metres)).map(|metres| metres.0).reduce(f64::min)
+    }
+
+    /// The nearest that an ability can be aimed: its minimum range, or where the first of its bands begins.
+    pub(super) fn least_reach(&self, ability: &Ability) -> f64 {
+        let has_bands = self.rules.range_bands && !ability.range_bands.0.is_empty();
+        let nearer =
+            self.rules.bands.0.iter().take_while(|(band, _)| has_bands && ability.range_bands.get(band).is_none());
+        nearer.map(|(_, metres)| metres.0).fold(ability.min_range.0, f64::max)
     }
 
     /// What the range band at this distance adds to the attack. `None` if the ability cannot be used in it.

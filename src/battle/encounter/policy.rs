@@ -117,7 +117,7 @@ impl Stage<'_> {
                 ("harmful", flag(outlook.harmful)),
                 ("healing", Data::Number(outlook.healing)),
                 ("intercepts", flag(ability.takes_hit_instead)),
-                ("min_range", Data::Number(ability.min_range.0)),
+                ("min_range", Data::Number(self.least_reach(ability))),
                 ("radius", Data::Number(ability.radius.0)),
                 ("range", self.reach(ability).map_or(Data::Nil, Data::Number)),
                 ("refusal", word(offer.refusal.as_ref().and_then(Diagnostic::code))),

@@ -152,6 +152,8 @@ impl<'a> Stage<'a> {
     /// Damage or healing, then effects, for each attack that landed.
     pub(super) fn land(&mut self, using: &mut Use, ability: &Item<Ability>, strike: &Strike) {
         let (user, target) = (using.user, strike.target);
+        let unsaved = strike.hits.iter().filter(|rolled| **rolled != Rolled::Saved).count() as u32;
+        using.evaded.extend((strike.blocked || unsaved == 0).then_some(target));
         if strike.blocked {
             return;
         }
@@ -176,7 +178,6 @@ impl<'a> Stage<'a> {
                 self.apply_effects(user, ability, Recipient::Target, target);
             }
         }
-        let unsaved = strike.hits.iter().filter(|rolled| **rolled != Rolled::Saved).count() as u32;
         if unsaved > 0 {
             using.reached.push(target);
             if !from_hiding {

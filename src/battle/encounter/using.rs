@@ -31,12 +31,14 @@ pub(super) struct Use {
     pub dealt: f64,
     /// Those who were hit, and neither saved nor blocked.
     pub reached: Vec<u32>,
+    /// The others that it was aimed at.
+    pub evaded: Vec<u32>,
 }
 
 impl Use {
     pub fn units(&self) -> impl Iterator<Item = u32> {
         let struck = self.strike.iter().flat_map(|strike| strike.reactors.iter().chain([&strike.target]));
-        [&self.user].into_iter().chain(&self.pending).chain(&self.reached).chain(struck).copied()
+        [&self.user].into_iter().chain(&self.pending).chain(&self.reached).chain(&self.evaded).chain(struck).copied()
     }
 
     pub fn next_reactor(&self) -> Option<u32> {
@@ -155,7 +157,7 @@ impl Stage<'_> {
         }
     }
 
-    fn area_of(&self, user: u32, ability: &Ability, aim: Option<Point>) -> Area {
+    pub(super) fn area_of(&self, user: u32, ability: &Ability, aim: Option<Point>) -> Area {
         let (from, facing) = (self.position(user), self.body(user).map(|body| body.facing).unwrap_or_default());
         let at = if ability.shape.runs_from_the_user() { from } else { aim.or(from) };
         Area::new(ability.shape, at, facing, ability.radius.0, None)
@@ -240,7 +242,7 @@ impl Stage<'_> {
                 _ => continue,
             };
             let named = (using.certain || self.fight().casual).then(|| targets.clone());
-            let casting = Casting { aim: using.aim, sneaking: using.sneaking, named };
+            let casting = Casting { aim: using.aim, sneaking: using.sneaking, named, evaded: using.evaded.clone() };
             let outer = std::mem::replace(&mut self.field_mut().casting, casting);
             let call = Call { code, hook: Hook::OnUse, owner: using.user, role: Role::Ability(index) };
             self.call(call, &[Arg::Data(&Data::list(targets.into_iter().map(Data::Entity)))]);

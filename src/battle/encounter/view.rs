@@ -60,6 +60,8 @@ pub struct AreaView {
     pub area: u64,
     /// The ability that placed it.
     pub ability: Id,
+    /// That ability's name.
+    pub name: Id,
     /// Who placed it.
     pub owner: UnitRef,
     /// `circle`, `square`, `cone` or `line`.
@@ -132,6 +134,12 @@ pub struct AbilityOption {
     pub chargeable: bool,
     /// How far it reaches, in metres.
     pub range: Option<f64>,
+    /// For an ability with a `Radius`: the shape of its area, as [`AreaView`] has it.
+    pub shape: Option<Id>,
+    /// That area's radius or length in metres; 0 without one.
+    pub radius: f64,
+    /// A cone's angle in degrees, or a line's width in metres.
+    pub spread: Option<f64>,
     /// The health that it costs.
     pub health_cost: f64,
     /// The mana that it costs.
@@ -155,12 +163,19 @@ impl Stage<'_> {
             AreaView {
                 area: zone.number,
                 ability: zone.ability.clone(),
+                name: self
+                    .cx
+                    .content
+                    .abilities
+                    .get(&zone.ability)
+                    .map_or(&zone.ability, |found| &found.head.name)
+                    .clone(),
                 owner,
                 shape: area.shape.name().into(),
                 at: area.at,
                 toward: area.far_end(),
                 radius: area.radius,
-                spread: area.shape.runs_from_the_user().then_some(area.spread),
+                spread: area.opening(),
                 outline: area,
             }
         };
@@ -232,6 +247,7 @@ impl Stage<'_> {
     fn option(&self, unit: u32, offer: &Offer<'_>) -> AbilityOption {
         let outlook = self.outlook(unit, offer.ability);
         let (ability, [health_cost, mana_cost, energy_cost]) = (offer.ability, offer.costs);
+        let area = (ability.radius.0 > 0.0).then(|| self.area_of(unit, ability, None));
         AbilityOption {
             ability: ability.head.id().clone(),
             name: ability.head.name.clone(),
@@ -241,6 +257,9 @@ impl Stage<'_> {
             aimed: ability.is_aimed(),
             chargeable: offer.chargeable,
             range: self.reach(ability),
+            shape: area.map(|area| area.shape.name().into()),
+            radius: ability.radius.0,
+            spread: area.and_then(|area| area.opening()),
             health_cost,
             mana_cost,
             energy_cost,

@@ -163,6 +163,23 @@ impl Ability {
             let key = if untyped_on_purpose { "DamageType" } else { "Damage" };
             report(key, Diagnostic::warning("this damage has no type"), hint);
         }
+        let of_own_damage = [
+            ("DamageType", self.damage_type.is_some()),
+            ("ArmourPenetration", self.armour_penetration.0 != Penetration::default().0),
+            ("IgnoresBarriers", self.ignores_barriers),
+            ("IgnoresBarrierDR", self.ignores_barrier_dr),
+            ("IgnoresDR", self.ignores_dr),
+            ("HealsByDamage", self.heals_by_damage),
+        ];
+        for (key, _) in of_own_damage.into_iter().filter(|(_, set)| *set && !deals_damage && !self.affects.is_empty()) {
+            let warning =
+                Diagnostic::warning(format!("`{key}` is for the ability's own `Damage`, not for its `Affects`"));
+            report(
+                key,
+                warning,
+                "move the amount to `Damage`, or remove this key; an affect has its own `damage_type`",
+            );
+        }
         let needs_output = |effect: &Effect| {
             matches!(effect.category, Some(Category::DamageOverTime | Category::HealOverTime))
                 && (effect.amount.is_none() || effect.how_much == Some(HowMuch::AbilityOutput))

@@ -22,7 +22,7 @@ record! {
         "Turns" turns: Option<u32>,
         /// `ability_output` rolls the ability's own damage or healing; the others take `Amount`.
         "HowMuch" ["Category"] how_much: Option<HowMuch>,
-        /// The amount: a formula that the user rolls once, or a flat value.
+        /// The amount: a formula that the user rolls once, or a flat value. A debuff of 5 may be written 5 or -5.
         "Amount" | "Formula" | "FlatValue" | "Value" ["Category"] amount: Option<Formula>,
         /// The stat that a stat buff or debuff changes.
         "Stat" ["Category"] stat: Option<StatCode>,

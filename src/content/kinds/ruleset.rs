@@ -82,6 +82,15 @@ impl Ruleset {
         if self.round_ms.0 < 1.0 {
             refuse("RoundMs", "must be at least 1", "leave it out for 1000");
         }
+        for (key, share) in [
+            ("DamageOnSave", self.damage_on_save),
+            ("HealingLostPerLevel", self.healing_lost_per_level),
+            ("MostHealingLost", self.most_healing_lost),
+        ] {
+            if !(0.0..=1.0).contains(&share.0) {
+                refuse(key, "takes a share from 0 to 1", "write half as 0.5 or \"50%\"");
+            }
+        }
         let limits = reader.limits;
         for (key, value, limit) in
             [("MaxAttempts", self.max_attempts, limits.attempts), ("MaxRounds", self.max_rounds, limits.rounds)]
