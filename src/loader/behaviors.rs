@@ -60,6 +60,7 @@ pub(super) fn key(name: &str) -> String {
 impl Behaviors {
     pub(super) fn bind(
         files: Vec<(usize, Arc<SourceFile>)>,
+        mut wanted: FxHashSet<(Id, String)>,
         natives: &[Id],
         mods: &[Mod],
         registry: &mut Registry,
@@ -67,7 +68,7 @@ impl Behaviors {
     ) -> Behaviors {
         let reach = mods.iter().map(|owner| (owner.id.clone(), owner.reach.clone())).collect();
         let mut behaviors = Behaviors { reach, ..Behaviors::default() };
-        let wanted = wanted_at_home(registry);
+        wanted.extend(wanted_at_home(registry));
         let order: FxHashMap<&Id, usize> =
             mods.iter().enumerate().map(|(position, owner)| (&owner.id, position)).collect();
         for (index, name) in natives.iter().enumerate() {
@@ -132,7 +133,10 @@ impl Behaviors {
             |chain: Option<usize>| chain.map(|chain| self.chains[chain].scripts.clone()).unwrap_or_default();
         let (replaced, inherited) = (scripts_of(earlier), scripts_of(of_skill));
         match (earlier, skill) {
-            _ if wanted.contains(&(file.mod_id.clone(), key(&name))) => _ = self.start_chain(replaced),
+            _ if wanted.contains(&(file.mod_id.clone(), key(&name))) => {
+                self.start_chain(replaced);
+                self.scripts[index].used = true;
+            }
             (Some(chain), _) => {
                 let previous = &self.scripts[replaced[replaced.len() - 1] as usize].file;
                 let was_overridden = replaced.len() + self.scripts[replaced[0] as usize].replaces.len() > 1;

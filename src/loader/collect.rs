@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::behaviors::key;
 use super::files::{Files, is_content, is_manifest};
 use super::jsonc::Parser;
 use super::repair::narrowed;
@@ -47,6 +48,16 @@ impl RawKind {
 }
 
 impl Raw {
+    /// Each mod, with each behaviour that it wrote a definition for, even if another mod replaces or deletes that.
+    pub fn behaviors_named(&self) -> FxHashSet<(Id, String)> {
+        let kinds = [Kind::Skill, Kind::Buff].into_iter().filter_map(|kind| self.kinds.get(kind.name()));
+        let definitions = kinds.flat_map(|kind| &kind.definitions);
+        let named = |id: &Id, node: &Node| {
+            (node.span.file.mod_id.clone(), key(node.get("behavior").and_then(Node::text).unwrap_or(id)))
+        };
+        definitions.flat_map(|(id, nodes)| nodes.iter().map(move |node| named(id, node))).collect()
+    }
+
     pub fn collect(&mut self, files: &mut Files<'_>) {
         let is_data = |path: &&str| is_content(path) && matches!(extension(path).as_str(), "json" | "jsonc");
         let mut paths: Vec<&str> = files.owner.tree.paths().filter(is_data).collect();
@@ -95,7 +106,10 @@ impl Sorter<'_> {
         for mut item in items {
             let own_kind = self.take(&mut item, "kind").and_then(|kind| self.kind_of(&kind));
             let kind = own_kind.unwrap_or_else(|| kind.clone());
-            if let Some(id) = self.id_of(&mut item, &kind) {
+            if let Some(flag) = item.get("$delete") {
+                let error = Diagnostic::error("`$delete` works only in a patch").at(&flag.span);
+                self.diagnostics.push(error.with_hint(format!("move this item to your mod's patches/{kind}.json")));
+            } else if let Some(id) = self.id_of(&mut item, &kind) {
                 self.raw.kinds.entry(kind).or_default().define(id, item, self.diagnostics);
             }
         }

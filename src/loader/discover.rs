@@ -62,7 +62,18 @@ impl Mod {
         let (id, path) = (self.id.clone(), self.tree.label.clone());
         let depends = depends.into_iter().map(|requirement| requirement.written).collect();
         let name = name.unwrap_or_else(|| id.clone());
-        ModInfo { name, id, version, enabled, base: self.is_base(), author, description, depends, path }
+        ModInfo {
+            name,
+            id,
+            version,
+            enabled,
+            base: self.is_base(),
+            loose: self.standing == Standing::Local,
+            author,
+            description,
+            depends,
+            path,
+        }
     }
 
     fn read_manifest(&mut self, sources: &Sources, diagnostics: &mut Diagnostics) {

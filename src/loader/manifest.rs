@@ -42,6 +42,8 @@ pub struct ModInfo {
     pub enabled: bool,
     /// Whether it is part of the game itself.
     pub base: bool,
+    /// Whether it is made of the files that lie loose in a mods directory.
+    pub loose: bool,
     /// What players see.
     pub name: Id,
     /// Who made it.

@@ -117,9 +117,10 @@ pub(crate) fn load(sources: &Sources, diagnostics: &mut Diagnostics) -> Loaded {
         }
         files.hash_into(&mut hash);
     }
+    let wanted = raw.behaviors_named();
     resolve::resolve(raw, &mods, &mut registry, diagnostics);
     derive::add_implied(&mut registry, &mods, diagnostics);
-    let behaviors = Behaviors::bind(scripts, &sources.native_behaviors, &mods, &mut registry, diagnostics);
+    let behaviors = Behaviors::bind(scripts, wanted, &sources.native_behaviors, &mods, &mut registry, diagnostics);
     tracing::info!(
         mods = infos.len(),
         skills = registry.skills.items.len(),

@@ -42,7 +42,7 @@ fn a_later_skill_with_affects_replaces_the_ability_of_its_id() {
         json!(["Fireball"])
     );
     let outranked = load(&[files[0], files[1], ("z/a.json", ability)]);
-    assert_problems(&outranked, &["Warning ... `Affects` of `fireball`", "Warning ... nothing uses the script"]);
+    assert_problems(&outranked, &["Warning ... `Affects` of `fireball`"]);
 }
 
 #[test]

@@ -143,3 +143,18 @@ fn one_mod_cannot_have_two_scripts_of_a_name() {
     assert_eq!(factor(&engine, "s"), 2.0);
     assert_problems(&engine, &["Error: m/b/s.lua ... m/a/s.lua"]);
 }
+
+#[test]
+fn a_script_is_not_blamed_when_another_mod_replaces_or_deletes_its_skills() {
+    let replaced = quiet(with_game(&[("m/a.json", r#"{ "Kind": "skill", "Id": "surge" }"#)]));
+    assert_eq!(factor(&replaced, "surge"), 1.0);
+    let deletions = r#"[{ "Id": "rage", "$delete": true }, { "Id": "fury", "$delete": true }]"#;
+    assert_eq!(ids(&quiet(with_game(&[("m/patches/skill.json", deletions)])), "skill"), ["surge"]);
+}
+
+#[test]
+fn a_deletion_outside_a_patch_is_refused_and_changes_nothing() {
+    let engine = with_game(&[("m/a.json", r#"{ "Kind": "skill", "Id": "surge", "$delete": true }"#)]);
+    assert_problems(&engine, &["Error: m/a.json:1 ... only in a patch ... patches/skill.json"]);
+    assert_eq!(factor(&engine, "surge"), 1.25);
+}
