@@ -411,3 +411,10 @@ fn a_redrawn_picture_is_a_change_and_gets_a_new_address() {
     assert_ne!(served.call("page.status", json!({ "after": revision })).unwrap()["revision"], revision);
     assert_ne!(address(), before);
 }
+
+#[test]
+fn a_form_shows_no_key_that_the_engine_made_up() {
+    let served = serve(&[("mods/m/s.json", r#"{ "name": "Salve", "affects": [{ "type": "heal", "damage": 1 }] }"#)]);
+    let values = served.open("skill", "salve")["values"].take();
+    assert!(values["Affects"].is_array() && values.get("GrantsAction").is_none(), "{values}");
+}

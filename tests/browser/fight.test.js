@@ -6,7 +6,7 @@ const hit = { Damage: "5", DamageType: "physical" };
 const game = (Abilities, foe = {}) => ({
   "mods/game/all.json": [
     { Kind: "ability", Id: "volley", ...hit, TargetCount: 2, MaxRange: 50 },
-    { Kind: "ability", Id: "fog", ...hit, Radius: 6, MaxThrowRange: 50, LastsRounds: 3 },
+    { Kind: "ability", Id: "mist", Name: "Fog", ...hit, Radius: 6, MaxThrowRange: 50, LastsRounds: 3 },
     { Kind: "ability", Id: "bite", ...hit, RangeType: "melee", CanBeBlocked: true },
     { Kind: "ability", Id: "parry", Reaction: true, BlocksAllDamage: true },
     { Kind: "character", Id: "ann", Health: 90, LineUp: 3, Abilities, Stats: { Movement: 2 } },
@@ -36,13 +36,15 @@ async function practise(t, files, rats) {
 }
 
 test("a click too far away moves as far as it can, and an aimed area is drawn whole", async (t) => {
-  const { page, region, clickMap, offer } = await practise(t, game(["fog"]), 1);
+  const { page, region, clickMap, offer } = await practise(t, game(["mist"]), 1);
   await offer("Fog").click();
   await shows(page.locator(".question"), /a point on the map for Fog/);
   await page.keyboard.press("Escape");
   await clickMap(1, 0);
   await shows(region("Log"), /Ann moves to \(-1, 0\)/);
   await offer("Fog").click();
+  await page.locator(".map").hover();
+  await eventually(() => page.locator(".preview path").count(), 1);
   await clickMap(4, 3);
   await eventually(() => page.locator(".area text").allTextContents(), ["Fog"]);
   const [area, map] = [await page.locator(".area path").boundingBox(), await page.locator(".map").boundingBox()];

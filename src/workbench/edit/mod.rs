@@ -81,7 +81,7 @@ impl Editor {
         let (kind, entry) = find(&library, &kind, &id)?;
         let head = entry.head();
         Ok(json!({
-            "values": entry.json(),
+            "values": editable_values(&library, kind, entry),
             "version": version(entry),
             "file": head.span.file.path,
             "patch": Folder::of_mod(&library, &head.span.file.mod_id).is_none(),
@@ -277,6 +277,14 @@ fn new_id(library: &Library, kind: Kind, given: Option<&str>, name: &str) -> Res
 /// `name`, `name_2`, `name_3` and so on.
 fn numbered(name: &str) -> impl Iterator<Item = String> {
     (1..).map(move |count| if count == 1 { name.to_owned() } else { format!("{name}_{count}") })
+}
+
+/// A definition's final keys, less the `GrantsAction` that the engine gives a skill with `Affects`.
+fn editable_values(library: &Library, kind: Kind, entry: &dyn Entry) -> Map<String, Value> {
+    let (id, mut values) = (entry.head().id(), entry.json());
+    let own_ability = library.registry.abilities.get(id).is_some_and(|ability| ability.head.part_of.is_some());
+    values.retain(|key, _| !(kind == Kind::Skill && own_ability && key == "GrantsAction"));
+    values
 }
 
 /// The keys that a copy starts with: those that someone wrote, and not what the engine worked out from them.

@@ -55,7 +55,8 @@
 /**
  * @typedef {{ability: string, name: string, refusal: string | null, targets: UnitRef[], target_count: number,
  *   aimed: boolean, chargeable: boolean, range: number | null, health_cost: number, mana_cost: number,
- *   energy_cost: number, damage: number, healing: number, ends_turn: boolean}} Offer
+ *   energy_cost: number, damage: number, healing: number, ends_turn: boolean, shape: string | null,
+ *   radius: number, spread: number | null}} Offer
  */
 /** @typedef {UnitRef & {threat: Keys | null, options: Offer[], movement: number}} Decision */
 /** @typedef {{round: number, units: Unit[], areas: Keys[], decision: Decision | null}} Fight */

@@ -1,9 +1,8 @@
 // Lasting areas, traps and trails on the map.
 
 import { svg } from "../dom.js";
-import { words } from "../format.js";
 
-/** @import {Keys} from "../types.js" */
+/** @import {Keys, Offer, Point} from "../types.js" */
 
 /**
  * One named patch for each owner's ability, so that the pieces of a trail run together.
@@ -14,16 +13,27 @@ export function areaViews(areas, pixel) {
   const patchOf = (/** @type {Keys} */ { owner, ability }) => `${owner.side} ${owner.slot} ${ability}`;
   return [...new Set(areas.map(patchOf))].map((patch) => {
     const pieces = areas.filter((area) => patchOf(area) === patch);
-    const [{ owner, ability, at, toward, radius }] = pieces;
+    const [{ owner, name, at, toward, radius }] = pieces;
     const { x, y } = toward ? { x: (at.x + toward.x) / 2, y: (at.y + toward.y) / 2 } : { x: at.x, y: at.y + radius };
     return svg(
       "g",
       { class: `area ${owner.side}` },
-      svg("title", {}, `${owner.unit_name}’s ${words(ability)}`),
+      svg("title", {}, `${owner.unit_name}’s ${name}`),
       svg("g", {}, pieces.map(outline)),
-      svg("text", { transform: `translate(${x} ${y}) scale(${pixel})`, y: toward ? 0 : 7 }, words(ability)),
+      svg("text", { transform: `translate(${x} ${y}) scale(${pixel})`, y: toward ? 0 : 7 }, name),
     );
   });
+}
+
+/**
+ * The area that an ability would cover.
+ * @param {Offer} offer
+ * @param {Point} user
+ * @param {Point} aim
+ */
+export function areaPreview(offer, user, aim) {
+  const place = offer.spread === null ? { at: aim } : { at: user, toward: aim };
+  return offer.shape && svg("g", { class: "preview" }, outline({ ...offer, ...place }));
 }
 
 /** @param {Keys} area */

@@ -77,7 +77,7 @@ export function fightView(fight, step) {
     const onpoint = here && (offer ? offer.aimed : reach > 0) ? act : undefined;
     const choice = (/** @type {UnitRef} */ target) =>
       button(unitName(target), () => onunit(target), { "aria-pressed": picked.some((other) => isSame(other, target)) });
-    fill(field, mapView(fight, { reach, isMove: !offer, targets, picked, onunit, onpoint }));
+    fill(field, mapView(fight, { reach, offer, targets, picked, onunit, onpoint }));
     fill(hint, offer ? aimingHint(offer) : onpoint && `Click the map to move up to ${number(reach, 1)} m.`);
     offers.forEach((option, index) => (option.ariaPressed = String(options[index] === offer)));
     fill(

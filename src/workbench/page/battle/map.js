@@ -2,10 +2,10 @@
 
 import { fill, svg } from "../dom.js";
 import { number } from "../format.js";
-import { areaViews } from "./areas.js";
+import { areaPreview, areaViews } from "./areas.js";
 import { distance, frame, spot, spreadOut, within } from "./layout.js";
 
-/** @import {Fight, Point, Unit, UnitRef} from "../types.js" */
+/** @import {Fight, Offer, Point, Unit, UnitRef} from "../types.js" */
 
 /** Keeps the ids in each map its own. */
 let maps = 0;
@@ -17,13 +17,13 @@ export const isSame = (a, b) => a.side === b.side && a.slot === b.slot;
  * @param {Fight} fight
  * @param {object} marks
  * @param {number} marks.reach Metres to show around whoever decides.
- * @param {boolean} marks.isMove Whether a point beyond that reach stands for the nearest within it.
+ * @param {Offer | undefined} marks.offer The ability being aimed. Without one, a point is a move within that reach.
  * @param {UnitRef[]} marks.targets The units that can be picked.
  * @param {UnitRef[]} marks.picked
  * @param {(unit: Unit) => void} marks.onunit
  * @param {((point: Point) => void) | undefined} marks.onpoint Absent if a point is of no use now.
  */
-export function mapView({ units, areas, decision }, { reach, isMove, targets, picked, onunit, onpoint }) {
+export function mapView({ units, areas, decision }, { reach, offer, targets, picked, onunit, onpoint }) {
   const placed = areas.filter((area) => area.at);
   const box = frame(units, placed);
   const { width } = box;
@@ -94,7 +94,7 @@ export function mapView({ units, areas, decision }, { reach, isMove, targets, pi
   function pointOf(event) {
     const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(map.getScreenCTM()?.inverse());
     const point = { x: Math.round(x * 10) / 10, y: Math.round(y * 10) / 10 };
-    return isMove && decider?.position ? within(decider.position, point, reach) : point;
+    return !offer && decider?.position ? within(decider.position, point, reach) : point;
   }
 
   /** @param {MouseEvent} event */
@@ -102,7 +102,8 @@ export function mapView({ units, areas, decision }, { reach, isMove, targets, pi
     const [from, to] = [decider?.position, pointOf(event)];
     if (!from || !onpoint) return;
     const place = { transform: `translate(${to.x} ${to.y}) scale(${pixel})`, y: -14 };
-    fill(ruler, line("", from, to), svg("text", place, `${number(distance(from, to), 1)} m`));
+    const preview = offer && areaPreview(offer, from, to);
+    fill(ruler, preview, line("", from, to), svg("text", place, `${number(distance(from, to), 1)} m`));
   }
 
   const cell = width > 80 ? 10 ** Math.ceil(Math.log10(width / 80)) : 1;
