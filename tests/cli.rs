@@ -137,3 +137,9 @@ fn rust_log_shows_the_tracing() {
     let output = support::Output::from(Folder::with(&[]).command("check").env("RUST_LOG", "info").output().unwrap());
     assert!(output.stderr.contains("loaded") && !output.stdout.contains("INFO"));
 }
+
+#[test]
+fn show_has_a_switch_that_was_turned_off_and_none_that_was_never_on() {
+    let shown = Folder::with(&[]).run("show skill guard").stdout;
+    assert!(shown.contains("Overlap") && !shown.contains("Immune"), "{shown}");
+}

@@ -202,3 +202,30 @@ fn completions_know_the_commands_and_flags() {
         assert!(script.contains("pack") && script.contains("attacker"), "{shell}");
     }
 }
+
+#[test]
+fn a_scaffold_beside_loose_files_stays_in_their_mod() {
+    let folder = Folder::with(&[("mods/spark.json", r#"{ "Kind": "skill", "Id": "spark" }"#)]);
+    for command in ["new skill bolt", "new buff haste", "pack"] {
+        succeeds(&folder, command);
+    }
+    assert_eq!(succeeds(&folder, "test --mods local.zip --json").json()["passed"], 2);
+    fails(&folder, "new mod builtin", "the engine's own");
+}
+
+#[test]
+fn commands_find_the_mods_from_inside_them() {
+    let folder = Folder::with(&[
+        ("mods/m/manifest.json", r#"{ "depends": ["n"] }"#),
+        ("mods/m/broken.json", "{"),
+        ("mods/n/manifest.json", "{}"),
+        ("apart/manifest.json", "{}"),
+        ("apart/broken.json", "{"),
+    ]);
+    for inside in ["mods", "mods/m", "apart"] {
+        let output = Output::from(folder.command("check --json").current_dir(folder.path(inside)).output().unwrap());
+        let found = output.json()["diagnostics"].take();
+        let is_it = found[0]["file"].as_str().is_some_and(|file| file.ends_with("broken.json"));
+        assert!(is_it && found[1].is_null(), "in {inside}: {found}");
+    }
+}

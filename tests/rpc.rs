@@ -319,7 +319,7 @@ fn actions_and_flags_take_json_values() {
     let client = Client::new();
     client.play("run_action", json!({ "name": "entity.damage", "arguments": { "who": "bag", "amount": 2.5 } }));
     assert!(client.play("health", json!({ "who": "bag" })).as_f64().unwrap() < 8.0);
-    for (given, read) in [(json!(true), json!(1.0)), (json!("007"), json!("007")), (Value::Null, Value::Null)] {
+    for (given, read) in [(json!(true), json!(true)), (json!("007"), json!("007")), (Value::Null, Value::Null)] {
         client.play("set_flag", json!({ "name": "f", "value": given }));
         assert_eq!(client.play("flag", json!({ "name": "f" })), read);
     }
@@ -408,4 +408,14 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn numbers_out_of_range_are_wrong_parameters() {
+    let client = Client::new();
+    let none = json!({ "attacker": ["a"], "defender": ["a"], "battles": 0 });
+    for (method, params) in [("simulate", none), ("force_draws", json!({ "session": "s", "draws": [5] }))] {
+        assert_eq!(client.reply(method, params)["error"]["code"], -32602, "{method}");
+    }
+    assert_eq!(client.ask("ids", json!({ "kind": "ruleset" })), json!(["default"]));
 }

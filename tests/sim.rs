@@ -295,6 +295,14 @@ fn the_text_ends_with_a_command_that_replays_the_upset() {
 }
 
 #[test]
+fn a_run_that_is_cut_short_of_its_target_says_so() {
+    let stderr = |target: &str| {
+        folder().run(&format!("sim --mods game --attacker gambler --defender wall -n 5k --until-error {target}")).stderr
+    };
+    assert!(stderr("0.1%").contains("before it reached") && !stderr("5%").contains("before it reached"));
+}
+
+#[test]
 fn senseless_flags_are_wrong_usage() {
     for flag in ["-n 0", "-n 1.5", "-n lots", "--threads 0", "--until-error 0", "--until-error 2", "--until-error nan"]
     {

@@ -52,6 +52,19 @@ impl Teams {
     }
 }
 
+/// `./mods`, unless the command is run in that folder or in a mod's.
+fn nearest_mods() -> &'static str {
+    let here = std::env::current_dir().unwrap_or_default();
+    let (is_mod, is_in_mods) =
+        (here.join("manifest.json").is_file(), here.parent().is_some_and(|up| up.ends_with("mods")));
+    match () {
+        _ if here.join("mods").exists() => "mods",
+        _ if is_mod && is_in_mods => "..",
+        _ if is_mod || here.ends_with("mods") => ".",
+        _ => "mods",
+    }
+}
+
 pub struct Context {
     pub globals: Globals,
     failed: bool,
@@ -71,7 +84,7 @@ impl Context {
             Engine::builder().language(lang).ignore_dependencies(*ignore_deps).behaviors_dir("scripts/behaviors");
         let builder = rules.iter().fold(builder, |builder, id| builder.rules(id));
         if mods.is_empty() {
-            builder.shipped_mods().optional_mods_dir("mods")
+            builder.shipped_mods().optional_mods_dir(nearest_mods())
         } else {
             mods.iter().fold(builder, EngineBuilder::mods_dir)
         }

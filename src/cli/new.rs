@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use skillforge::{Diagnostic, Engine, EngineBuilder, ModInfo, Result};
+use skillforge::{Diagnostic, Engine, ModInfo, Result};
 
 use super::Context;
 use super::init::{Written, for_shell};
@@ -108,8 +108,8 @@ impl Name {
 
 pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     let Args { kind, name, owner } = args;
-    let engine = current_mod(cx).into_iter().fold(cx.builder(), EngineBuilder::mods_dir).load();
-    let existing = match (kind, owner) {
+    let engine = cx.builder().load();
+    let existing = match (kind, owner.as_deref().or(current_mod(cx).filter(|_| *kind != Kind::Mod))) {
         (Kind::Mod, None) => None,
         (Kind::Mod, Some(_)) => {
             return Err(Diagnostic::error("a mod cannot go in a mod").with_hint("leave out `--mod`"));
@@ -129,7 +129,12 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     };
     if *kind != Kind::Mod {
         refuse_taken_id(&engine, *kind, &name.id)?;
-        files.extend(kind.files(name, &folder));
+        // Beside loose files, a folder such as `skills` would be a mod of its own.
+        let is_loose = existing.as_ref().is_some_and(|info| info.loose);
+        files.extend(kind.files(name, &folder).into_iter().map(|(path, text)| match path.file_name() {
+            Some(file) if is_loose && !path.starts_with(folder.join("tests")) => (folder.join(file), text),
+            _ => (path, text),
+        }));
     }
     if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         return Err(nothing_written(format!("{} already exists", path.display()), "choose another name"));
@@ -174,6 +179,9 @@ fn new_folder(engine: &Engine, id: &str, cx: &Context) -> Result<PathBuf> {
     if let Some(taken) = engine.mods().iter().find(|info| info.id.eq_ignore_ascii_case(id)) {
         let problem = format!("the mod `{}` already exists, in {}", taken.id, taken.path);
         return Err(nothing_written(problem, "choose another name"));
+    }
+    if id == "builtin" {
+        return Err(nothing_written("the id `builtin` is the engine's own".to_owned(), "choose another name"));
     }
     let is_in_mods = cx.globals.mods.is_empty() && std::env::current_dir().is_ok_and(|here| here.ends_with("mods"));
     if is_in_mods || current_mod(cx).is_some() {

@@ -25,15 +25,14 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     if !text("Description").is_empty() {
         say(paint(PLAIN, text("Description")));
     }
-    let fields = shown
-        .definition
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(key, value)| !["Id", "Name", "Description"].contains(&key.as_str()) && !is_blank(value));
+    let is_default = |key: &str| shown.defaults.iter().any(|default| default == key);
+    let mut fields = shown.definition.as_object().cloned().unwrap_or_default();
+    fields.retain(|key, value| {
+        !(["Id", "Name", "Description"].contains(&key.as_str()) || is_blank(value) && is_default(key))
+    });
     section(
         "Data",
-        fields.map(|(key, value)| {
+        fields.iter().map(|(key, value)| {
             vec![paint(PLAIN, key), paint(PLAIN, value.as_str().map_or_else(|| value.to_string(), str::to_owned))]
         }),
     );
@@ -43,7 +42,7 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     Ok(())
 }
 
-/// Switches that are off and lists that are empty would bury the rest. `--json` has them.
+/// Switches that were never switched on and lists that are empty would bury the rest. `--json` has them.
 fn is_blank(value: &Value) -> bool {
     *value == false
         || *value == 0

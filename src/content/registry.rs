@@ -158,6 +158,9 @@ pub(crate) trait Entry {
     /// One of those values, by its folded key.
     fn field(&self, folded: &Id) -> Option<Value>;
 
+    /// The value of a key that is not given.
+    fn default_of(&self, key: &str) -> Option<&Value>;
+
     /// The definition as a player of this language would see it.
     fn json_in(&self, locales: &Locales, language: &str) -> Value {
         let (mut json, head) = (Value::Object(self.json()), self.head());
@@ -179,6 +182,10 @@ impl<T: Record> Entry for Item<T> {
         self.head.card.write_fields(&mut map);
         self.body.write_fields(&mut map);
         map
+    }
+
+    fn default_of(&self, key: &str) -> Option<&Value> {
+        Card::fields().iter().chain(T::fields()).find(|field| field.keys[0] == key).map(|field| &field.default)
     }
 
     fn field(&self, folded: &Id) -> Option<Value> {

@@ -21,6 +21,9 @@ pub struct Definition {
     pub kind: Id,
     /// Every key with its final value. `Name` and `Description` are as players see them.
     pub definition: Value,
+    /// The keys of `definition` that have their default values.
+    #[serde(skip)]
+    pub defaults: Vec<Id>,
     /// Each mod, file and line that made it what it is, in order.
     pub history: Vec<Change>,
     /// The definitions and scenarios that name it. For an ability, also the characters that have it through those.
@@ -157,7 +160,19 @@ impl Engine {
             }
         }
         let definition = entry.json_in(&registry.locales, &registry.language);
-        Ok(Definition { kind: kind.into(), definition, history: entry.head().history.clone(), used_by, abilities })
+        let fields = definition.as_object().into_iter().flatten();
+        let defaults = fields
+            .filter(|(key, value)| entry.default_of(key) == Some(value))
+            .map(|(key, _)| key.as_str().into())
+            .collect();
+        Ok(Definition {
+            kind: kind.into(),
+            definition,
+            defaults,
+            history: entry.head().history.clone(),
+            used_by,
+            abilities,
+        })
     }
 
     /// Every scenario, by name.

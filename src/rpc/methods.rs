@@ -1,6 +1,7 @@
 //! The built-in methods. Each passes its parameters to the public API, under the same name, and holds no rules.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU64;
 use std::time::Duration;
 
 use serde_json::{Map, Value as Json, json};
@@ -28,6 +29,7 @@ const CONTENT: &[Method] = methods! { Server |Server { engine, added, .. }|
     kinds() => engine.kinds(),
     languages() => engine.languages(),
     scenarios() => engine.scenarios(),
+    ids(kind: String) => engine.ids(&kind)?,
     list(kind: String) => engine.list(&kind)?,
     show(kind: String, id: String) => engine.show(&kind, &id)?,
     reload() => engine.reload(),
@@ -93,7 +95,10 @@ const ENTITIES: &[Method] = methods! { Game |Opened { game, .. }|
     now() => game.now().as_secs_f64(),
     set_time(seconds: f64) => game.set_time(duration(seconds)?),
     advance_clock(seconds: f64) => game.advance_clock(duration(seconds)?),
-    force_draws(draws: Vec<f64>) => game.force_draws(&draws),
+    force_draws(draws: Vec<f64>) => match draws.iter().all(|draw| (0.0..=1.0).contains(draw)) {
+        true => game.force_draws(&draws),
+        false => return Err(Error::invalid_params("each of `draws` must be from 0 to 1")),
+    },
 };
 
 const TRIALS: &[Method] = methods! { AnyGame |opened|
@@ -114,8 +119,8 @@ const TRIALS: &[Method] = methods! { AnyGame |opened|
     },
     simulate(
         attacker: Vec<Fighter>, defender: Vec<Fighter>, mode: Option<Mode>, rules: Option<String>, seed: Option<u64>,
-        battles: u64
-    ) => opened.game.simulate(&matchup(attacker, defender, mode, rules, seed), battles)?,
+        battles: NonZeroU64
+    ) => opened.game.simulate(&matchup(attacker, defender, mode, rules, seed), battles.get())?,
 };
 
 const FIGHTS: &[Method] = methods! { Game |Opened { game, .. }|

@@ -185,6 +185,9 @@ fn mode_for(
     let for_encounters = has(Runs::InEncounters) || skill.grants_action.is_some();
     let for_either =
         has(Runs::InAnyBattle) || has(Runs::Anywhere) || !skill.modifiers.is_empty() || !skill.buffs.is_empty();
+    if skill.head.code.is_some_and(|code| content.binding(code).script.is_none()) {
+        return Err("has a script that did not load");
+    }
     if skill.applies_in == AppliesIn::Expedition || !(for_clashes || for_encounters || for_either) {
         return Err("takes no part in battles");
     }

@@ -55,6 +55,10 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
         let found = measure(args, &current, without.as_ref(), previous.as_ref());
         let seconds = began.elapsed().as_secs_f64();
         show(args, &found, &engine, cx);
+        let intervals = found.without.as_ref().map_or(&found.report.intervals, |without| &without.difference.intervals);
+        if args.until_error.is_some_and(|target| intervals.win.error() > target) {
+            status(paint(WARN, "-n stopped this run before it reached --until-error."));
+        }
         if !cx.globals.json {
             let rate = number(found.fought as f64 / seconds, 0);
             status(paint(DIM, format!("{seconds:.2} s, {rate} battles a second")));
