@@ -228,4 +228,6 @@ fn commands_find_the_mods_from_inside_them() {
         let is_it = found[0]["file"].as_str().is_some_and(|file| file.ends_with("broken.json"));
         assert!(is_it && found[1].is_null(), "in {inside}: {found}");
     }
+    folder.command("pack n").current_dir(folder.path("mods")).output().unwrap();
+    assert!(folder.path("n.zip").exists());
 }

@@ -48,6 +48,7 @@ const CASES: &[(In, &str, &str)] = &[
     (Hook, "string.find(('a'):rep(1e6), ('a'):rep(5e5) .. 'b', 1, true)", STEPS),
     (Hook, "local s = ('a'):rep(1e6) s:match('[' .. ('b'):rep(9e5) .. 'a]*c')", STEPS),
     (Hook, "local s = ('a'):rep(1e6) while true do s:upper() end", STEPS),
+    (Hook, "local s = ('a'):rep(2e5) .. 'b' while true do s:find('aaaaaaab', 2 ^ 40, true) end", STEPS),
     (Hook, "table.move({}, 1, 2e9, 2)", STEPS),
     (Hook, "table.move({}, '1', '0x7ffffff0', 2)", STEPS),
     (Hook, "table.create(6e7, 1)", STEPS),

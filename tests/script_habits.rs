@@ -88,3 +88,17 @@ fn full_flags_name_their_largest_entry() {
     let report = engine.open(&mut Session::new(1)).battle(&Matchup::new([unit("hog")], [unit("modest")])).unwrap();
     assert!(report.diagnostics[0].render(false).contains("`hoard` already takes"), "{:?}", report.diagnostics);
 }
+
+#[test]
+fn a_silenced_skill_that_is_lent_stays_silent() {
+    let data = r#"{ "Kind": "skill", "Items": [{ "Id": "it" }, { "Id": "plain" },
+        { "Id": "big", "Modifiers": [{ "Attribute": "Power", "Value": 500 }] }] }"#;
+    let script = "return { on_battle_start = function(self, ctx) ctx:suppress(self.side, 'big')
+        self.owner:add_skill('big') self.owner:add_skill('plain') self.owner:lock_variance(1) end }";
+    let unit = |id| Fighter::new(id).stat("Power", 100.0);
+    let (engine, matchup) = (
+        support::engine(&[("data.json", data), ("it.lua", script)]),
+        Matchup::new([unit("ada").skill("it")], [unit("bo")]),
+    );
+    assert_eq!(engine.open(&mut Session::new(1)).battle(&matchup).unwrap().attacker.total, 100.0);
+}

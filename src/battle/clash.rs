@@ -215,12 +215,27 @@ impl Stage<'_> {
             target_skill: skill.head.id().clone(),
             target_name: skill.head.name.clone(),
         });
-        self.undoably(|stage| {
+        let carry = |stage: &mut Self| {
             stage.world.entity_mut(unit).carried_skills.push(skill.head.id().clone());
-            (!suppressed).then(|| stage.world.sync_passives(&mut stage.cx, unit));
-        });
+            (!suppressed).then(|| stage.sync_unsilenced(unit));
+        };
+        // Buffs may purge others or run scripts, which nothing takes back.
+        if skill.buffs.is_empty() {
+            self.undoably(carry)
+        } else {
+            carry(self)
+        }
         self.work_off_signals();
         Ok(true)
+    }
+
+    /// Gives a unit the passives of its skills, with those of the silenced ones switched off.
+    fn sync_unsilenced(&mut self, unit: u32) {
+        self.world.sync_passives(&mut self.cx, unit);
+        let Some(battle) = &self.battle else { return };
+        for (_, id) in battle.suppressed.iter().filter(|(side, _)| *side == battle.side_of(unit)) {
+            self.world.mute_skill(self.cx.content, unit, id, true);
+        }
     }
 
     fn mute_passives(&mut self, side: Side, id: &str, muted: bool) {
@@ -262,7 +277,7 @@ impl Stage<'_> {
                 battle.order.pop();
                 battle.units[unit as usize].skills.pop();
                 self.world.entity_mut(unit).carried_skills.pop();
-                self.world.sync_passives(&mut self.cx, unit);
+                self.sync_unsilenced(unit);
             }
         }
     }

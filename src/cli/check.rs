@@ -3,11 +3,13 @@
 use skillforge::{Result, Severity};
 
 use super::Context;
+use super::context::game_and_mods;
 use super::output::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, count, paint, say, say_json, table};
 
 pub fn run(cx: &mut Context) -> Result<()> {
     // A game folder's own scenarios are as much a part of it as its mods.
-    let scripts = std::fs::read_dir("scripts").into_iter().flatten().flatten().map(|entry| entry.path());
+    let scripts =
+        std::fs::read_dir(game_and_mods().0.join("scripts")).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut scenarios: Vec<_> = scripts
         .filter(|path| cx.globals.mods.is_empty() && path.extension().is_some_and(|found| found == "scenario"))
         .collect();

@@ -1,7 +1,7 @@
 //! What every command shares: the global flags, loading, reporting problems and the exit status.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -52,17 +52,19 @@ impl Teams {
     }
 }
 
-/// `./mods`, unless the command is run in that folder or in a mod's.
-fn nearest_mods() -> &'static str {
+/// The game's folder and its mods, from here: a command may be run in `mods/` or in a mod's own folder too.
+pub fn game_and_mods() -> (&'static Path, &'static str) {
     let here = std::env::current_dir().unwrap_or_default();
     let (is_mod, is_in_mods) =
         (here.join("manifest.json").is_file(), here.parent().is_some_and(|up| up.ends_with("mods")));
-    match () {
-        _ if here.join("mods").exists() => "mods",
-        _ if is_mod && is_in_mods => "..",
-        _ if is_mod || here.ends_with("mods") => ".",
-        _ => "mods",
-    }
+    let (game, mods) = match () {
+        _ if here.join("mods").exists() => ("", "mods"),
+        _ if here.ends_with("mods") => ("..", "."),
+        _ if is_mod && is_in_mods => ("../..", ".."),
+        _ if is_mod => ("", "."),
+        _ => ("", "mods"),
+    };
+    (Path::new(game), mods)
 }
 
 pub struct Context {
@@ -80,11 +82,14 @@ impl Context {
     /// An engine as the global flags describe it, for a command to add to.
     pub fn builder(&self) -> EngineBuilder {
         let Globals { mods, lang, rules, ignore_deps, .. } = &self.globals;
-        let builder =
-            Engine::builder().language(lang).ignore_dependencies(*ignore_deps).behaviors_dir("scripts/behaviors");
+        let (game, own_mods) = game_and_mods();
+        let builder = Engine::builder()
+            .language(lang)
+            .ignore_dependencies(*ignore_deps)
+            .behaviors_dir(game.join("scripts/behaviors"));
         let builder = rules.iter().fold(builder, |builder, id| builder.rules(id));
         if mods.is_empty() {
-            builder.shipped_mods().optional_mods_dir(nearest_mods())
+            builder.shipped_mods().optional_mods_dir(own_mods)
         } else {
             mods.iter().fold(builder, EngineBuilder::mods_dir)
         }

@@ -7,6 +7,7 @@ use sha2::{Digest, Sha256};
 use skillforge::{Diagnostic, Engine, EngineBuilder, ModInfo, Result, Severity};
 
 use super::Context;
+use super::context::game_and_mods;
 use super::init::cannot_write;
 use super::output::{BOLD, DIM, GOOD, count, number, paint, say, say_json};
 
@@ -15,7 +16,7 @@ pub struct Args {
     /// The mod's id or folder [default: your only mod]
     #[arg(value_name = "MOD")]
     name: Option<String>,
-    /// The zip to write, or a folder to write it in [default: <id>.zip]
+    /// The zip to write, or a folder to write it in [default: <id>.zip in the game's folder]
     #[arg(long, short, value_name = "PATH")]
     output: Option<PathBuf>,
 }
@@ -66,7 +67,7 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
 /// The zip is named after the mod, as one without an `id` in its manifest takes its id from that name.
 fn destination(info: &ModInfo, output: Option<&Path>) -> Result<PathBuf> {
     let name = info.id.replace(|c: char| !c.is_alphanumeric() && !"_- .".contains(c), "_") + ".zip";
-    let Some(path) = output else { return Ok(name.into()) };
+    let Some(path) = output else { return Ok(game_and_mods().0.join(name)) };
     if path.is_dir() || path.to_string_lossy().ends_with(['/', '\\']) {
         return Ok(path.join(name));
     }

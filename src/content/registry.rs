@@ -189,7 +189,8 @@ impl<T: Record> Entry for Item<T> {
     }
 
     fn field(&self, folded: &Id) -> Option<Value> {
-        self.head.card.field(folded).or_else(|| self.body.field(folded))
+        let name = || (*folded == "name").then(|| self.head.name.as_str().into());
+        name().or_else(|| self.head.card.field(folded)).or_else(|| self.body.field(folded))
     }
 }
 

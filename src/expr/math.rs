@@ -157,7 +157,7 @@ impl Math {
             Math::Abs => first.abs(),
             Math::Sqrt => first.sqrt(),
             Math::Clamp => first.max(arguments[1]).min(arguments[2]),
-            Math::Chance => f64::from(random.chance(first)),
+            Math::Chance => return Ok(random.chance(first).into()),
             Math::Rand => {
                 let (low, high) = whole_range(first, arguments[1])?;
                 random.whole(low, high)

@@ -19,23 +19,6 @@ struct Grammar;
 /// Pest keeps many tokens for each character, so a formula's length has a bound of its own.
 const LONGEST: usize = 64 * 1024;
 
-/// The engine's functions, whose arguments are ids.
-const ID_FUNCTIONS: [&str; 13] = [
-    "has_skill",
-    "has_action",
-    "effect",
-    "stat",
-    "health",
-    "mana",
-    "energy",
-    "stacks",
-    "level",
-    "power",
-    "fired",
-    "has_buff",
-    "link_count",
-];
-
 impl Expr {
     /// Parses `text`, which was written at `span`.
     pub fn parse(text: &str, span: &Span, limits: &Limits) -> Result<Expr> {
@@ -158,6 +141,7 @@ impl Builder<'_> {
                 return Ok(Node::Constant(chars.as_str().into()));
             }
             Rule::dice | Rule::group => return self.dice(pair),
+            Rule::id => return Ok(Node::Constant(text.into())),
             Rule::stat => return Ok(name(text, whole)),
             _ => {}
         }
@@ -206,7 +190,7 @@ impl Builder<'_> {
 
     fn call(&self, function: &Pair<'_, Rule>, arguments: Pair<'_, Rule>) -> Result<Node> {
         let (name, at) = (function.as_str(), at(function));
-        let arguments = arguments.into_inner().map(|argument| self.argument(name, argument));
+        let arguments = arguments.into_inner().map(|argument| self.argument(argument));
         let arguments = arguments.collect::<Result<Vec<_>>>()?;
         let wrong_count = |wanted: usize, given: usize| {
             self.error(
@@ -228,16 +212,10 @@ impl Builder<'_> {
         }
     }
 
-    fn argument(&self, function: &str, pair: Pair<'_, Rule>) -> Result<Node> {
-        let written = pair.as_str().trim();
-        let is_id = written.chars().all(|c| c.is_alphanumeric() || "_-/".contains(c));
-        match self.node(pair)? {
-            // `fire-ball` and `d6` are ids too.
-            _ if is_id && ID_FUNCTIONS.contains(&function) => Ok(Node::Constant(written.into())),
-            // A chain of one is no bare word.
-            node if written.starts_with("${") => Ok(Node::Chain(Box::new(node), Vec::new())),
-            node => Ok(node),
-        }
+    /// `${name}` is wrapped in a chain of one, so that it is not taken for a bare word.
+    fn argument(&self, pair: Pair<'_, Rule>) -> Result<Node> {
+        let is_filled_in = pair.as_str().starts_with("${");
+        self.node(pair).map(|node| if is_filled_in { Node::Chain(Box::new(node), Vec::new()) } else { node })
     }
 
     fn dice(&self, pair: Pair<'_, Rule>) -> Result<Node> {

@@ -83,13 +83,14 @@ impl Action {
             .map(|(_, takes)| *takes)
     }
 
-    /// The flag that holds its result.
-    pub(super) fn result(&self) -> Option<&'static str> {
-        match self.name {
-            "battle.init" => Some("battle.outcome"),
-            "battle.sim" => Some("battle.win_rate"),
-            _ => None,
-        }
+    /// An action that cannot run must not leave the last one's results to be taken for its own.
+    pub(super) fn clear_results(&self, flags: &mut Data) {
+        let results: &[&str] = match self.name {
+            "battle.init" => &["battle.outcome", "battle.attempts", "battle.rounds"],
+            "battle.sim" => &["battle.win_rate"],
+            _ => &[],
+        };
+        results.iter().for_each(|flag| flags.set(flag, Data::Nil));
     }
 
     /// The first parameter that is needed and not given.
@@ -111,10 +112,15 @@ pub(super) fn truth(word: &str) -> Option<bool> {
         .map(|(_, truth)| truth)
 }
 
+/// `true` and `false` are 1 and 0.
+fn number_in(word: &str) -> Option<f64> {
+    Value::from_word(word).as_number()
+}
+
 /// Checks the form of a value that is no id.
 pub(super) fn check_form(parameter: &str, takes: Takes, value: &str) -> Result<()> {
     let wanted = match takes {
-        Number if parse_number(value).is_none() => "a number",
+        Number if number_in(value).is_none() => "a number",
         Numbers
             if !value.split(',').all(|part| parse_number(part).is_some_and(|number| (0.0..=1.0).contains(&number))) =>
         {
@@ -149,7 +155,7 @@ impl Arguments {
     }
 
     fn number(&self, name: &str) -> Option<f64> {
-        self.get(name).and_then(parse_number)
+        self.get(name).and_then(number_in)
     }
 
     /// As a script or an event's listener sees them: numbers and booleans as such.

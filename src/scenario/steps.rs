@@ -104,13 +104,13 @@ impl Runner<'_, '_> {
     }
 
     fn action(&mut self, run: &Run, name: &Word, values: &[Word], arguments: &[(Word, Word)]) -> Result<()> {
-        // An action that cannot run must not leave the last one's result to be taken for its own.
-        if let Some(result) = Action::named(&name.text).and_then(Action::result) {
-            self.play.state.world.stores.flags.set(result, Data::Nil);
-        }
         let mut given = Arguments::default();
         for (key, value) in arguments {
-            let filled = self.fill(run, &value.text).map_err(|error| error.at(&value.span))?;
+            let filled = self.fill(run, &value.text).map_err(|error| {
+                Action::named(&name.text)
+                    .inspect(|action| action.clear_results(&mut self.play.state.world.stores.flags));
+                error.at(&value.span)
+            })?;
             given.0.push((key.span.text().into(), filled));
         }
         let values = values.iter().map(|value| self.fill_gaps(run, &value.text)).collect();
@@ -129,6 +129,7 @@ impl Runner<'_, '_> {
     /// Runs one of the engine's actions, or one of a mod's or the host's; any other becomes a cue.
     pub fn act(&mut self, name: &str, values: Vec<String>, given: &Arguments, depth: u32) -> Result<()> {
         let Some(action) = Action::named(name) else { return self.act_by_script(name, values, given, depth) };
+        action.clear_results(&mut self.play.state.world.stores.flags);
         action.check_presence(|parameter| given.get(parameter).is_some())?;
         for (key, value) in given.0.iter().filter(|(_, value)| !value.is_empty()) {
             action.takes(key).map_or(Ok(()), |takes| check_form(key, takes, value))?;

@@ -133,12 +133,13 @@ fn search_steps(stack: Stack<'_>, bytes: usize) -> usize {
 
 /// A plain search pays only for the bytes from its start to its match, so that a loop can walk through a text.
 fn find(stack: Stack<'_>) -> Result<i32> {
-    let (length, start, is_plain) = (size(stack, 1), count(stack, 3), matches!(stack.slot(4), Slot::Bool(true)));
-    let most = search_steps(stack, length);
+    let start = if let Slot::Number(_) = stack.slot(3) { count(stack, 3) } else { 0 };
+    let (most, is_plain) = (search_steps(stack, size(stack, 1)), matches!(stack.slot(4), Slot::Bool(true)));
     charge(stack, most)?;
     let results = stack.call_wrapped();
-    if is_plain && results == 2 {
-        refund(stack, most.saturating_sub(search_steps(stack, count(stack, -1).saturating_sub(start.min(length)))));
+    // Luau reads a start that is too large for it as another number.
+    if is_plain && results == 2 && start <= count(stack, -2) {
+        refund(stack, most.saturating_sub(search_steps(stack, count(stack, -1).saturating_sub(start))));
     }
     Ok(results)
 }

@@ -52,13 +52,13 @@ impl World {
         let (content, entity) = (cx.content, self.entity(index));
         let buff = content.buffs.at(application.buff);
         let prevented = |what| entity.prevented_by(content, what).is_some();
-        let lowering = application.scripted.as_ref().zip(application.strength).filter(|(_, strength)| *strength < 0.0);
-        if (buff.is_harmful() || lowering.is_some())
+        let strength = application.strength.unwrap_or(1.0);
+        if (buff.is_harmful() || strength < 0.0)
             && !application.passive
             && (prevented(Prevented::Debuffs) || buff.damage_per_turn.is_some() && prevented(Prevented::Dots))
         {
-            let name = lowering
-                .map_or_else(|| buff.head.name.clone(), |(scripted, strength)| scripted_name(scripted, strength));
+            let name =
+                application.scripted.map_or_else(|| buff.head.name.clone(), |made| scripted_name(&made, strength));
             self.announce_resisted(cx, index, buff, name);
             return Ok(());
         }

@@ -99,7 +99,7 @@ impl Held {
     }
 
     pub fn is_harmful(&self, buff: &Buff) -> bool {
-        buff.is_harmful() || self.scripted.is_some() && self.strength < 0.0
+        buff.is_harmful() || self.strength < 0.0
     }
 
     /// Whether effects that remove buffs may take it.

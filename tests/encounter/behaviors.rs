@@ -330,3 +330,12 @@ fn in_turns_a_cooldown_in_milliseconds_is_told_in_turns() {
     bout.passes(1);
     assert_eq!(bout.decision().options[0].refusal.as_deref(), Some("It is cooling down for 2 more turns"));
 }
+
+#[test]
+fn a_hook_that_runs_during_a_use_still_finds_who_evaded() {
+    let swing = json!({"Id": "it", "TargetCount": 2, "RollsToHit": true, "Affects": [{"type": "ranged", "damage": 1}]});
+    let count = "return { on_damaged = function(self, ctx) print(#ctx:units_in({ radius = 50, team = 'ally' })) end }";
+    let bout = Bout::scripted(json!({"ability": [swing], "skill": [{"Id": "count"}]}), &[("count.lua", count)]);
+    let mut bout = bout.turns([unit("user", &["it"])], [dummy().skill("count"), dummy()]);
+    assert_eq!(each(&bout.dice(20, &[19, 2]).uses("it", &[D1, D2]), "log", "text"), ["2"]);
+}

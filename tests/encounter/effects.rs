@@ -245,7 +245,7 @@ fn the_same_confusion_works_on_a_player_an_enemy_and_a_summon() {
 }
 
 #[test]
-fn a_weak_users_stat_effect_does_not_turn_strong() {
+fn a_stat_buff_keeps_its_sign_and_a_debuff_always_lowers() {
     let change = |category: &str, amount: &str| {
         let effect = json!({"Category": category, "Stat": "DR", "Amount": amount});
         let hit = json!({"Id": "hit", "Damage": 50, "DamageType": "physical"});
@@ -255,14 +255,17 @@ fn a_weak_users_stat_effect_does_not_turn_strong() {
         30.0 - amounts(&bout.uses("hit", &[D1]), "damaged")[0]
     };
     assert_eq!([change("stat_buff", "lvl"), change("stat_buff", "lvl-10")], [4.0, -6.0]);
-    assert_eq!(["lvl", "-lvl", "lvl-10"].map(|amount| change("stat_debuff", amount)), [-4.0, -4.0, 0.0]);
+    assert_eq!(["lvl", "-lvl", "-1+lvl"].map(|amount| change("stat_debuff", amount)), [-4.0, -4.0, -3.0]);
 }
 
 #[test]
 fn no_debuffs_keeps_off_a_scripts_debuff_and_not_its_buff() {
     let change = |id: &str, by: i32| json!({"Id": id, "EndsTurn": false, "Affects": [{"type": "stat_modifier", "stat": "Armour", "damage": by}]});
-    let mut bout = holding(&[giving("ward", json!({"Category": "no_debuffs"})), change("sap", -3), change("aid", 3)]);
+    let drain = giving("drain", json!({"Category": "stat_buff", "Stat": "Armour", "Amount": -5}));
+    let ward = giving("ward", json!({"Category": "no_debuffs"}));
+    let mut bout = holding(&[ward, change("sap", -3), change("aid", 3), drain]);
     bout.uses("ward", &[D1]);
     assert_eq!(each(&bout.uses("sap", &[D1]), "buff_resisted", "name"), ["Armour down"]);
+    assert_eq!(each(&bout.uses("drain", &[D1]), "buff_resisted", "name"), ["Drain"]);
     assert_eq!(each(&bout.uses("aid", &[D1]), "buff_applied", "name"), ["Armour up"]);
 }

@@ -78,3 +78,10 @@ fn a_picture_may_be_in_any_mod() {
     assert_problems(&load(&[card]), &["Warning: a/s.json:1:40: no mod has the picture ... add `cards/flame.png`"]);
     assert_problems(&load(&[card, ("b/cards/flames.png", "")]), &["Warning ... mean `cards/flames`?"]);
 }
+
+#[test]
+fn a_description_quotes_the_name_that_players_see() {
+    let engine =
+        quiet(load(&[("a/s.json", r#"{ "Kind": "skill", "Id": "iron_will", "Description": "{name} holds" }"#)]));
+    assert_eq!(skill(&engine, "iron_will")["Description"], "Iron will holds");
+}

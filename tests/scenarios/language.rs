@@ -211,7 +211,8 @@ fn a_run_without_a_choice_ends_at_the_limit_of_steps() {
 #[test]
 fn a_boolean_reaches_a_script_as_one() {
     let script = "return { functions = { kind = function(ctx, name) return type(ctx.flags[name]) end } }";
-    let scenario = "flag key false\nflag rich = 2 > 1\nflag none 0
+    let scenario = "flag key false\nflag rich = 2 > 1\nflag none 0\nflag luck = chance(0)
+        entity.spawn id=e\nentity.set_stat who=e stat=Luck value=${rich}\nexpect \"stat(e, Luck) == 1 and kind('luck') == 'boolean'\"
         expect \"kind('key') == 'boolean' and kind('rich') == 'boolean' and kind('none') == 'number'\"
         expect \"key == 0 and rich + 1 == 2 and not key\"\ntext \"${key}\"";
     assert_eq!(texts(&support::play(support::builder(&[("kinds.lua", script)]), scenario)), ["false"]);
@@ -219,15 +220,15 @@ fn a_boolean_reaches_a_script_as_one() {
 
 #[test]
 fn an_id_in_a_call_may_look_like_a_formula_or_be_filled_in() {
-    let skills = r#"{ "Kind": "skill", "Items": [{ "Id": "fire-ball" }, { "Id": "d6" }, { "Id": "which" }] }"#;
+    let skills = r#"{ "Kind": "skill", "Items": [{ "Id": "fire-ball" }, { "Id": "d6" }, { "Id": "2nd-or-die" }, { "Id": "which" }] }"#;
     let scenario = "character.add_skill skill_id=fire-ball\ncharacter.add_skill skill_id=d6\nset which d6
-        expect \"has_skill(fire-ball) and has_skill(d6) and has_skill(${which}) and not has_skill(which)\"";
+        expect \"has_skill( fire-ball ) and not has_skill(2nd-or-die) and has_skill(d6) and has_skill(${which}) and not has_skill(which)\"";
     assert_eq!(of_type(&support::play(support::builder(&[("s.json", skills)]), scenario), "expectation").len(), 1);
 }
 
 #[test]
 fn an_action_that_cannot_run_leaves_no_earlier_result() {
     let scenario = "party.add id=mira\nbattle.sim enemies=tom n=5\nbattle.init enemies=ogre
-        battle.sim enemies=tom n=many\nbattle.init enemies=tom mode=duel\ntext \"${battle.win_rate}${battle.outcome}\"";
-    assert_eq!(texts(&run(content(), scenario, &[])), ["??"]);
+        battle.sim enemies=tom n=many\nbattle.init enemies=tom mode=duel\ntext \"${battle.win_rate}${battle.outcome}${battle.attempts}\"";
+    assert_eq!(texts(&run(content(), scenario, &[])), ["???"]);
 }

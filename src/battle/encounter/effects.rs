@@ -67,11 +67,10 @@ impl Stage<'_> {
             _ => return None,
         };
         let amount = formula.map_or(0.0, |formula| self.number(formula, user, Some(target)));
-        let is_written_negative = formula.is_some_and(|formula| formula.expr.text.trim_start().starts_with(['-', '−']));
         Some(match effect.category? {
             Category::StatBuff => amount,
             // A debuff of 5 is also written -5.
-            Category::StatDebuff if is_written_negative => (-amount).max(0.0),
+            Category::StatDebuff => amount.abs(),
             _ => amount.max(0.0),
         })
     }

@@ -3,7 +3,7 @@
 use super::arguments::{Api, Options, Out};
 use super::members;
 use crate::battle::{Area, Arrival, Body, Hit, HitKind, Placement, Role, point_of};
-use crate::content::{AreaShape, Data, Team};
+use crate::content::{AreaShape, Data, Hook, Team};
 use crate::event::{Mode, Point};
 use crate::world::{Held, Pool, micros};
 use crate::{Diagnostic, Result};
@@ -121,13 +121,16 @@ impl Api<'_, '_, '_, '_> {
     fn units_in(&self) -> Result<Out> {
         let ((area, team), owner) = (self.area(&self.options(1, &AREA_KEYS)?)?, self.call()?.owner);
         let (stage, battle) = (self.during(Mode::Encounter)?, self.battle()?);
-        if let Some(named) = &battle.encounter.casting.named {
+        // Other hooks that run during a use, such as `on_damaged`, see the field as it is.
+        let casting =
+            Some(&battle.encounter.casting).filter(|_| self.call().is_ok_and(|call| call.hook == Hook::OnUse));
+        if let Some(named) = casting.and_then(|casting| casting.named.as_ref()) {
             return self.units(named.iter().copied().filter(|&unit| stage.is_standing(unit)));
         }
         let is_caught = |unit: u32| {
             stage.is_on_team(owner, unit, team)
                 && area.covers(stage.position(unit))
-                && !battle.encounter.casting.evaded.contains(&unit)
+                && casting.is_none_or(|casting| !casting.evaded.contains(&unit))
         };
         let mut units: Vec<u32> = stage.standing().filter(|&unit| is_caught(unit)).collect();
         let distance =
