@@ -143,3 +143,20 @@ fn show_has_a_switch_that_was_turned_off_and_none_that_was_never_on() {
     let shown = Folder::with(&[]).run("show skill guard").stdout;
     assert!(shown.contains("Overlap") && !shown.contains("Immune"), "{shown}");
 }
+
+#[test]
+fn a_reader_that_has_gone_costs_neither_the_save_nor_the_exit_status() {
+    let folder = Folder::with(&[("f.scenario", "text one\nexpect \"1 == 2\"")]);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = folder.command("run f.scenario --save s.json").stdout(writer).output().unwrap();
+    assert!(output.status.code() == Some(1) && folder.path("s.json").exists());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn output_that_cannot_be_written_is_an_error() {
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let output = support::Output::from(Folder::with(&[]).command("roll 1d6").stdout(full).output().unwrap());
+    assert!(output.status == Some(1) && output.stderr.contains("cannot write the output"), "{}", output.stderr);
+}

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use skillforge::{Diagnostic, Engine, EngineBuilder, Matchup, Mode, Reload, Result, Severity};
 
-use super::output::{DIM, GOOD, WARN, paint, status};
+use super::output::{DIM, GOOD, WARN, lost_output, paint, status};
 
 /// Before a command that is not `check`, more warnings than this would bury its result.
 const WARNINGS_SHOWN: usize = 5;
@@ -152,6 +152,9 @@ impl Context {
         }
         loop {
             command(self).unwrap_or_else(|error| self.report(&error));
+            if lost_output().is_some() {
+                return Ok(());
+            }
             status(paint(DIM, "Watching for changes. Ctrl-C stops."));
             while !engine.wait_for_reload(Duration::MAX).is_some_and(|reload| self.report_reload(&reload)) {}
         }

@@ -106,5 +106,10 @@ pub fn main() -> ExitCode {
         cx.report(&error);
         cx.fail();
     }
+    // A reader that has seen enough, such as `head`, is no failure.
+    if let Some(error) = output::lost_output().filter(|error| error.kind() != std::io::ErrorKind::BrokenPipe) {
+        let error = skillforge::Diagnostic::error(format!("cannot write the output: {error}"));
+        cx.report(&error.with_hint("check the free space where it goes"));
+    }
     cx.status()
 }

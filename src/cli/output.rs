@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::Write;
+use std::sync::OnceLock;
 
 use anstyle::{AnsiColor, Color, Style};
 use skillforge::{Outcome, Rarity, Side, printable};
@@ -41,19 +42,28 @@ pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{}{style:#}{}", printable(body), if body.len() < text.len() && style != PLAIN { "\n" } else { "" })
 }
 
-/// A line of the result, on stdout. If the reader has gone, so do we.
-pub fn say(line: impl Display) {
-    if writeln!(anstream::stdout(), "{line}").is_err() {
-        std::process::exit(0);
+/// The first failure to write to stdout. The command goes on, for its save and its exit status.
+static LOST: OnceLock<std::io::Error> = OnceLock::new();
+
+pub fn lost_output() -> Option<&'static std::io::Error> {
+    LOST.get()
+}
+
+/// Bytes of the result, on stdout.
+pub fn write_out(mut stdout: impl Write, bytes: &[u8]) {
+    if let (None, Err(error)) = (LOST.get(), stdout.write_all(bytes).and_then(|()| stdout.flush())) {
+        _ = LOST.set(error);
     }
 }
 
-/// One line of JSON, on stdout.
+/// A line of the result.
+pub fn say(line: impl Display) {
+    write_out(anstream::stdout(), format!("{line}\n").as_bytes());
+}
+
+/// One line of JSON.
 pub fn say_json(value: &impl serde::Serialize) {
-    let line = serde_json::to_string(value).unwrap_or_default();
-    if writeln!(std::io::stdout(), "{line}").is_err() {
-        std::process::exit(0);
-    }
+    write_out(std::io::stdout(), (serde_json::to_string(value).unwrap_or_default() + "\n").as_bytes());
 }
 
 /// A line that is not part of the result, on stderr.
