@@ -238,3 +238,36 @@ fn names_that_cannot_work_are_reported_at_load() {
     game.run_action("quest.done", &[]).unwrap();
     assert_eq!(game.flag("by"), "host".into());
 }
+
+#[test]
+fn an_actions_type_says_what_its_words_are() {
+    #[derive(Deserialize)]
+    struct Unlock {
+        name: String,
+        player: u64,
+        level: Option<i32>,
+    }
+    let builder = builder(&[])
+        .action("unlock", |ctx, Unlock { name, player, level }| {
+            ctx.set_flag("got", format!("{name} {player} {level:?}"))
+        })
+        .action("ping", |ctx, ()| ctx.set_flag("got", "pong"));
+    let mut session = Session::new(1);
+    let mut game = builder.load().open(&mut session);
+    let mut run = |name: &str, arguments: &[(&str, &str)]| {
+        game.run_action(name, arguments).map(|()| game.flag("got").to_string())
+    };
+    assert_eq!(
+        run("unlock", &[("name", "42"), ("player", "123456789012345678")]).unwrap(),
+        "42 123456789012345678 None"
+    );
+    assert_eq!(run("unlock", &[("name", "true"), ("player", "7"), ("level", "-2")]).unwrap(), "true 7 Some(-2)");
+    assert!(run("unlock", &[("name", "a"), ("player", "seven")]).unwrap_err().message().contains("`seven`"));
+    assert_eq!(run("ping", &[]).unwrap(), "pong");
+}
+
+#[test]
+fn what_a_behaviour_keeps_is_bounded_as_a_scripts_is() {
+    let hoarder = Behavior::new().on("on_battle_start", |ctx, ()| ctx.set_saved("x".repeat(1 << 20)));
+    assert!(clash(&with_skill(hoarder), &mut Session::new(1)).diagnostics[0].message().contains("limit of 256 KiB"));
+}

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::from_json;
 use crate::battle::{Adjustment, Battle, Call, Hit, Stage};
 use crate::content::{Data, Hook, Registry};
+use crate::limits::size;
 use crate::world::{Application, Entity, Pool, Store, View, World};
 use crate::{Cause, Diagnostic, Event, Id, Mode, Result, Value};
 
@@ -177,6 +178,8 @@ impl Context<'_, '_> {
 }
 
 /// Remembering. Each holder's instance of a behaviour has its own data, which a save includes.
+///
+/// It is kept as a script's would be: numbers are `f64`, and a list has no `None` in it.
 impl Context<'_, '_> {
     /// In a hook: what a script calls `self.state`, which a skill has afresh in each attempt. The default if unset.
     pub fn state<T: DeserializeOwned + Default>(&self) -> Result<T> {
@@ -297,6 +300,11 @@ impl<'a, 'b> Context<'a, 'b> {
 
     fn store(&mut self, store: Store, value: impl Serialize) -> Result<()> {
         let (call, data) = (self.hook(store.name())?, self.data_of(value)?);
+        let limit = self.content().limits.script_data_bytes;
+        if data.weight() > limit {
+            let error = Diagnostic::error(format!("`{}` holds more than the limit of {}", store.name(), size(limit)));
+            return Err(error.with_hint("keep less"));
+        }
         match &mut self.access {
             Access::Stage(stage) if !matches!(call.hook, Hook::AllowUse | Hook::ModifyCost) => {
                 // A retry restores the world, and `saved` with it, only if the world has changed.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
-use super::{Behavior, Context, Handler, handler};
+use super::{Behavior, Context, Handler, unusable, words};
 use crate::battle::{Arg, Call, Stage};
 use crate::content::{Answer, Data, Hook, Registry, number_json};
 use crate::diagnostic::Diagnostics;
@@ -34,7 +34,10 @@ impl Extensions {
         name: &str,
         run: impl Fn(&mut Context<'_, '_>, A) -> Result<()> + Send + Sync + 'static,
     ) {
-        self.actions.insert(name.into(), handler(run));
+        let action: Handler = Arc::new(move |context, arguments| {
+            run(context, words::read(arguments).map_err(|error| unusable("the arguments", &error))?).map(|()| Data::Nil)
+        });
+        self.actions.insert(name.into(), action);
     }
 
     pub fn add_function(&mut self, name: &str, run: Function) {

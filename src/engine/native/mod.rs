@@ -9,6 +9,7 @@
 
 mod context;
 mod extensions;
+mod words;
 
 use std::sync::Arc;
 
@@ -86,8 +87,10 @@ fn handler<A: DeserializeOwned, R: Serialize>(
 }
 
 fn from_json<T: DeserializeOwned>(json: Json, what: &str) -> Result<T> {
-    serde_json::from_value(json).map_err(|error| {
-        Diagnostic::error(format!("the game cannot use {what}: {error}"))
-            .with_hint("this is the game's own code: its documentation says what it takes")
-    })
+    serde_json::from_value(json).map_err(|error| unusable(what, &error))
+}
+
+fn unusable(what: &str, error: &serde_json::Error) -> Diagnostic {
+    Diagnostic::error(format!("the game cannot use {what}: {error}"))
+        .with_hint("this is the game's own code: its documentation says what it takes")
 }
