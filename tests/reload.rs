@@ -298,7 +298,7 @@ fn a_fight_in_progress_carries_on_with_the_new_numbers_and_its_scripts_state() {
     let mut jab = || {
         let mut game = engine.open(&mut session);
         game.decide(&skillforge::Choice::ability("jab", [skillforge::Place::defender(1)])).unwrap();
-        game.fight().unwrap().units[1].health.0
+        game.fight().unwrap().units[1].health.current
     };
     assert_eq!(jab(), 89.0);
     folder.write("mods/m/data.json", data(20));

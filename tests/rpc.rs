@@ -286,7 +286,10 @@ fn a_scenario_and_its_fight_are_stepped_across_a_save() {
     assert_eq!(asked, json!({ "type": "choice", "prompt": "Fight?", "options": ["Yes", "No"], "arguments": {} }));
     assert_eq!(client.play("choose", json!({ "number": 1, "play_fights": true })), json!({ "type": "fight" }));
     let jab = json!({ "choice": { "type": "use", "ability": "jab", "targets": [{ "side": "defender", "slot": 1 }] } });
-    assert_eq!(client.play("decide", jab.clone())["fight"]["units"][1]["health"], json!([4.0, 8.0]));
+    assert_eq!(
+        client.play("decide", jab.clone())["fight"]["units"][1]["health"],
+        json!({ "current": 4.0, "max": 8.0 })
+    );
 
     let save = client.ask("save_session", json!({ "session": "s" }));
     client.ask("close_session", json!({ "session": "s" }));

@@ -37,7 +37,7 @@ fn mods() -> EngineBuilder {
 fn play_until_paused() -> Result<Session> {
     let mut session = Session::new(2024);
     support::clean(mods().load()).open(&mut session).grant_skill("keepsake")?;
-    let mut game = mods().disable("extra").load().open(&mut session);
+    let mut game = mods().disable("extra").clock(|| Duration::ZERO).load().open(&mut session);
 
     game.grant_skill("veteran")?;
     game.equip_action("ann", "bolt")?;
@@ -59,7 +59,7 @@ fn play_until_paused() -> Result<Session> {
     game.start_scene("inn")?;
     game.start_scene("woods")?;
     game.decide(&Choice::ability("snare", []))?;
-    game.decide(&Choice::Charge { ability: "smash".into() })?;
+    game.decide(&Choice::charge("smash"))?;
     game.decide(&Choice::ability("parry", []))?;
     game.force_draws(&[0.5]);
     drop(game);
@@ -160,7 +160,7 @@ fn it_plays_on() -> Result<()> {
     let decision = game.fight().unwrap().decision.unwrap();
     assert_eq!((decision.unit.id.as_str(), decision.threat.unwrap().ability.as_str()), ("ann", "claw"));
     game.decide(&Choice::Pass)?;
-    let health: Vec<f64> = game.fight().unwrap().units.iter().take(3).map(|unit| unit.health.0).collect();
+    let health: Vec<f64> = game.fight().unwrap().units.iter().take(3).map(|unit| unit.health.current).collect();
     // Each takes two claws of 6. Ann's barrier holds 7, and Bo parried. Cy's armour was 2, and then 1.
     assert_eq!(health, [45.0, 50.0, 41.0]);
     while game.fight().unwrap().decision.unwrap().unit.id != "bo" {

@@ -15,7 +15,9 @@ mod stage;
 mod time;
 
 pub(crate) use clash::{Adjustment, needs_battle, needs_mode};
-pub use encounter::{AbilityOption, AreaView, Choice, Decision, FightView, Place, Threat, UnitView};
+pub use encounter::{
+    AbilityOption, AreaView, BuffView, Choice, Decision, FightView, Place, PoolView, Threat, UnitView,
+};
 pub(crate) use encounter::{Area, Arrival, Body, Encounter, Placement, point_data, point_of};
 pub(crate) use fight::{Fight, Host};
 pub(crate) use harm::{Hit, HitKind};

@@ -173,7 +173,7 @@ impl Fight {
             match event {
                 Event::PowerChanged { cause, target, change, value } if *target == unit => {
                     let code =
-                        Kind::named(cause.kind).and_then(|kind| content.table(kind).entry(&cause.id)?.head().code);
+                        Kind::named(&cause.kind).and_then(|kind| content.table(kind).entry(&cause.id)?.head().code);
                     let file = code.map(|code| &content.binding(code).script_span().file);
                     let (mod_id, file) = file.map(|file| (file.mod_id.clone(), file.path.clone())).unwrap_or_default();
                     terms.push(Term { cause: cause.clone(), change: *change, value: *value, mod_id, file });

@@ -19,10 +19,29 @@ impl Fight {
         if self.battle.casual || !self.battle.rules(content).restore_allies {
             self.keep_wounds(content, session.world);
         }
-        self.keep_saved(session.world);
-        for (unit, home) in self.homes().filter(|_| !self.battle.casual) {
+        self.keep_saved(content, session.world);
+        if !self.battle.casual {
+            self.announce_result(session);
+        }
+    }
+
+    /// Buffs hear of the result at home, where what they do lasts, and are lent what they kept in the battle for that.
+    fn announce_result(&self, session: &mut Stage<'_>) {
+        let (kept, mut displaced) = (&self.world.stores, Vec::new());
+        for (store, shelf) in [(Store::State, &kept.state), (Store::Memory, &kept.memory)] {
+            for (key, data) in shelf.iter().filter(|(key, _)| matches!(key.keeper, Keeper::Buff(_))) {
+                let Some(home) = self.key_at_home(session.cx.content, key, session.world) else { continue };
+                displaced.push((store, key, session.world.stores.get(store, Some(&home)).clone()));
+                session.world.stores.put(store, Some(&home), data.map_entities(&|unit| self.home_of(unit)));
+            }
+        }
+        for (unit, home) in self.homes() {
             let name = result_event(self.battle.outcome.seen_by(self.battle.side_of(unit)));
             session.emit(home, name, || Data::object([("attempts", Data::Number(self.battle.attempt.into()))]));
+        }
+        for (store, key, data) in displaced {
+            let home = self.key_at_home(session.cx.content, key, session.world);
+            session.world.stores.put(store, home.as_ref(), data);
         }
     }
 
@@ -59,13 +78,13 @@ impl Fight {
         }
     }
 
-    fn keep_saved(&self, session: &mut World) {
+    fn keep_saved(&self, content: &Registry, session: &mut World) {
         let (before, after) = (&self.origin.stores, &self.world.stores);
         let kept = [(Store::Saved, &before.saved, &after.saved), (Store::State, &before.state, &after.state)];
         for (store, before, after) in kept.into_iter().take(if self.battle.casual { 2 } else { 1 }) {
             for (key, _) in before.iter().chain(after) {
                 let data = self.world.stores.get(store, Some(key)).map_entities(&|unit| self.home_of(unit));
-                if let Some(home) = self.key_at_home(key, session) {
+                if let Some(home) = self.key_at_home(content, key, session) {
                     session.stores.put(store, Some(&home), data);
                 }
             }
@@ -73,23 +92,25 @@ impl Fight {
     }
 
     /// Where the session keeps an instance's data, if its holder still has that skill or buff there.
-    fn key_at_home(&self, key: &Key, session: &World) -> Option<Key> {
+    fn key_at_home(&self, content: &Registry, key: &Key, session: &World) -> Option<Key> {
         let unit = key.entity?;
-        let carried =
-            |id| self.origin.entities.get(unit as usize).is_some_and(|entity| entity.carried_skills.contains(id));
-        let entity = match &key.keeper {
-            Keeper::Skill(id, _) if self.carrier == Some(unit) && carried(id) => None,
+        let carrier = self.origin.entities.get(unit as usize).filter(|_| self.carrier == Some(unit));
+        let is_a_card = |id, copy| {
+            carrier.is_some_and(|entity| entity.carried_skills.contains(id) && entity.own_copies(content, id) == copy)
+        };
+        let home = match &key.keeper {
+            Keeper::Skill(id, copy) if is_a_card(id, *copy) => {
+                return Some(Key { entity: None, keeper: Keeper::Skill(id.clone(), 0) });
+            }
             Keeper::Skill(id, copy) => {
                 let from_the_start = self.battle.skills[..self.battle.opening.1]
                     .iter()
                     .any(|skill| (skill.unit, &skill.id, skill.copy) == (unit, id, *copy));
-                Some(self.home_of(unit).filter(|_| from_the_start)?)
+                self.home_of(unit).filter(|_| from_the_start)
             }
-            Keeper::Buff(uid) => Some(
-                self.home_of(unit).filter(|&home| session.entity(home).buffs.iter().any(|held| held.uid == *uid))?,
-            ),
-            Keeper::Ability(..) | Keeper::Policy(_) => Some(self.home_of(unit)?),
+            Keeper::Buff(uid) => self.home_of(unit).filter(|&home| session.entity(home).held(*uid).is_some()),
+            Keeper::Ability(..) | Keeper::Policy(_) => self.home_of(unit),
         };
-        Some(Key { entity, keeper: key.keeper.clone() })
+        Some(Key { entity: Some(home?), keeper: key.keeper.clone() })
     }
 }

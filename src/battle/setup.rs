@@ -19,6 +19,9 @@ impl Fight {
             return Err(Diagnostic::error(format!("the {} has no units", side.name()))
                 .with_hint("name at least one character on each side"));
         }
+        if matchup.real_time && matchup.mode == Some(Mode::Clash) {
+            return Err(Diagnostic::error("a clash cannot be fought in real time").with_hint("leave out the mode"));
+        }
         let mut fight = Fight::copy_units(stage, matchup, true)?;
         let all_have_power = fight.world.entities.iter().all(|entity| entity.defines("Power"));
         let wants_turns = matchup.real_time || !all_have_power;
@@ -65,7 +68,7 @@ impl Fight {
                 cards.filter(|card| card.card_type != SkillType::ForCharacter).map(|card| card.head.id().clone()),
             );
         }
-        transplant(stage.world, entities, &copied, carrier, &mut world);
+        transplant(content, stage.world, entities, &copied, carrier, &mut world);
         let mut quiet = Host { content, scripts: stage.scripts, log: &mut Log::new(false, 0) };
         // Setting up draws on no battle's stream, so that every seed starts from the same units.
         world.rebind(&mut quiet.cx(&mut Random::new(0)));
@@ -172,7 +175,14 @@ fn entity_for(stage: &mut Stage<'_>, fighter: &Fighter) -> Result<(Entity, Optio
 }
 
 /// Puts the entities into the battle's world, with what their scripts keep. Ties to anyone left behind are cut.
-fn transplant(session: &World, entities: Vec<Entity>, copied: &[Option<u32>], carrier: Option<u32>, world: &mut World) {
+fn transplant(
+    content: &Registry,
+    session: &World,
+    entities: Vec<Entity>,
+    copied: &[Option<u32>],
+    carrier: Option<u32>,
+    world: &mut World,
+) {
     let unit_of = |original: u32| copied.iter().position(|&found| found == Some(original)).map(|unit| unit as u32);
     for mut entity in entities {
         for links in [&mut entity.links, &mut entity.linked_from] {
@@ -184,8 +194,16 @@ fn transplant(session: &World, entities: Vec<Entity>, copied: &[Option<u32>], ca
         }
         world.insert(entity);
     }
-    let moved =
-        |key: &Key| Some(Key { entity: Some(key.entity.map_or(carrier, unit_of)?), keeper: key.keeper.clone() });
+    let moved = |key: &Key| {
+        let unit = key.entity.map_or(carrier, unit_of)?;
+        let keeper = match (&key.keeper, key.entity) {
+            (Keeper::Skill(id, _), None) => {
+                Keeper::Skill(id.clone(), world.entities[unit as usize].own_copies(content, id))
+            }
+            (keeper, _) => keeper.clone(),
+        };
+        Some(Key { entity: Some(unit), keeper })
+    };
     let (from, to) = (&session.stores, &mut world.stores);
     for (shelf, kept) in [(&mut to.state, &from.state), (&mut to.saved, &from.saved)] {
         shelf.extend(kept.iter().filter_map(|(key, data)| Some((moved(key)?, data.map_entities(&unit_of)))));

@@ -247,7 +247,7 @@ impl<'a> Stage<'a> {
         let binding = self.cx.content.binding(call.code);
         Cause {
             unit: Some(self.world.unit_ref(call.owner)),
-            kind: binding.kind.name(),
+            kind: binding.kind.name().into(),
             id: binding.id.clone(),
             name: binding.name.clone(),
         }
@@ -255,7 +255,12 @@ impl<'a> Stage<'a> {
 
     pub fn cause_of(&self, unit: Option<u32>, kind: Kind, head: &Head) -> Cause {
         let (kind, id) = head.part_of.clone().filter(|_| kind == Kind::Buff).unwrap_or((kind, head.id().clone()));
-        Cause { unit: unit.map(|unit| self.world.unit_ref(unit)), kind: kind.name(), id, name: head.name.clone() }
+        Cause {
+            unit: unit.map(|unit| self.world.unit_ref(unit)),
+            kind: kind.name().into(),
+            id,
+            name: head.name.clone(),
+        }
     }
 
     /// Logs an event, building it only if someone will read it.

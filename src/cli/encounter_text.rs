@@ -121,7 +121,7 @@ fn user(by: &Cause) -> String {
 
 /// An ability has been named on the line above; anything else is named here.
 fn source(by: &Cause) -> String {
-    if matches!(by.kind, "ability" | "") { String::new() } else { format!(" from {}", paint(BOLD, &by.name)) }
+    if matches!(by.kind.as_str(), "ability" | "") { String::new() } else { format!(" from {}", paint(BOLD, &by.name)) }
 }
 
 fn step(step: &Step) -> String {

@@ -29,7 +29,10 @@ pub fn ask(view: &FightView, read: &mut dyn FnMut() -> Option<String>) -> Option
         let line = read()?.to_lowercase();
         match line.as_str() {
             "q" | "quit" => return None,
-            "?" | "h" | "help" => HELP.lines().for_each(|line| say(format!("  {}", paint(DIM, line.trim_start())))),
+            "?" | "h" | "help" => {
+                board::describe(decision);
+                HELP.lines().for_each(|line| say(format!("  {}", paint(DIM, line.trim_start()))));
+            }
             _ => match understand(&line, view, decision) {
                 Ok(choice) => return Some(choice),
                 Err(why) => status(paint(WARN, format!("{why} Type ? for help."))),
@@ -47,7 +50,7 @@ fn understand(line: &str, view: &FightView, decision: &Decision) -> Result<Choic
         [] | ["a" | "auto"] => Ok(Choice::Auto),
         ["p" | "pass"] => Ok(Choice::Pass),
         ["s" | "sneak"] => Ok(Choice::Sneak),
-        ["c" | "charge", number] => Ok(Choice::Charge { ability: option(decision, number)?.ability.clone() }),
+        ["c" | "charge", number] => Ok(Choice::charge(&option(decision, number)?.ability)),
         ["m" | "move", goal] => {
             let from = here.ok_or("This unit has no position.")?;
             let (to, short) = match point(goal) {
@@ -59,7 +62,7 @@ fn understand(line: &str, view: &FightView, decision: &Decision) -> Result<Choic
                 return Err(if decision.movement < 0.05 { "No movement is left." } else { "Already there." }.into());
             }
             let share = metres / from.distance(to);
-            Ok(Choice::Move { to: Point::new(from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share) })
+            Ok(Choice::move_to(Point::new(from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share)))
         }
         [number, ref rest @ ..] => aim(option(decision, number)?, rest, view, here),
     }
@@ -91,7 +94,8 @@ fn aim(option: &AbilityOption, words: &[&str], view: &FightView, here: Option<Po
         let spares = |target: &&UnitView| option.damage > 0.0 && target.unit.side == own_side;
         targets = in_range.filter(|target| !spares(target)).collect();
         let distance = |unit: &UnitView| here.zip(unit.position).map_or(0.0, |(from, to)| from.distance(to));
-        let rank = |unit: &UnitView| if option.healing > 0.0 { unit.health.0 / unit.health.1 } else { distance(unit) };
+        let rank =
+            |unit: &UnitView| if option.healing > 0.0 { unit.health.current / unit.health.max } else { distance(unit) };
         targets.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
         targets.truncate(option.target_count as usize);
     }

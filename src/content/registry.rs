@@ -161,13 +161,16 @@ pub(crate) trait Entry {
     /// The value of a key that is not given.
     fn default_of(&self, key: &str) -> Option<&Value>;
 
+    fn description_in(&self, locales: &Locales, language: &str) -> String {
+        let text = self.head().card.description.as_ref().map(|key| locales.text(key, language)).unwrap_or_default();
+        fill_description(&text, self).0
+    }
+
     /// The definition as a player of this language would see it.
     fn json_in(&self, locales: &Locales, language: &str) -> Value {
         let (mut json, head) = (Value::Object(self.json()), self.head());
-        let description = head.card.description.as_ref().map(|key| locales.text(key, language)).unwrap_or_default();
-        let (description, _) = fill_description(&description, self);
         json["Name"] = head.name_in(locales, language).as_str().into();
-        json["Description"] = description.into();
+        json["Description"] = self.description_in(locales, language).into();
         json
     }
 }

@@ -124,7 +124,7 @@ pub struct Cause {
     /// The holder or user.
     pub unit: Option<UnitRef>,
     /// `skill`, `buff`, `ability` or another kind; empty when the host or a scenario did it.
-    pub kind: &'static str,
+    pub kind: Id,
     /// The id of that skill, buff or ability.
     pub id: Id,
     /// Its name.
@@ -141,7 +141,7 @@ impl Serialize for Cause {
             unit.slot.map_or(Ok(()), |slot| map.serialize_entry("slot", &slot))?;
         }
         if !self.kind.is_empty() {
-            map.serialize_entry(self.kind, &self.id)?;
+            map.serialize_entry(&self.kind, &self.id)?;
             map.serialize_entry("source_name", &self.name)?;
         }
         map.end()

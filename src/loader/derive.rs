@@ -18,11 +18,11 @@ pub(super) fn add_implied(registry: &mut Registry, mods: &[Mod], diagnostics: &m
     add_passives(items, |item| &item.modifiers, buffs);
     for ability in &abilities.items {
         for (index, effect) in ability.effects.iter().enumerate() {
-            let id = part_id(Kind::Ability, ability.head.id(), Some(index));
-            effect
-                .inline_buff()
-                .into_iter()
-                .for_each(|body| buffs.push(part(&ability.head, Kind::Ability, id.clone(), body)));
+            let Some(body) = effect.inline_buff() else { continue };
+            let id = |ability: &Id| part_id(Kind::Ability, ability, Some(index));
+            let mut buff = part(&ability.head, Kind::Ability, id(ability.head.id()), body);
+            buff.head.card.aliases = ability.head.card.aliases.iter().map(id).collect();
+            buffs.push(buff);
         }
     }
     // What `unit:modify` puts on a unit: its one modifier comes from the script.

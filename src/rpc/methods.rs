@@ -243,6 +243,6 @@ fn standing(ended: Option<BattleReport>, game: &mut Game<'_>) -> Json {
 }
 
 fn playing<'g, 's>(game: &'g mut Game<'s>, play_fights: Option<bool>) -> &'g mut Game<'s> {
-    game.play_scenario_fights(play_fights == Some(true));
+    play_fights.into_iter().for_each(|play| game.play_scenario_fights(play));
     game
 }

@@ -27,7 +27,7 @@ impl Sessions {
             }
         });
         if open.contains_key(&name) {
-            let error = Diagnostic::error(format!("a session named `{name}` is open already")).with_code("taken");
+            let error = Diagnostic::error(format!("a session named `{name}` is open already")).with_code("exists");
             return Err(error.with_hint("call `close_session` first, or choose another name"));
         }
         open.insert(name.clone(), Arc::new(Mutex::new(session)));

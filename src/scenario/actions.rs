@@ -202,7 +202,7 @@ impl Runner<'_, '_> {
 
     fn battle(&mut self, given: &Arguments) -> Result<()> {
         let mut matchup = self.matchup(given)?;
-        matchup.played.extend(self.host_plays.then_some(Side::Attacker));
+        matchup.played.extend(self.play.state.story.host_plays.then_some(Side::Attacker));
         let rounds = self.play.start_fight(&matchup)?.map_or(0, |fight| fight.battle.encounter.round);
         self.spend(100 + 10 * u64::from(rounds));
         Ok(())

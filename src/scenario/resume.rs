@@ -63,22 +63,19 @@ impl Runner<'_, '_> {
         self.start(format!("scene:{scene}").into(), |runner, run| runner.enter(run, scene))
     }
 
-    /// A run with this entry that is waiting goes on. Any other that is waiting is kept for later.
+    /// A waiting run that has this entry, or is now in this scene, goes on. Any other that is waiting is kept for later.
     fn start(&mut self, entry: Id, begin: impl FnOnce(&mut Self, &mut Run)) -> Result<Progress> {
         let state = &mut *self.play.state;
-        if state.story.run.as_ref().is_none_or(|run| run.entry != entry) {
-            if state.fight.is_some() {
-                return Err(Diagnostic::error("a fight is under way")
-                    .with_code("busy")
-                    .with_hint("finish it before starting another scenario"));
-            }
+        let scene = entry.strip_prefix("scene:");
+        let is_meant = |run: &Run| run.entry == entry || scene.is_some() && run.scene.as_deref() == scene;
+        if !state.story.run.as_ref().is_some_and(is_meant) {
+            state.check_no_fight()?;
             state.story.parked.extend(state.story.run.take());
-            let is_playable = |run: &Run| {
-                run.entry == entry && run.scenario.as_ref().is_some_and(|id| self.scenarios.get(id).is_some())
-            };
+            let is_playable =
+                |run: &Run| is_meant(run) && run.scenario.as_ref().is_some_and(|id| self.scenarios.get(id).is_some());
             let parked =
                 state.story.parked.iter().position(is_playable).map(|position| state.story.parked.remove(position));
-            state.story.parked.retain(|run| run.entry != entry);
+            state.story.parked.retain(|run| !is_meant(run));
             let mut run = parked.clone().unwrap_or(Run { entry, ..Run::default() });
             match parked {
                 Some(_) => self.relocate(&mut run, false),

@@ -38,8 +38,6 @@ pub enum Progress {
 pub(crate) struct Runner<'p, 'a> {
     pub play: &'p mut Play<'a>,
     pub scenarios: &'a Scenarios,
-    /// Whether the host makes the allies' decisions in encounters.
-    pub host_plays: bool,
     pub(super) steps: u64,
 }
 
@@ -52,8 +50,8 @@ pub(super) enum Flow<'s> {
 }
 
 impl<'p, 'a> Runner<'p, 'a> {
-    pub fn new(play: &'p mut Play<'a>, scenarios: &'a Scenarios, host_plays: bool) -> Self {
-        Runner { play, scenarios, host_plays, steps: 0 }
+    pub fn new(play: &'p mut Play<'a>, scenarios: &'a Scenarios) -> Self {
+        Runner { play, scenarios, steps: 0 }
     }
 
     /// Counts heavy work as so many steps.

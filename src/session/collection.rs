@@ -106,6 +106,13 @@ impl Play<'_> {
         if !had {
             return content.skills.require(&id).map(|_| false);
         }
+        let action =
+            skill.filter(|_| holder.is_none()).and_then(|skill| content.abilities.get(skill.grants_action.as_ref()?));
+        if let Some(action) =
+            action.map(|action| action.head.id()).filter(|id| !world.action_pool(content).contains(id))
+        {
+            world.entities.iter_mut().for_each(|entity| entity.gained_abilities.retain(|id| id != action));
+        }
         world.stores.forget(|key| key.entity == holder && matches!(&key.keeper, Keeper::Skill(kept, _) if *kept == id));
         let (name, who) = (
             skill.map_or(&id, |skill| &skill.head.name).clone(),
@@ -176,9 +183,7 @@ impl Play<'_> {
     pub fn despawn(&mut self, id: &str) -> Result<()> {
         let entity = self.state.world.find(id).ok_or_else(|| self.state.world.unknown(self.host.content, id))?;
         if self.state.fight.as_ref().is_some_and(|fight| fight.involves(entity)) {
-            return Err(Diagnostic::error(format!("`{id}` is in a fight"))
-                .with_code("busy")
-                .with_hint("finish the fight first"));
+            return Err(super::fights::in_a_fight(id));
         }
         self.set_in_party(id, false)?;
         self.stage().change(|world, cx| world.strip(cx, entity));
@@ -191,6 +196,7 @@ impl Play<'_> {
 
     /// Full pools, no cooldowns, and back on its feet.
     pub fn restore(&mut self, who: &str) -> Result<()> {
+        self.check_not_away(who)?;
         let index = self.entity(who)?;
         let entity = self.state.world.entity_mut(index);
         (entity.pools, entity.dead, entity.cooldowns) = Default::default();

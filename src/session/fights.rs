@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Play;
+use super::{Play, State};
 use crate::battle::{Fight, Matchup, Stage};
 use crate::content::Data;
 use crate::{Diagnostic, Id, Result};
@@ -15,14 +15,37 @@ pub(crate) struct LastBattle {
     pub fired: Vec<Id>,
 }
 
+pub(super) fn in_a_fight(who: &str) -> Diagnostic {
+    Diagnostic::error(format!("`{who}` is in a fight")).with_code("busy").with_hint("finish the fight first")
+}
+
+impl State {
+    /// A scenario's fight counts until the scenario has gone on, as another battle would replace its result.
+    pub fn check_no_fight(&self) -> Result<()> {
+        let awaits_result = self.story.run.iter().flat_map(|run| &run.anchor).any(|anchor| !anchor.is_choice);
+        let (message, hint) = match &self.fight {
+            Some(_) => ("a fight is under way", "finish it or stop it first"),
+            None if awaits_result => ("a scenario is waiting for the result of its fight", "call `resume` first"),
+            None => return Ok(()),
+        };
+        Err(Diagnostic::error(message).with_code("busy").with_hint(hint))
+    }
+}
+
 impl Play<'_> {
+    /// Refuses a change to an entity that the fight under way would overwrite as it ends.
+    #[inline]
+    pub fn check_not_away(&self, who: &str) -> Result<()> {
+        let lasting = self.state.fight.as_ref().filter(|fight| !fight.battle.rules(self.host.content).restore_allies);
+        match lasting.is_some_and(|fight| self.state.world.find(who).is_some_and(|entity| fight.involves(entity))) {
+            true => Err(in_a_fight(who)),
+            false => Ok(()),
+        }
+    }
+
     /// Starts a battle and runs it to its first pause. It gives the battle if that is already over.
     pub fn start_fight(&mut self, matchup: &Matchup) -> Result<Option<Box<Fight>>> {
-        if self.state.fight.is_some() {
-            return Err(Diagnostic::error("a fight is already under way")
-                .with_code("busy")
-                .with_hint("finish it or stop it first"));
-        }
+        self.state.check_no_fight()?;
         let mut fight = Box::new(Fight::prepare(&mut self.stage(), matchup)?);
         fight.begin(&mut self.host, matchup.seed.unwrap_or_else(|| self.state.random.seed()));
         self.state.random.hand_forced_to(&mut fight.random);

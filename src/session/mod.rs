@@ -17,7 +17,7 @@ use crate::Id;
 use crate::battle::{Fight, Host, Stage};
 use crate::content::{Item, Registry, Ruleset};
 use crate::random::Random;
-use crate::world::World;
+use crate::world::{Micros, World};
 
 /// One player's game: entities, buffs, the collection, flags, the random stream, and a pending choice or fight.
 ///
@@ -46,6 +46,9 @@ pub(crate) struct State {
     pub fight: Option<Box<Fight>>,
     #[serde(default)]
     pub last_battle: LastBattle,
+    /// What the host's clock showed when it was last read.
+    #[serde(default)]
+    pub clock_read: Option<Micros>,
     /// Identifies the content that it last ran with.
     #[serde(default)]
     pub stamp: Id,
@@ -62,6 +65,7 @@ impl Session {
             story: Story::default(),
             fight: None,
             last_battle: LastBattle::default(),
+            clock_read: None,
             stamp: Id::default(),
         };
         Session { state, mods: Vec::new(), bound: Weak::new() }
@@ -76,6 +80,14 @@ impl Session {
 impl std::fmt::Debug for Session {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Session").field("seed", &self.state.seed).finish_non_exhaustive()
+    }
+}
+
+impl State {
+    /// The game's time when the host's clock shows `reading`. A scenario or a battle may have put it ahead of that clock.
+    pub fn time_at(&self, reading: Micros) -> Micros {
+        let now = self.world.now;
+        self.clock_read.map_or(reading, |last| now.saturating_add(reading.saturating_sub(last))).max(now)
     }
 }
 

@@ -14,6 +14,8 @@ pub(crate) struct Story {
     pub parked: Vec<Run>,
     /// The `is_one_run` scenarios that have played.
     pub spent: BTreeSet<Id>,
+    /// Whether the host makes the allies' decisions in the encounters that scenarios start.
+    pub host_plays: bool,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -156,6 +156,12 @@ impl Entity {
         current.filter(|skill| !self.lost_skills.contains(skill)).chain(&self.gained_skills).chain(&self.carried_skills)
     }
 
+    /// How many copies of a skill it has of its own. Those that it carries for a battle are numbered after them.
+    pub fn own_copies(&self, content: &Registry, skill: &Id) -> u32 {
+        let carried = self.carried_skills.iter().filter(|id| *id == skill).count();
+        (self.skills(content).filter(|id| *id == skill).count() - carried) as u32
+    }
+
     /// Its abilities' ids, each once, with what gives it. `usable` says which of its skills count.
     pub fn abilities<'a>(
         &'a self,
@@ -202,7 +208,7 @@ impl Entity {
         active.find(|buff| buff.prevents.contains(&what)).map(|buff| &buff.head.name)
     }
 
-    pub(super) fn held(&self, uid: u64) -> Option<&Held> {
+    pub fn held(&self, uid: u64) -> Option<&Held> {
         self.buffs.iter().find(|held| held.uid == uid)
     }
 

@@ -107,9 +107,9 @@ fn wild_choice(view: &FightView, number: u32) -> Choice {
     let point = Point::new((number % 13) as f64 - 6.0, (number % 7) as f64 - 3.0);
     let Some(option) = decision.options.get(number / 8 % decision.options.len().max(1)) else { return Choice::Auto };
     match number % 8 {
-        0 => Choice::Move { to: point },
+        0 => Choice::move_to(point),
         1 => Choice::aimed(&option.ability, point),
-        2 => Choice::Charge { ability: option.ability.clone() },
+        2 => Choice::charge(&option.ability),
         3 => Choice::Sneak,
         _ => Choice::ability(
             &option.ability,
@@ -136,7 +136,9 @@ fn random_teams_end_their_fights_with_every_pool_in_range() {
         let mut wild = wild.into_iter();
         while let Some(view) = game.fight() {
             prop_assert!(view.round <= 200);
-            for (left, most) in view.units.iter().flat_map(|unit| [unit.health, unit.mana, unit.energy]) {
+            for skillforge::PoolView { current: left, max: most, .. } in
+                view.units.iter().flat_map(|unit| [unit.health, unit.mana, unit.energy])
+            {
                 prop_assert!((0.0..=most).contains(&left));
             }
             match wild.next() {

@@ -131,7 +131,7 @@ fn a_summon_takes_its_turns_and_then_leaves() {
     let mut bout = bout.turns([user()], foes([(9.0, 0.0)]));
     assert_eq!(bout.decide(Choice::aimed("it", Point::new(6.0, 0.0))).unwrap_err(), "range");
     bout.aims("it", 4.0, 0.0);
-    assert_eq!((bout.unit(A2).health.0, bout.unit(A2).position), (33.0, Some(Point::new(4.0, 0.0))));
+    assert_eq!((bout.unit(A2).health.current, bout.unit(A2).position), (33.0, Some(Point::new(4.0, 0.0))));
     let events = bout.passes(12);
     assert_eq!(each(&events, "turn_started", "unit").iter().filter(|unit| **unit == "wolf").count(), 2);
     assert_eq!((each(&events, "dismissed", "unit"), each(&events, "died", "unit")), (vec![json!("wolf")], vec![]));
@@ -338,4 +338,42 @@ fn a_hook_that_runs_during_a_use_still_finds_who_evaded() {
     let bout = Bout::scripted(json!({"ability": [swing], "skill": [{"Id": "count"}]}), &[("count.lua", count)]);
     let mut bout = bout.turns([unit("user", &["it"])], [dummy().skill("count"), dummy()]);
     assert_eq!(each(&bout.dice(20, &[19, 2]).uses("it", &[D1, D2]), "log", "text"), ["2"]);
+}
+
+#[test]
+fn a_move_ends_in_a_trap_that_holds_or_fells_and_goes_on_through_any_other() {
+    for (damage, effect, end) in [(1, json!("rooted"), 4.0), (100, Value::Null, 4.0), (1, Value::Null, 0.0)] {
+        let trap = json!({"type": "trap_spawner", "damage": damage, "effect": effect, "triggers": 2});
+        let mut bout = Bout::of_affect(trap).real_time([user()], foes([(8.0, 0.0), (9.0, 9.0)]));
+        bout.step(|game| game.cast(A1, "it", &[], Some(Point::new(4.0, 0.5)))).unwrap();
+        let events = bout.step(|game| game.move_unit(D1, Point::new(0.0, 0.0))).unwrap();
+        assert_eq!((amounts(&events, "damaged").len(), bout.unit(D1).position), (1, Some(Point::new(end, 0.0))));
+    }
+}
+
+#[test]
+fn a_beam_that_is_turned_on_an_ally_hits_that_ally() {
+    let content =
+        json!({"ability": [{"Id": "it", "Affects": [{"type": "laser", "damage": 10}]}], "skill": [{"Id": "daze"}]});
+    let daze = "return { modify_targets = function(self, ctx) return { ctx:allies()[2] } end }";
+    let team = [unit("user", &["it"]).skill("daze").at(0.0, 0.0), dummy().at(0.0, 3.0), dummy().at(0.0, 5.0)];
+    let mut bout = Bout::scripted(content, &[("daze.lua", daze)]).turns(team, foes([(4.0, 0.0)]));
+    bout.uses("it", &[D1]);
+    assert_eq!(bout.healths(), [100.0, 90.0, 100.0, 100.0]);
+}
+
+#[test]
+fn an_option_says_what_it_does_and_whom_it_hits() {
+    let blast = json!({"Description": "Burns {radius} m.", "Damage": 5, "DamageType": "magical", "Radius": 3, "Team": "either", "ManaCost": 1});
+    let option = support::json(&Bout::of_ability(blast).against(dummy()).decision().options[0]);
+    let shown = ["description", "shape", "radius", "hits_allies", "refusal_code"].map(|key| option[key].clone());
+    assert_eq!(json!(shown), json!(["Burns 3 m.", "circle", 3.0, true, "cost"]));
+}
+
+#[test]
+fn double_damage_on_a_crit_is_pointed_out_where_it_would_double_nothing() {
+    let ability =
+        json!({"Id": "it", "RollsToHit": true, "OnCrit": "double_damage", "Affects": [{"type": "melee", "damage": 1}]});
+    let found = format!("{:?}", mods(&json!({"ability": [ability]}), &[]).load().diagnostics());
+    assert!(found.contains("`OnCrit` is for the ability's own `Damage`"), "{found}");
 }

@@ -145,7 +145,7 @@ impl Bout {
 
     #[track_caller]
     pub fn walks(&mut self, x: f64, y: f64) -> Vec<Value> {
-        self.decide(Choice::Move { to: Point::new(x, y) }).unwrap()
+        self.decide(Choice::move_to(Point::new(x, y))).unwrap()
     }
 
     #[track_caller]
@@ -185,12 +185,12 @@ impl Bout {
     }
 
     pub fn healths(&mut self) -> Vec<f64> {
-        self.view().units.iter().map(|unit| unit.health.0).collect()
+        self.view().units.iter().map(|unit| unit.health.current).collect()
     }
 
     /// "Bleeding 2", for each buff.
     #[track_caller]
     pub fn buffs(&mut self, place: Place) -> Vec<String> {
-        self.unit(place).buffs.iter().map(|(name, stacks)| format!("{name} {stacks}")).collect()
+        self.unit(place).buffs.iter().map(|buff| format!("{} {}", buff.name, buff.stacks)).collect()
     }
 }

@@ -143,7 +143,7 @@ fn roots_and_inverted_controls_act_on_movement() {
         let bout = Bout::of(json!({"ability": [giving("it", json!({"Behavior": buff}))]}));
         let mut bout = bout.turns([unit("me", &["it"]).at(1.0, 1.0)], [dummy()]);
         bout.uses("it", &[]);
-        bout.decide(Choice::Move { to: Point::new(3.0, 0.0) }).map(|_| bout.unit(A1).position.unwrap())
+        bout.decide(Choice::move_to(Point::new(3.0, 0.0))).map(|_| bout.unit(A1).position.unwrap())
     };
     assert_eq!(moved("rooted"), Err("movement".into()));
     assert_eq!(moved("inverted_controls"), Ok(Point::new(-1.0, 2.0)));

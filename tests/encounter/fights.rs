@@ -128,7 +128,7 @@ fn a_paused_fight_takes_a_reload_and_keeps_its_state() {
     for _ in 0..7 {
         game.decide(&Choice::Pass).unwrap();
     }
-    assert_eq!(game.fight().unwrap().units[1].health.0, 71.0, "a blow that is no longer defined never lands");
+    assert_eq!(game.fight().unwrap().units[1].health.current, 71.0, "a blow that is no longer defined never lands");
 }
 
 #[test]

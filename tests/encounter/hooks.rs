@@ -27,7 +27,7 @@ fn a_hook_changes_each_step() {
     let after = |hooks: &str, on_user| {
         let mut bout = with_hooks(hooks, on_user);
         bout.uses("it", &[D1]);
-        (bout.healths()[1..].to_vec(), bout.unit(A1).mana.0, bout.buffs(D1).len())
+        (bout.healths()[1..].to_vec(), bout.unit(A1).mana.current, bout.buffs(D1).len())
     };
     let cases = [
         ("", true, [92.0, 100.0], 6.0, 1),
@@ -112,7 +112,7 @@ fn a_character_may_have_its_own_policy_and_a_faulty_one_gives_way() {
         let mut game = bout.engine.open(&mut bout.session);
         game.decide(&Choice::Auto).unwrap();
         let problems = support::problems(&game.take_events()).len();
-        (game.fight().unwrap().units[1].health.0, problems)
+        (game.fight().unwrap().units[1].health.current, problems)
     };
     assert_eq!(fought("{ ability = 'weak', target = ctx:enemies()[1] }"), (99.0, 0));
     assert_eq!(fought("nil"), (100.0, 0));

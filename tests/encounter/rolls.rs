@@ -155,7 +155,7 @@ fn quirks_go_by_the_range_type() {
 
 #[test]
 fn a_charge_takes_a_turn_and_serves_one_use() {
-    let charge = || Choice::Charge { ability: "it".into() };
+    let charge = || Choice::charge("it");
     let mut needed =
         Bout::of_ability(json!({"Damage": 10, "DamageType": "ranged", "NeedsCharge": true})).against(dummy());
     for _ in 0..2 {
@@ -213,7 +213,7 @@ fn a_block_is_offered_against_what_can_be_blocked_once_a_round() {
     assert_eq!((asked.unit.place(), asked.threat.unwrap().ability.as_str()), (Some(D1), "slash"));
     assert_eq!(bout.decide(Choice::Sneak).unwrap_err(), "reaction");
     assert_eq!(each(&bout.uses("block", &[]), "reacted", "blocked"), [true]);
-    assert_eq!((bout.unit(D1).health.0, bout.unit(D1).energy.0, bout.buffs(D1).len()), (93.0, 4.0, 0));
+    assert_eq!((bout.unit(D1).health.current, bout.unit(D1).energy.current, bout.buffs(D1).len()), (93.0, 4.0, 0));
     assert_eq!(amounts(&bout.uses("slash", &[D1]), "damaged"), [10.0]);
     bout.passes(2);
     bout.uses("slash", &[D1]);

@@ -59,7 +59,7 @@ fn a_refused_choice_says_why_and_costs_nothing() {
     for (targets, code) in cases {
         assert_eq!(bout.attempt("it", targets).unwrap_err(), code, "{targets:?}");
     }
-    assert_eq!(bout.decide(Choice::Move { to: Point::new(5.1, 0.0) }).unwrap_err(), "movement");
+    assert_eq!(bout.decide(Choice::move_to(Point::new(5.1, 0.0))).unwrap_err(), "movement");
     assert_eq!(bout.session.save_to_string(), before);
     bout.uses("it", &[D2, D3]);
     assert_eq!(bout.healths(), [100.0, 100.0, 90.0, 90.0, 100.0, 100.0]);
@@ -88,7 +88,7 @@ fn costs_are_paid_from_each_pool_but_never_the_last_health() {
     assert_eq!(bout.decision().options[0].ap_shown, Some(9.0));
     bout.uses("it", &[]);
     let me = bout.unit(A1);
-    assert_eq!([me.health.0, me.mana.0, me.energy.0], [5.0, 6.0, 7.0]);
+    assert_eq!([me.health.current, me.mana.current, me.energy.current], [5.0, 6.0, 7.0]);
     for poor in [user(5.0, 4.0, 3.0), user(6.0, 3.0, 3.0), user(6.0, 4.0, 2.0)] {
         assert_eq!(costly(poor).attempt("it", &[]).unwrap_err(), "cost");
     }
@@ -102,7 +102,7 @@ fn energy_returns_by_the_ruleset() {
         let mut bout = bout.turns([unit("me", &["it"]).stat("Energy", 5.0)], [dummy()]);
         bout.uses("it", &[]);
         bout.passes(1);
-        bout.unit(A1).energy.0
+        bout.unit(A1).energy.current
     };
     assert_eq!(
         [json!({}), json!({"EnergyPerTurn": 2}), json!({"EnergyAsActionPoints": true})].map(next_turn),

@@ -91,3 +91,16 @@ fn a_seed_header_fixes_the_seed() {
     assert_eq!(played(""), played("--seed 5"));
     assert_ne!(played(""), played("--seed 6"));
 }
+
+#[test]
+fn a_run_is_taken_up_by_the_scene_that_it_began_in_or_is_in_now() {
+    let engine =
+        camp(&[("leave", "", "switch_scene woods"), ("fork", "scene: woods", "select Left?\noption Yes")]).load();
+    for scene in ["camp", "woods"] {
+        let mut session = Session::new(1);
+        engine.open(&mut session).start_scene("camp").unwrap();
+        let mut game = engine.open(&mut session);
+        assert!(matches!(game.start_scene(scene).unwrap(), Progress::Choice { .. }));
+        assert!(texts(&game.take_events()).is_empty(), "{scene}");
+    }
+}

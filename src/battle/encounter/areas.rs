@@ -2,16 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::geometry::SLACK;
 use super::using::Use;
 use super::{Area, Casting};
 use crate::Id;
 use crate::battle::{Arg, Call, Role, Stage};
-use crate::content::{AreaShape, Data, Hook, Kind, Team};
+use crate::content::{AreaShape, Data, Hook, Kind, Prevented, Team};
 use crate::event::{Cause, Event, Point};
 use crate::world::Micros;
 
 /// Pieces of trail that one move may leave, however far it goes.
 const MOST_PIECES: usize = 64;
+/// Traps at which one move may be stopped. Any further ones go off when it has ended.
+const MOST_HALTS: usize = 8;
 
 /// What an area is to be like.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -117,12 +120,44 @@ impl Stage<'_> {
         self.remove_zones(|_| true);
     }
 
-    /// Puts a unit somewhere, by its own steps or another's push. It meets what lies on the way.
+    /// Puts a unit somewhere, by its own steps or another's push. It meets what lies on the way, and stays in a trap that
+    /// fells, holds or moves it.
     pub fn displace(&mut self, unit: u32, to: Point) {
-        let to = to.on_the_field();
+        let is_held = |stage: &Self| {
+            [Prevented::Movement, Prevented::Actions]
+                .map(|what| stage.world.entity(unit).prevented_by(stage.cx.content, what).is_some())
+        };
+        let (to, held_before, mut met) = (to.on_the_field(), is_held(self), Vec::new());
+        for _ in 0..MOST_HALTS {
+            let Some(halt) = self.next_trap(unit, to, &met).filter(|halt| halt.distance(to) > SLACK) else { break };
+            self.cover_ground(unit, halt, &mut met);
+            if !self.is_standing(unit) || is_held(self) != held_before || self.position(unit) != Some(halt) {
+                return;
+            }
+        }
+        self.cover_ground(unit, to, &mut met);
+    }
+
+    /// Where on its way a unit is deepest in the first trap that it has not `met`.
+    fn next_trap(&self, unit: u32, to: Point, met: &[u64]) -> Option<Point> {
+        let from = self.position(unit)?;
+        let traps = self.field().zones.iter().filter(|zone| {
+            zone.placement.triggers.is_some()
+                && !met.contains(&zone.group)
+                && self.is_on_team(zone.owner, unit, zone.placement.team)
+        });
+        traps
+            .filter_map(|zone| zone.placement.area.deepest_between(from, to))
+            .min_by(|a, b| from.distance(*a).total_cmp(&from.distance(*b)))
+    }
+
+    /// One straight stretch of a move. `met` has the groups of areas that the move has sprung so far.
+    fn cover_ground(&mut self, unit: u32, to: Point, met: &mut Vec<u64>) {
         let from = self.body_mut(unit).and_then(|body| body.position.replace(to));
         self.world.revision += 1;
-        self.tell(|stage| Event::Moved { unit: stage.world.unit_ref(unit), from, to });
+        if from != Some(to) {
+            self.tell(|stage| Event::Moved { unit: stage.world.unit_ref(unit), from, to });
+        }
         let Some(from) = from else { return };
         self.lay_trails(unit, to);
         let groups: Vec<u64> = self
@@ -133,10 +168,12 @@ impl Stage<'_> {
             .map(|zone| zone.group)
             .collect();
         // A trap that was laid under a unit's feet goes off at its first step.
-        self.spring(unit, |zone| {
+        let sprung = self.spring(unit, |zone| {
             (zone.placement.triggers.is_some() || !groups.contains(&zone.group))
+                && !met.contains(&zone.group)
                 && zone.placement.area.crossed_by(from, to)
         });
+        met.extend(sprung);
     }
 
     fn lay_trails(&mut self, unit: u32, to: Point) {
@@ -165,7 +202,8 @@ impl Stage<'_> {
         self.spring(unit, |zone| zone.placement.area.covers(position));
     }
 
-    fn spring(&mut self, unit: u32, catches: impl Fn(&Zone) -> bool) {
+    /// Gives the groups of the areas that caught the unit.
+    fn spring(&mut self, unit: u32, catches: impl Fn(&Zone) -> bool) -> Vec<u64> {
         let mut caught: Vec<Zone> = Vec::new();
         for zone in self
             .field()
@@ -175,7 +213,7 @@ impl Stage<'_> {
         {
             caught.extend(caught.iter().all(|earlier| earlier.group != zone.group).then(|| zone.clone()));
         }
-        for zone in caught {
+        for zone in &caught {
             // An earlier area may have felled the unit, or used this one up.
             let is_standing = self.is_standing(unit);
             let Some(live) = self.field_mut().zones.iter_mut().find(|live| live.number == zone.number && is_standing)
@@ -184,13 +222,14 @@ impl Stage<'_> {
             };
             live.placement.triggers = live.placement.triggers.map(|left| left.saturating_sub(1));
             self.tell(|stage| Event::AreaTriggered {
-                cause: stage.zone_cause(&zone),
+                cause: stage.zone_cause(zone),
                 area: zone.number,
                 target: stage.world.unit_ref(unit),
             });
             self.remove_zones(|zone| zone.placement.triggers == Some(0));
-            self.fire(&zone, unit);
+            self.fire(zone, unit);
         }
+        caught.iter().map(|zone| zone.group).collect()
     }
 
     fn fire(&mut self, zone: &Zone, unit: u32) {

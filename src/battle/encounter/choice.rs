@@ -44,6 +44,7 @@ impl UnitRef {
 #[non_exhaustive]
 pub enum Choice {
     /// Uses an ability, or reacts with one.
+    #[non_exhaustive]
     Use {
         /// Its id.
         ability: Id,
@@ -55,11 +56,13 @@ pub enum Choice {
         aim: Option<Point>,
     },
     /// Spends the turn charging an ability.
+    #[non_exhaustive]
     Charge {
         /// Its id.
         ability: Id,
     },
     /// Walks to a point, within what is left of the turn's movement. The turn goes on.
+    #[non_exhaustive]
     Move {
         /// Where to.
         to: Point,
@@ -81,6 +84,16 @@ impl Choice {
     /// Uses an ability at a point.
     pub fn aimed(id: &str, aim: Point) -> Choice {
         Choice::Use { ability: id.into(), targets: Vec::new(), aim: Some(aim) }
+    }
+
+    /// Spends the turn charging an ability.
+    pub fn charge(id: &str) -> Choice {
+        Choice::Charge { ability: id.into() }
+    }
+
+    /// Walks to a point.
+    pub fn move_to(to: Point) -> Choice {
+        Choice::Move { to }
     }
 }
 

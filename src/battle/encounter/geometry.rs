@@ -75,6 +75,13 @@ impl Area {
         })
     }
 
+    /// The point of a straight path that is nearest to its centre, if it covers that.
+    pub fn deepest_between(&self, from: Point, to: Point) -> Option<Point> {
+        let direction = from.direction_to(to)?;
+        let nearest = from.plus(direction, self.at?.minus(from).dot(direction).clamp(0.0, from.distance(to)));
+        self.covers(Some(nearest)).then_some(nearest)
+    }
+
     /// Its spread, if its shape has one.
     pub fn opening(&self) -> Option<f64> {
         self.shape.runs_from_the_user().then_some(self.spread)

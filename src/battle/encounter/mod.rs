@@ -23,13 +23,14 @@ pub(crate) use choice::{point_data, point_of};
 pub(crate) use geometry::Area;
 use serde::{Deserialize, Serialize};
 pub(crate) use summons::Arrival;
-pub use view::{AbilityOption, AreaView, Decision, FightView, Threat, UnitView};
+pub use view::{AbilityOption, AreaView, BuffView, Decision, FightView, PoolView, Threat, UnitView};
 
 use self::areas::{Trail, Zone};
 use self::using::Use;
 use super::Stage;
 use crate::Id;
 use crate::content::Data;
+use crate::content::Team;
 use crate::event::{Mode, Point};
 use crate::world::Micros;
 
@@ -65,6 +66,8 @@ pub(crate) struct Casting {
     pub named: Option<Vec<u32>>,
     /// Those who were missed, saved or blocked. No area reaches them.
     pub evaded: Vec<u32>,
+    /// The ability's team, and those outside it on whom a hook has turned the ability. They count as that team.
+    pub strays: (Team, Vec<u32>),
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -95,7 +95,9 @@ impl Stage<'_> {
 
     /// Records the outcome and the totals, if the encounter is decided.
     fn conclude(&mut self) -> bool {
-        let first_spent = |stage: &Self| stage.standing().find(|&unit| !stage.is_standing(unit));
+        // A unit whose mod is gone has no health, and that must decide nothing.
+        let is_void = self.field().step == Step::Stopped && self.dormant_fighter().is_some();
+        let first_spent = |stage: &Self| stage.standing().find(|&unit| !stage.is_standing(unit) && !is_void);
         while let Some(unit) = first_spent(self) {
             self.fell_if_spent(unit);
         }
@@ -107,6 +109,7 @@ impl Stage<'_> {
         let out_of_rounds =
             field.step == Step::RoundStart && field.round >= self.rules.max_rounds && !self.fight().real_time;
         let outcome = match (totals[0] > 0.0, totals[1] > 0.0) {
+            _ if is_void => Outcome::Draw,
             (true, true) if !out_of_rounds && field.step != Step::Stopped => return false,
             (true, false) => Outcome::Win,
             (false, true) => Outcome::Loss,
@@ -116,6 +119,11 @@ impl Stage<'_> {
         let battle = self.fight_mut();
         (battle.outcome, battle.totals) = (outcome, totals);
         true
+    }
+
+    /// The character of a unit that is still in the fight, and that no loaded mod defines.
+    pub fn dormant_fighter(&self) -> Option<&crate::Id> {
+        self.world.entities.iter().find(|entity| !entity.dead && entity.is_dormant(self.cx.content))?.character.as_ref()
     }
 
     /// Calls the fight off. With both sides standing, it is a draw.

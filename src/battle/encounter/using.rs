@@ -242,7 +242,10 @@ impl Stage<'_> {
                 _ => continue,
             };
             let named = (using.certain || self.fight().casual).then(|| targets.clone());
-            let casting = Casting { aim: using.aim, sneaking: using.sneaking, named, evaded: using.evaded.clone() };
+            let strays =
+                using.reached.iter().copied().filter(|&unit| !self.is_on_team(using.user, unit, ability.team()));
+            let (strays, evaded) = ((ability.team(), strays.collect()), using.evaded.clone());
+            let casting = Casting { aim: using.aim, sneaking: using.sneaking, named, evaded, strays };
             let outer = std::mem::replace(&mut self.field_mut().casting, casting);
             let call = Call { code, hook: Hook::OnUse, owner: using.user, role: Role::Ability(index) };
             self.call(call, &[Arg::Data(&Data::list(targets.into_iter().map(Data::Entity)))]);

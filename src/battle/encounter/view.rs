@@ -6,6 +6,7 @@ use super::offers::Offer;
 use super::{Area, Step};
 use crate::Id;
 use crate::battle::Stage;
+use crate::content::{Entry, Team};
 use crate::event::{Point, UnitRef};
 use crate::world::Pool;
 
@@ -32,12 +33,12 @@ pub struct UnitView {
     pub unit: UnitRef,
     /// False once it has fallen or been dismissed.
     pub standing: bool,
-    /// Health left, and the most that it can have.
-    pub health: (f64, f64),
-    /// Mana left, and the most that it can have.
-    pub mana: (f64, f64),
-    /// Energy left, and the most that it can have.
-    pub energy: (f64, f64),
+    /// Its health.
+    pub health: PoolView,
+    /// Its mana.
+    pub mana: PoolView,
+    /// Its energy.
+    pub energy: PoolView,
     /// What is left of its barrier.
     pub barrier: f64,
     /// Where it stands.
@@ -48,8 +49,30 @@ pub struct UnitView {
     pub sneaking: bool,
     /// Whether it is a decoy.
     pub decoy: bool,
-    /// The names of its active buffs that are not passives, each with its stacks.
-    pub buffs: Vec<(Id, u32)>,
+    /// Its active buffs that are not passives.
+    pub buffs: Vec<BuffView>,
+}
+
+/// A unit's health, mana or energy.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PoolView {
+    /// What is left.
+    pub current: f64,
+    /// The most that it can have.
+    pub max: f64,
+}
+
+/// One buff of a [`UnitView`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct BuffView {
+    /// Its id.
+    pub buff: Id,
+    /// What players see.
+    pub name: Id,
+    /// Its active stacks.
+    pub stacks: u32,
 }
 
 /// One area of a [`FightView`].
@@ -112,6 +135,8 @@ pub struct Threat {
     pub name: Id,
     /// Whom it would hit.
     pub target: UnitRef,
+    /// The damage that middling rolls would deal, before any reduction.
+    pub damage: f64,
 }
 
 /// One ability in a [`Decision`].
@@ -122,8 +147,12 @@ pub struct AbilityOption {
     pub ability: Id,
     /// What players see.
     pub name: Id,
+    /// What players read of it.
+    pub description: String,
     /// Why it cannot be used now.
     pub refusal: Option<String>,
+    /// The same for a program: `cooldown`, `cost`, `range` and so on.
+    pub refusal_code: Option<Id>,
     /// The units that it could be aimed at.
     pub targets: Vec<UnitRef>,
     /// How many of them may be named; 0 if it picks its own.
@@ -140,6 +169,8 @@ pub struct AbilityOption {
     pub radius: f64,
     /// A cone's angle in degrees, or a line's width in metres.
     pub spread: Option<f64>,
+    /// Whether it deals damage over an area that allies are not spared from.
+    pub hits_allies: bool,
     /// The health that it costs.
     pub health_cost: f64,
     /// The mana that it costs.
@@ -190,12 +221,16 @@ impl Stage<'_> {
 
     fn unit_view(&self, unit: u32) -> UnitView {
         let (entity, body, content) = (self.world.entity(unit), &self.field().bodies[unit as usize], self.cx.content);
-        let [health, mana, energy] =
-            [Pool::Health, Pool::Mana, Pool::Energy].map(|pool| (entity.pool(pool), entity.pool_size(pool)));
+        let [health, mana, energy] = [Pool::Health, Pool::Mana, Pool::Energy]
+            .map(|pool| PoolView { current: entity.pool(pool), max: entity.pool_size(pool) });
         let active = || entity.buffs.iter().filter(|held| held.active_stacks() > 0);
         let buffs = active()
             .filter(|held| !held.passive)
-            .map(|held| (self.world.buff_name(content, held), held.active_stacks()))
+            .map(|held| BuffView {
+                buff: held.buff.clone(),
+                name: self.world.buff_name(content, held),
+                stacks: held.active_stacks(),
+            })
             .collect();
         let (standing, barrier) = (!entity.dead, active().fold(0.0, |sum, held| sum + held.barrier));
         UnitView {
@@ -231,6 +266,7 @@ impl Stage<'_> {
                         ability,
                         name,
                         target: self.world.unit_ref(target),
+                        damage: attack.map_or(0.0, |attack| self.outlook(attacker, attack).damage),
                     }),
                 )
             }
@@ -252,6 +288,8 @@ impl Stage<'_> {
             ability: ability.head.id().clone(),
             name: ability.head.name.clone(),
             refusal: offer.refusal.as_ref().map(|refused| refused.message().to_owned()),
+            refusal_code: offer.refusal.as_ref().and_then(|refused| refused.code()).map(Id::from),
+            description: ability.description_in(&self.cx.content.locales, &self.cx.content.language),
             targets: offer.targets.iter().map(|&target| self.world.unit_ref(target)).collect(),
             target_count: if ability.picks_own_targets() || ability.reaction { 0 } else { ability.target_count },
             aimed: ability.is_aimed(),
@@ -260,6 +298,7 @@ impl Stage<'_> {
             shape: area.map(|area| area.shape.name().into()),
             radius: ability.radius.0,
             spread: area.and_then(|area| area.opening()),
+            hits_allies: area.is_some() && outlook.damage > 0.0 && ability.team() != Team::Enemy,
             health_cost,
             mana_cost,
             energy_cost,

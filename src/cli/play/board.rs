@@ -1,6 +1,6 @@
 //! Draws a paused fight: the field from above, the units, and the choices.
 
-use skillforge::{AbilityOption, Decision, FightView, Point, Side, UnitRef, UnitView};
+use skillforge::{AbilityOption, BuffView, Decision, FightView, Point, PoolView, Side, UnitRef, UnitView};
 
 use crate::cli::encounter_text::point;
 use crate::cli::event_text::unit;
@@ -18,8 +18,9 @@ pub fn show(view: &FightView, decision: &Decision) {
     say("");
     if let Some(threat) = &decision.threat {
         let (attacker, target) = (unit(&threat.attacker), unit(&threat.target));
+        let harm = if threat.damage > 0.0 { format!(" for ~{}", number(threat.damage, 0)) } else { String::new() };
         say(format!(
-            "{attacker}'s {} is about to hit {target}. Does {} react?",
+            "{attacker}'s {} is about to hit {target}{harm}. Does {} react?",
             paint(BOLD, &threat.name),
             unit(&decision.unit)
         ));
@@ -37,23 +38,31 @@ pub fn show(view: &FightView, decision: &Decision) {
     say(paint(
         DIM,
         match decision.threat {
-            Some(_) => "  A number, p to let it land, or Enter to leave it to the unit.",
+            Some(_) => "  A number, p to let it land, ? for what each does, or Enter to leave it to the unit.",
             None => "  A number and targets, m move, c charge, s sneak, p pass, Enter auto, ? help, q quit.",
         },
     ));
 }
 
+/// What each of the options does, in its own words.
+pub fn describe(decision: &Decision) {
+    let row = |(index, option): (usize, &AbilityOption)| {
+        vec![format!("{index}."), paint(BOLD, &option.name), paint(PLAIN, &option.description)]
+    };
+    table(2, "><<", &(1..).zip(&decision.options).map(row).collect::<Vec<_>>());
+}
+
 fn roster_row(view: &UnitView) -> Vec<String> {
-    let (left, most) = view.health;
+    let (left, most) = (view.health.current, view.health.max);
     let share = left / most;
-    let pool = |name: &str, (left, most): (f64, f64)| {
-        (most > 0.0).then(|| format!("{name} {}/{}", number(left, 0), number(most, 0)))
+    let pool = |name: &str, pool: PoolView| {
+        (pool.max > 0.0).then(|| format!("{name} {}/{}", number(pool.current, 0), number(pool.max, 0)))
     };
     let pools: Vec<String> = [pool("mana", view.mana), pool("energy", view.energy)].into_iter().flatten().collect();
     let buffs = view
         .buffs
         .iter()
-        .map(|(name, stacks)| if *stacks > 1 { format!("{name} ×{stacks}") } else { name.to_string() });
+        .map(|BuffView { name, stacks, .. }| if *stacks > 1 { format!("{name} ×{stacks}") } else { name.to_string() });
     let marks = [
         (view.barrier > 0.0).then(|| format!("barrier {}", number(view.barrier, 0))),
         view.sneaking.then(|| "sneaking".to_owned()),
@@ -86,6 +95,8 @@ fn option_row((index, option): (usize, &AbilityOption)) -> Vec<String> {
         amount(option.damage.round(), "~", "damage"),
         amount(option.healing.round(), "~", "healing"),
         option.range.and_then(|range| amount(range, "", "m")),
+        option.shape.as_ref().and_then(|shape| amount(option.radius, &format!("{shape} of "), "m")),
+        option.hits_allies.then(|| "hits allies too".to_owned()),
         amount(option.health_cost, "", "health"),
         amount(option.mana_cost, "", "mana"),
         amount(option.energy_cost, "", "energy"),
@@ -105,7 +116,7 @@ fn option_row((index, option): (usize, &AbilityOption)) -> Vec<String> {
     vec![paint(plain, format!("{index}.")), paint(strong, &option.name), paint(plain, facts), paint(plain, whom)]
 }
 
-/// Draws nothing for a fight without positions. Of units that share a cell, the one whose turn it is shows.
+/// Draws nothing for a fight without positions. Of units that share a cell, the one whose turn it is shows, with a `+`.
 fn map(view: &FightView, acting: &UnitRef) {
     let placed: Vec<(&UnitView, Point)> =
         view.units.iter().filter(|unit| unit.standing).filter_map(|unit| Some((unit, unit.position?))).collect();
@@ -122,9 +133,11 @@ fn map(view: &FightView, acting: &UnitRef) {
         let draw = |column: usize| {
             let here = placed.iter().filter(|(_, at)| cell(*at) == (column, row)).map(|(unit, _)| &unit.unit);
             let centre = Point::new(left + column as f64 * scale, y);
+            let is_shared = here.clone().count() > 1;
+            let label = |unit| format!("{:<3}", tag(unit) + if is_shared { "+" } else { "" });
             match here.max_by_key(|unit| *unit == acting) {
-                Some(unit) if unit == acting => paint(side_style(unit.side).invert(), format!("{:<3}", tag(unit))),
-                Some(unit) => paint(side_style(unit.side).bold(), format!("{:<3}", tag(unit))),
+                Some(unit) if unit == acting => paint(side_style(unit.side).invert(), label(unit)),
+                Some(unit) => paint(side_style(unit.side).bold(), label(unit)),
                 None if view.areas.iter().any(|area| area.covers(centre)) => paint(BAD, "~  "),
                 None => paint(DIM, "·  "),
             }

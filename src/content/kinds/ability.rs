@@ -156,7 +156,7 @@ impl Ability {
             }
         }
         let untyped_on_purpose = self.damage_type.take_if(|name| name.eq_ignore_ascii_case("none")).is_some();
-        let deals_damage = self.damage.is_some() || self.crit_damage.is_some() || self.charged_damage.is_some();
+        let deals_damage = self.deals_damage();
         if deals_damage && self.damage_type.is_none() {
             let hint =
                 "such a hit skips damage reduction and armour: set `DamageType` to `physical`, `magical` or `ranged`";
@@ -200,6 +200,11 @@ impl Ability {
         for affect in &self.affects {
             self.cooldown_ms.0 = self.cooldown_ms.0.max(affect.cooldown_ms.0);
         }
+    }
+
+    /// Whether it has a damage formula of its own.
+    pub fn deals_damage(&self) -> bool {
+        self.damage.is_some() || self.crit_damage.is_some() || self.charged_damage.is_some()
     }
 
     pub fn team(&self) -> Team {

@@ -2,9 +2,14 @@
 
 use std::time::Duration;
 
+use super::entities::finite;
 use super::{Game, micros_of};
 use crate::battle::{Fight, Stage};
 use crate::{BattleReport, Choice, Diagnostic, FightView, Matchup, Place, Point, Result};
+
+fn check_finite(points: impl IntoIterator<Item = Point>) -> Result<()> {
+    points.into_iter().flat_map(|point| [point.x, point.y]).try_for_each(|metres| finite(metres).map(drop))
+}
 
 /// Battles. A method that can end a fight gives its report when it does.
 impl Game<'_> {
@@ -48,7 +53,15 @@ impl Game<'_> {
                 "a turn-based fight takes `decide`; a real-time one takes `cast`, `move_unit` and `advance_fight`",
             ));
         }
-        let ended = self.play().in_fight(act)?;
+        let ended = self.play().in_fight(|stage| match stage.dormant_fighter() {
+            Some(id) => {
+                let error = Diagnostic::error(format!("this fight cannot go on, as no loaded mod defines `{id}`"));
+                Err(error
+                    .with_code("dormant")
+                    .with_hint("bring that character back, or stop the fight, which is a draw"))
+            }
+            None => act(stage),
+        })?;
         Ok(self.report(ended))
     }
 
@@ -63,6 +76,11 @@ impl Game<'_> {
     /// # Errors
     /// If the choice is refused, with the reason and a code such as `range`, `cost` or `cooldown`. It costs nothing.
     pub fn decide(&mut self, choice: &Choice) -> Result<Option<BattleReport>> {
+        match choice {
+            Choice::Use { aim, .. } => check_finite(*aim)?,
+            Choice::Move { to } => check_finite([*to])?,
+            _ => {}
+        }
         // A reload can take a decision away, for example by stunning whoever had to make it.
         self.in_fight(Some(false), |stage| {
             if matches!(choice, Choice::Auto | Choice::Pass) && !stage.awaits_decision() {
@@ -81,6 +99,7 @@ impl Game<'_> {
         targets: &[Place],
         aim: Option<Point>,
     ) -> Result<Option<BattleReport>> {
+        check_finite(aim)?;
         self.cast_with(user, ability, targets, aim, false)
     }
 
@@ -111,11 +130,13 @@ impl Game<'_> {
 
     /// In real time: moves a unit, which then faces the way that it went. It meets the traps on its path.
     pub fn move_unit(&mut self, unit: Place, to: Point) -> Result<Option<BattleReport>> {
+        check_finite([to])?;
         self.in_fight(Some(true), |stage| stage.steer(stage.unit_at(unit)?, to))
     }
 
     /// Turns a unit towards a point.
     pub fn face(&mut self, unit: Place, toward: Point) -> Result<()> {
+        check_finite([toward])?;
         let turn = |stage: &mut Stage<'_>| {
             let unit = stage.unit_at(unit)?;
             let direction = stage.position(unit).and_then(|from| from.direction_to(toward));
@@ -137,9 +158,10 @@ impl Game<'_> {
 
     /// Calls the fight off. With both sides standing it is a draw, and the end phase runs as ever.
     pub fn stop_fight(&mut self) -> Result<Option<BattleReport>> {
-        self.in_fight(None, |stage| {
+        let ended = self.play().in_fight(|stage| {
             stage.stop();
             Ok(())
-        })
+        })?;
+        Ok(self.report(ended))
     }
 }

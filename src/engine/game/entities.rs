@@ -6,7 +6,7 @@ use crate::content::Data;
 use crate::world::{Application, Pool, World};
 use crate::{Cause, Contribution, Diagnostic, Distribution, Formula, Id, Result, Roll, Value};
 
-fn finite(number: f64) -> Result<f64> {
+pub(super) fn finite(number: f64) -> Result<f64> {
     if number.is_finite() {
         Ok(number)
     } else {
@@ -15,6 +15,9 @@ fn finite(number: f64) -> Result<f64> {
 }
 
 /// Entities and buffs. This part needs no battle and no game loop.
+///
+/// A fight runs on copies, which these calls neither read nor change. If its ruleset has `RestoreAllies` off, the copies
+/// come home when it ends, and until then a change to one of its entities is refused with the code `busy`.
 impl Game<'_> {
     #[inline]
     fn read<T>(&mut self, who: &str, read: impl FnOnce(&World, u32) -> T) -> Result<T> {
@@ -27,6 +30,7 @@ impl Game<'_> {
     #[inline]
     fn on<T>(&mut self, who: &str, act: impl FnOnce(&mut Stage<'_>, u32) -> Result<T>) -> Result<T> {
         let mut play = self.play();
+        play.check_not_away(who)?;
         let index = play.entity(who)?;
         act(&mut play.stage(), index)
     }
@@ -167,7 +171,9 @@ impl Game<'_> {
     /// # Errors
     /// If it is refused, with a code such as `cooldown` or `cost`. A refusal costs nothing, and is also an event.
     pub fn use_ability(&mut self, who: &str, ability: &str, target: Option<&str>) -> Result<()> {
-        self.play().stage().use_outside_battle(who, ability, target)
+        let mut play = self.play();
+        [who].into_iter().chain(target).try_for_each(|who| play.check_not_away(who))?;
+        play.stage().use_outside_battle(who, ability, target)
     }
 
     /// Rolls a formula for an entity, or for nobody, in which case every stat is 0.

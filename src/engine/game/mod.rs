@@ -30,7 +30,6 @@ pub struct Game<'s> {
     dispatch: Dispatch,
     log: Log,
     clock: Option<Clock>,
-    host_plays: bool,
 }
 
 fn micros_of(time: Duration) -> Micros {
@@ -42,7 +41,7 @@ impl<'s> Game<'s> {
         let library = engine.library();
         let is_current = std::ptr::eq(session.bound.as_ptr(), Arc::as_ptr(&library.registry));
         let log = Log::new(true, library.registry.limits.events);
-        let mut game = Game { session, dispatch: Dispatch::new(library), log, clock: None, host_plays: false };
+        let mut game = Game { session, dispatch: Dispatch::new(library), log, clock: None };
         if !is_current {
             game.rebind();
         }
@@ -71,19 +70,18 @@ impl<'s> Game<'s> {
         let host = Host { content: &library.registry, scripts: &self.dispatch, log: &mut self.log };
         let mut play = Play { host, state: &mut self.session.state, rules: library.rules() };
         if let Some(clock) = &self.clock {
-            play.stage().advance_to(micros_of(clock()));
+            let reading = micros_of(clock());
+            let time = play.state.time_at(reading);
+            play.state.clock_read = Some(reading);
+            play.stage().advance_to(time);
         }
         play
     }
 
     fn run<T>(&mut self, act: impl FnOnce(&mut Runner<'_, '_>) -> T) -> T {
-        let (library, host_plays) = (self.dispatch.library.clone(), self.host_plays);
+        let library = self.dispatch.library.clone();
         let Play { host: Host { content, scripts, log }, state, rules } = self.play();
-        act(&mut Runner::new(
-            &mut Play { host: Host { content, scripts, log }, state, rules },
-            &library.scenarios,
-            host_plays,
-        ))
+        act(&mut Runner::new(&mut Play { host: Host { content, scripts, log }, state, rules }, &library.scenarios))
     }
 
     /// The session, for example to save it.
@@ -103,7 +101,9 @@ impl<'s> Game<'s> {
 
     /// The game's clock.
     pub fn now(&self) -> Duration {
-        Duration::from_micros(self.session.state.world.now.unsigned_abs())
+        let state = &self.session.state;
+        let now = self.clock.as_ref().map_or(state.world.now, |clock| state.time_at(micros_of(clock())));
+        Duration::from_micros(now.unsigned_abs())
     }
 
     /// Moves the clock to `now`, and settles all that has fallen due, in order. Time never goes back.

@@ -30,8 +30,9 @@ impl Game<'_> {
     }
 
     /// Has the encounters that scenarios start pause for the allies' decisions, instead of playing them by policy.
+    /// The session keeps this setting.
     pub fn play_scenario_fights(&mut self, play: bool) {
-        self.host_plays = play;
+        self.session.state.story.host_plays = play;
     }
 
     /// Runs one scenario action by itself, be it the engine's, a mod's or the host's.

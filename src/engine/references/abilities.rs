@@ -1,7 +1,7 @@
 //! Checks an ability against the rulesets and the buffs that it names.
 
 use super::Checker;
-use crate::content::{Ability, Item, RangeType, Ruleset};
+use crate::content::{Ability, Hook, Item, RangeType, Ruleset};
 use crate::diagnostic::nearest;
 use crate::{Diagnostic, Id};
 
@@ -10,6 +10,7 @@ impl Checker<'_> {
         self.ruleset_names(ability);
         self.melee_range(ability);
         self.effect_turns(ability);
+        self.crit_of_affects(ability);
     }
 
     /// An ability's damage type, armour mode, quirks and bands must be in some ruleset.
@@ -58,6 +59,16 @@ impl Checker<'_> {
                 Diagnostic::error(format!("`MinRange` ({}) is beyond the melee reach of {reach}", ability.min_range.0));
             self.diagnostics
                 .push(error.with_hint("give the ability a `MaxRange`").at(&ability.head.span.narrowed_to("MinRange")));
+        }
+    }
+
+    fn crit_of_affects(&mut self, ability: &Item<Ability>) {
+        let code = ability.on_crit.as_ref().and_then(|buff| self.registry.buffs.get(buff)?.head.code);
+        let shapes_damage = code.is_some_and(|code| self.registry.binding(code).hooks.has(Hook::ModifyDamageDealt));
+        if shapes_damage && !ability.affects.is_empty() && !ability.deals_damage() {
+            let warning = Diagnostic::warning("`OnCrit` is for the ability's own `Damage`, not for its `Affects`");
+            self.diagnostics
+                .push(warning.with_hint("move the amount to `Damage`").at(&ability.head.span.narrowed_to("OnCrit")));
         }
     }
 

@@ -128,7 +128,8 @@ impl Api<'_, '_, '_, '_> {
             return self.units(named.iter().copied().filter(|&unit| stage.is_standing(unit)));
         }
         let is_caught = |unit: u32| {
-            stage.is_on_team(owner, unit, team)
+            (stage.is_on_team(owner, unit, team)
+                || casting.is_some_and(|casting| casting.strays.0 == team && casting.strays.1.contains(&unit)))
                 && area.covers(stage.position(unit))
                 && casting.is_none_or(|casting| !casting.evaded.contains(&unit))
         };

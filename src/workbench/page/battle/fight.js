@@ -156,10 +156,14 @@ function offerButton(offer, isReaction, choose) {
   const facts = [
     ...amounts({ damage, healing }, "~"),
     ...amounts({ health: health_cost, mana: mana_cost, energy: energy_cost, m: range ?? 0 }),
+    offer.hits_allies && "hits allies too",
     !offer.ends_turn && !isReaction && "free",
   ];
   const note = refusal ?? facts.filter(Boolean).join(" · ");
-  return button([h("strong", {}, name), h("small", {}, note)], choose, { disabled: refusal !== null });
+  return button([h("strong", {}, name), h("small", {}, note)], choose, {
+    disabled: refusal !== null,
+    title: offer.description,
+  });
 }
 
 /**

@@ -53,7 +53,7 @@ export function mapView({ units, areas, decision }, { reach, offer, targets, pic
 
   /** @param {Unit} unit */
   function token(unit) {
-    const [{ x, y }, [health, most]] = [drawnAt(unit), unit.health];
+    const [{ x, y }, { current, max }] = [drawnAt(unit), unit.health];
     const isTarget = targets.some((target) => isSame(target, unit));
     const states = [
       unit.side,
@@ -81,7 +81,7 @@ export function mapView({ units, areas, decision }, { reach, offer, targets, pic
         class: "life",
         r: 14,
         pathLength: 1,
-        "stroke-dasharray": `${health / most || 0} 1`,
+        "stroke-dasharray": `${current / max || 0} 1`,
         transform: "rotate(-90)",
       }),
       svg("text", { class: "initial" }, unit.standing ? unit.slot : "✕"),

@@ -13,14 +13,14 @@ export const rosterView = (units) =>
 
 /** @param {Unit} unit */
 function unitRow(unit) {
-  const pools = Object.entries({ mana: unit.mana, energy: unit.energy }).filter(([, [, most]]) => most > 0);
+  const pools = Object.entries({ mana: unit.mana, energy: unit.energy }).filter(([, { max }]) => max > 0);
   const facts = [
     unit.position && `at ${number(unit.position.x, 1)}, ${number(unit.position.y, 1)}`,
-    ...pools.map(([pool, [left, most]]) => `${pool} ${number(left, 0)}/${number(most, 0)}`),
+    ...pools.map(([pool, { current, max }]) => `${pool} ${number(current, 0)}/${number(max, 0)}`),
     unit.barrier > 0 && `barrier ${number(unit.barrier, 0)}`,
     unit.sneaking && "sneaking",
   ];
-  const buffs = unit.buffs.map(([name, stacks]) =>
+  const buffs = unit.buffs.map(({ name, stacks }) =>
     h("span", { class: "badge", title: count(stacks, "stack") }, name, stacks > 1 && ` ×${stacks}`),
   );
   return h(
@@ -31,10 +31,10 @@ function unitRow(unit) {
       { class: "row" },
       h("span", { class: "slot" }, unit.slot),
       h("span", { class: "grow" }, unitName(unit)),
-      unit.health.map((part) => number(part, 0)).join(" / "),
+      `${number(unit.health.current, 0)} / ${number(unit.health.max, 0)}`,
     ),
     unit.standing && [
-      meter(unit.health[0], unit.health[1]),
+      meter(unit.health.current, unit.health.max),
       h("p", { class: "row quiet" }, facts.filter(Boolean).join(" · "), buffs),
     ],
   );
