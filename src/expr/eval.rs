@@ -32,9 +32,9 @@ impl Expr {
     pub fn roll(&self, env: &mut impl Env) -> Result<Roll> {
         let mut evaluation = Evaluation::new(self, env);
         evaluation.stats = Some(Vec::new());
-        let (value, bonus) = evaluation.with_bonus(&self.root)?;
-        let (value, stats) = (self.as_number(&value)?, evaluation.stats.unwrap_or_default());
-        Ok(Roll { value, dice: evaluation.thrown.into_vec(), bonus, stats })
+        let value = self.as_number(&evaluation.term(&self.root, 1.0)?)?;
+        let stats = evaluation.stats.unwrap_or_default();
+        Ok(Roll { value, dice: evaluation.thrown.into_vec(), bonus: evaluation.bonus, stats })
     }
 
     /// Whether the condition holds, and what each comparison in it compared.
@@ -51,7 +51,7 @@ impl Expr {
 
     /// How many dice a group throws, when `thrown` have been thrown already.
     pub(super) fn dice_count(&self, dice: &Dice, count: f64, thrown: usize) -> Result<u32> {
-        if count.floor().max(0.0) + thrown as f64 > f64::from(self.most_dice) {
+        if u64::from(count as u32) + thrown as u64 > u64::from(self.most_dice) {
             let message = format!("this is past the limit of {} dice in one roll", self.most_dice);
             return Err(Diagnostic::error(message).at(&self.place(&dice.at)));
         }
@@ -65,13 +65,14 @@ pub(super) struct Evaluation<'a, E> {
     thrown: Thrown,
     /// Dice asked for, which advantage does not double.
     counted: usize,
+    bonus: f64,
     stats: Option<Vec<StatRead>>,
     compared: Option<Vec<String>>,
 }
 
 impl<'a, E: Env> Evaluation<'a, E> {
     pub fn new(expr: &'a Expr, env: &'a mut E) -> Self {
-        Evaluation { expr, env, thrown: Thrown::new(), counted: 0, stats: None, compared: None }
+        Evaluation { expr, env, thrown: Thrown::new(), counted: 0, bonus: 0.0, stats: None, compared: None }
     }
 
     pub fn value(&mut self, node: &Node) -> Result<Value> {
@@ -83,12 +84,7 @@ impl<'a, E: Env> Evaluation<'a, E> {
         match node {
             Node::Constant(value) => Ok(value.clone()),
             Node::Name(name) => self.name(name).map_err(located(&name.at)),
-            Node::Dice(dice) => {
-                let count = number(&self.value(&dice.count)?).map_err(located(&dice.at))?;
-                let count = expr.dice_count(dice, count, self.counted)?;
-                self.counted += count as usize;
-                finite(dice.throw(count, self.env.random(), &mut self.thrown)).map_err(located(&dice.at))
-            }
+            Node::Dice(dice) => self.dice(dice),
             Node::Negative(inner, at) => match self.value(inner)? {
                 Value::Unset => Ok(Value::Unset),
                 value => number(&value).and_then(|number| finite(-number)).map_err(located(at)),
@@ -128,26 +124,46 @@ impl<'a, E: Env> Evaluation<'a, E> {
         }
     }
 
-    /// A value, and the sum of those of its terms that throw no dice.
-    fn with_bonus(&mut self, node: &Node) -> Result<(Value, f64)> {
+    /// As [`Evaluation::value`], and adds each term that throws no dice to the bonus.
+    fn term(&mut self, node: &Node, sign: f64) -> Result<Value> {
+        let before = self.thrown.len();
         match node {
+            Node::Constant(Value::Number(number)) => {
+                self.bonus += sign * number;
+                Ok(Value::Number(*number))
+            }
+            Node::Dice(dice) => {
+                let total = self.dice(dice);
+                self.bonus += if self.thrown.len() > before { sign * dice.bonus } else { 0.0 };
+                total
+            }
             Node::Chain(head, rest) if matches!(rest.first(), Some((Operator::Add | Operator::Subtract, ..))) => {
-                rest.iter().try_fold(self.with_bonus(head)?, |(sum, bonus), (operator, term, at)| {
-                    let (term, more) = self.with_bonus(term)?;
-                    let sum = operator.apply(&sum, &term).map_err(|error| error.at(&self.expr.place(at)))?;
-                    Ok((sum, if *operator == Operator::Add { bonus + more } else { bonus - more }))
-                })
+                let mut sum = self.term(head, sign)?;
+                for (operator, term, at) in rest {
+                    let term = self.term(term, if *operator == Operator::Add { sign } else { -sign })?;
+                    sum = operator.apply(&sum, &term).map_err(|error| error.at(&self.expr.place(at)))?;
+                }
+                Ok(sum)
             }
             _ => {
-                let (before, value) = (self.thrown.len(), self.value(node)?);
-                let bonus = match node {
-                    _ if self.thrown.len() == before => value.as_number().unwrap_or(0.0),
-                    Node::Dice(dice) => dice.bonus,
-                    _ => 0.0,
-                };
-                Ok((value, bonus))
+                let value = self.value(node)?;
+                self.bonus += sign * value.as_number().filter(|_| self.thrown.len() == before).unwrap_or(0.0);
+                Ok(value)
             }
         }
+    }
+
+    #[inline]
+    fn dice(&mut self, dice: &Dice) -> Result<Value> {
+        let expr = self.expr;
+        let located = |error: Diagnostic| error.at(&expr.place(&dice.at));
+        let count = match &dice.count {
+            Node::Constant(Value::Number(count)) => *count,
+            other => number(&self.value(other)?).map_err(located)?,
+        };
+        let count = expr.dice_count(dice, count, self.counted)?;
+        self.counted += count as usize;
+        finite(dice.throw(count, self.env.random(), &mut self.thrown)).map_err(located)
     }
 
     fn name(&mut self, name: &Name) -> Result<Value> {
