@@ -12,7 +12,8 @@ use skillforge::Engine;
 
 const SKILLS_PER_MOD: usize = 100;
 const SCRIPTS_PER_MOD: usize = 10;
-const RUNS: usize = 7;
+/// Each figure is from the best of this many, and the two sizes take turns, so that a busy moment spoils no ratio.
+const RUNS: usize = 11;
 
 const SCRIPT: &str = "local skill = {}
 
@@ -88,22 +89,24 @@ fn load_in_child(directory: &Path) -> (f64, f64) {
     (seconds.parse().unwrap(), megabytes.parse().unwrap())
 }
 
-/// Prints and gives the figures of the median run.
-fn measure(mods: usize) -> (f64, f64) {
-    let directory = tempfile::tempdir().unwrap();
-    (0..mods).for_each(|number| write_mod(directory.path(), number));
-    let mut runs: Vec<(f64, f64)> = (0..RUNS).map(|_| load_in_child(directory.path())).collect();
-    runs.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (seconds, megabytes) = runs[RUNS / 2];
-    let (skills, scripts) = (mods * SKILLS_PER_MOD, mods * SCRIPTS_PER_MOD);
-    println!("{mods} mods, {skills} skills, {scripts} scripts: {:.0} ms, peak {megabytes:.0} MB", seconds * 1e3);
-    (seconds, megabytes)
-}
-
 fn main() {
     if let Some(directory) = std::env::args().skip_while(|argument| argument != "--load").nth(1) {
         return load_once(&directory);
     }
-    let (tenth, full) = (measure(10), measure(100));
+    let mut sizes = [10, 100].map(|mods| {
+        let directory = tempfile::tempdir().unwrap();
+        (0..mods).for_each(|number| write_mod(directory.path(), number));
+        (mods, directory, (f64::MAX, 0.0))
+    });
+    for _ in 0..RUNS {
+        for (_, directory, best) in &mut sizes {
+            *best = std::cmp::min_by(*best, load_in_child(directory.path()), |a, b| a.0.total_cmp(&b.0));
+        }
+    }
+    let [tenth, full] = sizes.map(|(mods, _, (seconds, megabytes))| {
+        let (skills, scripts) = (mods * SKILLS_PER_MOD, mods * SCRIPTS_PER_MOD);
+        println!("{mods} mods, {skills} skills, {scripts} scripts: {:.0} ms, peak {megabytes:.0} MB", seconds * 1e3);
+        (seconds, megabytes)
+    });
     println!("ten times the content: {:.1} times the time, {:.1} times the memory", full.0 / tenth.0, full.1 / tenth.1);
 }
