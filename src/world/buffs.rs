@@ -193,7 +193,7 @@ impl World {
     pub(super) fn stack_gained(&mut self, cx: &mut Cx<'_>, index: u32, uid: u64, buff: &Item<Buff>, begins: bool) {
         self.touch(cx.content, index);
         if cx.log.recording
-            && let Some(held) = self.entity(index).held(uid).filter(|held| !held.passive || buff.head.part_of.is_none())
+            && let Some(held) = self.entity(index).held(uid).filter(|held| held.is_news(buff))
         {
             let (name, stacks) = (self.buff_name(cx.content, held), held.stacks.len() as u32);
             cx.log.push(|| Event::BuffApplied { unit: self.unit_ref(index), buff: held.buff.clone(), name, stacks });
@@ -291,7 +291,7 @@ impl World {
         let Some((held, buff)) = entity.held(uid).and_then(|held| Some((held, held.definition(cx.content)?))) else {
             return;
         };
-        if !held.stacks.is_empty() && (!held.passive || buff.head.part_of.is_none()) {
+        if !held.stacks.is_empty() && held.is_news(buff) {
             cx.log.push(|| {
                 let (buff, name) = (held.buff.clone(), self.buff_name(cx.content, held));
                 Event::BuffRemoved { unit: self.unit_ref(index), buff, name, stacks: left as u32, expired }

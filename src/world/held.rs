@@ -98,6 +98,11 @@ impl Held {
         self.definition(content).filter(|buff| self.active_stacks() > 0 && self.acts_on(buff, entity_type))
     }
 
+    /// Whether its coming and going are events. A definition's `Modifiers` and an ability's instant purge are not.
+    pub(super) fn is_news(&self, buff: &Item<Buff>) -> bool {
+        buff.head.part_of.is_none() || !self.passive && buff.removes.is_empty()
+    }
+
     pub fn is_harmful(&self, buff: &Buff) -> bool {
         buff.is_harmful() || self.strength < 0.0
     }

@@ -269,3 +269,17 @@ fn no_debuffs_keeps_off_a_scripts_debuff_and_not_its_buff() {
     assert_eq!(each(&bout.uses("drain", &[D1]), "buff_resisted", "name"), ["Drain"]);
     assert_eq!(each(&bout.uses("aid", &[D1]), "buff_applied", "name"), ["Armour up"]);
 }
+
+#[test]
+fn an_abilitys_purge_tells_only_of_what_it_removed() {
+    let mut bout = holding(&[
+        giving("stun", json!({"Behavior": "stun"})),
+        giving("cure", json!({"Category": "remove_all_debuffs"})),
+    ]);
+    bout.uses("stun", &[D1]);
+    let events = bout.uses("cure", &[D1]);
+    assert_eq!(
+        (each(&events, "buff_applied", "buff").len(), each(&events, "buff_removed", "buff")),
+        (0, vec![json!("stun")])
+    );
+}

@@ -94,7 +94,7 @@ fn option_row((index, option): (usize, &AbilityOption)) -> Vec<String> {
     let facts = [
         amount(option.damage.round(), "~", "damage"),
         amount(option.healing.round(), "~", "healing"),
-        option.range.and_then(|range| amount(range, "", "m")),
+        option.range.filter(|_| option.spread.is_none()).and_then(|range| amount(range, "", "m")),
         option.shape.as_ref().and_then(|shape| amount(option.radius, &format!("{shape} of "), "m")),
         option.hits_allies.then(|| "hits allies too".to_owned()),
         amount(option.health_cost, "", "health"),
