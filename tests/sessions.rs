@@ -11,7 +11,7 @@ use skillforge::{Progress, Result, Session, Side};
 
 const WORLD: &str = r#"[
     { "Kind": "ability", "Id": "jab", "Damage": 4, "DamageType": "physical" },
-    { "Kind": "skill", "Items": [{ "Id": "tally" }, { "Id": "boxer", "GrantsAction": "jab" }] },
+    { "Kind": "skill", "Items": [{ "Id": "tally" }, { "Id": "stubborn" }, { "Id": "boxer", "GrantsAction": "jab" }] },
     { "Kind": "buff", "Items": [{ "Id": "dash", "DurationSeconds": 10 }, { "Id": "diary" }] },
     { "Kind": "ruleset", "Id": "harsh", "RestoreAllies": false },
     { "Kind": "character", "Items": [
@@ -23,13 +23,14 @@ const TALLY: &str =
     "return { on_battle_start = function(self) self.saved.n = (self.saved.n or 0) + 1 print(self.saved.n) end }";
 const DIARY: &str = "return {
     on_hit = function(self) self.memory.hits = (self.memory.hits or 0) + 1 end,
-    on_event = function(self, ctx, event) if event.name == 'battle_won' then print(self.memory.hits) end end,
+    on_event = function(self, ctx, event) if event.name == 'battle_won' then print(self.memory.hits, self.state.told) self.state.told = true end end,
 }";
+const STUBBORN: &str = "return { on_battle_end = function(self, ctx) return ctx.attempt == 1 and 'RETRY' or nil end }";
 const BOSS: (&str, &str) =
     ("boss.json", r#"{ "Kind": "character", "Id": "boss", "Health": 99, "Abilities": ["jab"] }"#);
 
 fn world() -> EngineBuilder {
-    support::builder(&[("world.json", WORLD), ("tally.lua", TALLY), ("diary.lua", DIARY)])
+    support::builder(&[("world.json", WORLD), ("tally.lua", TALLY), ("diary.lua", DIARY), ("stubborn.lua", STUBBORN)])
 }
 
 fn with_boss() -> EngineBuilder {
@@ -60,9 +61,9 @@ fn a_buff_that_hears_of_a_win_has_that_battles_memory_and_no_other() -> Result<(
     let mut session = Session::new(1);
     let mut game = world().load().open(&mut session);
     game.add_buff("ada", "diary")?;
-    assert_eq!([(); 2].map(|()| lines(&game.battle(&led_by("ada")).unwrap().events)), ["1", "1"]);
+    assert_eq!([(); 2].map(|()| lines(&game.battle(&led_by("ada")).unwrap().events)), ["1 nil", "1 nil"]);
     game.emit("ada", "battle_won", &[])?;
-    assert_eq!(lines(&game.take_events()), "nil");
+    assert_eq!(lines(&game.take_events()), "nil nil");
     Ok(())
 }
 
@@ -88,9 +89,11 @@ fn a_scenario_gets_the_result_of_its_own_fight() -> Result<()> {
     assert_eq!(game.start_scenario("lair")?, Progress::Fight);
     while game.decide(&Choice::Pass)?.is_none() {}
     assert_eq!(game.battle(&led_by("ada")).unwrap_err().code(), Some("busy"));
+    assert!(game.run_action("battle.init", &[("allies", "ada"), ("enemies", "bag")]).is_err());
     assert_eq!(game.start_scenario("other").unwrap_err().code(), Some("busy"));
     assert_eq!((game.resume(), game.flag("battle.outcome")), (Progress::Ended, "LOSS".into()));
-    assert_eq!(game.battle(&led_by("ada"))?.outcome, Outcome::Win);
+    game.run_action("battle.init", &[("allies", "ada"), ("enemies", "bag")])?;
+    assert_eq!(game.flag("battle.outcome"), "WIN".into(), "an action by itself waits for nobody");
     Ok(())
 }
 
@@ -100,7 +103,12 @@ fn a_change_that_a_fight_would_overwrite_is_refused() -> Result<()> {
         let mut session = Session::new(1);
         let mut game = world().load().open(&mut session);
         game.start_fight(&led_by("ada").rules(rules).real_time())?;
-        let outcomes = [game.add_buff("ada", "dash"), game.restore("ada"), game.use_ability("own", "jab", Some("ada"))];
+        let outcomes = [
+            game.add_buff("ada", "dash"),
+            game.restore("ada"),
+            game.run_action("entity.damage", &[("who", "ada"), ("amount", "1")]),
+            game.use_ability("own", "jab", Some("ada")),
+        ];
         assert!(
             outcomes
                 .into_iter()
@@ -114,10 +122,9 @@ fn a_change_that_a_fight_would_overwrite_is_refused() -> Result<()> {
 #[test]
 fn a_fight_waits_for_a_character_that_is_gone_and_is_not_won_by_that() -> Result<()> {
     let mut session = Session::new(1);
-    with_boss()
-        .load()
-        .open(&mut session)
-        .start_fight(&Matchup::new(["ada"], ["boss"]).played_by_host(Side::Attacker))?;
+    with_boss().load().open(&mut session).start_fight(
+        &Matchup::new([Fighter::character("ada").skill("stubborn")], ["boss"]).played_by_host(Side::Attacker),
+    )?;
     assert_eq!(world().load().open(&mut session).decide(&Choice::Pass).unwrap_err().code(), Some("dormant"));
 
     let stopped = world().load().open(&mut session.clone()).stop_fight()?;

@@ -180,7 +180,8 @@ impl Stage<'_> {
                 .map(|answer| (call, Outcome::ALL.iter().copied().find(|outcome| outcome.name() == answer)));
             verdict.is_some()
         });
-        match verdict {
+        // A fight that was called off for a missing character stays a draw.
+        match verdict.filter(|_| self.dormant_fighter().is_none()) {
             Some((call, Some(answer))) => {
                 let outcome = answer.seen_by(self.fight().side_of(call.owner));
                 self.fight_mut().outcome = outcome;

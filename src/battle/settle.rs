@@ -27,21 +27,25 @@ impl Fight {
 
     /// Buffs hear of the result at home, where what they do lasts, and are lent what they kept in the battle for that.
     fn announce_result(&self, session: &mut Stage<'_>) {
-        let (kept, mut displaced) = (&self.world.stores, Vec::new());
-        for (store, shelf) in [(Store::State, &kept.state), (Store::Memory, &kept.memory)] {
-            for (key, data) in shelf.iter().filter(|(key, _)| matches!(key.keeper, Keeper::Buff(_))) {
-                let Some(home) = self.key_at_home(session.cx.content, key, session.world) else { continue };
-                displaced.push((store, key, session.world.stores.get(store, Some(&home)).clone()));
-                session.world.stores.put(store, Some(&home), data.map_entities(&|unit| self.home_of(unit)));
+        let mut displaced = Vec::new();
+        for (unit, home) in self.homes() {
+            for uid in session.world.entity(home).buffs.iter().map(|held| held.uid).collect::<Vec<_>>() {
+                let [away, key] = [unit, home].map(|entity| Key { entity: Some(entity), keeper: Keeper::Buff(uid) });
+                for store in [Store::State, Store::Memory] {
+                    let kept = self.world.stores.get(store, Some(&away)).map_entities(&|unit| self.home_of(unit));
+                    displaced.push((store, home, uid, session.world.stores.get(store, Some(&key)).clone()));
+                    session.world.stores.put(store, Some(&key), kept);
+                }
             }
         }
         for (unit, home) in self.homes() {
             let name = result_event(self.battle.outcome.seen_by(self.battle.side_of(unit)));
             session.emit(home, name, || Data::object([("attempts", Data::Number(self.battle.attempt.into()))]));
         }
-        for (store, key, data) in displaced {
-            let home = self.key_at_home(session.cx.content, key, session.world);
-            session.world.stores.put(store, home.as_ref(), data);
+        for (store, home, uid, data) in displaced {
+            let key =
+                session.world.entity(home).held(uid).map(|_| Key { entity: Some(home), keeper: Keeper::Buff(uid) });
+            session.world.stores.put(store, key.as_ref(), data);
         }
     }
 

@@ -243,6 +243,13 @@ impl Player<'_> {
             };
             let choice = if is_asked { play::ask(&view, &mut read) } else { Some(Choice::Auto) };
             match choice.map(|choice| self.act(|game| game.decide(&choice))) {
+                Some(Err(gone)) if gone.code() == Some("dormant") && self.keyboard.is_some() => {
+                    status(paint(WARN, format!("{}. Type `stop` to call it off as a draw.", gone.message())));
+                    if !matches!(self.read(), Input::Line(line) if line.eq_ignore_ascii_case("stop")) {
+                        return Ok(false);
+                    }
+                    self.act(|game| game.stop_fight())?;
+                }
                 Some(Err(refused)) if is_asked => status(paint(WARN, refused.message())),
                 Some(outcome) => outcome.map(drop)?,
                 None if reloaded => {}

@@ -93,6 +93,13 @@ impl Action {
         results.iter().for_each(|flag| flags.set(flag, Data::Nil));
     }
 
+    /// The entities whose pools, attributes or buffs it may change.
+    pub(super) fn changed_entities<'a>(&self, given: &'a Arguments) -> impl Iterator<Item = &'a str> {
+        let changes = !self.name.starts_with("party.") && !self.name.starts_with("character.");
+        let named = self.parameters.iter().filter(move |(_, takes)| changes && *takes == Who);
+        named.filter_map(|(name, _)| given.get(name.trim_end_matches('?')))
+    }
+
     /// The first parameter that is needed and not given.
     pub(super) fn check_presence(&self, given: impl Fn(&str) -> bool) -> Result<()> {
         match self.parameters.iter().find(|(name, _)| !name.ends_with(['?', '*']) && !given(name)) {
@@ -202,7 +209,7 @@ impl Runner<'_, '_> {
 
     fn battle(&mut self, given: &Arguments) -> Result<()> {
         let mut matchup = self.matchup(given)?;
-        matchup.played.extend(self.play.state.story.host_plays.then_some(Side::Attacker));
+        matchup.played.extend((self.can_wait && self.play.state.story.host_plays).then_some(Side::Attacker));
         let rounds = self.play.start_fight(&matchup)?.map_or(0, |fight| fight.battle.encounter.round);
         self.spend(100 + 10 * u64::from(rounds));
         Ok(())

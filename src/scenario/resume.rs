@@ -75,7 +75,7 @@ impl Runner<'_, '_> {
                 |run: &Run| is_meant(run) && run.scenario.as_ref().is_some_and(|id| self.scenarios.get(id).is_some());
             let parked =
                 state.story.parked.iter().position(is_playable).map(|position| state.story.parked.remove(position));
-            state.story.parked.retain(|run| !is_meant(run));
+            state.story.parked.retain(|run| run.entry != entry);
             let mut run = parked.clone().unwrap_or(Run { entry, ..Run::default() });
             match parked {
                 Some(_) => self.relocate(&mut run, false),

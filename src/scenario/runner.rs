@@ -38,6 +38,8 @@ pub enum Progress {
 pub(crate) struct Runner<'p, 'a> {
     pub play: &'p mut Play<'a>,
     pub scenarios: &'a Scenarios,
+    /// False for an action that runs by itself, in no scenario.
+    pub(super) can_wait: bool,
     pub(super) steps: u64,
 }
 
@@ -51,7 +53,7 @@ pub(super) enum Flow<'s> {
 
 impl<'p, 'a> Runner<'p, 'a> {
     pub fn new(play: &'p mut Play<'a>, scenarios: &'a Scenarios) -> Self {
-        Runner { play, scenarios, steps: 0 }
+        Runner { play, scenarios, can_wait: false, steps: 0 }
     }
 
     /// Counts heavy work as so many steps.
@@ -69,6 +71,7 @@ impl<'p, 'a> Runner<'p, 'a> {
     /// Runs on until the run waits or ends.
     pub fn advance(&mut self) -> Progress {
         let Some(mut run) = self.play.state.story.run.take() else { return Progress::Ended };
+        self.can_wait = true;
         let (rules, progress) = (self.play.rules, self.drive(&mut run));
         self.play.rules = rules;
         match progress {

@@ -129,7 +129,10 @@ impl Runner<'_, '_> {
     /// Runs one of the engine's actions, or one of a mod's or the host's; any other becomes a cue.
     pub fn act(&mut self, name: &str, values: Vec<String>, given: &Arguments, depth: u32) -> Result<()> {
         let Some(action) = Action::named(name) else { return self.act_by_script(name, values, given, depth) };
-        action.clear_results(&mut self.play.state.world.stores.flags);
+        if self.play.state.check_no_fight().is_ok() {
+            action.clear_results(&mut self.play.state.world.stores.flags);
+        }
+        action.changed_entities(given).try_for_each(|who| self.play.check_not_away(who))?;
         action.check_presence(|parameter| given.get(parameter).is_some())?;
         for (key, value) in given.0.iter().filter(|(_, value)| !value.is_empty()) {
             action.takes(key).map_or(Ok(()), |takes| check_form(key, takes, value))?;

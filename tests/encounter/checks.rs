@@ -41,6 +41,8 @@ fn doubtful_abilities_are_warned_of() {
     assert_says(json!({"Damage": "1d6"}), Severity::Warning, "this damage has no type");
     assert_says(json!({"Damage": "1d6", "DamageType": "magicl"}), Severity::Warning, "`magical`");
     assert_says(json!({"Effects": [{"Category": "damage_over_time"}]}), Severity::Warning, "the ability has none");
+    let negated = json!({"Effects": [{"Category": "stat_debuff", "Stat": "DR", "Amount": "-1d4"}]});
+    assert_says(negated, Severity::Warning, "leave out the minus sign");
     let swing = json!({"IgnoresDR": true, "Affects": [{"type": "melee", "damage": 1}]});
     assert_says(swing, Severity::Warning, "`IgnoresDR` is for the ability's own `Damage`");
     assert_eq!(diagnostic(json!({"RollsToHit": true, "FumblePercent": 5, "OnFumble": "miss"})), None);

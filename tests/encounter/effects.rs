@@ -245,7 +245,7 @@ fn the_same_confusion_works_on_a_player_an_enemy_and_a_summon() {
 }
 
 #[test]
-fn a_stat_buff_keeps_its_sign_and_a_debuff_always_lowers() {
+fn a_stat_buff_keeps_its_sign_and_a_debuff_never_raises() {
     let change = |category: &str, amount: &str| {
         let effect = json!({"Category": category, "Stat": "DR", "Amount": amount});
         let hit = json!({"Id": "hit", "Damage": 50, "DamageType": "physical"});
@@ -255,7 +255,7 @@ fn a_stat_buff_keeps_its_sign_and_a_debuff_always_lowers() {
         30.0 - amounts(&bout.uses("hit", &[D1]), "damaged")[0]
     };
     assert_eq!([change("stat_buff", "lvl"), change("stat_buff", "lvl-10")], [4.0, -6.0]);
-    assert_eq!(["lvl", "-lvl", "-1+lvl"].map(|amount| change("stat_debuff", amount)), [-4.0, -4.0, -3.0]);
+    assert_eq!(["lvl", "-4", "-1+lvl", "lvl-10"].map(|amount| change("stat_debuff", amount)), [-4.0, -4.0, -3.0, 0.0]);
 }
 
 #[test]

@@ -104,3 +104,24 @@ fn a_run_is_taken_up_by_the_scene_that_it_began_in_or_is_in_now() {
         assert!(texts(&game.take_events()).is_empty(), "{scene}");
     }
 }
+
+#[test]
+fn taking_up_one_parked_run_leaves_the_others_in_that_scene() {
+    let waiting = "select Left?\noption Yes\ntext paid\nswitch_scene home";
+    let engine = camp(&[
+        ("leave", "", "switch_scene woods"),
+        ("go", "scene: town", "switch_scene woods"),
+        ("first", "scene: woods\nis_one_run: true", waiting),
+        ("second", "scene: woods\nis_one_run: true", waiting),
+        ("rest", "scene: inn", ""),
+    ]);
+    let mut session = Session::new(1);
+    let mut game = engine.load().open(&mut session);
+    ["camp", "town", "inn"].into_iter().for_each(|scene| _ = game.start_scene(scene).unwrap());
+    game.take_events();
+    for _ in 0..2 {
+        game.start_scene("woods").unwrap();
+        game.choose(1).unwrap();
+    }
+    assert_eq!(texts(&game.take_events()), ["paid", "paid"]);
+}

@@ -2,6 +2,7 @@
 
 use crate::battle::Stage;
 use crate::content::{Ability, Category, Effect, Hook, HowMuch, Item, Kind, Recipient, Stacking, part_id};
+use crate::expr::parse_number;
 use crate::world::{Application, Life};
 
 impl Stage<'_> {
@@ -70,7 +71,9 @@ impl Stage<'_> {
         Some(match effect.category? {
             Category::StatBuff => amount,
             // A debuff of 5 is also written -5.
-            Category::StatDebuff => amount.abs(),
+            Category::StatDebuff if formula.is_some_and(|formula| parse_number(&formula.expr.text).is_some()) => {
+                amount.abs()
+            }
             _ => amount.max(0.0),
         })
     }

@@ -7,6 +7,7 @@ use crate::content::{
     Amount, BehaviorRef, Code, Data, Field, Formula, Fraction, Json, Member, Node, Reader, Record, Ref, Shape,
     StatCode, snake_case,
 };
+use crate::expr::parse_number;
 use crate::{Diagnostic, Id};
 
 record! {
@@ -22,7 +23,7 @@ record! {
         "Turns" turns: Option<u32>,
         /// `ability_output` rolls the ability's own damage or healing; the others take `Amount`.
         "HowMuch" ["Category"] how_much: Option<HowMuch>,
-        /// The amount: a formula that the user rolls once, or a flat value. A debuff of 5 may be written 5 or -5.
+        /// The amount: a formula that the user rolls once, or a flat value. A debuff of 5 may be written 5 or -5; one whose formula comes out below 0 does nothing.
         "Amount" | "Formula" | "FlatValue" | "Value" ["Category"] amount: Option<Formula>,
         /// The stat that a stat buff or debuff changes.
         "Stat" ["Category"] stat: Option<StatCode>,
@@ -33,6 +34,14 @@ impl Effect {
     fn check(&self, node: &Node, reader: &mut Reader<'_>) {
         let changes_stat = matches!(self.category, Some(Category::StatBuff | Category::StatDebuff));
         let takes_amount = changes_stat || matches!(self.how_much, Some(HowMuch::Formula | HowMuch::FlatValue));
+        let is_negated =
+            |text: &str| text.trim_start().starts_with('-') && !text.contains('+') && parse_number(text).is_none();
+        let lowered_by = self.amount.as_ref().filter(|_| self.category == Some(Category::StatDebuff));
+        if let Some(amount) = lowered_by.filter(|amount| is_negated(&amount.expr.text)) {
+            let warning =
+                Diagnostic::warning("a debuff's `Amount` is how much it takes away, and below 0 does nothing");
+            reader.diagnostics.push(warning.with_hint("leave out the minus sign").at(&amount.expr.span));
+        }
         let (message, hint) = match (&self.buff, self.category) {
             (None, None) => {
                 ("an effect needs a `Behavior` or a `Category`", "name a buff, or describe one by its category")
