@@ -27,6 +27,8 @@ pub(crate) struct Expr {
     root: Node,
     pub text: String,
     pub span: Span,
+    /// False if it is sure to leave the random stream alone.
+    pub may_draw: bool,
     most_dice: u32,
 }
 

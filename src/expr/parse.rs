@@ -27,8 +27,10 @@ impl Expr {
         let mut pairs = Grammar::parse(Rule::whole, text).map_err(|error| match error.location {
             InputLocation::Pos(at) | InputLocation::Span((at, _)) => builder.syntax_error(at),
         })?;
+        let draws = |pair: Pair<'_, Rule>| matches!(pair.as_rule(), Rule::die | Rule::arguments);
+        let may_draw = pairs.clone().flatten().any(draws);
         let root = builder.node(pairs.next().ok_or_else(|| builder.syntax_error(0))?)?;
-        Ok(Expr { root, text: text.to_owned(), span: span.clone(), most_dice: limits.dice })
+        Ok(Expr { root, text: text.to_owned(), span: span.clone(), may_draw, most_dice: limits.dice })
     }
 }
 

@@ -23,10 +23,12 @@ impl World {
                 held.definition(content).filter(|buff| listens(buff)).map(|buff| (held.uid, held.source, &buff.body)),
             );
         }
-        let mut streams = SmallVec::<[Option<Random>; 4]>::new();
+        let mut streams: Vec<(u64, Random)> = Vec::new();
         for &(uid, source, buff) in &listeners {
             let activates = listed(&buff.activation_triggers);
-            streams.push(activates.then(|| cx.random.clone()));
+            if activates && buff.conditions.iter().any(|condition| condition.0.may_draw) {
+                streams.push((uid, cx.random.clone()));
+            }
             if activates && self.conditions_hold(cx, index, &buff.conditions, Some(fields)) {
                 let shared =
                     source.filter(|_| buff.shared_trigger).and_then(|source| Some((source.entity?, source.uid)));
@@ -34,11 +36,14 @@ impl World {
                 self.activate_or_report(cx, at, uid);
             }
         }
-        for (&(uid, _, buff), mut stream) in listeners.iter().zip(streams) {
+        for &(uid, _, buff) in &listeners {
             let (own, unconditional) = (&buff.deactivation_triggers, buff.conditions.is_empty());
             let fires = listed(if own.is_empty() && !unconditional { &buff.activation_triggers } else { own });
             // The conditions meet the draws that they met before, so that a chance is taken once in an event.
-            let random = stream.as_mut().unwrap_or(cx.random);
+            let random = streams
+                .iter_mut()
+                .find(|(drawn_for, _)| *drawn_for == uid)
+                .map_or(&mut *cx.random, |(_, stream)| stream);
             let again = &mut Cx { content, functions: cx.functions, random, log: cx.log };
             if fires && (unconditional || !self.conditions_hold(again, index, &buff.conditions, Some(fields))) {
                 self.deactivate(cx, index, uid);
