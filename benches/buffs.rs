@@ -22,6 +22,24 @@ fn populate(game: &mut Game<'_>, members: usize) -> Result<()> {
     Ok(())
 }
 
+fn toggles(game: &mut Game<'_>) -> Result<f64> {
+    let mut has_milk = false;
+    let events = rate(|| {
+        has_milk = !has_milk;
+        _ = black_box(game.emit("member9", "brew", &[("has_milk", has_milk.into())]));
+    });
+    assert_eq!(game.stat("member9", "Attack")?, if has_milk { 105.0 } else { 100.0 });
+    Ok(events)
+}
+
+fn spreads(game: &mut Game<'_>) -> Result<f64> {
+    let start = Instant::now();
+    game.add_buff("castle", "banner")?;
+    let spreads = 1.0 / start.elapsed().as_secs_f64();
+    assert_eq!(game.stat("member999", "Attack")?, 105.0);
+    game.remove_buff("castle", "banner").map(|()| spreads)
+}
+
 fn main() -> Result<()> {
     let engine = Engine::builder()
         .buff(BuffBuilder::new("flat").flat("Attack", 5.0))
@@ -32,30 +50,23 @@ fn main() -> Result<()> {
     let (mut game, mut crowd) = (engine.open(&mut small), engine.open(&mut large));
     populate(&mut game, 1_000)?;
     populate(&mut crowd, 100_000)?;
-
-    let pairs = rate(|| _ = black_box((game.add_buff("member7", "flat"), game.remove_buff("member7", "flat"))));
-    let read = |game: &mut Game<'_>| {
-        game.add_buff("member8", "flat")
-            .map(|()| rate(|| _ = black_box(game.stat(black_box("member8"), black_box("Attack")))))
-    };
-    let (reads, crowded_reads) = (read(&mut game)?, read(&mut crowd)?);
+    game.add_buff("member8", "flat")?;
+    crowd.add_buff("member8", "flat")?;
     game.add_buff("member9", "latte")?;
-    let mut has_milk = false;
-    let events = rate(|| {
-        has_milk = !has_milk;
-        _ = black_box(game.emit("member9", "brew", &[("has_milk", has_milk.into())]));
-    });
-    assert_eq!(game.stat("member9", "Attack")?, if has_milk { 105.0 } else { 100.0 });
-    let mut spreads = 0.0;
-    for _ in 0..200 {
-        let start = Instant::now();
-        game.add_buff("castle", "banner")?;
-        spreads = f64::max(spreads, 1.0 / start.elapsed().as_secs_f64());
-        assert_eq!(game.stat("member999", "Attack")?, 105.0);
-        game.remove_buff("castle", "banner")?;
-    }
 
-    let scale = measure::reference_rate().map(|here| here / REFERENCE_THERE);
+    let read = |game: &mut Game<'_>| rate(|| _ = black_box(game.stat(black_box("member8"), black_box("Attack"))));
+    let [pairs, reads, crowded_reads, events, spreads, reference] = measure::best_rates(|| {
+        [
+            rate(|| _ = black_box((game.add_buff("member7", "flat"), game.remove_buff("member7", "flat")))),
+            read(&mut game),
+            read(&mut crowd),
+            toggles(&mut game).unwrap(),
+            (0..5).map(|_| spreads(&mut game).unwrap()).fold(0.0, f64::max),
+            measure::reference_rate().unwrap_or(0.0),
+        ]
+    });
+
+    let scale = (reference > 0.0).then(|| reference / REFERENCE_THERE);
     let rows = [
         ("add-and-remove pairs", pairs, 25_000.0),
         ("attribute reads", reads, 600_000.0),

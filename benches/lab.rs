@@ -10,9 +10,9 @@ use std::time::Instant;
 use serde_json::{Value, json};
 use skillforge::{BalanceOptions, Engine, Fighter, Matchup, Session, SimOptions};
 
-const BATTLES: u64 = 200_000;
-/// Each speed is the best of this many, taken in turns, so that a busy moment spoils no ratio.
-const ROUNDS: usize = 5;
+const BATTLES: u64 = 50_000;
+/// Each figure is the median of this many. A ratio's two sides are neighbours in time, so they meet the same load.
+const ROUNDS: usize = 25;
 
 fn matchup() -> Matchup {
     let team = |prefix: &'static str, skills: [&'static str; 5]| {
@@ -60,27 +60,38 @@ fn speed(figures: &Value) -> f64 {
     figures["battles_per_second"].as_f64().expect("the child prints its speed")
 }
 
+fn median(figures: impl Iterator<Item = f64>) -> f64 {
+    let mut figures: Vec<f64> = figures.collect();
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
+}
+
+struct Round {
+    python: Option<Value>,
+    one: Value,
+    two: f64,
+    apart: f64,
+}
+
 fn speeds() {
     let script = std::env::var_os("SKILLFORGE_SHARED").map(|folder| Path::new(&folder).join("reference/clash.py"));
-    let [mut one, mut two, mut apart, mut python] = [0.0f64; 4];
-    let mut wins = [Value::Null, Value::Null];
-    for _ in 0..ROUNDS {
-        let alone = finish(start_sim(1, BATTLES));
-        (one, wins[0]) = (one.max(speed(&alone)), alone["win"].clone());
-        two = two.max(speed(&finish(start_sim(2, 2 * BATTLES))));
-        let both = [start_sim(1, BATTLES), start_sim(1, BATTLES)];
-        apart = apart.max(both.map(|child| speed(&finish(child))).iter().sum());
-        if let Some(script) = &script {
-            let figures = finish(start(Command::new("python3").arg(script).args(["-n", "20000"])));
-            (python, wins[1]) = (python.max(speed(&figures)), figures["win"].clone());
-        }
-    }
-    println!("sim, one thread:      {one:>9.0} battles a second (win rate {})", wins[0]);
-    println!("sim, two threads:     {two:>9.0} battles a second, {:.0}% of two processes", two / apart * 100.0);
-    println!("sim, two processes:   {apart:>9.0} battles a second");
-    if script.is_some() {
-        println!("reference script:     {python:>9.0} battles a second (win rate {})", wins[1]);
-        println!("one thread is {:.1} times as fast as the reference script", one / python);
+    let round = |_| Round {
+        python: script.as_ref().map(|script| finish(start(Command::new("python3").arg(script).args(["-n", "5000"])))),
+        one: finish(start_sim(1, BATTLES)),
+        two: speed(&finish(start_sim(2, 2 * BATTLES))),
+        apart: [start_sim(1, BATTLES), start_sim(1, BATTLES)].map(|child| speed(&finish(child))).iter().sum(),
+    };
+    let rounds: Vec<Round> = (0..ROUNDS).map(round).collect();
+    let typical = |figure: fn(&Round) -> Option<f64>| median(rounds.iter().filter_map(figure));
+    let (one, win) = (typical(|round| Some(speed(&round.one))), &rounds[0].one["win"]);
+    println!("sim, one thread:      {one:>9.0} battles a second (win rate {win})");
+    let (two, share) = (typical(|round| Some(round.two)), typical(|round| Some(round.two / round.apart * 100.0)));
+    println!("sim, two threads:     {two:>9.0} battles a second, {share:.0}% of two processes");
+    if let Some(first) = &rounds[0].python {
+        let python = typical(|round| round.python.as_ref().map(speed));
+        println!("reference script:     {python:>9.0} battles a second (win rate {})", first["win"]);
+        let ratio = typical(|round| Some(speed(&round.one) / speed(round.python.as_ref()?)));
+        println!("one thread is {ratio:.1} times as fast as the reference script");
     }
 }
 

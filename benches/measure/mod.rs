@@ -4,17 +4,21 @@
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-/// Calls a second, as the best of five runs of a fifth of a second each.
+const ROUNDS: usize = 40;
+
+/// The best of each rate over many rounds. The rates take turns, so that a busy spell spoils no ratio.
+pub fn best_rates<const N: usize>(mut round: impl FnMut() -> [f64; N]) -> [f64; N] {
+    (0..ROUNDS).map(|_| round()).fold([0.0; N], |best, rates| std::array::from_fn(|at| best[at].max(rates[at])))
+}
+
+/// Calls a second, over a twentieth of a second.
 pub fn rate(mut work: impl FnMut()) -> f64 {
-    let mut run = || {
-        let (start, mut calls) = (Instant::now(), 0u32);
-        while start.elapsed() < Duration::from_millis(200) {
-            (0..100).for_each(|_| work());
-            calls += 100;
-        }
-        f64::from(calls) / start.elapsed().as_secs_f64()
-    };
-    (0..5).map(|_| run()).fold(0.0, f64::max)
+    let (start, mut calls) = (Instant::now(), 0u32);
+    while start.elapsed() < Duration::from_millis(50) {
+        (0..100).for_each(|_| work());
+        calls += 100;
+    }
+    f64::from(calls) / start.elapsed().as_secs_f64()
 }
 
 /// What Python prints for these arguments. `SKILLFORGE_PYTHON` names the interpreter.
@@ -26,14 +30,10 @@ pub fn python(arguments: &[&str]) -> Option<String> {
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-/// Battles a second of the clash rules in plain Python, the best of three runs, if `SKILLFORGE_SHARED` has that script.
+/// Battles a second of the clash rules in plain Python, if `SKILLFORGE_SHARED` has that script.
 pub fn reference_rate() -> Option<f64> {
     let script = format!("{}/reference/clash.py", std::env::var("SKILLFORGE_SHARED").ok()?);
-    let run = || {
-        serde_json::from_str::<serde_json::Value>(&python(&[&script, "-n", "20000"])?).ok()?["battles_per_second"]
-            .as_f64()
-    };
-    (0..3).filter_map(|_| run()).reduce(f64::max)
+    serde_json::from_str::<serde_json::Value>(&python(&[&script, "-n", "2000"])?).ok()?["battles_per_second"].as_f64()
 }
 
 /// A figure in kilobytes from Linux's `/proc/self/status`, such as `VmRSS`, in megabytes.
