@@ -190,6 +190,23 @@ fn a_listener_hears_progress_and_can_stop_the_run() {
 }
 
 #[test]
+fn a_run_needs_no_worker_of_the_hosts_and_leaves_the_global_pool_to_it() {
+    let simulation = simulation(&support::engine(GAME), "gambler", "wall");
+    let alone = simulation.run(&SimOptions::default().battles(5_000).threads(1));
+    let hosts_pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let shared = hosts_pool.install(|| {
+        let caller = std::thread::current().id();
+        let listener = move |_, _| {
+            assert_eq!(std::thread::current().id(), caller);
+            ControlFlow::Continue(())
+        };
+        simulation.run(&SimOptions::default().battles(5_000).threads(3).on_progress(listener))
+    });
+    assert_eq!(support::json(&shared), support::json(&alone));
+    rayon::ThreadPoolBuilder::new().build_global().expect("nothing has started the global pool");
+}
+
+#[test]
 fn simulating_leaves_the_session_as_it_was() {
     let (engine, mut session) = (support::engine(GAME), Session::new(9));
     let mut game = engine.open(&mut session);

@@ -3,18 +3,18 @@
 //! Work is cut into chunks that depend on the seed alone. Threads fight them in any order, and one thread adds up the
 //! results in chunk order, so no figure depends on the number of threads.
 
-mod crew;
 mod guard;
 mod histogram;
 mod options;
+mod pool;
 mod ranking;
 mod report;
 mod simulation;
 mod statistics;
 mod tally;
 
-pub(crate) use crew::Content;
 pub use options::SimOptions;
+pub(crate) use pool::Content;
 pub(crate) use ranking::rank;
 pub use ranking::{BalanceOptions, BalanceReport};
 pub use report::{Comparison, SimReport};

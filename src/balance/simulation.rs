@@ -3,8 +3,8 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use super::crew::{Content, Crew};
 use super::guard::{Guard, Runaways};
+use super::pool::{Content, Pool};
 use super::statistics::Interval;
 use super::tally::{Changes, Chunk, Tally};
 use super::{Comparison, SimOptions, SimReport};
@@ -46,7 +46,7 @@ impl Simulation {
     /// Fights the battles, each from its own seed. The same options give the same report every time.
     pub fn run(&self, options: &SimOptions) -> SimReport {
         let (plan, mut tally) = (Plan::new(&self.fight, options), self.tally());
-        _ = Crew::new(vec![self.content.clone()], options.threads).run(
+        _ = Pool::new(vec![self.content.clone()], options.threads).run(
             plan.chunks(),
             |guards, chunk| Chunk::fight(&self.fight, &guards[0], self.seed, plan.numbers(chunk)),
             |chunk| {
@@ -62,7 +62,7 @@ impl Simulation {
     pub fn compare(&self, baseline: &Simulation, options: &SimOptions) -> Comparison {
         let (plan, both) = (Plan::new(&self.fight, options), [self, baseline]);
         let ([mut ours, mut theirs], mut changes) = (both.map(Simulation::tally), Changes::default());
-        _ = Crew::new(both.map(|one| one.content.clone()).into(), options.threads).run(
+        _ = Pool::new(both.map(|one| one.content.clone()).into(), options.threads).run(
             plan.chunks(),
             |guards, chunk| [0, 1].map(|at| Chunk::fight(&both[at].fight, &guards[at], self.seed, plan.numbers(chunk))),
             |[new, old]| {

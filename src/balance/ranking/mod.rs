@@ -17,8 +17,8 @@ pub use report::{BalanceReport, Outlier, PairGain, RarityGain, SkillGain};
 
 use self::field::Field;
 use self::study::{Lab, Study};
-use super::crew::{Content, Crew};
 use super::options::Listener;
+use super::pool::{Content, Pool};
 use super::tally::Problems;
 use crate::content::{Item, Registry, Ruleset, Skill};
 use crate::event::Mode;
@@ -123,7 +123,7 @@ pub(crate) fn rank(mods: Arc<dyn Content>, rules: &Item<Ruleset>, options: &Bala
     let fields: Vec<Field<'_>> = fields.into_iter().filter(is_wanted).collect();
 
     let mut lab = Lab {
-        crew: Crew::new(vec![mods.clone()], options.threads),
+        pool: Pool::new(vec![mods.clone()], options.threads),
         problems: Problems::default(),
         listener: &options.listener,
         progress: 0..fields.iter().map(|field| field.matchups + pairs::most_matchups(field)).sum(),

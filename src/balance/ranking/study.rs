@@ -5,8 +5,8 @@ use std::ops::{ControlFlow, Range};
 
 use super::SkillGain;
 use super::field::{Card, Deal, Field, Played};
-use crate::balance::crew::Crew;
 use crate::balance::options::Listener;
+use crate::balance::pool::Pool;
 use crate::balance::statistics::{Interval, Moments};
 use crate::balance::tally::{Problems, drain};
 use crate::content::{Item, Skill};
@@ -14,7 +14,7 @@ use crate::event::{Log, Mode, Side};
 
 /// What all stages of a ranking share.
 pub(super) struct Lab<'a> {
-    pub crew: Crew,
+    pub pool: Pool,
     pub problems: Problems,
     pub listener: &'a Listener,
     /// The matchups fought so far, and those expected in all.
@@ -34,7 +34,7 @@ impl Lab<'_> {
     ) {
         let numbers_in_a_chunk = (if field.mode == Mode::Clash { 100 } else { 20 } / deals_in_a_lot).max(1) as u64;
         let chunks = if self.stopped { 0 } else { (numbers.end - numbers.start).div_ceil(numbers_in_a_chunk) };
-        let flow = self.crew.run(
+        let flow = self.pool.run(
             chunks,
             |guards, chunk| {
                 let (mut bench, mut log) = (field.bench(), Log::new(false, 0));
