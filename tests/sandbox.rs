@@ -58,6 +58,7 @@ const CASES: &[(In, &str, &str)] = &[
     // Memory.
     (Hook, "string.rep('x', 2 ^ 30)", STRING),
     (Hook, "pcall(string.rep, 'x', 2 ^ 30)", STRING),
+    (Hook, "string.rep('', 1e5, ('x'):rep(1e5))", STRING),
     (Hook, "local s = 'x' while true do s = s .. s end", STRING),
     (Hook, "local s = ('a'):rep(1000) while true do s = s:gsub('.', s) end", STRING),
     (Hook, "local t = {} while true do t[#t + 1] = table.create(1e5, 0) end", "memory budget"),
@@ -111,8 +112,6 @@ const CASES: &[(In, &str, &str)] = &[
     (File, "bad.next = ('abc'):gmatch('.')", "carry state"),
     (File, "bad.next = pairs({ 1, 2 })", "carry state"),
     // What would differ between runs.
-    (Hook, "setmetatable({}, { __mode = 'v' })", "weak tables"),
-    (File, "local meta = {} bad.cache = setmetatable({}, meta) meta.__mode = 'v'", "weak tables"),
     (Hook, "for _ in pairs({ [{}] = 1, [{}] = 2 }) do end", "repeatable order"),
     (Hook, "for _ in { [print] = 1 } do end", "repeatable order"),
     (File, "local lucky = math.random()", "while a script is loading"),
@@ -183,7 +182,7 @@ fn check(cases: &[(In, &str, &str)]) {
         // A fault that only shows once the whole file has run is placed at the file's first line.
         let is_of_the_whole = matches!(place, File)
             && !code.contains("--!")
-            && ["carry state", "keeps more", "weak"].iter().any(|part| message.contains(part));
+            && ["carry state", "keeps more"].iter().any(|part| message.contains(part));
         let line =
             if is_of_the_whole { 1 } else { 3 + script.lines().position(|line| line.contains("--!")).unwrap_or(0) };
         let output = battle(&format!("-- A mod that misbehaves.\n\n{script}"));

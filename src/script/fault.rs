@@ -11,25 +11,6 @@ const LONGEST_MESSAGE: usize = 500;
 pub(super) const WHERE_TO_KEEP: &str =
     "keep what changes in `self.state` (this attempt), `self.memory` (this battle), `self.saved` or `ctx.flags`";
 
-/// Names that plain Lua has and the sandbox lacks, with what to do instead.
-const ABSENT: [(&str, &str); 15] = [
-    ("os", "scripts have no clock or system access; `ctx.now_ms` is the game's time"),
-    ("io", "scripts have no files; put data in the definition's `Value`, or in a module under `lib/`"),
-    ("dofile", "load a module under `lib/` with `require`"),
-    ("loadfile", "load a module under `lib/` with `require`"),
-    ("package", "load a module under `lib/` with `require`"),
-    ("load", "scripts cannot compile code; `ctx:roll` evaluates formulas"),
-    ("loadstring", "scripts cannot compile code; `ctx:roll` evaluates formulas"),
-    ("debug", "scripts have no debug library; `print` writes to the log"),
-    ("getfenv", "each script has an environment of its own, which it cannot swap"),
-    ("setfenv", "each script has an environment of its own, which it cannot swap"),
-    ("_G", "each script has globals of its own; share code through `require`"),
-    ("collectgarbage", "the engine manages memory"),
-    ("newproxy", "use a table"),
-    ("buffer", "use a string or a table"),
-    ("randomseed", "`math.random` draws from the battle's stream, which `--seed` fixes"),
-];
-
 /// The error handler of every protected call. It runs where the error was raised, with the stack still there.
 pub(super) fn record(stack: Stack<'_>) -> Result<i32> {
     let runtime = stack.runtime();
@@ -102,8 +83,8 @@ fn explain(message: &str, line: &str) -> Diagnostic {
         )
         .with_hint(WHERE_TO_KEEP);
     }
-    if let Some((name, hint)) = ABSENT.iter().find(|(name, _)| is_about_nil && words(line).any(|word| word == *name)) {
-        return Diagnostic::error(format!("`{name}` is not available to scripts ({message})")).with_hint(*hint);
+    if let Some(gap) = super::library::explain_gap(message, line) {
+        return gap;
     }
     Diagnostic::error(message).with_hint(match () {
         _ if message.contains("stack overflow") => "look for a function that calls itself without end",

@@ -1,107 +1,180 @@
 //! Makes every `for ... in` loop run in a repeatable order.
 //!
 //! Luau walks a table by itself in `for k, v in t`, in an order that depends on how the table was built. So the
-//! source is changed, within its lines, to hand what follows `in` to a function of the prelude first.
+//! source is changed, within its lines, to hand what follows `in` to a function of the prelude first. That takes only
+//! tokens, which are found without recursion, however deeply a script nests.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
+/// The prelude's function.
 pub(super) const EACH: &str = "__skillforge_each";
+/// A call of `ipairs` with more tokens than this is not followed to its end, and its loop is rewritten like any other.
+const LONGEST_CALL: usize = 200;
 
-/// The rewritten source. The error is the offset at which the script uses [`EACH`] itself.
-pub(super) fn order_loops(source: &str) -> Result<Cow<'_, str>, usize> {
+/// The script uses the name [`EACH`] itself, at these bytes.
+pub(super) struct ReservedName(pub Range<usize>);
+
+/// A word or a single mark. A string is only its first mark.
+struct Token<'a> {
+    offset: usize,
+    text: &'a str,
+}
+
+/// A loop whose `do` is still to come.
+#[derive(PartialEq)]
+enum LoopHeader {
+    Unchanged,
+    /// A call of [`EACH`] has been opened, and must be closed before the `do`.
+    Wrapped,
+}
+
+/// Turns `for k, v in t do` into `for k, v in __skillforge_each( t ) do`.
+pub(super) fn order_loops(source: &str) -> Result<Cow<'_, str>, ReservedName> {
     let tokens = tokens(source);
-    let text = |index: usize| tokens.get(index).map_or("", |token| token.1);
     // `ipairs` is in order already, and is much faster when Luau can see it.
-    let ipairs_is_luaus = (0..tokens.len())
-        .all(|at| text(at) != "ipairs" || text(at + 1) == "(" && text(at.wrapping_sub(1)) != "function");
-    let (mut insertions, mut open_loops) = (Vec::new(), Vec::new());
-    for (index, &(offset, token)) in tokens.iter().enumerate() {
-        match token {
-            EACH => return Err(offset),
-            "for" | "while" => open_loops.push(false),
-            "in" if ipairs_is_luaus && text(index + 1) == "ipairs" && text(after_call(&tokens, index + 2)) == "do" => {}
+    let trusts_ipairs = is_ipairs_only_called(&tokens);
+    let mut headers = Vec::new();
+    let mut rewritten = String::new();
+    let mut copied = 0;
+    let mut insert = |offset: usize, parts: &[&str]| {
+        rewritten.push_str(&source[copied..offset]);
+        rewritten.extend(parts.iter().copied());
+        copied = offset;
+    };
+    for (index, token) in tokens.iter().enumerate() {
+        let end = token.offset + token.text.len();
+        match token.text {
+            EACH => return Err(ReservedName(token.offset..end)),
+            "for" | "while" => headers.push(LoopHeader::Unchanged),
+            "in" if trusts_ipairs && is_lone_ipairs_call(&tokens[index + 1..]) => {}
             "in" => {
-                open_loops.last_mut().into_iter().for_each(|wrapped| *wrapped = true);
-                insertions.push((offset + token.len(), format!(" {EACH}(")));
+                if let Some(header) = headers.last_mut() {
+                    *header = LoopHeader::Wrapped;
+                }
+                insert(end, &[" ", EACH, "("]);
             }
-            "do" if open_loops.pop() == Some(true) => insertions.push((offset, ") ".to_owned())),
+            "do" => {
+                let header = headers.pop();
+                if header == Some(LoopHeader::Wrapped) {
+                    insert(token.offset, &[") "]);
+                }
+            }
             _ => {}
         }
     }
-    if insertions.is_empty() {
-        return Ok(Cow::Borrowed(source));
-    }
-    let (mut rewritten, mut copied) = (String::new(), 0);
-    for (offset, insertion) in insertions {
-        rewritten.extend([&source[copied..offset], &insertion]);
-        copied = offset;
-    }
-    Ok(Cow::Owned(rewritten + &source[copied..]))
+    Ok(if copied == 0 { Cow::Borrowed(source) } else { Cow::Owned(rewritten + &source[copied..]) })
 }
 
-/// The token after the bracket that closes the one at `open`. A very long call is not followed to its end.
-fn after_call(tokens: &[(usize, &str)], open: usize) -> usize {
+/// Whether the script does nothing with the name `ipairs` but call it, so that it is certainly Luau's own.
+fn is_ipairs_only_called(tokens: &[Token<'_>]) -> bool {
+    let mut uses = (0..tokens.len()).filter(|&index| tokens[index].text == "ipairs");
+    uses.all(|index| {
+        let is_called = tokens.get(index + 1).is_some_and(|next| next.text == "(");
+        let is_defined = index > 0 && tokens[index - 1].text == "function";
+        is_called && !is_defined
+    })
+}
+
+/// Whether the tokens begin with `ipairs(...) do`.
+fn is_lone_ipairs_call(tokens: &[Token<'_>]) -> bool {
+    let [Token { text: "ipairs", .. }, call @ ..] = tokens else { return false };
     let mut depth = 0;
-    let closing = tokens.iter().skip(open).take(200).position(|(_, token)| {
-        depth += i32::from(*token == "(") - i32::from(*token == ")");
-        depth == 0
-    });
-    closing.map_or(usize::MAX, |closing| open + closing + 1)
+    for (index, token) in call.iter().enumerate().take(LONGEST_CALL) {
+        match token.text {
+            "(" => depth += 1,
+            ")" => depth -= 1,
+            _ => {}
+        }
+        if depth == 0 {
+            return call.get(index + 1).is_some_and(|next| next.text == "do");
+        }
+    }
+    false
 }
 
-/// Words and single marks with their offsets. Comments are left out, and a string is one quote mark.
-fn tokens(source: &str) -> Vec<(usize, &str)> {
-    let (mut found, mut at) = (Vec::new(), 0);
-    // For each open brace, whether it is a hole in a `backtick string`.
+/// What an open `{` began.
+#[derive(PartialEq)]
+enum Brace {
+    Table,
+    /// A hole in a `` `backtick {string}` ``, which goes on after the `}`.
+    Hole,
+}
+
+/// The tokens of a script, without its comments and spaces.
+fn tokens(source: &str) -> Vec<Token<'_>> {
+    let mut found = Vec::new();
     let mut braces = Vec::new();
-    while let Some(c) = source[at..].chars().next() {
-        let rest = &source[at..];
-        let word = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len());
-        let length = match c {
-            '-' if rest.starts_with("--") => {
-                at +=
-                    long_bracket(&rest[2..]).map_or_else(|| rest.find('\n').unwrap_or(rest.len()), |length| length + 2);
-                continue;
-            }
-            '"' | '\'' => quoted(rest, &[c]),
-            '[' => long_bracket(rest).unwrap_or(1),
-            '{' => {
-                braces.push(false);
-                1
-            }
-            '`' | '}' if c == '`' || braces.pop() == Some(true) => {
-                let length = quoted(rest, &['`', '{']);
-                braces.extend(rest[..length].ends_with('{').then_some(true));
-                length
-            }
-            _ => word.max(c.len_utf8()),
-        };
-        if !c.is_whitespace() {
-            found.push((at, &rest[..word.max(c.len_utf8())]));
+    let mut offset = 0;
+    while let Some(first) = source[offset..].chars().next() {
+        let rest = &source[offset..];
+        if let Some(length) = comment_length(rest) {
+            offset += length;
+            continue;
         }
-        at += length;
+        let word_length = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len());
+        let text = &rest[..word_length.max(first.len_utf8())];
+        if !first.is_whitespace() {
+            found.push(Token { offset, text });
+        }
+        offset += match first {
+            '"' | '\'' => string_length(rest, &[first]),
+            '[' => long_bracket_length(rest).unwrap_or(text.len()),
+            '`' => backtick_piece_length(rest, &mut braces),
+            '{' => {
+                braces.push(Brace::Table);
+                text.len()
+            }
+            '}' => match braces.pop() {
+                Some(Brace::Hole) => backtick_piece_length(rest, &mut braces),
+                _ => text.len(),
+            },
+            _ => text.len(),
+        };
     }
     found
 }
 
+/// The length of the comment that the text starts with, if it does.
+fn comment_length(text: &str) -> Option<usize> {
+    let body = text.strip_prefix("--")?;
+    let length = long_bracket_length(body).or_else(|| body.find('\n')).unwrap_or(body.len());
+    Some("--".len() + length)
+}
+
+/// The length of a backtick string up to its end or its next hole. A hole is added to `braces`.
+fn backtick_piece_length(text: &str, braces: &mut Vec<Brace>) -> usize {
+    let length = string_length(text, &['`', '{']);
+    if text[..length].ends_with('{') {
+        braces.push(Brace::Hole);
+    }
+    length
+}
+
 /// The length of a string from its opening mark through one of `closers`.
-fn quoted(text: &str, closers: &[char]) -> usize {
+fn string_length(text: &str, closers: &[char]) -> usize {
     let mut chars = text.char_indices().skip(1);
     while let Some((offset, c)) = chars.next() {
-        match c {
-            '\\' if text[offset..].starts_with("\\u{") => _ = chars.nth(1),
-            '\\' => _ = chars.next(),
-            _ if closers.contains(&c) => return offset + 1,
-            _ => {}
+        if closers.contains(&c) {
+            return offset + 1;
+        }
+        if c == '\\' {
+            chars.next();
+            // The brace of `\u{263A}` opens no hole.
+            if text[offset..].starts_with("\\u{") {
+                chars.next();
+            }
         }
     }
     text.len()
 }
 
 /// The length of `[==[ ... ]==]`, if the text starts with one.
-fn long_bracket(text: &str) -> Option<usize> {
-    let inner = text.strip_prefix('[')?;
-    let level = inner.find(|c| c != '=').filter(|&level| inner[level..].starts_with('['))?;
-    let closer = format!("]{}]", &inner[..level]);
-    Some(text[level + 2..].find(&closer).map_or(text.len(), |end| level + 2 + end + closer.len()))
+fn long_bracket_length(text: &str) -> Option<usize> {
+    let after_bracket = text.strip_prefix('[')?;
+    let level = after_bracket.find(|c| c != '=')?;
+    let body = after_bracket[level..].strip_prefix('[')?;
+    let closer = format!("]{}]", "=".repeat(level));
+    let after_closer = body.split_once(&closer).map_or("", |(_, after)| after);
+    Some(text.len() - after_closer.len())
 }

@@ -2,29 +2,42 @@
 
 ---@class PreludeNatives
 ---@field sorted_keys fun(t: table): any[]
+---@field sorted_keys_or_own_pairs fun(t: table): any[], function?
 ---@field key_after fun(t: table, key: any): any
 ---@field raw_metatable fun(t: table): table?
 ---@field out_of_memory fun()
 
 ---@type PreludeNatives, table<string, any>
 local natives, library = ...
-local raw_pcall, raw_xpcall, raw_resume = pcall, xpcall, coroutine.resume
+local raw_pcall = pcall
+local raw_xpcall = xpcall
+local raw_resume = coroutine.resume
 
----Walks a table by its sorted keys: numbers, texts, booleans, then units.
----@param t table
----@return function
-local function ordered_pairs(t)
-  local keys, position = natives.sorted_keys(t), 0
-  return function()
-    while position < #keys do
-      position = position + 1
-      local value = rawget(t, keys[position])
-      if value ~= nil then
-        return keys[position], value
+---Makes a `pairs` that walks a table by its sorted keys: numbers, texts, booleans, then units.
+---Every call costs a script a step, so the one native call also brings the table's `__pairs`, where that counts.
+---@param list_keys fun(t: table): any[], function?
+---@return fun(t: table): function, any, any
+local function pairs_by(list_keys)
+  return function(t)
+    local keys, own_pairs = list_keys(t)
+    if own_pairs then
+      local iterator, subject, start = own_pairs(t)
+      return iterator, subject, start
+    end
+    local position = 0
+    return function()
+      while position < #keys do
+        position = position + 1
+        local value = rawget(t, keys[position])
+        if value ~= nil then
+          return keys[position], value
+        end
       end
     end
   end
 end
+
+local raw_pairs = pairs_by(natives.sorted_keys)
 
 ---@param t table
 ---@param key any
@@ -44,7 +57,7 @@ end
 ---@return any, any, any
 local function each(iterator, subject, start)
   if iterator == ordered_next and start == nil then
-    return ordered_pairs(subject)
+    return raw_pairs(subject)
   elseif type(iterator) ~= "table" then
     return iterator, subject, start
   end
@@ -54,7 +67,7 @@ local function each(iterator, subject, start)
   elseif rawget(meta, "__call") then
     return iterator, subject, start
   end
-  return ordered_pairs(iterator)
+  return raw_pairs(iterator)
 end
 
 ---A memory error ends the hook, even when the script catches it.
@@ -75,7 +88,9 @@ local function checked(ok, ...)
   return ok, ...
 end
 
-library.pairs, library.next, library.__skillforge_each = ordered_pairs, ordered_next, each
+library.pairs = pairs_by(natives.sorted_keys_or_own_pairs)
+library.next = ordered_next
+library.__skillforge_each = each
 
 function library.pcall(...)
   return checked(raw_pcall(...))
@@ -90,4 +105,46 @@ end
 
 function library.coroutine.resume(...)
   return checked(raw_resume(...))
+end
+
+-- Lua 5.3's integers. Here every number is a float, and an integer is a whole one that a float holds exactly.
+
+local MAX_INTEGER = 2 ^ 53 - 1
+library.math.maxinteger = MAX_INTEGER
+library.math.mininteger = -MAX_INTEGER
+
+---@param value any
+---@return integer?
+local function to_integer(value)
+  local number = tonumber(value)
+  if number and number % 1 == 0 and math.abs(number) <= MAX_INTEGER then
+    return number
+  end
+  return nil
+end
+library.math.tointeger = to_integer
+
+---@param value any
+---@return "integer"|"float"|nil
+function library.math.type(value)
+  if type(value) ~= "number" then
+    return nil
+  end
+  return to_integer(value) and "integer" or "float"
+end
+
+---Compares two integers as unsigned, so that a negative one is larger than any other.
+---@param a any
+---@param b any
+---@return boolean
+function library.math.ult(a, b)
+  local left = to_integer(a)
+  local right = to_integer(b)
+  if not left or not right then
+    error("`math.ult` takes two whole numbers", 2)
+  end
+  if (left < 0) == (right < 0) then
+    return left < right
+  end
+  return right < 0
 end

@@ -197,6 +197,7 @@ impl<'a> Stack<'a> {
         fn push_bool(l, truth: bool) = ffi::lua_pushboolean(l, truth.into());
         fn push_number(l, number: f64) = ffi::lua_pushnumber(l, number);
         fn push_text(l, text: &str) = ffi::lua_pushlstring_(l, text.as_ptr().cast(), text.len());
+        fn push_bytes(l, bytes: &[u8]) = ffi::lua_pushlstring_(l, bytes.as_ptr().cast(), bytes.len());
         fn push_handle(l, class: u8, index: u32) = ffi::lua_pushlightuserdatatagged(l, std::ptr::without_provenance_mut((index as usize) << 3 | usize::from(class)), class.into());
         fn push_copy(l, index: i32) = ffi::lua_pushvalue(l, index);
         fn push_kept(l, kept: Kept) = _ = ffi::lua_rawgeti_(l, ffi::LUA_REGISTRYINDEX, kept.0);

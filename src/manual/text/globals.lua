@@ -47,6 +47,34 @@ function math.round(x) end
 ---@return integer
 function math.sign(x) end
 
+---With `x`, the angle of the point (x, y).
+---@param y number
+---@param x number?
+---@return number
+function math.atan(y, x) end
+
+---The largest whole number that is exact: 2^53 - 1.
+---@type integer
+math.maxinteger = 9007199254740991
+
+---@type integer
+math.mininteger = -9007199254740991
+
+---The value as a whole number, or nil if it is not one.
+---@param value any
+---@return integer?
+function math.tointeger(value) end
+
+---Every whole number is an `"integer"`, also `3.0`.
+---@param value any
+---@return "integer"|"float"|nil
+function math.type(value) end
+
+---@param a integer
+---@param b integer
+---@return boolean
+function math.ult(a, b) end
+
 ---@param text string
 ---@param separator string?
 ---@return string[]
