@@ -9,12 +9,15 @@ use skillforge::{BalanceOptions, BalanceReport, Diagnostic, Mode, Result, fresh_
 
 use super::context::Context;
 use super::output::{
-    BAD, BOLD, DIM, PLAIN, WARN, bar, count, number, paint, rarity_style, say, say_json, status, table,
+    BAD, BOLD, DIM, PLAIN, WARN, all_problems, bar, count, number, paint, rarity_style, say, say_json, status, table,
 };
-use super::sim::lab::{Meter, Threads, all_problems, heading, parse_count, percent, points};
+use super::sim::lab::{Meter, Threads, heading, parse_count, percent, points, titles};
 
 const BAR_WIDTH: usize = 28;
 const PAIRS_SHOWN: usize = 5;
+const IDS_ON_A_LINE: usize = 6;
+/// Bars are never scaled as if the best gain were below this, so that noise does not fill the width.
+const SHORTEST_AXIS: f64 = 0.01;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,16 +46,34 @@ pub struct Args {
     csv: bool,
 }
 
+impl Args {
+    fn options(&self) -> BalanceOptions {
+        let seed = self.seed.unwrap_or_else(fresh_seed);
+        let mut options = BalanceOptions::default().seed(seed).threads(self.threads.count());
+        if let Some(matchups) = self.matchups {
+            options = options.matchups(matchups);
+        }
+        if let Some(size) = self.team_size {
+            options = options.team_size(size.get());
+        }
+        if let Some(mode) = self.mode {
+            options = options.mode(mode);
+        }
+        for id in &self.skills {
+            options = options.only_skill(id);
+        }
+        for id in &self.from {
+            options = options.only_mod(id);
+        }
+        options
+    }
+}
+
 pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     let engine = cx.load(cx.builder());
-    let (meter, began) = (Meter::new("matchups"), Instant::now());
-    let options = BalanceOptions::default().seed(args.seed.unwrap_or_else(fresh_seed));
-    let options = options.threads(args.threads.count()).on_progress(meter.listener());
-    let options = args.matchups.into_iter().fold(options, BalanceOptions::matchups);
-    let options = args.team_size.into_iter().fold(options, |options, size| options.team_size(size.get()));
-    let options = args.mode.into_iter().fold(options, BalanceOptions::mode);
-    let options = args.skills.iter().fold(options, |options, id| options.only_skill(id));
-    let report = engine.balance(&args.from.iter().fold(options, |options, id| options.only_mod(id)))?;
+    let meter = Meter::new("matchups");
+    let began = Instant::now();
+    let report = engine.balance(&args.options().on_progress(meter.listener()))?;
     drop(meter);
 
     if cx.globals.json {
@@ -61,14 +82,18 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
         say_json(&json);
     } else {
         if args.csv {
-            say(as_csv(&report.skills).map_err(|error| Diagnostic::error(error.to_string()))?.trim_end());
+            let csv = as_csv(&report.skills).map_err(|error| Diagnostic::error(error.to_string()))?;
+            say(csv.trim_end());
         } else {
             print(&report);
         }
-        let (matchups, seconds) = (number(report.matchups as f64, 0), began.elapsed().as_secs_f64());
+        let matchups = number(report.matchups as f64, 0);
+        let seconds = began.elapsed().as_secs_f64();
         status(paint(DIM, format!("{matchups} matchups in {seconds:.1} s, seed {}", report.seed)));
     }
-    report.diagnostics.iter().for_each(|problem| cx.report(problem));
+    for problem in &report.diagnostics {
+        cx.report(problem);
+    }
     Ok(())
 }
 
@@ -92,7 +117,7 @@ fn as_csv(rows: &[SkillGain]) -> csv::Result<String> {
         "unmeasured",
     ])?;
     for row in rows {
-        let names = [&row.id, &row.name, &row.mod_id].map(|text| inert(text));
+        let names = [&row.id, &row.name, &row.mod_id].map(|text| csv_text(text));
         let kinds = [row.rarity.name(), row.mode.map_or("", Mode::name)].map(str::to_owned);
         let figures = [row.gain, row.interval.map(|known| known.low), row.interval.map(|known| known.high), row.fired];
         let figures = figures.map(|figure| figure.map_or_else(String::new, |figure| format!("{figure:.5}")));
@@ -104,14 +129,14 @@ fn as_csv(rows: &[SkillGain]) -> csv::Result<String> {
 }
 
 /// A mod's text as a cell that no spreadsheet takes for a formula, even one that splits rows at `;` or a tab.
-fn inert(text: &str) -> String {
-    let defuse = |piece: &str| {
+fn csv_text(text: &str) -> String {
+    let escape_formula = |piece: &str| {
         let is_formula = piece
             .trim_start_matches(|c: char| c.is_whitespace() || c == '"')
             .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
         format!("{}{piece}", if is_formula { "'" } else { "" })
     };
-    printable(&text.replace(['\t', '\r', '\n'], " ")).split_inclusive(';').map(defuse).collect()
+    printable(&text.replace(['\t', '\r', '\n'], " ")).split_inclusive(';').map(escape_formula).collect()
 }
 
 fn print(report: &BalanceReport) {
@@ -124,13 +149,13 @@ fn print(report: &BalanceReport) {
         let rows: Vec<&SkillGain> =
             report.skills.iter().filter(|row| row.mode == Some(mode) && row.gain.is_some()).collect();
         if !rows.is_empty() {
-            skills(mode, &rows);
-            rarities(mode, report);
-            outliers(&rows);
-            pairs(report.pairs.iter().filter(|pair| pair.mode == mode).collect());
+            print_skills(mode, &rows);
+            print_rarities(mode, report);
+            print_outliers(&rows);
+            print_pairs(report.pairs.iter().filter(|pair| pair.mode == mode).collect());
         }
     }
-    unmeasured(&report.skills);
+    print_unmeasured(&report.skills);
     if report.skills.is_empty() {
         say("\nNo loaded mod defines a skill.");
     }
@@ -138,23 +163,26 @@ fn print(report: &BalanceReport) {
 
 /// Draws gains as bars from a common axis: losses to the left of it, and the rest to the right.
 struct Axis {
-    /// The gain that one column stands for.
-    unit: f64,
-    left: usize,
+    gain_per_column: f64,
+    columns_to_the_left: usize,
 }
 
 impl Axis {
-    fn fitting(gains: impl Iterator<Item = f64>) -> Axis {
-        let (low, high) = gains.fold((0.0f64, 0.01f64), |(low, high), gain| (low.min(gain), high.max(gain)));
-        let unit = (high - low) / BAR_WIDTH as f64;
-        Axis { unit, left: (-low / unit).ceil() as usize }
+    fn fitting(gains: impl Iterator<Item = f64> + Clone) -> Axis {
+        let lowest = gains.clone().fold(0.0, f64::min);
+        let highest = gains.fold(SHORTEST_AXIS, f64::max);
+        let gain_per_column = (highest - lowest) / BAR_WIDTH as f64;
+        Axis { gain_per_column, columns_to_the_left: (-lowest / gain_per_column).ceil() as usize }
     }
 
     fn bar(&self, gain: f64, style: Style) -> String {
-        let halves = (-gain.min(0.0) / self.unit * 2.0).round() as usize;
-        let loss = "▐".repeat(halves % 2) + &"█".repeat(halves / 2);
-        let gained = bar(gain / self.unit / BAR_WIDTH as f64, BAR_WIDTH);
-        paint(BAD, format!("{loss:>width$}", width = self.left)) + &paint(DIM, "▕") + &paint(style, gained)
+        let columns = gain / self.gain_per_column;
+        // The only block that leans to the right is half a column wide.
+        let halves_lost = (-columns.min(0.0) * 2.0).round() as usize;
+        let left = "▐".repeat(halves_lost % 2) + &"█".repeat(halves_lost / 2);
+        let left = format!("{left:>width$}", width = self.columns_to_the_left);
+        let right = bar(columns / BAR_WIDTH as f64, BAR_WIDTH);
+        paint(BAD, left) + &paint(DIM, "▕") + &paint(style, right)
     }
 }
 
@@ -162,16 +190,13 @@ fn error_of(interval: Interval) -> String {
     paint(DIM, format!("±{:.1}", interval.error() * 100.0))
 }
 
-fn titles(title: &str, columns: &[&str]) -> Vec<String> {
-    [paint(BOLD, title)].into_iter().chain(columns.iter().map(|column| paint(DIM, column))).collect()
-}
-
-fn skills(mode: Mode, rows: &[&SkillGain]) {
+fn print_skills(mode: Mode, rows: &[&SkillGain]) {
     let axis = Axis::fitting(rows.iter().filter_map(|row| row.gain));
     let title = if mode == Mode::Clash { "In clashes" } else { "In encounters" };
     let mut lines = vec![titles(title, &["rarity", "fired", "gain"])];
     for row in rows {
-        let (gain, style) = (row.gain.unwrap_or_default(), rarity_style(row.rarity));
+        let gain = row.gain.unwrap_or_default();
+        let style = rarity_style(row.rarity);
         let mark =
             row.outlier.map_or_else(String::new, |outlier| paint(WARN.bold(), format!(" {}", outlier_word(outlier))));
         lines.push(vec![
@@ -187,7 +212,7 @@ fn skills(mode: Mode, rows: &[&SkillGain]) {
     table(0, "<<>>><", &lines);
 }
 
-fn rarities(mode: Mode, report: &BalanceReport) {
+fn print_rarities(mode: Mode, report: &BalanceReport) {
     let tiers = || report.rarities.iter().filter(|tier| tier.mode == mode);
     let axis = Axis::fitting(tiers().map(|tier| tier.mean));
     let mut lines = vec![titles("By rarity", &["skills", "lowest", "median", "highest", "mean"])];
@@ -202,9 +227,10 @@ fn rarities(mode: Mode, report: &BalanceReport) {
     table(0, "<>>>>><", &lines);
 }
 
-fn outliers(rows: &[&SkillGain]) {
+fn print_outliers(rows: &[&SkillGain]) {
     let line = |row: &&SkillGain| {
-        let (gain, peers) = (points(row.gain?, 1), points(row.peer_gain?, 1));
+        let gain = points(row.gain?, 1);
+        let peers = points(row.peer_gain?, 1);
         let verdict = paint(WARN.bold(), format!("too {}", outlier_word(row.outlier?)));
         Some(vec![paint(PLAIN, &row.id), verdict, gain, format!("where its peers gain {peers}")])
     };
@@ -213,7 +239,7 @@ fn outliers(rows: &[&SkillGain]) {
     table(2, "<<><", &lines);
 }
 
-fn pairs(mut pairs: Vec<&PairGain>) {
+fn print_pairs(mut pairs: Vec<&PairGain>) {
     let line = |pair: &&PairGain| {
         let names =
             format!("  {} {} {}", paint(PLAIN, &pair.skills[0]), paint(DIM, "+"), paint(PLAIN, &pair.skills[1]));
@@ -240,13 +266,15 @@ fn pairs(mut pairs: Vec<&PairGain>) {
     table(0, "<>>>>", &lines);
 }
 
-fn unmeasured(rows: &[SkillGain]) {
+fn print_unmeasured(rows: &[SkillGain]) {
     let mut reasons: Vec<&str> = rows.iter().filter_map(|row| row.unmeasured).collect();
     reasons.sort_unstable();
     reasons.dedup();
     for reason in reasons {
         let ids: Vec<&str> = rows.iter().filter(|row| row.unmeasured == Some(reason)).map(|row| &*row.id).collect();
         heading("Not measured", &format!("{}: {reason}", count(ids.len(), "skill")));
-        ids.chunks(6).for_each(|line| say(format!("  {}", paint(PLAIN, line.join("  ")))));
+        for line in ids.chunks(IDS_ON_A_LINE) {
+            say(format!("  {}", paint(PLAIN, line.join("  "))));
+        }
     }
 }

@@ -1,10 +1,11 @@
 //! `skillforge battle`: one battle between characters.
 
+use serde_json::json;
 use skillforge::{Engine, Matchup, Result, Session, Side, fresh_seed};
 
 use super::context::{Context, Teams};
 use super::event_text::Narrator;
-use super::output::say_json;
+use super::output::{all_problems, say_json};
 use super::{explain, run};
 
 #[derive(clap::Args)]
@@ -35,24 +36,25 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
 }
 
 fn fight(engine: &Engine, matchup: &Matchup, explain: bool, cx: &mut Context) -> Result<()> {
-    let mut report = engine.open(&mut Session::new(0)).battle(matchup)?;
+    let report = engine.open(&mut Session::new(0)).battle(matchup)?;
     if cx.globals.json {
-        let of_loading =
-            engine.diagnostics().into_iter().filter(|diagnostic| diagnostic.severity() > skillforge::Severity::Note);
-        let mut json = serde_json::to_value(&report).unwrap_or_default();
-        json["diagnostics"] =
-            serde_json::json!(of_loading.chain(report.diagnostics.iter().cloned()).collect::<Vec<_>>());
+        let mut json = json!(report);
+        json["diagnostics"] = json!(all_problems(engine, &report.diagnostics));
         if explain {
-            json["explanation"] = serde_json::json!(report.explanation);
+            json["explanation"] = json!(report.explanation);
         }
         say_json(&json);
     } else {
         let mut narrator = Narrator::new(explain);
-        report.events.iter().for_each(|event| narrator.tell(event));
+        for event in &report.events {
+            narrator.tell(event);
+        }
         if explain {
             explain::print(&report.explanation);
         }
     }
-    report.diagnostics.drain(..).for_each(|diagnostic| cx.report(&diagnostic));
+    for problem in &report.diagnostics {
+        cx.report(problem);
+    }
     Ok(())
 }

@@ -5,6 +5,10 @@ use skillforge::{Cause, Event, Point, Roll, Step};
 use super::event_text::{cause, unit, units};
 use super::output::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, number, paint};
 
+/// Of one roll's dice, no more than this are listed.
+const DICE_SHOWN: usize = 10;
+
+/// A point as it may be typed back: `4,-1.5`.
 pub fn point(at: Point) -> String {
     format!("{},{}", number(at.x, 1).replace(',', ""), number(at.y, 1).replace(',', ""))
 }
@@ -55,10 +59,11 @@ fn action(event: &Event, explain: bool) -> Option<String> {
 
 /// What comes of it.
 fn consequence(event: &Event, explain: bool) -> Option<String> {
-    let how = |steps: &[Step]| match steps {
+    let workings = |steps: &[Step]| match steps {
         // A plain amount that nothing changed needs no explaining.
         [only] if !only.label.contains(':') => String::new(),
-        _ => steps.iter().filter(|_| explain).map(step).collect(),
+        _ if explain => steps.iter().map(step).collect(),
+        _ => String::new(),
     };
     Some(match event {
         Event::AttackRolled { target, attack, defence, result, rolls, .. } => {
@@ -70,21 +75,21 @@ fn consequence(event: &Event, explain: bool) -> Option<String> {
                 _ if explain => format!("hits {}", unit(target)),
                 _ => return None,
             };
-            let side = |total: f64, roll: Option<&Roll>| match roll.filter(|_| explain) {
-                Some(roll) => rolled(total, roll),
-                None => number(total, 1),
+            let side = |total: f64, roll: Option<&Roll>| match roll {
+                Some(roll) if explain => rolled(total, roll),
+                _ => number(total, 1),
             };
             let numbers = format!("({} against {})", side(*attack, rolls.first()), side(*defence, rolls.get(1)));
             format!("{outcome} {}", paint(DIM, numbers))
         }
         Event::Reacted { cause: by, blocked, intercepted, .. } => {
-            let deed = match (blocked, intercepted) {
+            let verb = match (blocked, intercepted) {
                 (true, true) => "steps in and blocks",
                 (true, false) => "blocks",
                 (false, true) => "takes the hit",
                 (false, false) => "answers",
             };
-            format!("{} {deed} with {}", user(by), paint(BOLD, &by.name))
+            format!("{} {verb} with {}", user(by), paint(BOLD, &by.name))
         }
         Event::Damaged { cause: by, target, amount, absorbed, damage_type, health, steps, .. } => {
             let kind = damage_type.as_ref().map(|kind| format!(" {}", paint(PLAIN, kind))).unwrap_or_default();
@@ -95,17 +100,17 @@ fn consequence(event: &Event, explain: bool) -> Option<String> {
                 unit(target),
                 paint(BAD, number(*amount, 1)),
                 source(by),
-                how(steps)
+                workings(steps)
             )
         }
         Event::Healed { cause: by, target, amount, health, steps, .. } => {
             let now = paint(DIM, format!("(now {})", number(*health, 1)));
-            format!("{} heals {}{} {now}{}", unit(target), paint(GOOD, number(*amount, 1)), source(by), how(steps))
+            format!("{} heals {}{} {now}{}", unit(target), paint(GOOD, number(*amount, 1)), source(by), workings(steps))
         }
         Event::Died { unit: who, .. } => format!("{} {}", unit(who), paint(BAD.bold(), "falls")),
         Event::Summoned { target, decoy, health, .. } => {
-            let deed = if *decoy { "draws the enemy's eye" } else { "joins the fight" };
-            format!("{} {deed} {}", unit(target), paint(DIM, format!("({} health)", number(*health, 1))))
+            let verb = if *decoy { "draws the enemy's eye" } else { "joins the fight" };
+            format!("{} {verb} {}", unit(target), paint(DIM, format!("({} health)", number(*health, 1))))
         }
         Event::AreaPlaced { cause: by, shape, at, radius, .. } if explain => {
             let place = at.map(|at| format!(" at {}", point(at))).unwrap_or_default();
@@ -128,11 +133,15 @@ fn step(step: &Step) -> String {
     format!("\n      {}", paint(DIM, format!("{:>7}  {}", number(step.value, 2), step.label)))
 }
 
-/// "17 [d20: 14, STR 3]". What quirks, bands, cover and hooks added is the rest.
+/// "19 [d20: 14, STR 3, modifiers +2]". The modifiers are all that quirks, range bands, cover and hooks added.
 fn rolled(total: f64, roll: &Roll) -> String {
-    let dice = roll.dice.iter().filter(|die| die.kept).take(10).map(|die| format!("d{}: {}", die.sides, die.value));
+    let dice =
+        roll.dice.iter().filter(|die| die.kept).take(DICE_SHOWN).map(|die| format!("d{}: {}", die.sides, die.value));
     let stats = roll.stats.iter().map(|read| format!("{} {}", read.stat, number(read.value, 2)));
-    let rest = (total != roll.value).then(|| format!("modifiers {:+}", ((total - roll.value) * 100.0).round() / 100.0));
-    let parts: Vec<String> = dice.chain(stats).chain(rest).collect();
+    let mut parts: Vec<String> = dice.chain(stats).collect();
+    if total != roll.value {
+        let to_hundredths = ((total - roll.value) * 100.0).round() / 100.0;
+        parts.push(format!("modifiers {to_hundredths:+}"));
+    }
     if parts.is_empty() { number(total, 1) } else { format!("{} [{}]", number(total, 1), parts.join(", ")) }
 }

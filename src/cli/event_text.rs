@@ -7,15 +7,28 @@ use super::output::{
     BAD, BOLD, DIM, GOOD, PLAIN, WARN, count, number, outcome_style, paint, rarity_style, say, side_style, signed,
 };
 
+/// A cue is cut off after this many bytes.
+const LONGEST_CUE: usize = 100;
+/// By this phase of a clash, every unit's power has been calculated.
+const PHASE_AFTER_POWERS: u8 = 3;
+
 /// Prints a stream of events. It holds back a line while the next may belong on it.
 #[derive(Default)]
 pub struct Narrator {
     /// Whether to show how each number came about.
     pub explain: bool,
+    /// Of the battle that is under way.
     mode: Option<Mode>,
-    /// One cause's changes to several units, to be told as one.
-    changes: Option<(Cause, String, Vec<UnitRef>)>,
+    pending_change: Option<SharedChange>,
+    /// The powers calculated so far, which are printed on one line.
     powers: Vec<(UnitRef, f64)>,
+}
+
+/// The same change of power, by one cause, to one or more units.
+struct SharedChange {
+    cause: Cause,
+    text: String,
+    targets: Vec<UnitRef>,
 }
 
 pub fn unit(unit: &UnitRef) -> String {
@@ -53,62 +66,85 @@ impl Narrator {
 
     pub fn tell(&mut self, event: &Event) {
         match event {
-            Event::PowerChanged { cause, target, change: what, value, .. } => {
-                let what = change(*what, *value);
-                match &mut self.changes {
-                    Some((same, before, targets)) if same == cause && *before == what => targets.push(target.clone()),
-                    _ => {
-                        self.flush_changes();
-                        self.changes = Some((cause.clone(), what, vec![target.clone()]));
-                    }
-                }
+            Event::PowerChanged { cause, target, change: kind, value, .. } => {
+                self.add_change(cause, change(*kind, *value), target);
             }
             Event::PowerCalculated { unit, power, .. } => self.powers.push((unit.clone(), *power)),
             _ => {
-                self.flush_changes();
-                self.line(event).into_iter().for_each(say);
+                self.print_pending_change();
+                if let Some(line) = self.line(event) {
+                    say(line);
+                }
+                self.follow_battle(event);
             }
         }
     }
 
-    fn flush_changes(&mut self) {
-        let Some((by, what, targets)) = self.changes.take() else { return };
-        let is_own = targets.len() == 1 && by.unit.as_ref() == targets.first();
-        say(format!("  {}: {}{what}", cause(&by), if is_own { String::new() } else { units(&targets) + " " }));
+    fn add_change(&mut self, cause: &Cause, text: String, target: &UnitRef) {
+        if let Some(pending) = &mut self.pending_change
+            && pending.cause == *cause
+            && pending.text == text
+        {
+            pending.targets.push(target.clone());
+        } else {
+            self.print_pending_change();
+            self.pending_change = Some(SharedChange { cause: cause.clone(), text, targets: vec![target.clone()] });
+        }
     }
 
-    fn line(&mut self, event: &Event) -> Option<String> {
-        let indent = self.mode.map_or("", |mode| if mode == Mode::Clash { "  " } else { "    " });
+    fn print_pending_change(&mut self) {
+        let Some(SharedChange { cause: by, text, targets }) = self.pending_change.take() else { return };
+        let is_own = targets.len() == 1 && by.unit.as_ref() == targets.first();
+        let whose = if is_own { String::new() } else { units(&targets) + " " };
+        say(format!("  {}: {whose}{text}", cause(&by)));
+    }
+
+    /// Keeps track of the battle, after the event's own line has been printed.
+    fn follow_battle(&mut self, event: &Event) {
+        match event {
+            Event::BattleStarted { mode, .. } => self.mode = Some(*mode),
+            Event::Phase { number: PHASE_AFTER_POWERS, .. } => self.powers.clear(),
+            Event::BattleEnded { .. } => self.mode = None,
+            _ => {}
+        }
+    }
+
+    fn line(&self, event: &Event) -> Option<String> {
         self.story_line(event)
             .or_else(|| self.battle_line(event))
             .or_else(|| encounter_text::line(event, self.explain))
-            .or_else(|| {
-                Some(match event {
-                    Event::Log { cause: by, text, .. } if by.unit.is_none() => paint(PLAIN, text),
-                    Event::Log { cause: by, text, .. } => format!("{indent}{}: {}", cause(by), paint(PLAIN, text)),
-                    Event::BuffApplied { unit: holder, name, stacks: 1, .. } => {
-                        format!("{indent}{} gains {}", unit(holder), paint(BOLD, name))
-                    }
-                    Event::BuffApplied { unit: holder, name, stacks, .. } => {
-                        format!("{indent}{} has {} ×{stacks}", unit(holder), paint(BOLD, name))
-                    }
-                    Event::BuffRemoved { unit: holder, name, stacks: 0, expired, .. } => {
-                        format!(
-                            "{indent}{}'s {} {}",
-                            unit(holder),
-                            paint(BOLD, name),
-                            if *expired { "wears off" } else { "is gone" }
-                        )
-                    }
-                    Event::BuffRemoved { unit: holder, name, stacks, .. } => {
-                        format!("{indent}{}'s {} drops to ×{stacks}", unit(holder), paint(BOLD, name))
-                    }
-                    Event::BuffResisted { unit: holder, name, .. } => {
-                        format!("{indent}{} has no effect on {}", paint(BOLD, name), unit(holder))
-                    }
-                    _ => return None,
-                })
-            })
+            .or_else(|| self.anywhere_line(event))
+    }
+
+    /// What may happen both in and out of a battle.
+    fn anywhere_line(&self, event: &Event) -> Option<String> {
+        let text = match event {
+            Event::Log { cause: by, text, .. } if by.unit.is_none() => return Some(paint(PLAIN, text)),
+            Event::Log { cause: by, text, .. } => format!("{}: {}", cause(by), paint(PLAIN, text)),
+            Event::BuffApplied { unit: holder, name, stacks: 1, .. } => {
+                format!("{} gains {}", unit(holder), paint(BOLD, name))
+            }
+            Event::BuffApplied { unit: holder, name, stacks, .. } => {
+                format!("{} has {} ×{stacks}", unit(holder), paint(BOLD, name))
+            }
+            Event::BuffRemoved { unit: holder, name, stacks: 0, expired, .. } => {
+                let verb = if *expired { "wears off" } else { "is gone" };
+                format!("{}'s {} {verb}", unit(holder), paint(BOLD, name))
+            }
+            Event::BuffRemoved { unit: holder, name, stacks, .. } => {
+                format!("{}'s {} drops to ×{stacks}", unit(holder), paint(BOLD, name))
+            }
+            Event::BuffResisted { unit: holder, name, .. } => {
+                format!("{} has no effect on {}", paint(BOLD, name), unit(holder))
+            }
+            _ => return None,
+        };
+        let indent = match self.mode {
+            None => "",
+            Some(Mode::Clash) => "  ",
+            Some(_) => "    ",
+        };
+        Some(format!("{indent}{text}"))
     }
 
     fn story_line(&self, event: &Event) -> Option<String> {
@@ -124,14 +160,9 @@ impl Narrator {
                 let words: Vec<String> =
                     [command.to_string()].into_iter().chain(values.iter().cloned()).chain(named).collect();
                 let words = words.join(" ");
-                paint(
-                    DIM,
-                    format!(
-                        "[{}{}]",
-                        &words[..words.floor_char_boundary(100)],
-                        if words.len() > 100 { "..." } else { "" }
-                    ),
-                )
+                let shown = &words[..words.floor_char_boundary(LONGEST_CUE)];
+                let ellipsis = if shown.len() < words.len() { "..." } else { "" };
+                paint(DIM, format!("[{shown}{ellipsis}]"))
             }
             Event::Expectation { condition, passed: false, .. } => paint(BAD, format!("✗ {condition}")),
             Event::Expectation { condition, .. } => paint(DIM, format!("✓ {condition}")),
@@ -141,10 +172,10 @@ impl Narrator {
                     paint(rarity_style(*rarity).bold(), name),
                     paint(DIM, format!("({}, {card_type})", rarity.name()))
                 );
-                who.as_ref().map_or_else(
-                    || format!("+ New card: {card}"),
-                    |who| format!("+ {} learns {card}", paint(PLAIN, who)),
-                )
+                match who {
+                    Some(who) => format!("+ {} learns {card}", paint(PLAIN, who)),
+                    None => format!("+ New card: {card}"),
+                }
             }
             Event::SkillRemoved { name, who, .. } => {
                 format!("- {} loses {}", paint(PLAIN, who.as_deref().unwrap_or("The collection")), paint(BOLD, name))
@@ -165,12 +196,8 @@ impl Narrator {
             }
             Event::ActionGranted { name, .. } => format!("+ New action card: {}", paint(BOLD, name)),
             Event::ActionEquipped { name, who, .. } => format!("+ {} equips {}", paint(PLAIN, who), paint(BOLD, name)),
-            Event::PartyChanged { unit: member, joined, .. } => format!(
-                "{} {} {} the party",
-                if *joined { "+" } else { "-" },
-                unit(member),
-                if *joined { "joins" } else { "leaves" }
-            ),
+            Event::PartyChanged { unit: member, joined: true, .. } => format!("+ {} joins the party", unit(member)),
+            Event::PartyChanged { unit: member, .. } => format!("- {} leaves the party", unit(member)),
             Event::Simulated { battles, win_rate, .. } => format!(
                 "The allies win {}% of {} simulated battles.",
                 number(win_rate * 100.0, 1),
@@ -180,10 +207,9 @@ impl Narrator {
         })
     }
 
-    fn battle_line(&mut self, event: &Event) -> Option<String> {
+    fn battle_line(&self, event: &Event) -> Option<String> {
         Some(match event {
             Event::BattleStarted { mode, seed, attackers, defenders, .. } => {
-                self.mode = Some(*mode);
                 let heading = if *mode == Mode::Clash { "Clash" } else { "Encounter" };
                 format!(
                     "{}: {} against {} {}",
@@ -193,10 +219,9 @@ impl Narrator {
                     paint(DIM, format!("(seed {seed})"))
                 )
             }
-            Event::Phase { number: 3, .. } => {
-                let powers = std::mem::take(&mut self.powers);
+            Event::Phase { number: PHASE_AFTER_POWERS, .. } => {
                 let team = |side| {
-                    let members = powers.iter().filter(|(member, _)| member.side == Some(side));
+                    let members = self.powers.iter().filter(|(member, _)| member.side == Some(side));
                     members
                         .map(|(member, power)| format!("{} {}", unit(member), number(*power, 0)))
                         .collect::<Vec<_>>()
@@ -234,7 +259,7 @@ impl Narrator {
                 format!("  {} calls for a retry\n{}", cause(by), paint(BOLD, format!("Attempt {attempt}")))
             }
             Event::BattleEnded { outcome, attempts, attacker_total, defender_total, .. } => {
-                let measure = if self.mode.take() == Some(Mode::Clash) { "" } else { " health left" };
+                let measure = if self.mode == Some(Mode::Clash) { "" } else { " health left" };
                 let retries = if *attempts > 1 { format!(", after {attempts} attempts") } else { String::new() };
                 let totals = format!("{} to {}{measure}", number(*attacker_total, 0), number(*defender_total, 0));
                 format!(

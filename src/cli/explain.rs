@@ -7,35 +7,53 @@ use super::output::{BOLD, DIM, PLAIN, number, paint, say, signed, table};
 
 pub fn print(explanation: &Explanation) {
     for explained in &explanation.units {
-        let UnitExplanation { unit: who, stat, base, power, .. } = explained;
+        let who = &explained.unit;
         let place = who.side.zip(who.slot).map_or(String::new(), |(side, slot)| format!(" ({} {slot})", side.name()));
         say(format!("\n{}{}", unit(who), paint(DIM, place)));
-        let plain = |amount: String, what: &str| vec![amount, what.to_owned()];
-        // Powers are set in phase 3, after the variance, and flat bonuses are added after every factor.
-        let rank = |term: &Term| match term.change {
-            PowerChange::Flat => 1,
-            PowerChange::Variance => 2,
-            PowerChange::Eliminated | PowerChange::Set => 3,
-            _ => 0,
-        };
-        let terms = |wanted| explained.terms.iter().filter(move |term| rank(term) == wanted).map(term_row);
-        let drawn = explained
-            .variance
-            .filter(|_| terms(2).next().is_none())
-            .map(|variance| plain(format!("×{}", number(variance, 4)), "variance"));
-        let mut rows = vec![plain(number(*base, 2), &format!("base {stat}"))];
-        rows.extend(
-            explained.buffs.iter().map(contribution_row).chain((0..3).flat_map(terms)).chain(drawn).chain(terms(3)),
-        );
-        rows.push(plain(
-            paint(BOLD, format!("= {}", number(*power, 2))),
-            if explained.variance.is_some() { "power" } else { "health left" },
-        ));
-        table(2, "><<", &rows);
-        explained.skipped.iter().for_each(|skipped| {
-            say(format!("  {}", paint(DIM, format!("no effect from {}: {}", skipped.skill, skipped.reason))))
-        });
+        table(2, "><<", &rows(explained));
+        for skipped in &explained.skipped {
+            say(format!("  {}", paint(DIM, format!("no effect from {}: {}", skipped.skill, skipped.reason))));
+        }
     }
+}
+
+/// The stages of working out a power.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Factors,
+    FlatBonuses,
+    Variance,
+    /// A power that is set or eliminated once all else is known.
+    Overrides,
+}
+
+impl Stage {
+    fn of(term: &Term) -> Stage {
+        match term.change {
+            PowerChange::Flat => Stage::FlatBonuses,
+            PowerChange::Variance => Stage::Variance,
+            PowerChange::Eliminated | PowerChange::Set => Stage::Overrides,
+            _ => Stage::Factors,
+        }
+    }
+}
+
+/// In the order of the arithmetic, which need not be that in which the skills acted.
+fn rows(explained: &UnitExplanation) -> Vec<Vec<String>> {
+    let terms = |stage| explained.terms.iter().filter(move |term| Stage::of(term) == stage).map(term_row);
+    let mut rows = vec![vec![number(explained.base, 2), format!("base {}", explained.stat)]];
+    rows.extend(explained.buffs.iter().map(contribution_row));
+    rows.extend(terms(Stage::Factors));
+    rows.extend(terms(Stage::FlatBonuses));
+    if terms(Stage::Variance).next().is_some() {
+        rows.extend(terms(Stage::Variance));
+    } else if let Some(drawn) = explained.variance {
+        rows.push(vec![format!("×{}", number(drawn, 4)), "variance".to_owned()]);
+    }
+    rows.extend(terms(Stage::Overrides));
+    let result = if explained.variance.is_some() { "power" } else { "health left" };
+    rows.push(vec![paint(BOLD, format!("= {}", number(explained.power, 2))), result.to_owned()]);
+    rows
 }
 
 fn origin(mod_id: &str, file: &str) -> String {
@@ -52,10 +70,9 @@ fn contribution_row(part: &Contribution) -> Vec<String> {
         Op::Set => format!("set to {}", number(part.value, 2)),
         _ => signed(part.value, 2),
     };
-    let from = part
-        .derived_from
-        .iter()
-        .map(|read| format!(", from {read}"))
-        .chain(part.source.iter().map(|source| format!(", through {source}")));
-    vec![amount, paint(BOLD, &part.name) + &paint(PLAIN, from.collect::<String>()), origin(&part.mod_id, &part.file)]
+    let mut remarks: String = part.derived_from.iter().map(|read| format!(", from {read}")).collect();
+    if let Some(source) = &part.source {
+        remarks += &format!(", through {source}");
+    }
+    vec![amount, paint(BOLD, &part.name) + &paint(PLAIN, remarks), origin(&part.mod_id, &part.file)]
 }

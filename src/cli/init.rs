@@ -29,18 +29,23 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
         let mut files = shipped_files();
         // A mod that is already there may have had files removed on purpose.
         files.retain(|(path, _)| !path.split_once('/').is_some_and(|(id, _)| mods.join(id).exists()));
-        files.iter().try_for_each(|(path, content)| written.add(&mods.join(path), content))?;
+        for (path, content) in files {
+            written.add(&mods.join(path), content)?;
+        }
         written.add(&args.dir.join(SCENARIO), include_str!("../../templates/start.scenario"))?;
     }
-    written.add_editor_files(&args.dir, args.editor)?;
+    if args.editor {
+        remove_generated_files(&args.dir)?;
+    }
+    written.add_editor_files(&args.dir)?;
 
     if cx.globals.json {
         say_json(&written);
     } else if written.created.is_empty() {
         say("Nothing to add: everything is already there.");
     } else {
-        let (files, dir) = (count(written.created.len(), "file"), args.dir.display());
-        say(format!("{} {files} in {}", paint(GOOD, "Wrote"), paint(BOLD, &dir)));
+        let files = count(written.created.len(), "file");
+        say(format!("{} {files} in {}", paint(GOOD, "Wrote"), paint(BOLD, args.dir.display())));
         if !args.editor {
             say("\nNext:");
             if args.dir != Path::new(".") {
@@ -53,6 +58,17 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     Ok(())
 }
 
+fn remove_generated_files(game: &Path) -> Result<()> {
+    for (inner, _) in editor_files() {
+        let path = game.join(&inner);
+        if inner.starts_with(GENERATED) && path.exists() {
+            std::fs::remove_file(&path).map_err(|error| cannot_write(&path, &error))?;
+        }
+    }
+    Ok(())
+}
+
+/// A path as it must be typed in a command.
 pub fn for_shell(path: &Path) -> String {
     let text = path.display().to_string();
     if text.contains(|c: char| !c.is_alphanumeric() && !"/\\._-:".contains(c)) { format!("\"{text}\"") } else { text }
@@ -69,23 +85,23 @@ impl Written {
     /// Writes a file unless there is one.
     pub fn add(&mut self, path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
         let shown = path.strip_prefix(".").unwrap_or(path).display().to_string();
-        let is_new = create(path, content.as_ref()).map_err(|error| cannot_write(path, &error))?;
-        if is_new { &mut self.created } else { &mut self.kept }.push(shown);
+        match create(path, content.as_ref()).map_err(|error| cannot_write(path, &error))? {
+            Creation::Created => self.created.push(shown),
+            Creation::AlreadyThere => self.kept.push(shown),
+        }
         Ok(())
     }
 
-    pub fn add_editor_files(&mut self, game: &Path, refresh: bool) -> Result<()> {
+    pub fn add_editor_files(&mut self, game: &Path) -> Result<()> {
         for (inner, text) in editor_files() {
-            let (path, is_ours) = (game.join(&inner), inner.starts_with(GENERATED));
-            if is_ours && refresh && path.exists() {
-                std::fs::remove_file(&path).map_err(|error| cannot_write(&path, &error))?;
-            }
+            let path = game.join(&inner);
+            let points_to_ours = !inner.starts_with(GENERATED) && text.contains(GENERATED);
             let lacks_ours = |theirs: Vec<u8>| !String::from_utf8_lossy(&theirs).contains(GENERATED);
-            if !is_ours && text.contains(GENERATED) && std::fs::read(&path).is_ok_and(lacks_ours) {
+            if points_to_ours && std::fs::read(&path).is_ok_and(lacks_ours) {
                 let copy = game.join(GENERATED).join(path.file_name().unwrap_or_default());
                 self.add(&copy, &text)?;
-                let (path, copy) = (path.display(), copy.display());
-                status(paint(WARN, format!("{path} is left as it is. For completions, add to it what {copy} has.")));
+                let advice = format!("For completions, add to it what {} has.", copy.display());
+                status(paint(WARN, format!("{} is left as it is. {advice}", path.display())));
             }
             self.add(&path, text)?;
         }
@@ -93,14 +109,26 @@ impl Written {
     }
 }
 
-/// False if the file exists. A write that fails leaves none.
-fn create(path: &Path, content: &[u8]) -> io::Result<bool> {
-    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+enum Creation {
+    Created,
+    AlreadyThere,
+}
+
+/// A write that fails leaves no file.
+fn create(path: &Path, content: &[u8]) -> io::Result<Creation> {
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder)?;
+    }
     let mut file = match std::fs::File::create_new(path) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => return Ok(false),
-        file => file?,
+        Ok(file) => file,
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => return Ok(Creation::AlreadyThere),
+        Err(error) => return Err(error),
     };
-    file.write_all(content).inspect_err(|_| _ = std::fs::remove_file(path)).map(|()| true)
+    if let Err(error) = file.write_all(content) {
+        _ = std::fs::remove_file(path);
+        return Err(error);
+    }
+    Ok(Creation::Created)
 }
 
 pub fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use serde_json::json;
 use skillforge::{Diagnostic, Engine, ModInfo, Result};
 
 use super::Context;
@@ -46,7 +47,12 @@ macro_rules! template {
 
 impl Kind {
     fn name(self) -> &'static str {
-        ["mod", "skill", "buff", "ability"][self as usize]
+        match self {
+            Kind::Mod => "mod",
+            Kind::Skill => "skill",
+            Kind::Buff => "buff",
+            Kind::Ability => "ability",
+        }
     }
 
     /// Each file's path in the mod, and its text.
@@ -70,10 +76,18 @@ impl Kind {
         }
     }
 
-    fn files(self, name: &Name, folder: &Path) -> Vec<(PathBuf, String)> {
+    fn files(self, name: &Name, folder: &Path) -> Vec<NewFile> {
         let fill = |text: &str| text.replace("{{id}}", &name.id).replace("{{name}}", &name.shown);
-        self.templates().iter().map(|(path, text)| (folder.join(fill(path)), fill(text))).collect()
+        self.templates()
+            .iter()
+            .map(|(path, text)| NewFile { path: folder.join(fill(path)), text: fill(text) })
+            .collect()
     }
+}
+
+struct NewFile {
+    path: PathBuf,
+    text: String,
 }
 
 /// Neither part has a character that a path, JSON or a scenario would have to escape.
@@ -92,9 +106,7 @@ impl Name {
         }
         let id = text.replace(['\'', '’'], "");
         let id = if id.contains(' ') { id.to_lowercase().split_whitespace().collect::<Vec<_>>().join("_") } else { id };
-        let lower = id.to_lowercase();
-        let is_port = lower.len() == 4 && matches!(lower.trim_end_matches(|c: char| c.is_ascii_digit()), "com" | "lpt");
-        if is_port || matches!(lower.as_str(), "con" | "prn" | "aux" | "nul") {
+        if is_windows_device(&id.to_lowercase()) {
             return Err("Windows cannot have a file of this name; choose another".to_owned());
         }
         let capitalised = |word: &str| {
@@ -106,62 +118,105 @@ impl Name {
     }
 }
 
+fn is_windows_device(name: &str) -> bool {
+    let is_port = name.strip_suffix(|c: char| c.is_ascii_digit()).is_some_and(|rest| matches!(rest, "com" | "lpt"));
+    is_port || matches!(name, "con" | "prn" | "aux" | "nul")
+}
+
+/// The mod that the new files go into.
+struct Destination {
+    id: String,
+    folder: PathBuf,
+    state: ModState,
+}
+
+enum ModState {
+    /// It is still to be made, under this name.
+    New(Name),
+    Folder,
+    /// Files that stand directly in a mods directory.
+    Loose,
+}
+
 pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
-    let Args { kind, name, owner } = args;
     let engine = cx.builder().load();
-    let existing = match (kind, owner.as_deref().or(current_mod(cx).filter(|_| *kind != Kind::Mod))) {
-        (Kind::Mod, None) => None,
-        (Kind::Mod, Some(_)) => {
-            return Err(Diagnostic::error("a mod cannot go in a mod").with_hint("leave out `--mod`"));
-        }
-        (_, Some(owner)) => find_mod(&engine, owner),
-        (_, None) => own_mod(&engine, |info| Path::new(&info.path).is_dir(), "add `--mod` and one of them")?,
-    };
-    let (mod_id, folder, mut files) = match &existing {
-        Some(info) => (info.id.to_string(), folder_of(info)?, Vec::new()),
-        None => {
-            let given = || Name::parse(owner.as_deref().unwrap_or(FIRST_MOD));
-            let bad_name = |hint| Diagnostic::error("`--mod` names no mod, and is no name for one").with_hint(hint);
-            let name = if *kind == Kind::Mod { name.clone() } else { given().map_err(bad_name)? };
-            let folder = new_folder(&engine, &name.id, cx)?;
-            (name.id.clone(), folder.clone(), Kind::Mod.files(&name, &folder))
-        }
-    };
-    if *kind != Kind::Mod {
-        refuse_taken_id(&engine, *kind, &name.id)?;
-        // Beside loose files, a folder such as `skills` would be a mod of its own.
-        let is_loose = existing.as_ref().is_some_and(|info| info.loose);
-        files.extend(kind.files(name, &folder).into_iter().map(|(path, text)| match path.file_name() {
-            Some(file) if is_loose && !path.starts_with(folder.join("tests")) => (folder.join(file), text),
-            _ => (path, text),
-        }));
+    let destination = destination(args, &engine, cx)?;
+    if args.kind != Kind::Mod {
+        refuse_taken_id(&engine, args.kind, &args.name.id)?;
     }
-    if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
-        return Err(nothing_written(format!("{} already exists", path.display()), "choose another name"));
+    let files = files_to_write(args, &destination);
+    if let Some(file) = files.iter().find(|file| file.path.symlink_metadata().is_ok()) {
+        return Err(nothing_written(format!("{} already exists", file.path.display()), "choose another name"));
     }
 
     let mut written = Written::default();
-    files.iter().try_for_each(|(path, text)| written.add(path, text))?;
+    for file in &files {
+        written.add(&file.path, &file.text)?;
+    }
     let scaffolded = written.created.len();
-    if existing.is_none() {
-        written.add_editor_files(Path::new("."), false)?;
+    if let ModState::New(_) = destination.state {
+        written.add_editor_files(Path::new("."))?;
     }
     if cx.globals.json {
-        say_json(&serde_json::json!({ "kind": kind.name(), "id": name.id, "mod": mod_id, "created": written.created }));
+        let kind = args.kind.name();
+        say_json(&json!({ "kind": kind, "id": args.name.id, "mod": destination.id, "created": written.created }));
         return Ok(());
     }
     let (own, editor) = written.created.split_at(scaffolded);
-    own.iter().for_each(|path| say(format!("{} {}", paint(GOOD, "Created"), paint(PLAIN, path))));
+    for path in own {
+        say(format!("{} {}", paint(GOOD, "Created"), paint(PLAIN, path)));
+    }
     if !editor.is_empty() {
         say(format!("{} .skillforge/, which gives editors completions and checks", paint(GOOD, "Created")));
     }
-    let flags: String = cx.globals.mods.iter().map(|dir| format!(" --mods {}", for_shell(dir))).collect();
-    let next = if *kind == Kind::Mod { "new skill my_skill --mod" } else { "test" };
-    say(format!(
-        "\nNext: {}",
-        paint(PLAIN, format!("skillforge {next} {}{flags}", current_mod(cx).unwrap_or(&mod_id)))
-    ));
+    say(format!("\nNext: {}", paint(PLAIN, next_command(args.kind, &destination, cx))));
     Ok(())
+}
+
+fn destination(args: &Args, engine: &Engine, cx: &Context) -> Result<Destination> {
+    let name = if args.kind == Kind::Mod {
+        if args.owner.is_some() {
+            return Err(Diagnostic::error("a mod cannot go in a mod").with_hint("leave out `--mod`"));
+        }
+        args.name.clone()
+    } else {
+        let existing = match args.owner.as_deref().or(current_mod(cx)) {
+            Some(owner) => find_mod(engine, owner),
+            None => own_mod(engine, |info| Path::new(&info.path).is_dir(), "add `--mod` and one of them")?,
+        };
+        if let Some(info) = existing {
+            let state = if info.loose { ModState::Loose } else { ModState::Folder };
+            return Ok(Destination { id: info.id.to_string(), folder: folder_of(&info)?, state });
+        }
+        let bad_name = |hint| Diagnostic::error("`--mod` names no mod, and is no name for one").with_hint(hint);
+        Name::parse(args.owner.as_deref().unwrap_or(FIRST_MOD)).map_err(bad_name)?
+    };
+    let folder = new_folder(engine, &name.id, cx)?;
+    Ok(Destination { id: name.id.clone(), folder, state: ModState::New(name) })
+}
+
+fn files_to_write(args: &Args, destination: &Destination) -> Vec<NewFile> {
+    let Destination { folder, state, .. } = destination;
+    let mut files = Vec::new();
+    if let ModState::New(name) = state {
+        files.extend(Kind::Mod.files(name, folder));
+    }
+    if args.kind != Kind::Mod {
+        files.extend(args.kind.files(&args.name, folder));
+    }
+    if let ModState::Loose = state {
+        // Beside loose files, a folder such as `skills` would be a mod of its own.
+        for file in files.iter_mut().filter(|file| !file.path.starts_with(folder.join("tests"))) {
+            file.path = folder.join(file.path.file_name().unwrap_or_default());
+        }
+    }
+    files
+}
+
+fn next_command(kind: Kind, destination: &Destination, cx: &Context) -> String {
+    let command = if kind == Kind::Mod { "new skill my_skill --mod" } else { "test" };
+    let flags: String = cx.globals.mods.iter().map(|dir| format!(" --mods {}", for_shell(dir))).collect();
+    format!("skillforge {command} {}{flags}", current_mod(cx).unwrap_or(&destination.id))
 }
 
 fn nothing_written(problem: String, hint: &str) -> Diagnostic {
@@ -169,9 +224,12 @@ fn nothing_written(problem: String, hint: &str) -> Diagnostic {
 }
 
 fn folder_of(info: &ModInfo) -> Result<PathBuf> {
-    let problem = format!("the mod `{}` is not a folder", info.id);
-    let refusal = nothing_written(problem, "give `--mod` the name of a mod of your own, or a new name");
-    Some(PathBuf::from(&info.path)).filter(|path| path.is_dir()).ok_or(refusal)
+    let folder = PathBuf::from(&info.path);
+    if !folder.is_dir() {
+        let problem = format!("the mod `{}` is not a folder", info.id);
+        return Err(nothing_written(problem, "give `--mod` the name of a mod of your own, or a new name"));
+    }
+    Ok(folder)
 }
 
 /// Where a new mod goes: in the last of the mods directories.

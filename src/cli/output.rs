@@ -5,8 +5,13 @@ use std::io::Write;
 use std::sync::OnceLock;
 
 use anstyle::{AnsiColor, Color, Style};
-use skillforge::{Outcome, Rarity, Side, printable};
+use skillforge::{Diagnostic, Engine, Outcome, Rarity, Severity, Side, printable};
 use unicode_width::UnicodeWidthStr;
+
+/// A number from here up is written with an exponent.
+const HUGE: f64 = 1e15;
+/// A longer cell sticks out, rather than widening its whole column.
+const WIDEST_COLUMN: usize = 60;
 
 const fn colour(colour: AnsiColor) -> Style {
     Style::new().fg_color(Some(Color::Ansi(colour)))
@@ -21,25 +26,38 @@ pub const WARN: Style = colour(AnsiColor::Yellow);
 pub const ACCENT: Style = colour(AnsiColor::Cyan);
 
 pub fn side_style(side: Option<Side>) -> Style {
-    side.map_or(PLAIN, |side| if side == Side::Attacker { ACCENT } else { colour(AnsiColor::Magenta) })
+    match side {
+        Some(Side::Attacker) => ACCENT,
+        Some(Side::Defender) => colour(AnsiColor::Magenta),
+        None => PLAIN,
+    }
 }
 
 pub fn outcome_style(outcome: Outcome) -> Style {
-    [GOOD, WARN, BAD][outcome as usize].bold()
+    match outcome {
+        Outcome::Win => GOOD.bold(),
+        Outcome::Draw => WARN.bold(),
+        Outcome::Loss => BAD.bold(),
+    }
 }
 
 pub fn rarity_style(rarity: Rarity) -> Style {
-    [PLAIN, GOOD, colour(AnsiColor::Blue), colour(AnsiColor::Magenta), WARN]
-        .get(rarity as usize)
-        .copied()
-        .unwrap_or(PLAIN)
+    match rarity {
+        Rarity::Uncommon => GOOD,
+        Rarity::Rare => colour(AnsiColor::Blue),
+        Rarity::Epic => colour(AnsiColor::Magenta),
+        Rarity::Legendary => WARN,
+        _ => PLAIN,
+    }
 }
 
 /// Text in a style. Every text that came from a mod goes through here.
 pub fn paint(style: Style, text: impl Display) -> String {
     let text = text.to_string();
     let body = text.trim_end_matches('\n');
-    format!("{style}{}{style:#}{}", printable(body), if body.len() < text.len() && style != PLAIN { "\n" } else { "" })
+    // A style ends before the line does. Plain text is a mod's own, and loses its final line breaks.
+    let ending = if text.ends_with('\n') && style != PLAIN { "\n" } else { "" };
+    format!("{style}{}{style:#}{ending}", printable(body))
 }
 
 /// The first failure to write to stdout. The command goes on, for its save and its exit status.
@@ -51,8 +69,8 @@ pub fn lost_output() -> Option<&'static std::io::Error> {
 
 /// Bytes of the result, on stdout.
 pub fn write_out(mut stdout: impl Write, bytes: &[u8]) {
-    if let (None, Err(error)) = (LOST.get(), stdout.write_all(bytes).and_then(|()| stdout.flush())) {
-        _ = LOST.set(error);
+    if let Err(error) = stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        LOST.get_or_init(|| error);
     }
 }
 
@@ -66,6 +84,12 @@ pub fn say_json(value: &impl serde::Serialize) {
     write_out(std::io::stdout(), (serde_json::to_string(value).unwrap_or_default() + "\n").as_bytes());
 }
 
+/// What a command's JSON lists under `diagnostics`: the problems of loading, and then those of the run.
+pub fn all_problems(engine: &Engine, of_the_run: &[Diagnostic]) -> Vec<Diagnostic> {
+    let of_loading = engine.diagnostics().into_iter().filter(|problem| problem.severity() > Severity::Note);
+    of_loading.chain(of_the_run.iter().cloned()).collect()
+}
+
 /// A line that is not part of the result, on stderr.
 pub fn status(line: impl Display) {
     _ = writeln!(anstream::stderr(), "{line}");
@@ -73,12 +97,12 @@ pub fn status(line: impl Display) {
 
 /// A number with at most `decimals` decimals, and commas between the thousands.
 pub fn number(value: f64, decimals: usize) -> String {
-    if value.abs() >= 1e15 {
+    if value.abs() >= HUGE {
         return format!("{value:.3e}");
     }
     let text = format!("{:.decimals$}", value.abs());
-    let (whole, fraction) =
-        text.split_once('.').map_or((text.as_str(), ""), |(whole, fraction)| (whole, fraction.trim_end_matches('0')));
+    let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
+    let fraction = fraction.trim_end_matches('0');
     let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     let sign = if value < 0.0 && (whole != "0" || !fraction.is_empty()) { "-" } else { "" };
     format!("{sign}{}{}{fraction}", groups.join(","), if fraction.is_empty() { "" } else { "." })
@@ -102,14 +126,15 @@ pub fn bar(share: f64, width: usize) -> String {
 /// Prints rows in columns. `align` has `<` or `>` for each column, and the cells may be painted.
 pub fn table(indent: usize, align: &str, rows: &[Vec<String>]) {
     let width = |cell: &String| anstream::adapter::strip_str(cell).to_string().width();
-    let widest = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(width).max().unwrap_or(0).min(60);
+    let widest =
+        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(width).max().unwrap_or(0).min(WIDEST_COLUMN);
     let widths: Vec<usize> = (0..align.len()).map(widest).collect();
     for row in rows {
-        let pad = |((cell, wanted), align): ((&String, &usize), char)| {
-            let gap = " ".repeat(wanted.saturating_sub(width(cell)));
-            if align == '>' { gap + cell } else { format!("{cell}{gap}") }
-        };
-        let cells: Vec<String> = row.iter().zip(&widths).zip(align.chars()).map(pad).collect();
+        let mut cells = Vec::new();
+        for ((cell, column_width), align) in row.iter().zip(&widths).zip(align.chars()) {
+            let gap = " ".repeat(column_width.saturating_sub(width(cell)));
+            cells.push(if align == '>' { format!("{gap}{cell}") } else { format!("{cell}{gap}") });
+        }
         say(format!("{:indent$}{}", "", cells.join("  ").trim_end()));
     }
 }

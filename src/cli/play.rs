@@ -20,6 +20,8 @@ const HELP: &str = "\
 
 /// Metres short of a unit at which a move towards it ends.
 const ARMS_LENGTH: f64 = 1.5;
+/// Fewer metres than this would be shown as 0, and are no move.
+const SHORTEST_MOVE: f64 = 0.05;
 
 /// Asks for the decision that the fight is waiting for. `read` gives the next line typed, or `None` to stop here.
 pub fn ask(view: &FightView, read: &mut dyn FnMut() -> Option<String>) -> Option<Choice> {
@@ -31,9 +33,11 @@ pub fn ask(view: &FightView, read: &mut dyn FnMut() -> Option<String>) -> Option
             "q" | "quit" => return None,
             "?" | "h" | "help" => {
                 board::describe(decision);
-                HELP.lines().for_each(|line| say(format!("  {}", paint(DIM, line.trim_start()))));
+                for line in HELP.lines() {
+                    say(format!("  {}", paint(DIM, line.trim_start())));
+                }
             }
-            _ => match understand(&line, view, decision) {
+            _ => match parse_choice(&line, view, decision) {
                 Ok(choice) => return Some(choice),
                 Err(why) => status(paint(WARN, format!("{why} Type ? for help."))),
             },
@@ -41,7 +45,7 @@ pub fn ask(view: &FightView, read: &mut dyn FnMut() -> Option<String>) -> Option
     }
 }
 
-fn understand(line: &str, view: &FightView, decision: &Decision) -> Result<Choice, String> {
+fn parse_choice(line: &str, view: &FightView, decision: &Decision) -> Result<Choice, String> {
     // "4, -1" is one point.
     let line = line.split(',').map(str::trim).collect::<Vec<_>>().join(",");
     let words: Vec<&str> = line.split_whitespace().collect();
@@ -51,21 +55,26 @@ fn understand(line: &str, view: &FightView, decision: &Decision) -> Result<Choic
         ["p" | "pass"] => Ok(Choice::Pass),
         ["s" | "sneak"] => Ok(Choice::Sneak),
         ["c" | "charge", number] => Ok(Choice::charge(&option(decision, number)?.ability)),
-        ["m" | "move", goal] => {
-            let from = here.ok_or("This unit has no position.")?;
-            let (to, short) = match point(goal) {
-                Some(to) => (to, 0.0),
-                None => (named(view, goal)?.position.ok_or("That unit has no position.")?, ARMS_LENGTH),
-            };
-            let metres = (from.distance(to) - short).min(decision.movement);
-            if metres < 0.05 {
-                return Err(if decision.movement < 0.05 { "No movement is left." } else { "Already there." }.into());
-            }
-            let share = metres / from.distance(to);
-            Ok(Choice::move_to(Point::new(from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share)))
-        }
-        [number, ref rest @ ..] => aim(option(decision, number)?, rest, view, here),
+        ["m" | "move", goal] => move_towards(goal, view, here.ok_or("This unit has no position.")?, decision.movement),
+        [number, ref targets @ ..] => use_ability(option(decision, number)?, targets, view, here),
     }
+}
+
+/// A move towards a point or a unit, as far as `movement` allows.
+fn move_towards(goal: &str, view: &FightView, from: Point, movement: f64) -> Result<Choice, String> {
+    let (to, gap_to_leave) = match parse_point(goal) {
+        Some(to) => (to, 0.0),
+        None => (named(view, goal)?.position.ok_or("That unit has no position.")?, ARMS_LENGTH),
+    };
+    if movement < SHORTEST_MOVE {
+        return Err("No movement is left.".into());
+    }
+    let metres = (from.distance(to) - gap_to_leave).min(movement);
+    if metres < SHORTEST_MOVE {
+        return Err("Already there.".into());
+    }
+    let share = metres / from.distance(to);
+    Ok(Choice::move_to(Point::new(from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share)))
 }
 
 fn option<'a>(decision: &'a Decision, number: &str) -> Result<&'a AbilityOption, String> {
@@ -74,46 +83,58 @@ fn option<'a>(decision: &'a Decision, number: &str) -> Result<&'a AbilityOption,
     found.ok_or_else(|| format!("`{number}` is not one of the choices."))
 }
 
-fn aim(option: &AbilityOption, words: &[&str], view: &FightView, here: Option<Point>) -> Result<Choice, String> {
+fn use_ability(
+    option: &AbilityOption,
+    words: &[&str],
+    view: &FightView,
+    here: Option<Point>,
+) -> Result<Choice, String> {
     if let Some(reason) = &option.refusal {
         return Err(format!("Not now: {reason}."));
     }
-    if let Some(at) = words.first().and_then(|word| point(word)) {
-        return match option.aimed {
-            true => Ok(Choice::aimed(&option.ability, at)),
-            false => Err(format!("{} needs a unit, not a point.", option.name)),
-        };
+    if let Some(at) = words.first().and_then(|word| parse_point(word)) {
+        if !option.aimed {
+            return Err(format!("{} needs a unit, not a point.", option.name));
+        }
+        return Ok(Choice::aimed(&option.ability, at));
     }
     let mut targets: Vec<&UnitView> = words.iter().map(|word| named(view, word)).collect::<Result<_, _>>()?;
     if let Some(target) = targets.iter().find(|target| !option.targets.contains(&target.unit)) {
         return Err(format!("{} cannot be used on {} from here.", option.name, target.unit.name));
     }
     if targets.is_empty() {
-        let own_side = view.decision.as_ref().and_then(|decision| decision.unit.side);
-        let in_range = option.targets.iter().filter_map(|target| find(view, target));
-        let spares = |target: &&UnitView| option.damage > 0.0 && target.unit.side == own_side;
-        targets = in_range.filter(|target| !spares(target)).collect();
-        let distance = |unit: &UnitView| here.zip(unit.position).map_or(0.0, |(from, to)| from.distance(to));
-        let rank =
-            |unit: &UnitView| if option.healing > 0.0 { unit.health.current / unit.health.max } else { distance(unit) };
-        targets.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
-        targets.truncate(option.target_count as usize);
+        targets = default_targets(option, view, here);
     }
-    Ok(Choice::ability(
-        &option.ability,
-        targets.iter().filter_map(|target| target.unit.place()).collect::<Vec<Place>>(),
-    ))
+    let places: Vec<Place> = targets.iter().filter_map(|target| target.unit.place()).collect();
+    Ok(Choice::ability(&option.ability, places))
 }
 
-fn point(word: &str) -> Option<Point> {
+/// The nearest units in range, or for a heal the worst hurt. An ally is never picked for damage.
+fn default_targets<'a>(option: &AbilityOption, view: &'a FightView, here: Option<Point>) -> Vec<&'a UnitView> {
+    let mut targets: Vec<&UnitView> = option.targets.iter().filter_map(|target| find(view, target)).collect();
+    if option.damage > 0.0 {
+        let own_side = view.decision.as_ref().and_then(|decision| decision.unit.side);
+        targets.retain(|target| target.unit.side != own_side);
+    }
+    let distance = |unit: &UnitView| here.zip(unit.position).map_or(0.0, |(from, to)| from.distance(to));
+    let rank =
+        |unit: &UnitView| if option.healing > 0.0 { unit.health.current / unit.health.max } else { distance(unit) };
+    targets.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
+    targets.truncate(option.target_count as usize);
+    targets
+}
+
+fn parse_point(word: &str) -> Option<Point> {
     let (x, y) = word.trim_matches(['(', ')']).split_once(',')?;
-    Some(Point::new(x.parse().ok()?, y.parse().ok()?)).filter(|at| at.x.is_finite() && at.y.is_finite())
+    let at = Point::new(x.parse().ok()?, y.parse().ok()?);
+    (at.x.is_finite() && at.y.is_finite()).then_some(at)
 }
 
 fn find<'a>(view: &'a FightView, unit: &UnitRef) -> Option<&'a UnitView> {
     view.units.iter().find(|known| known.unit == *unit)
 }
 
+/// The unit still in the fight that has this tag, or else whose name begins so.
 fn named<'a>(view: &'a FightView, word: &str) -> Result<&'a UnitView, String> {
     let standing = || view.units.iter().filter(|unit| unit.standing);
     let by_name = || standing().find(|unit| unit.unit.name.to_lowercase().starts_with(word));

@@ -28,14 +28,11 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     let is_default = |key: &str| shown.defaults.iter().any(|default| default == key);
     let mut fields = shown.definition.as_object().cloned().unwrap_or_default();
     fields.retain(|key, value| {
-        !(["Id", "Name", "Description"].contains(&key.as_str()) || is_blank(value) && is_default(key))
+        let is_in_heading = ["Id", "Name", "Description"].contains(&key.as_str());
+        let is_unused = is_blank(value) && is_default(key);
+        !is_in_heading && !is_unused
     });
-    section(
-        "Data",
-        fields.iter().map(|(key, value)| {
-            vec![paint(PLAIN, key), paint(PLAIN, value.as_str().map_or_else(|| value.to_string(), str::to_owned))]
-        }),
-    );
+    section("Data", fields.iter().map(|(key, value)| field_row(key, value)));
     section("History", shown.history.iter().map(change_row));
     section("Abilities", shown.abilities.iter().map(usage_row));
     section("Used by", shown.used_by.iter().map(usage_row));
@@ -56,6 +53,11 @@ fn section(heading: &str, rows: impl Iterator<Item = Vec<String>>) {
         say(format!("\n{}", paint(BOLD, heading)));
         table(2, "<<<<", &rows);
     }
+}
+
+fn field_row(key: &str, value: &Value) -> Vec<String> {
+    let unquoted = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    vec![paint(PLAIN, key), paint(PLAIN, unquoted)]
 }
 
 fn change_row(change: &Change) -> Vec<String> {

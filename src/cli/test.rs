@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 
 use serde::Serialize;
-use skillforge::{Diagnostic, Engine, Event, Id, ModInfo, Progress, Result, ScenarioInfo, Session, Severity};
+use skillforge::{Diagnostic, Engine, Event, Game, Id, ModInfo, Progress, Result, ScenarioInfo, Session, Severity};
 
 use super::Context;
 use super::event_text::Narrator;
 use super::output::{BAD, DIM, GOOD, PLAIN, count, paint, say, say_json};
 use super::pack::{current_mod, load_mod, unfolded};
 
-const SEED: u64 = 1;
+const DEFAULT_SEED: u64 = 1;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,7 +32,7 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Outcome {
+struct TestResult {
     #[serde(rename = "mod")]
     mod_id: Id,
     name: String,
@@ -47,7 +47,10 @@ struct Outcome {
 pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     let builder = cx.builder().mod_tests().watch(args.watch);
     let (engine, named) = match args.name.as_deref().or(current_mod(cx)) {
-        Some(name) => load_mod(builder, name, cx).map(|(engine, info)| (engine, Some(info.id)))?,
+        Some(name) => {
+            let (engine, info) = load_mod(builder, name, cx)?;
+            (engine, Some(info.id))
+        }
         None => (builder.load(), None),
     };
     cx.repeat(&engine, args.watch, |cx| {
@@ -64,7 +67,8 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
 }
 
 fn test_mods(engine: &Engine, mods: &[ModInfo], args: &Args, cx: &mut Context) -> Result<()> {
-    let (all_mods, scenarios) = (engine.mods(), engine.scenarios());
+    let all_mods = engine.mods();
+    let scenarios = engine.scenarios();
     let in_tests = |found: &Diagnostic| all_mods.iter().any(|info| is_under_tests(info, found.file()));
     let (of_tests, mut of_content): (Vec<_>, Vec<_>) = unfolded(engine.diagnostics()).partition(in_tests);
     let is_tested = |id: &str| mods.iter().any(|info| info.id == id);
@@ -80,7 +84,9 @@ fn test_mods(engine: &Engine, mods: &[ModInfo], args: &Args, cx: &mut Context) -
         of_content.extend(of_tests.iter().filter(is_stray).cloned());
         tests.extend(own.into_iter().map(|test| (info, test)));
     }
-    of_content.iter().for_each(|found| cx.report(found));
+    for found in &of_content {
+        cx.report(found);
+    }
     let errors = of_content.iter().filter(|found| found.is_error() || in_tests(found)).count();
     if let Some(text) = &args.only {
         tests.retain(|(_, test)| test.name.to_lowercase().contains(&text.to_lowercase()));
@@ -89,24 +95,29 @@ fn test_mods(engine: &Engine, mods: &[ModInfo], args: &Args, cx: &mut Context) -
         }
     }
 
-    let mut outcomes = Vec::new();
+    let mut results = Vec::new();
     for (info, test) in tests {
         let found = of_tests.iter().filter(|found| found.file() == Some(&test.file)).cloned().collect();
-        let (outcome, events) = play(engine, info, test, args.seed, found);
+        let (result, events) = play(engine, info, test, args.seed, found);
         if !cx.globals.json {
-            show(&outcome, if args.verbose { &events } else { &[] });
+            if args.verbose {
+                narrate(&events);
+            }
+            show(&result);
         }
-        outcome.diagnostics.iter().for_each(|found| cx.report(found));
-        outcomes.push(outcome);
+        for found in &result.diagnostics {
+            cx.report(found);
+        }
+        results.push(result);
     }
-    let passed = outcomes.iter().filter(|outcome| outcome.passed).count();
-    let failed = outcomes.len() - passed;
+    let passed = results.iter().filter(|result| result.passed).count();
+    let failed = results.len() - passed;
     if failed + errors > 0 {
         cx.fail();
     }
     if cx.globals.json {
         say_json(
-            &serde_json::json!({ "passed": passed, "failed": failed, "tests": outcomes, "diagnostics": of_content }),
+            &serde_json::json!({ "passed": passed, "failed": failed, "tests": results, "diagnostics": of_content }),
         );
     } else {
         summarise(passed, failed, errors);
@@ -130,8 +141,8 @@ fn play(
     test: &ScenarioInfo,
     seed: Option<u64>,
     mut diagnostics: Vec<Diagnostic>,
-) -> (Outcome, Vec<Event>) {
-    let seed = seed.or(test.seed).unwrap_or(SEED);
+) -> (TestResult, Vec<Event>) {
+    let seed = seed.or(test.seed).unwrap_or(DEFAULT_SEED);
     let mut events = Vec::new();
     let stopped = play_to_the_end(engine, test, seed, &mut events).err();
     for met in events.iter().filter_map(Event::diagnostic).chain(&stopped) {
@@ -139,7 +150,7 @@ fn play(
             diagnostics.push(met.clone());
         }
     }
-    let outcome = Outcome {
+    let result = TestResult {
         mod_id: info.id.clone(),
         name: test.name.get(format!("{}/tests/", info.id).len()..).unwrap_or(&test.name).to_owned(),
         file: test.file.clone(),
@@ -148,7 +159,7 @@ fn play(
         expectations: events.iter().filter(|event| matches!(event, Event::Expectation { .. })).count(),
         diagnostics,
     };
-    (outcome, events)
+    (result, events)
 }
 
 /// Plays the scene in the test's header, if the mods have it, and then the test. Choices are answered from its
@@ -163,13 +174,8 @@ fn play_to_the_end(engine: &Engine, test: &ScenarioInfo, seed: u64, events: &mut
         Diagnostic::error(format!("{}: {what}", test.file))
             .with_hint("begin the test with a line such as `choose: 1,2`, with an option's number for each choice")
     };
-    let (mut session, mut answers) = (Session::new(seed), None);
-    let mut game = engine.open(&mut session);
-    for scene in scene.iter().map(Some).chain([None]) {
-        let mut progress = match scene {
-            Some(scene) => game.start_scene(scene)?,
-            None => game.start_scenario(&test.name)?,
-        };
+    let mut answers = None;
+    let mut answer_choices = |game: &mut Game<'_>, mut progress: Progress| -> Result<()> {
         events.extend(game.take_events());
         while let Progress::Choice { prompt, .. } = progress {
             let answer = answers.get_or_insert_with(|| answers_of(engine, test)).pop_front();
@@ -178,13 +184,22 @@ fn play_to_the_end(engine: &Engine, test: &ScenarioInfo, seed: u64, events: &mut
             progress = game.choose(number).map_err(|refused| problem(refused.message()))?;
             events.extend(game.take_events());
         }
+        Ok(())
+    };
+    let mut session = Session::new(seed);
+    let mut game = engine.open(&mut session);
+    if let Some(scene) = &scene {
+        let progress = game.start_scene(scene)?;
+        answer_choices(&mut game, progress)?;
     }
-    Ok(())
+    let progress = game.start_scenario(&test.name)?;
+    answer_choices(&mut game, progress)
 }
 
-/// A header key that only a host knows is told when its scenario starts, so this starts it in a spare session.
+/// The answers in a test's `choose:` header. The engine hands such a header over only as the scenario starts, so this
+/// starts it in a spare session.
 fn answers_of(engine: &Engine, test: &ScenarioInfo) -> VecDeque<String> {
-    let mut session = Session::new(SEED);
+    let mut session = Session::new(DEFAULT_SEED);
     let mut game = engine.open(&mut session);
     _ = game.start_scenario(&test.name);
     let written = game.take_events().into_iter().find_map(|event| match event {
@@ -195,11 +210,17 @@ fn answers_of(engine: &Engine, test: &ScenarioInfo) -> VecDeque<String> {
     text.split([',', ' ']).filter(|answer| !answer.is_empty()).map(str::to_owned).collect()
 }
 
-fn show(outcome: &Outcome, events: &[Event]) {
+fn narrate(events: &[Event]) {
     let mut narrator = Narrator::new(true);
-    events.iter().for_each(|event| narrator.tell(event));
-    let verdict = if outcome.passed { paint(GOOD, "ok  ") } else { paint(BAD.bold(), "FAIL") };
-    let (name, checked) = (format!("{}/{}", outcome.mod_id, outcome.name), count(outcome.expectations, "expectation"));
+    for event in events {
+        narrator.tell(event);
+    }
+}
+
+fn show(result: &TestResult) {
+    let verdict = if result.passed { paint(GOOD, "ok  ") } else { paint(BAD.bold(), "FAIL") };
+    let name = format!("{}/{}", result.mod_id, result.name);
+    let checked = count(result.expectations, "expectation");
     say(format!("{verdict} {} {}", paint(PLAIN, name), paint(DIM, format!("({checked})"))));
 }
 

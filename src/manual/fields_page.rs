@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::markdown::{code, link, table};
 use super::schema::short_form;
 use crate::content::{Card, FieldInfo, Kind, Record, Shape};
 use crate::loader::Manifest;
@@ -16,35 +17,49 @@ pub(super) fn fields_page() -> String {
     let mut parts = Vec::new();
     for (name, fields) in topics {
         page += &format!("\n## {name}\n{}", tables(fields));
-        fields.iter().for_each(|field| collect_parts(&field.shape, &mut parts));
+        for field in fields {
+            collect_parts(&field.shape, &mut parts);
+        }
     }
     page += "\n## Parts\n\nThe objects that stand inside definitions.\n";
-    for (name, shape, fields) in parts {
-        page += &format!("\n### {name}\n");
-        page.extend(short_form(shape).map(|only| format!("\nIts `{}` alone may stand for it.\n", only.keys[0])));
-        page += &tables(fields);
+    for part in parts {
+        page += &format!("\n### {}\n", part.name);
+        if let Some(only) = short_form(part.shape) {
+            page += &format!("\nIts `{}` alone may stand for it.\n", only.keys[0]);
+        }
+        page += &tables(part.fields);
     }
     page
 }
 
-type Part = (&'static str, &'static Shape, &'static [FieldInfo]);
+/// A record that stands inside definitions, such as a modifier.
+struct Part {
+    name: &'static str,
+    shape: &'static Shape,
+    fields: &'static [FieldInfo],
+}
 
 fn collect_parts(shape: &'static Shape, parts: &mut Vec<Part>) {
     match shape {
         Shape::List(inner) | Shape::Map(inner) => collect_parts(inner, parts),
-        Shape::Record(name, fields) if !parts.iter().any(|(known, ..)| known == name) => {
-            parts.push((name, shape, fields));
-            fields.iter().for_each(|field| collect_parts(&field.shape, parts));
+        Shape::Record(name, fields) if !parts.iter().any(|known| known.name == *name) => {
+            parts.push(Part { name, shape, fields });
+            for field in *fields {
+                collect_parts(&field.shape, parts);
+            }
         }
         _ => {}
     }
 }
 
-/// A table for each section.
+/// A table for each section. Only the first field of a section has its name.
 fn tables(fields: &[FieldInfo]) -> String {
     let mut text = String::new();
     for section in fields.chunk_by(|_, next| next.section.is_none()) {
-        text.extend(section[0].section.filter(|_| section.len() < fields.len()).map(|name| format!("\n**{name}**\n")));
+        let is_only_section = section.len() == fields.len();
+        if !is_only_section && let Some(name) = section[0].section {
+            text += &format!("\n**{name}**\n");
+        }
         text += &table(["Key", "Type", "Default", "Meaning"], section.iter().map(row));
     }
     text
@@ -60,7 +75,9 @@ fn row(field: &FieldInfo) -> [String; 4] {
         other => code(&other.to_string()),
     };
     let mut meaning = field.doc.clone();
-    meaning.extend(field.needs.map(|switch| format!(" Needs `{switch}`.")));
+    if let Some(switch) = field.needs {
+        meaning += &format!(" Needs `{switch}`.");
+    }
     if let [_, others @ ..] = field.keys
         && !others.is_empty()
     {
@@ -93,22 +110,4 @@ fn type_name(shape: &Shape) -> String {
 
 fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
     names.map(code).collect::<Vec<_>>().join(", ")
-}
-
-/// A link to the heading of this name.
-fn link(name: &str) -> String {
-    format!("[{name}](#{})", name.to_lowercase().replace(' ', "-").replace('.', ""))
-}
-
-pub(super) fn code(text: &str) -> String {
-    format!("`{text}`")
-}
-
-/// A Markdown table, after a blank line.
-pub(super) fn table<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
-    let mut text = format!("\n| {} |\n|{}\n", headings.join(" | "), "---|".repeat(N));
-    for row in rows {
-        text += &format!("| {} |\n", row.map(|cell| cell.trim().replace('|', "\\|")).join(" | "));
-    }
-    text
 }

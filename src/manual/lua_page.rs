@@ -1,7 +1,7 @@
 //! The reference of the Lua API, in Markdown.
 
-use super::fields_page::{code, table};
-use super::lua_types::{ALIASES, DECLARATIONS, Signature, TABLES, described};
+use super::lua_types::{ALIASES, DECLARATIONS, Entry, Signature, TABLES, described};
+use super::markdown::{code, table};
 use crate::content::{Hook, Runs};
 use crate::script::{Class, Member};
 
@@ -36,10 +36,11 @@ pub(super) fn lua_page() -> String {
 }
 
 fn members(class: Class) -> String {
-    let ((name, doc), variable) = (described(class), class.variable());
+    let (name, doc) = described(class);
+    let variable = class.variable();
     let (methods, plain): (Vec<&Member>, _) = class.members().partition(|member| member.is_method());
     let mut text = format!("\n## {variable}\n\n{doc} Its type is `{name}`.\n");
-    text += &fields(plain.iter().map(|member| [member.name, member.signature, member.doc]));
+    text += &fields(plain.into_iter().map(Entry::from));
     if !methods.is_empty() {
         let row =
             |member: &Member| [code(&format!("{variable}:{}{}", member.name, member.signature)), member.doc.into()];
@@ -48,10 +49,10 @@ fn members(class: Class) -> String {
     text
 }
 
-fn fields(fields: impl IntoIterator<Item = [&'static str; 3]>) -> String {
+fn fields(fields: impl IntoIterator<Item = Entry>) -> String {
     table(["Field", "Type", "Meaning"], fields.into_iter().map(row))
 }
 
-fn row([name, of, doc]: [&str; 3]) -> [String; 3] {
-    [code(name), code(of), doc.to_owned()]
+fn row(entry: Entry) -> [String; 3] {
+    [code(entry.name), code(entry.lua_type), entry.doc.to_owned()]
 }

@@ -6,6 +6,7 @@ mod editor;
 mod fields_page;
 mod lua_page;
 mod lua_types;
+mod markdown;
 mod package;
 mod schema;
 

@@ -19,14 +19,18 @@ use crate::{Diagnostic, Engine, Limits, Result};
 pub fn shipped_files() -> Vec<(String, Vec<u8>)> {
     let library = Engine::builder().shipped_mods().load().library();
     let mut files = Vec::new();
-    // The first stands for the built-in behaviours.
-    for owner in &library.mods[1..] {
+    for owner in without_builtin(&library.mods) {
         for path in owner.tree.paths().filter(|path| is_content(path)) {
             let content = owner.tree.read(path, usize::MAX).expect("the shipped mods are in memory");
             files.push((format!("{}/{path}", owner.id), content.to_vec()));
         }
     }
     files
+}
+
+/// The first of a library's mods only stands for the built-in behaviours.
+fn without_builtin(mods: &[Mod]) -> &[Mod] {
+    &mods[1..]
 }
 
 /// One mod as a zip. [`Engine::pack`] makes it.
@@ -48,7 +52,7 @@ impl Engine {
     /// If no enabled mod has this id, a file cannot be read, or the zip would be past the [`Limits`] for loading it.
     pub fn pack(&self, id: &str) -> Result<Package> {
         let library = self.library();
-        let mods = &library.mods[1..];
+        let mods = without_builtin(&library.mods);
         let unknown = || Diagnostic::unknown("mod", id, mods.iter().map(|owner| owner.id.as_str()));
         let owner = mods.iter().find(|owner| owner.id == id).ok_or_else(unknown)?;
         let is_earlier_pack = |path: &&str| !path.contains('/') && extension(path) == "zip";
@@ -71,7 +75,8 @@ fn zip(owner: &Mod, files: &[String], limits: &Limits) -> Result<Vec<u8>, String
         .last_modified_time(DateTime::DEFAULT)
         .system(System::Unix)
         .unix_permissions(0o644);
-    let (mut writer, mut total) = (ZipWriter::new(Cursor::new(Vec::new())), 0);
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    let mut total = 0;
     for path in files {
         let content = owner.tree.read(path, limits.zip_bytes).map_err(|reason| format!("`{path}`: {reason}"))?;
         total += content.len();
@@ -84,13 +89,19 @@ fn zip(owner: &Mod, files: &[String], limits: &Limits) -> Result<Vec<u8>, String
     writer.finish().map(Cursor::into_inner).map_err(|error| error.to_string())
 }
 
+/// Warns wherever `owner` patches or names a definition of a mod that it does not depend on.
+///
 /// Such a mod works for its author, who has both, and for no player who has only this one.
 fn undeclared_dependencies(owner: &Mod, mods: &[Mod], registry: &Registry) -> Vec<Diagnostic> {
-    let is_sure = |other: &Mod| other.id == owner.id || other.is_base() || owner.reach.contains(&other.id);
+    let is_always_there = |other: &Mod| other.id == owner.id || other.is_base() || owner.reach.contains(&other.id);
     let warning = |kind: &str, head: &Head| {
         let definers = head.history.iter().filter(|c| matches!(c.action, ChangeKind::Defined | ChangeKind::Replaced));
-        let definers: Option<Vec<&Mod>> = definers.map(|c| mods.iter().find(|other| other.id == c.mod_id)).collect();
-        let other = &definers.filter(|all| !all.iter().any(|other| is_sure(other)))?.first()?.id;
+        let definers: Vec<&Mod> =
+            definers.map(|change| mods.iter().find(|other| other.id == change.mod_id)).collect::<Option<_>>()?;
+        if definers.iter().any(|other| is_always_there(other)) {
+            return None;
+        }
+        let other = &definers.first()?.id;
         let message = format!("the {kind} `{}` is from the mod `{other}`, which players may not have", head.id());
         Some(Diagnostic::warning(message).with_hint(format!("add \"{other}\" to `depends` in manifest.json")))
     };
@@ -101,13 +112,18 @@ fn undeclared_dependencies(owner: &Mod, mods: &[Mod], registry: &Registry) -> Ve
         // A patch of `*` reaches every definition and needs none of them.
         let is_wildcard = |change: &Change| heads.len() > 1 && heads.iter().all(|head| head.history.contains(change));
         for head in &heads {
-            if let Some(change) = head.history.iter().find(|change| change.mod_id == owner.id && !is_wildcard(change)) {
-                found.extend(warning(kind, head).map(|warning| warning.at_path(&change.file, &owner.id)));
+            if let Some(change) = head.history.iter().find(|change| change.mod_id == owner.id && !is_wildcard(change))
+                && let Some(warning) = warning(kind, head)
+            {
+                found.push(warning.at_path(&change.file, &owner.id));
             }
             for link in head.links.iter().filter(|link| link.span.file.mod_id == owner.id) {
                 let Target::Item(kind) = link.target else { continue };
-                let named = registry.table(kind).entry(&link.id);
-                found.extend(named.and_then(|named| warning(kind.name(), named.head())).map(|w| w.at(&link.span)));
+                if let Some(named) = registry.table(kind).entry(&link.id)
+                    && let Some(warning) = warning(kind.name(), named.head())
+                {
+                    found.push(warning.at(&link.span));
+                }
             }
         }
     }

@@ -54,6 +54,14 @@ fn when_file_is_of(kind: Kind) -> Value {
     })
 }
 
+/// Whether `""` may stand for a value. It may where the key has no default.
+#[derive(Clone, Copy, PartialEq)]
+enum Blank {
+    Allowed,
+    Refused,
+}
+
+/// What goes under `$defs`.
 #[derive(Default)]
 struct Definitions(Map<String, Value>);
 
@@ -64,7 +72,9 @@ impl Definitions {
         // The other required keys may be inherited, or be left alone by a patch.
         let unnamed = if kind == Kind::Skill { lacks_key(&["Id", "Affects"]) } else { lacks_key(&["Id"]) };
         let mut rules = vec![json!({ "if": unnamed, "then": { "required": ["Id"] } })];
-        rules.extend((kind == Kind::Character).then(|| self.engine_stats()));
+        if kind == Kind::Character {
+            rules.push(self.engine_stats());
+        }
         item["allOf"] = rules.into();
         item["patternProperties"][r"^\$delete$"] =
             json!({ "description": "In a patch: removes the definition.", "type": "boolean" });
@@ -84,9 +94,10 @@ impl Definitions {
     }
 
     fn engine_stats(&mut self) -> Value {
-        let mut stat = self.value(&Shape::Number, false);
+        let mut stat = self.value(&Shape::Number, Blank::Refused);
         stat["description"] = "A base attribute that the engine's rules read.".into();
-        let (mut properties, mut patterns) = (Map::new(), Map::new());
+        let mut properties = Map::new();
+        let mut patterns = Map::new();
         for code in ENGINE_STATS {
             properties.insert(code.to_owned(), stat.clone());
             patterns.insert(exactly(&spellings(&[code])), stat.clone());
@@ -110,9 +121,11 @@ impl Definitions {
 
     /// Editors offer `properties`; `patternProperties` holds every other spelling to the same rules.
     fn object(&mut self, name: &str, fields: impl Iterator<Item = &'static FieldInfo>) -> Value {
-        let (mut properties, mut patterns) = (Map::new(), Map::new());
+        let mut properties = Map::new();
+        let mut patterns = Map::new();
         for field in fields {
-            let (key, any_key) = (field.keys[0], spellings(field.keys));
+            let key = field.keys[0];
+            let any_key = spellings(field.keys);
             let same = reference(&format!("{name}/properties/{key}"));
             properties.insert(key.to_owned(), self.field(field));
             if matches!(field.shape, Shape::List(_)) {
@@ -125,27 +138,30 @@ impl Definitions {
     }
 
     fn field(&mut self, field: &FieldInfo) -> Value {
-        let mut schema = self.value(&field.shape, field.default.is_null());
+        let blank = if field.default.is_null() { Blank::Allowed } else { Blank::Refused };
+        let mut schema = self.value(&field.shape, blank);
         schema["description"] = field.doc.as_str().into();
         // One of the armour modes is called `true`.
         if field.keys[0] == "ArmourPenetration" {
             schema["type"] = json!(["string", "number", "boolean", "null"]);
         }
-        let notes = [
-            ("default", json!((!field.required).then_some(&field.default))),
-            ("x-required", json!(field.required.then_some(true))),
-            ("x-section", json!(field.section)),
-            ("x-needs", json!(field.needs)),
-        ];
-        for (keyword, value) in notes.into_iter().filter(|(_, value)| !value.is_null()) {
-            schema[keyword] = value;
+        if field.required {
+            schema["x-required"] = true.into();
+        } else if !field.default.is_null() {
+            schema["default"] = field.default.clone();
+        }
+        if let Some(section) = field.section {
+            schema["x-section"] = section.into();
+        }
+        if let Some(switch) = field.needs {
+            schema["x-needs"] = switch.into();
         }
         schema
     }
 
-    /// `null` is always allowed: it is the default, and a patch removes a key with it. An `optional` value may be `""`.
-    fn value(&mut self, shape: &Shape, optional: bool) -> Value {
-        let quoted = |pattern: &str| format!(r"^\s*({pattern}){}\s*$", if optional { "?" } else { "" });
+    /// `null` is always allowed: it is the default, and a patch removes a key with it.
+    fn value(&mut self, shape: &Shape, blank: Blank) -> Value {
+        let quoted = |pattern: &str| format!(r"^\s*({pattern}){}\s*$", if blank == Blank::Allowed { "?" } else { "" });
         let number = |x_type: &str, json_type: &str, pattern: &str| json!({ "x-type": x_type, "type": [json_type, "string", "null"], "pattern": quoted(pattern) });
         let text = |keyword: &str, value: &str| json!({ "x-type": "string", keyword: value, "type": ["string", "number", "null"] });
         match shape {
@@ -182,12 +198,12 @@ impl Definitions {
                 ] })
             }
             Shape::List(item) => {
-                let item = self.value(item, false);
+                let item = self.value(item, Blank::Refused);
                 let is_list = json!({ "type": ["array", "string"], "pattern": r",|^\s*$" });
                 json!({ "x-type": "list", "items": item, "if": is_list, "else": item })
             }
             Shape::Map(entry) => {
-                json!({ "x-type": "map", "type": ["object", "null"], "additionalProperties": self.value(entry, false) })
+                json!({ "x-type": "map", "type": ["object", "null"], "additionalProperties": self.value(entry, Blank::Refused) })
             }
             Shape::Record(name, fields) => {
                 self.add_record(name, fields);
@@ -206,8 +222,11 @@ impl Definitions {
 /// The field whose value alone may stand for a record.
 pub(super) fn short_form(shape: &Shape) -> Option<&'static FieldInfo> {
     let Shape::Record(name, fields) = shape else { return None };
-    let mut required = fields.iter().filter(|field| field.required);
-    required.next().filter(|_| required.next().is_none() && *name != "Affect")
+    let required: Vec<&FieldInfo> = fields.iter().filter(|field| field.required).collect();
+    match required[..] {
+        [only] if *name != "Affect" => Some(only),
+        _ => None,
+    }
 }
 
 fn reference(name: &str) -> Value {

@@ -1,13 +1,17 @@
 //! Draws a paused fight: the field from above, the units, and the choices.
 
+use anstyle::Style;
 use skillforge::{AbilityOption, BuffView, Decision, FightView, Point, PoolView, Side, UnitRef, UnitView};
 
+use super::SHORTEST_MOVE;
 use crate::cli::encounter_text::point;
 use crate::cli::event_text::unit;
 use crate::cli::output::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, bar, number, paint, say, side_style, table};
 
 /// The map's greatest size in cells. A cell is a metre, or more on a field that would not fit.
-const MOST_CELLS: (f64, f64) = (24.0, 10.0);
+const MAX_COLUMNS: f64 = 24.0;
+const MAX_ROWS: f64 = 10.0;
+const HEALTH_BAR_WIDTH: usize = 10;
 
 /// What a unit is called on the map and at the prompt: `a1`, `d2`.
 pub fn tag(unit: &UnitRef) -> String {
@@ -17,10 +21,11 @@ pub fn tag(unit: &UnitRef) -> String {
 pub fn show(view: &FightView, decision: &Decision) {
     say("");
     if let Some(threat) = &decision.threat {
-        let (attacker, target) = (unit(&threat.attacker), unit(&threat.target));
-        let harm = if threat.damage > 0.0 { format!(" for ~{}", number(threat.damage, 0)) } else { String::new() };
+        let attacker = unit(&threat.attacker);
+        let target = unit(&threat.target);
+        let damage = if threat.damage > 0.0 { format!(" for ~{}", number(threat.damage, 0)) } else { String::new() };
         say(format!(
-            "{attacker}'s {} is about to hit {target}{harm}. Does {} react?",
+            "{attacker}'s {} is about to hit {target}{damage}. Does {} react?",
             paint(BOLD, &threat.name),
             unit(&decision.unit)
         ));
@@ -28,9 +33,10 @@ pub fn show(view: &FightView, decision: &Decision) {
         map(view, &decision.unit);
         let standing = view.units.iter().filter(|unit| unit.standing);
         table(2, "<<<><<<", &standing.map(roster_row).collect::<Vec<_>>());
-        let movement = match decision.movement {
-            0.05.. => format!(", {} m of movement left", number(decision.movement, 1)),
-            _ => String::new(),
+        let movement = if decision.movement >= SHORTEST_MOVE {
+            format!(", {} m of movement left", number(decision.movement, 1))
+        } else {
+            String::new()
         };
         say(format!("\n{}'s turn{movement}", unit(&decision.unit)));
     }
@@ -53,8 +59,7 @@ pub fn describe(decision: &Decision) {
 }
 
 fn roster_row(view: &UnitView) -> Vec<String> {
-    let (left, most) = (view.health.current, view.health.max);
-    let share = left / most;
+    let share = view.health.current / view.health.max;
     let pool = |name: &str, pool: PoolView| {
         (pool.max > 0.0).then(|| format!("{name} {}/{}", number(pool.current, 0), number(pool.max, 0)))
     };
@@ -71,21 +76,22 @@ fn roster_row(view: &UnitView) -> Vec<String> {
     vec![
         paint(side_style(view.unit.side), tag(&view.unit)),
         unit(&view.unit),
-        paint(
-            if share > 0.5 {
-                GOOD
-            } else if share > 0.25 {
-                WARN
-            } else {
-                BAD
-            },
-            bar(share, 10),
-        ),
-        format!("{}/{}", number(left, 0), number(most, 0)),
+        paint(health_style(share), bar(share, HEALTH_BAR_WIDTH)),
+        format!("{}/{}", number(view.health.current, 0), number(view.health.max, 0)),
         paint(DIM, view.position.map(|at| format!("at {}", point(at))).unwrap_or_default()),
         pools.join(", "),
         paint(WARN, buffs.chain(marks.into_iter().flatten()).collect::<Vec<_>>().join(", ")),
     ]
+}
+
+fn health_style(share: f64) -> Style {
+    if share > 0.5 {
+        GOOD
+    } else if share > 0.25 {
+        WARN
+    } else {
+        BAD
+    }
 }
 
 fn option_row((index, option): (usize, &AbilityOption)) -> Vec<String> {
@@ -120,12 +126,15 @@ fn option_row((index, option): (usize, &AbilityOption)) -> Vec<String> {
 fn map(view: &FightView, acting: &UnitRef) {
     let placed: Vec<(&UnitView, Point)> =
         view.units.iter().filter(|unit| unit.standing).filter_map(|unit| Some((unit, unit.position?))).collect();
-    let span = |along: fn(&Point) -> f64| {
-        let all = || placed.iter().map(|(_, at)| along(at));
-        Some(((all().reduce(f64::min)? - 1.0).floor(), (all().reduce(f64::max)? + 1.0).ceil()))
+    // With a metre of margin, and out to whole metres.
+    let extent = |along: fn(&Point) -> f64| {
+        let lowest = placed.iter().map(|(_, at)| along(at)).reduce(f64::min)?;
+        let highest = placed.iter().map(|(_, at)| along(at)).reduce(f64::max)?;
+        Some(((lowest - 1.0).floor(), (highest + 1.0).ceil()))
     };
-    let Some(((left, right), (top, bottom))) = span(|at| at.x).zip(span(|at| at.y)) else { return };
-    let scale = ((right - left) / MOST_CELLS.0).max((bottom - top) / MOST_CELLS.1).ceil().max(1.0);
+    let Some((left, right)) = extent(|at| at.x) else { return };
+    let Some((top, bottom)) = extent(|at| at.y) else { return };
+    let scale = ((right - left) / MAX_COLUMNS).max((bottom - top) / MAX_ROWS).ceil().max(1.0);
     let cell = |at: Point| (((at.x - left) / scale).round() as usize, ((at.y - top) / scale).round() as usize);
     let (columns, rows) = cell(Point::new(right, bottom));
     for row in 0..=rows {

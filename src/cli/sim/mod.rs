@@ -1,5 +1,6 @@
 //! `skillforge sim`: many battles between the same teams.
 
+mod comparison;
 pub(super) mod lab;
 mod text;
 
@@ -10,9 +11,9 @@ use skillforge::{
     Comparison, Diagnostic, Engine, Matchup, Result, Session, SimOptions, SimReport, Simulation, fresh_seed,
 };
 
-use self::lab::{Meter, Threads, all_problems, parse_count};
+use self::lab::{Meter, Threads, parse_count};
 use super::context::{Context, Teams};
-use super::output::{DIM, WARN, number, paint, say_json, status};
+use super::output::{DIM, WARN, all_problems, number, paint, say_json, status};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,9 +39,14 @@ pub struct Args {
 }
 
 fn parse_error(text: &str) -> Result<f64, &'static str> {
-    let (digits, unit) = text.trim().strip_suffix('%').map_or((text, 1.0), |digits| (digits, 100.0));
-    let share = digits.trim().parse::<f64>().ok().map(|number| number / unit);
-    share.filter(|share| *share > 0.0 && *share < 1.0).ok_or("write a share above 0 and below 1, such as 0.2% or 0.002")
+    let share = match text.trim().strip_suffix('%') {
+        Some(percentage) => percentage.trim().parse::<f64>().map(|percentage| percentage / 100.0),
+        None => text.trim().parse(),
+    };
+    match share {
+        Ok(share) if share > 0.0 && share < 1.0 => Ok(share),
+        _ => Err("write a share above 0 and below 1, such as 0.2% or 0.002"),
+    }
 }
 
 pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
@@ -50,17 +56,18 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     cx.repeat(&engine, args.watch, |cx| {
         let current = engine.open(&mut Session::new(0)).simulation(&matchup)?;
         let without =
-            (!args.without.is_empty()).then(|| leave_out(&args.without, &engine, &matchup, cx)).transpose()?;
+            if args.without.is_empty() { None } else { Some(leave_out(&args.without, &engine, &matchup, cx)?) };
         let began = Instant::now();
-        let found = measure(args, &current, without.as_ref(), previous.as_ref());
+        let measured = measure(args, &current, without.as_ref(), previous.as_ref());
         let seconds = began.elapsed().as_secs_f64();
-        show(args, &found, &engine, cx);
-        let intervals = found.without.as_ref().map_or(&found.report.intervals, |without| &without.difference.intervals);
+        show(args, &measured, &engine, cx);
+        let intervals =
+            measured.without.as_ref().map_or(&measured.report.intervals, |without| &without.difference.intervals);
         if args.until_error.is_some_and(|target| intervals.win.error() > target) {
             status(paint(WARN, "-n stopped this run before it reached --until-error."));
         }
         if !cx.globals.json {
-            let rate = number(found.fought as f64 / seconds, 0);
+            let rate = number(measured.fought as f64 / seconds, 0);
             status(paint(DIM, format!("{seconds:.2} s, {rate} battles a second")));
         }
         previous = Some(current);
@@ -78,7 +85,8 @@ fn leave_out(ids: &[String], engine: &Engine, matchup: &Matchup, cx: &Context) -
         return Err(Diagnostic::error(format!("`--without {id}` names no mod that is loaded"))
             .with_hint(format!("the loaded mods are: {}", loaded.join(", "))));
     }
-    let (rest, names) = (ids.iter().fold(cx.builder(), |builder, id| builder.disable(id)).load(), ids.join(", "));
+    let rest = ids.iter().fold(cx.builder(), |builder, id| builder.disable(id)).load();
+    let names = ids.join(", ");
     let left = enabled(&rest);
     for id in loaded.iter().filter(|id| !left.contains(id) && !ids.contains(id)) {
         status(paint(DIM, format!("Without {names}, the mod {id} is left out too.")));
@@ -94,35 +102,58 @@ fn leave_out(ids: &[String], engine: &Engine, matchup: &Matchup, cx: &Context) -
     })
 }
 
-struct Found {
+struct Measurements {
     report: SimReport,
+    /// Against the same battles without the mods of `--without`.
     without: Option<Comparison>,
+    /// Against the same battles before the last reload.
     since_save: Option<Comparison>,
-    /// In all, baselines included.
+    /// How many battles in all, baselines included.
     fought: u64,
 }
 
-fn measure(args: &Args, current: &Simulation, without: Option<&Simulation>, previous: Option<&Simulation>) -> Found {
+fn measure(
+    args: &Args,
+    current: &Simulation,
+    without: Option<&Simulation>,
+    previous: Option<&Simulation>,
+) -> Measurements {
     let meter = Meter::new("battles");
-    let shared = SimOptions::default().threads(args.threads.count()).on_progress(meter.listener());
-    let options = args.battles.into_iter().fold(shared.clone(), SimOptions::battles);
-    let options = args.until_error.into_iter().fold(options, SimOptions::until_error);
+    let common = SimOptions::default().threads(args.threads.count()).on_progress(meter.listener());
+    let mut options = common.clone();
+    if let Some(battles) = args.battles {
+        options = options.battles(battles);
+    }
+    if let Some(error) = args.until_error {
+        options = options.until_error(error);
+    }
 
-    // A target error decides the number of battles, so a run that has one must come before any other.
-    let without = without.map(|baseline| current.compare(baseline, &options));
-    let alone =
-        (without.is_none() && (previous.is_none() || args.until_error.is_some())).then(|| current.run(&options));
-    let first = alone.as_ref().or(without.as_ref().map(|comparison| &comparison.report));
-    let as_many = first.map_or(options, |report| shared.battles(report.battles));
-    let since_save = previous.map(|baseline| current.compare(baseline, &as_many));
-
-    let report = first.or(since_save.as_ref().map(|comparison| &comparison.report)).expect("one of the three ran");
-    let runs = u64::from(alone.is_some()) + 2 * without.iter().chain(&since_save).count() as u64;
-    Found { fought: runs * report.battles, report: report.clone(), without, since_save }
+    // The first run decides the number of battles. A target error is for the difference that `--without` makes, or
+    // else for the win rate, and never for the change since the previous save.
+    let mut measured = if let Some(baseline) = without {
+        let comparison = current.compare(baseline, &options);
+        let report = comparison.report.clone();
+        Measurements { fought: 2 * report.battles, report, without: Some(comparison), since_save: None }
+    } else if let Some(baseline) = previous
+        && args.until_error.is_none()
+    {
+        let comparison = current.compare(baseline, &options);
+        let report = comparison.report.clone();
+        return Measurements { fought: 2 * report.battles, report, without: None, since_save: Some(comparison) };
+    } else {
+        let report = current.run(&options);
+        Measurements { fought: report.battles, report, without: None, since_save: None }
+    };
+    if let Some(baseline) = previous {
+        let battles = measured.report.battles;
+        measured.since_save = Some(current.compare(baseline, &common.battles(battles)));
+        measured.fought += 2 * battles;
+    }
+    measured
 }
 
-fn show(args: &Args, found: &Found, engine: &Engine, cx: &mut Context) {
-    let Found { report, without, since_save, .. } = found;
+fn show(args: &Args, measured: &Measurements, engine: &Engine, cx: &mut Context) {
+    let Measurements { report, without, since_save, .. } = measured;
     if cx.globals.json {
         let mut json = without.as_ref().map_or_else(|| json!(report), |comparison| json!(comparison));
         json["diagnostics"] = json!(all_problems(engine, &report.diagnostics));
@@ -137,12 +168,14 @@ fn show(args: &Args, found: &Found, engine: &Engine, cx: &mut Context) {
         text::report(report, &args.teams, &cx.globals);
         if let Some(comparison) = without {
             let names = args.without.join(", ");
-            text::comparison(&format!("What {names} changes"), ["without", "with"], comparison);
+            comparison::print(&format!("What {names} changes"), ["without", "with"], comparison);
         }
         if let Some(comparison) = since_save {
-            text::comparison("Since the previous save", ["before", "now"], comparison);
+            comparison::print("Since the previous save", ["before", "now"], comparison);
         }
     }
     let of_baseline = without.iter().flat_map(|comparison| &comparison.baseline.diagnostics);
-    report.diagnostics.iter().chain(of_baseline).for_each(|problem| cx.report(problem));
+    for problem in report.diagnostics.iter().chain(of_baseline) {
+        cx.report(problem);
+    }
 }

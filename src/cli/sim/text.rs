@@ -2,15 +2,18 @@
 
 use anstyle::Style;
 use skillforge::lab::{Bin, Interval, Replay};
-use skillforge::{Comparison, Mode, Side, SimReport};
+use skillforge::{Mode, Side, SimReport};
 
-use super::lab::{change_style, heading, percent, points};
+use super::lab::{heading, percent, titles};
 use crate::cli::context::{Globals, Teams};
 use crate::cli::output::{
     BAD, BOLD, DIM, GOOD, PLAIN, WARN, bar, count, number, outcome_style, paint, say, side_style, signed, table,
 };
 
 const BAR_WIDTH: usize = 40;
+const SKILL_BAR_WIDTH: usize = 12;
+/// An eighth of a column, so that a bin with any battle in it shows.
+const THINNEST_BAR: f64 = 0.125 / BAR_WIDTH as f64;
 /// Of wins, draws and losses.
 const STYLES: [Style; 3] = [GOOD, WARN, BAD];
 
@@ -35,8 +38,12 @@ pub fn report(report: &SimReport, teams: &Teams, globals: &Globals) {
 }
 
 fn rates(report: &SimReport) {
-    let known = &report.intervals;
-    let rows = [("Win", report.win, known.win), ("Draw", report.draw, known.draw), ("Loss", report.loss, known.loss)];
+    let intervals = &report.intervals;
+    let rows = [
+        ("Win", report.win, intervals.win),
+        ("Draw", report.draw, intervals.draw),
+        ("Loss", report.loss, intervals.loss),
+    ];
     let row = |((name, rate, interval), style): ((&str, f64, Interval), Style)| {
         let error = paint(DIM, format!("±{:.2}", interval.error() * 100.0));
         vec![paint(style.bold(), name), paint(BOLD, percent(rate, 2)), error, paint(style, bar(rate, BAR_WIDTH))]
@@ -45,18 +52,20 @@ fn rates(report: &SimReport) {
 }
 
 /// Enough decimals to show a total of this report to about four figures.
-fn decimals(report: &SimReport) -> usize {
+pub(super) fn decimals(report: &SimReport) -> usize {
     let size = report.mean_attacker_total.max(report.mean_defender_total);
     [1000.0, 100.0, 10.0].into_iter().filter(|limit| size < *limit).count()
 }
 
 /// A difference between totals, with its sign unless it shows as 0.
-fn offset(value: f64, decimals: usize) -> String {
-    Some(signed(value, decimals)).filter(|text| text != "+0").unwrap_or_else(|| "0".to_owned())
+pub(super) fn offset(value: f64, decimals: usize) -> String {
+    let text = signed(value, decimals);
+    if text == "+0" { "0".to_owned() } else { text }
 }
 
 fn totals(report: &SimReport) {
-    let (known, decimals) = (&report.intervals, decimals(report));
+    let intervals = &report.intervals;
+    let decimals = decimals(report);
     let what = if report.mode == Mode::Clash { "power" } else { "health left" };
     let row = |side: &str, mean: f64, interval: Interval, deviation: f64| {
         let error = paint(DIM, format!("±{}", number(interval.error(), decimals)));
@@ -64,13 +73,15 @@ fn totals(report: &SimReport) {
         vec![format!("{side}'s {what}"), number(mean, decimals), error, spread]
     };
     let mut rows = vec![
-        row("Attacker", report.mean_attacker_total, known.mean_attacker_total, report.sd_attacker_total),
-        row("Defender", report.mean_defender_total, known.mean_defender_total, report.sd_defender_total),
+        row("Attacker", report.mean_attacker_total, intervals.mean_attacker_total, report.sd_attacker_total),
+        row("Defender", report.mean_defender_total, intervals.mean_defender_total, report.sd_defender_total),
     ];
-    for (name, mean, least) in [("Rounds", report.mean_rounds, 0.0), ("Attempts", report.mean_attempts, 1.0)] {
-        rows.extend(
-            (mean > least).then(|| vec![name.into(), number(mean, 2), String::new(), paint(DIM, "on average")]),
-        );
+    let average = |name: &str, mean| vec![name.to_owned(), number(mean, 2), String::new(), paint(DIM, "on average")];
+    if report.mean_rounds > 0.0 {
+        rows.push(average("Rounds", report.mean_rounds));
+    }
+    if report.mean_attempts > 1.0 {
+        rows.push(average("Attempts", report.mean_attempts));
     }
     say("");
     table(2, "<>><", &rows);
@@ -100,13 +111,14 @@ fn stacked_bar(shares: [f64; 3]) -> String {
     let mut parts: Vec<(f64, Style)> = shares.into_iter().zip(STYLES).filter(|(share, _)| *share > 0.0).collect();
     parts.sort_by(|a, b| a.0.total_cmp(&b.0));
     let Some((_, last)) = parts.pop() else { return String::new() };
-    let (mut drawn, mut left) = (String::new(), shares.iter().sum::<f64>());
+    let mut drawn = String::new();
+    let mut left: f64 = shares.iter().sum();
     for (share, style) in parts {
         let columns = (share * BAR_WIDTH as f64).round();
         drawn += &paint(style, "█".repeat(columns as usize));
         left -= columns / BAR_WIDTH as f64;
     }
-    drawn + &paint(last, bar(left.max(0.125 / BAR_WIDTH as f64), BAR_WIDTH))
+    drawn + &paint(last, bar(left.max(THINNEST_BAR), BAR_WIDTH))
 }
 
 fn skills(report: &SimReport) {
@@ -115,15 +127,14 @@ fn skills(report: &SimReport) {
     }
     say("");
     let any_suppressed = report.skills.iter().any(|skill| skill.suppressed > 0.0);
-    let titles = ["", "fired", "", "then won", if any_suppressed { "silenced" } else { "" }];
-    let mut rows = vec![[paint(BOLD, "Skills")].into_iter().chain(titles.map(|title| paint(DIM, title))).collect()];
+    let mut rows = vec![titles("Skills", &["", "fired", "", "then won", if any_suppressed { "silenced" } else { "" }])];
     for skill in &report.skills {
         let style = side_style(skill.unit.side);
         rows.push(vec![
             format!("  {}", paint(style, &skill.unit.name)),
             paint(PLAIN, &skill.name),
             skill.fired.map_or_else(|| paint(DIM, "no script"), |fired| percent(fired, 1)),
-            paint(style, bar(skill.fired.unwrap_or(0.0), 12)),
+            paint(style, bar(skill.fired.unwrap_or(0.0), SKILL_BAR_WIDTH)),
             skill.win_when_fired.map_or_else(String::new, |won| percent(won, 1)),
             if skill.suppressed > 0.0 { percent(skill.suppressed, 1) } else { String::new() },
         ]);
@@ -139,12 +150,15 @@ fn replays(report: &SimReport, teams: &Teams, globals: &Globals) {
     let Some((_, first)) = named.first() else { return };
     let row = |(name, battle): &(&str, Replay)| {
         let total = |total| number(total, decimals(report));
-        let mut story = format!("{} to {}", total(battle.attacker_total), total(battle.defender_total));
-        for (how_many, noun, least) in [(battle.rounds, "round", 0), (battle.attempts, "attempt", 1)] {
-            story.extend((how_many > least).then(|| format!(", {}", count(how_many as usize, noun))));
+        let mut summary = format!("{} to {}", total(battle.attacker_total), total(battle.defender_total));
+        if battle.rounds > 0 {
+            summary += &format!(", {}", count(battle.rounds as usize, "round"));
+        }
+        if battle.attempts > 1 {
+            summary += &format!(", {} attempts", battle.attempts);
         }
         let outcome = paint(outcome_style(battle.outcome), battle.outcome.name());
-        vec![(*name).to_owned(), format!("--seed {}", battle.seed), outcome, story]
+        vec![(*name).to_owned(), format!("--seed {}", battle.seed), outcome, summary]
     };
     heading("Worth replaying", "");
     table(2, "<<<<", &named.iter().map(row).collect::<Vec<_>>());
@@ -153,58 +167,25 @@ fn replays(report: &SimReport, teams: &Teams, globals: &Globals) {
 
 /// The command that fights one of the run's battles, ready to paste.
 fn battle_command(teams: &Teams, globals: &Globals, seed: u64) -> String {
-    let quoted = |word: &str| match word.chars().all(|c| c.is_alphanumeric() || "_-.,/:".contains(c)) {
-        true => word.to_owned(),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
-    };
-    let mut words =
+    let mut command =
         format!("skillforge battle --attacker {} --defender {}", quoted(&teams.attacker), quoted(&teams.defender));
-    words.extend(teams.mode.map(|mode| format!(" --mode {}", mode.name())));
-    words.extend(globals.mods.iter().map(|folder| format!(" --mods {}", quoted(&folder.to_string_lossy()))));
-    words.extend(globals.rules.iter().map(|id| format!(" --rules {}", quoted(id))));
-    words.extend(globals.ignore_deps.then_some(" --ignore-deps"));
-    format!("{words} --seed {seed}")
+    if let Some(mode) = teams.mode {
+        command += &format!(" --mode {}", mode.name());
+    }
+    for folder in &globals.mods {
+        command += &format!(" --mods {}", quoted(&folder.to_string_lossy()));
+    }
+    if let Some(id) = &globals.rules {
+        command += &format!(" --rules {}", quoted(id));
+    }
+    if globals.ignore_deps {
+        command += " --ignore-deps";
+    }
+    format!("{command} --seed {seed}")
 }
 
-/// `columns` names the baseline, and then the run in question.
-pub fn comparison(title: &str, columns: [&str; 2], comparison: &Comparison) {
-    let Comparison { report: new, baseline: old, difference: change, .. } = comparison;
-    let (known, decimals) = (&change.intervals, decimals(new));
-    let titles = [columns[0], columns[1], "change", "95% interval"].map(|title| paint(DIM, title));
-    let mut rows: Vec<Vec<String>> = vec![[String::new()].into_iter().chain(titles).collect()];
-    let mut row = |name: &str, figures: [String; 2], change, interval: Interval, show: &dyn Fn(f64) -> String| {
-        let style = change_style(interval, !matches!(name, "Loss" | "Defender's total"));
-        let range = paint(DIM, format!("{} to {}", show(interval.low), show(interval.high)));
-        rows.push([name.to_owned()].into_iter().chain(figures).chain([paint(style, show(change)), range]).collect());
-    };
-    for (name, rates, change, interval) in [
-        ("Win", [old.win, new.win], change.win, known.win),
-        ("Draw", [old.draw, new.draw], change.draw, known.draw),
-        ("Loss", [old.loss, new.loss], change.loss, known.loss),
-    ] {
-        if name != "Draw" || rates != [0.0; 2] {
-            row(name, rates.map(|rate| percent(rate, 2)), change, interval, &|change| points(change, 2));
-        }
-    }
-    let (total, show) = (|total| number(total, decimals), |change| offset(change, decimals));
-    let totals = [old.mean_attacker_total, new.mean_attacker_total].map(total);
-    row("Attacker's total", totals, change.mean_attacker_total, known.mean_attacker_total, &show);
-    let totals = [old.mean_defender_total, new.mean_defender_total].map(total);
-    row("Defender's total", totals, change.mean_defender_total, known.mean_defender_total, &show);
-
-    heading(title, "on the same seeds");
-    table(2, "<>>><", &rows);
-    let verdict = match change.changed_seed {
-        None => "No battle ends otherwise.".to_owned(),
-        Some(seed) => format!(
-            "{} Battles that end otherwise: {}, such as --seed {seed}",
-            match (known.win.contains(0.0), change.win > 0.0) {
-                (true, _) => "The change in wins is within the noise.",
-                (false, true) => "The attacker wins more.",
-                (false, false) => "The attacker wins less.",
-            },
-            number(change.changed as f64, 0)
-        ),
-    };
-    say(format!("  {verdict}"));
+/// A word as a POSIX shell takes it.
+fn quoted(word: &str) -> String {
+    let is_safe = word.chars().all(|c| c.is_alphanumeric() || "_-.,/:".contains(c));
+    if is_safe { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
