@@ -2,12 +2,17 @@
 
 use serde::Serialize;
 
+use super::outcomes::Outcomes;
 use crate::event::Outcome;
 
 /// The first battles of a run choose the scale.
 const SAMPLE: usize = 2_000;
 /// No more bins than this cover the bulk of the sample.
 const BINS: f64 = 16.0;
+/// At each end, one battle of the sample in this many is not part of its bulk.
+const TAIL: usize = 100;
+/// Margins that differ by no more than this, or this share of their size, differ only by rounding.
+const NOISE: f64 = 1e-9;
 
 /// The battles whose margin, the attacker's total less the defender's, was above `above` and at most `up_to`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -30,15 +35,16 @@ pub(super) struct Histogram {
     sample: Vec<(f64, Outcome)>,
     /// Ascending, and empty until the sample is complete.
     edges: Vec<f64>,
-    /// By outcome, with a bin before the first edge and one after each.
-    counts: Vec<[u64; 3]>,
+    /// A bin before the first edge, and one after each.
+    counts: Vec<Outcomes>,
 }
 
 impl Histogram {
     #[inline]
     pub fn add(&mut self, margin: f64, outcome: Outcome) {
         if !self.edges.is_empty() {
-            self.counts[self.edges.partition_point(|edge| *edge < margin)][outcome as usize] += 1;
+            let bin = self.edges.partition_point(|edge| *edge < margin);
+            self.counts[bin].add(outcome);
             return;
         }
         self.sample.push((margin, outcome));
@@ -50,10 +56,14 @@ impl Histogram {
     fn choose_scale(&mut self) {
         let mut sample = std::mem::take(&mut self.sample);
         sample.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let tail = sample.len() / 100;
-        self.edges = round_edges(sample[tail].0, sample[sample.len() - 1 - tail].0);
-        self.counts = vec![[0; 3]; self.edges.len() + 1];
-        sample.into_iter().for_each(|(margin, outcome)| self.add(margin, outcome));
+        let tail = sample.len() / TAIL;
+        let (low, _) = sample[tail];
+        let (high, _) = sample[sample.len() - 1 - tail];
+        self.edges = round_edges(low, high);
+        self.counts = vec![Outcomes::default(); self.edges.len() + 1];
+        for (margin, outcome) in sample {
+            self.add(margin, outcome);
+        }
     }
 
     /// From the lowest bin that has a battle to the highest.
@@ -61,10 +71,10 @@ impl Histogram {
         if !self.sample.is_empty() {
             self.choose_scale();
         }
-        let first = self.counts.iter().position(|counts| *counts != [0; 3]).unwrap_or(0);
-        let end = self.counts.iter().rposition(|counts| *counts != [0; 3]).map_or(0, |last| last + 1);
+        let first = self.counts.iter().position(|counts| counts.total() > 0).unwrap_or(0);
+        let end = self.counts.iter().rposition(|counts| counts.total() > 0).map_or(0, |last| last + 1);
         let bin = |at: usize| {
-            let [wins, draws, losses] = self.counts[at];
+            let Outcomes { wins, draws, losses } = self.counts[at];
             let above = at.checked_sub(1).map(|before| self.edges[before]);
             Bin { above, up_to: self.edges.get(at).copied(), wins, draws, losses }
         };
@@ -75,7 +85,7 @@ impl Histogram {
 /// Multiples of 1, 2, 2.5 or 5 times a power of ten, from below `low` to `high`.
 fn round_edges(low: f64, high: f64) -> Vec<f64> {
     let size = low.abs().max(high.abs());
-    let span = if high - low > size * 1e-9 && high - low > 1e-9 { high - low } else { size.max(1.0) };
+    let span = if high - low > size * NOISE && high - low > NOISE { high - low } else { size.max(1.0) };
     let exponent = (span / BINS).log10().floor() as i32;
     // Dividing gives 0.3 where multiplying would give 0.30000000000000004.
     let scale = |x: f64| if exponent < 0 { x / 10f64.powi(-exponent) } else { x * 10f64.powi(exponent) };

@@ -3,10 +3,13 @@
 //! Work is cut into chunks that depend on the seed alone. Threads fight them in any order, and one thread adds up the
 //! results in chunk order, so no figure depends on the number of threads.
 
+mod chunk;
 mod guard;
 mod histogram;
 mod options;
+mod outcomes;
 mod pool;
+mod problems;
 mod ranking;
 mod report;
 mod simulation;
@@ -25,6 +28,6 @@ pub(crate) use simulation::simulate;
 pub mod lab {
     pub use super::histogram::Bin;
     pub use super::ranking::{Outlier, PairGain, RarityGain, SkillGain};
-    pub use super::report::{Difference, Intervals, Replay, Replays, SkillRate};
+    pub use super::report::{Difference, Estimate, Intervals, Replay, Replays, SkillRate};
     pub use super::statistics::Interval;
 }

@@ -3,26 +3,39 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-type Callback = dyn Fn(u64, u64) -> ControlFlow<()> + Send + Sync;
+use super::report::Estimate;
 
-/// Hears how much of a run is done, and may stop it.
-#[derive(Clone, Default)]
-pub(super) struct Listener(Option<Arc<Callback>>);
+/// Hears how a run stands, and may stop it.
+#[derive(Clone)]
+pub(super) struct Listener<T>(Option<Arc<dyn Fn(T) -> ControlFlow<()> + Send + Sync>>);
 
-impl Listener {
-    pub fn new(listener: impl Fn(u64, u64) -> ControlFlow<()> + Send + Sync + 'static) -> Listener {
+impl<T> Listener<T> {
+    pub fn new(listener: impl Fn(T) -> ControlFlow<()> + Send + Sync + 'static) -> Listener<T> {
         Listener(Some(Arc::new(listener)))
     }
 
-    pub fn tell(&self, done: u64, total: u64) -> ControlFlow<()> {
-        self.0.as_ref().map_or(ControlFlow::Continue(()), |listener| listener(done, total))
+    pub fn notify(&self, news: T) -> ControlFlow<()> {
+        self.0.as_ref().map_or(ControlFlow::Continue(()), |listener| listener(news))
     }
 }
 
-impl std::fmt::Debug for Listener {
+impl<T> Default for Listener<T> {
+    fn default() -> Listener<T> {
+        Listener(None)
+    }
+}
+
+impl<T> std::fmt::Debug for Listener<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(if self.0.is_some() { "Some(..)" } else { "None" })
     }
+}
+
+/// How many battles have been fought, and how many are expected in all.
+#[derive(Clone, Copy)]
+pub(super) struct Progress {
+    pub done: u64,
+    pub total: u64,
 }
 
 /// The terms of a [`Simulation`](crate::Simulation)'s run.
@@ -32,7 +45,8 @@ pub struct SimOptions {
     pub(super) battles: Option<u64>,
     pub(super) until_error: Option<f64>,
     pub(super) threads: usize,
-    pub(super) listener: Listener,
+    pub(super) on_progress: Listener<Progress>,
+    pub(super) on_estimate: Listener<Estimate>,
 }
 
 impl SimOptions {
@@ -58,7 +72,13 @@ impl SimOptions {
     /// Is called on the calling thread, many times a second, with the battles fought and the number expected. If it
     /// breaks, the run ends, and the report covers the battles so far.
     pub fn on_progress(mut self, listener: impl Fn(u64, u64) -> ControlFlow<()> + Send + Sync + 'static) -> SimOptions {
-        self.listener = Listener::new(listener);
+        self.on_progress = Listener::new(move |Progress { done, total }| listener(done, total));
+        self
+    }
+
+    /// Like [`SimOptions::on_progress`], with the win rate so far. A run may have both.
+    pub fn on_estimate(mut self, listener: impl Fn(Estimate) -> ControlFlow<()> + Send + Sync + 'static) -> SimOptions {
+        self.on_estimate = Listener::new(listener);
         self
     }
 }

@@ -46,6 +46,20 @@ pub struct SimReport {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// How a run stands while it goes on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// How many have been fought.
+    pub battles: u64,
+    /// How many there will be. With a target error, this is itself an estimate.
+    pub expected: u64,
+    /// The share that the attacker has won so far. In a comparison, how much higher that is than in the baseline.
+    pub win: f64,
+    /// How well `win` is known.
+    pub interval: Interval,
+}
+
 /// The interval of each figure of the same name.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]

@@ -3,10 +3,13 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
+use super::chunk::Chunk;
 use super::guard::{Guard, Runaways};
+use super::options::Progress;
 use super::pool::{Content, Pool};
+use super::report::Estimate;
 use super::statistics::Interval;
-use super::tally::{Changes, Chunk, Tally};
+use super::tally::{Changes, Tally};
 use super::{Comparison, SimOptions, SimReport};
 use crate::Diagnostic;
 use crate::battle::{Fight, Host};
@@ -14,6 +17,11 @@ use crate::event::Mode;
 
 /// A run that aims at an error does not trust an interval from fewer battles than this.
 const FEWEST_FOR_A_TARGET: u64 = 1_000;
+const DEFAULT_CLASHES: u64 = 100_000;
+const DEFAULT_ENCOUNTERS: u64 = 1_000;
+// A run ends only between chunks, so their sizes are part of its result.
+const CLASHES_IN_A_CHUNK: u64 = 1_000;
+const ENCOUNTERS_IN_A_CHUNK: u64 = 20;
 
 /// A matchup that is ready to be fought many times. [`Game::simulation`](crate::Game::simulation) gives one.
 ///
@@ -45,13 +53,14 @@ pub struct Simulation {
 impl Simulation {
     /// Fights the battles, each from its own seed. The same options give the same report every time.
     pub fn run(&self, options: &SimOptions) -> SimReport {
-        let (plan, mut tally) = (Plan::new(&self.fight, options), self.tally());
+        let plan = Plan::new(&self.fight, options);
+        let mut tally = self.tally();
         _ = Pool::new(vec![self.content.clone()], options.threads).run(
             plan.chunks(),
             |guards, chunk| Chunk::fight(&self.fight, &guards[0], self.seed, plan.numbers(chunk)),
             |chunk| {
                 tally.add(chunk);
-                plan.go_on(tally.battles(), tally.intervals().win)
+                plan.after_chunk(tally.battles(), tally.win_rate(), tally.intervals().win)
             },
         );
         tally.report(&self.fight, self.content.registry(), self.seed)
@@ -60,16 +69,23 @@ impl Simulation {
     /// Fights this and `baseline` on this one's seeds. The two may come from different engines, or from one engine
     /// before and after a reload.
     pub fn compare(&self, baseline: &Simulation, options: &SimOptions) -> Comparison {
-        let (plan, both) = (Plan::new(&self.fight, options), [self, baseline]);
-        let ([mut ours, mut theirs], mut changes) = (both.map(Simulation::tally), Changes::default());
-        _ = Pool::new(both.map(|one| one.content.clone()).into(), options.threads).run(
+        let plan = Plan::new(&self.fight, options);
+        let mut ours = self.tally();
+        let mut theirs = baseline.tally();
+        let mut changes = Changes::default();
+        _ = Pool::new(vec![self.content.clone(), baseline.content.clone()], options.threads).run(
             plan.chunks(),
-            |guards, chunk| [0, 1].map(|at| Chunk::fight(&both[at].fight, &guards[at], self.seed, plan.numbers(chunk))),
-            |[new, old]| {
+            |guards, chunk| {
+                let new = Chunk::fight(&self.fight, &guards[0], self.seed, plan.numbers(chunk));
+                let old = Chunk::fight(&baseline.fight, &guards[1], self.seed, plan.numbers(chunk));
+                (new, old)
+            },
+            |(new, old)| {
                 changes.add(&new, &old);
                 ours.add(new);
                 theirs.add(old);
-                plan.go_on(ours.battles(), changes.difference().intervals.win)
+                let difference = changes.difference();
+                plan.after_chunk(ours.battles(), difference.win, difference.intervals.win)
             },
         );
         Comparison {
@@ -95,41 +111,53 @@ impl std::fmt::Debug for Simulation {
 /// Fights a prepared battle `battles` times on this thread, with the host's own scripts.
 pub(crate) fn simulate(fight: &Fight, host: &Host<'_>, battles: u64, seed: u64) -> SimReport {
     let options = SimOptions::default().battles(battles);
-    let (plan, guard) = (Plan::new(fight, &options), Guard::new(host.content, host.scripts, Runaways::new()));
+    let plan = Plan::new(fight, &options);
+    let guard = Guard::new(host.content, host.scripts, Runaways::new());
     let mut tally = Tally::default();
-    (0..plan.chunks()).for_each(|chunk| tally.add(Chunk::fight(fight, &guard, seed, plan.numbers(chunk))));
+    for chunk in 0..plan.chunks() {
+        tally.add(Chunk::fight(fight, &guard, seed, plan.numbers(chunk)));
+    }
     tally.report(fight, host.content, seed)
 }
 
 /// How a run is cut into chunks of some milliseconds, and when it ends.
 struct Plan<'a> {
-    most: u64,
+    max_battles: u64,
     chunk_size: u64,
     options: &'a SimOptions,
 }
 
 impl Plan<'_> {
     fn new<'a>(fight: &Fight, options: &'a SimOptions) -> Plan<'a> {
-        let (usual, chunk_size) = if fight.battle.mode == Mode::Clash { (100_000, 1_000) } else { (1_000, 20) };
-        let most = options.battles.unwrap_or(if options.until_error.is_some() { u64::MAX } else { usual });
-        Plan { most, chunk_size, options }
+        let is_clash = fight.battle.mode == Mode::Clash;
+        let max_battles = match options.battles {
+            Some(battles) => battles,
+            None if options.until_error.is_some() => u64::MAX,
+            None if is_clash => DEFAULT_CLASHES,
+            None => DEFAULT_ENCOUNTERS,
+        };
+        let chunk_size = if is_clash { CLASHES_IN_A_CHUNK } else { ENCOUNTERS_IN_A_CHUNK };
+        Plan { max_battles, chunk_size, options }
     }
 
     fn chunks(&self) -> u64 {
-        self.most.div_ceil(self.chunk_size)
+        self.max_battles.div_ceil(self.chunk_size)
     }
 
+    /// The numbers of a chunk's battles.
     fn numbers(&self, chunk: u64) -> Range<u64> {
         let first = chunk * self.chunk_size;
-        first..first.saturating_add(self.chunk_size).min(self.most)
+        first..first.saturating_add(self.chunk_size).min(self.max_battles)
     }
 
-    /// `interval` is that of the figure that the run is for, after `done` battles.
-    fn go_on(&self, done: u64, interval: Interval) -> ControlFlow<()> {
+    /// Notifies the listeners, and decides whether to go on. `win` is the figure that the run is for.
+    fn after_chunk(&self, done: u64, win: f64, interval: Interval) -> ControlFlow<()> {
         // An error shrinks with the root of the number of battles.
         let needed = |target: f64| (done as f64 * (interval.error() / target).powi(2)).ceil() as u64;
-        let expected = self.options.until_error.map_or(u64::MAX, needed).max(FEWEST_FOR_A_TARGET).min(self.most);
-        self.options.listener.tell(done, expected.max(done))?;
+        let wanted = self.options.until_error.map_or(u64::MAX, needed);
+        let expected = wanted.max(FEWEST_FOR_A_TARGET).min(self.max_battles).max(done);
+        self.options.on_progress.notify(Progress { done, total: expected })?;
+        self.options.on_estimate.notify(Estimate { battles: done, expected, win, interval })?;
         if done < expected { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 }

@@ -34,7 +34,8 @@ impl Interval {
 
     /// Wilson's interval, which stays honest for a rate of 0 or 1.
     pub(super) fn of_rate(hits: u64, count: u64) -> Interval {
-        let (found, tried) = (hits as f64, count.max(1) as f64);
+        let found = hits as f64;
+        let tried = count.max(1) as f64;
         let centre = (found + Z * Z / 2.0) / (tried + Z * Z);
         let variance = (found * (tried - found) / tried + Z * Z / 4.0) / (tried + Z * Z).powi(2);
         let Interval { low, high } = Interval::around(centre, variance);
@@ -43,7 +44,10 @@ impl Interval {
 
     /// Agresti and Min's interval for a change of rate, over `count` pairs of which some gained a hit and some lost one.
     pub(super) fn of_change(gained: u64, lost: u64, count: u64) -> Interval {
-        let (gained, lost, count) = (gained as f64 + 0.5, lost as f64 + 0.5, count as f64 + 2.0);
+        // The method adds half a pair to each of the four kinds of pair.
+        let gained = gained as f64 + 0.5;
+        let lost = lost as f64 + 0.5;
+        let count = count as f64 + 2.0;
         let change = (gained - lost) / count;
         Interval::around(change, ((gained + lost) / count - change * change) / count).within_one()
     }
@@ -59,6 +63,7 @@ impl Interval {
 pub(super) struct Moments {
     pub count: u64,
     pub mean: f64,
+    /// The sum of the squared distances from the mean.
     squares: f64,
 }
 

@@ -4,22 +4,23 @@
 //! a unit holds it, less that of the teams where a unit holds nothing. As the deal is random, all else averages out,
 //! and every battle is evidence on all the skills in it.
 
-mod field;
+mod league;
 mod pairs;
+mod rarities;
 mod report;
+mod runner;
 mod study;
-mod verdict;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub use report::{BalanceReport, Outlier, PairGain, RarityGain, SkillGain};
 
-use self::field::Field;
-use self::study::{Lab, Study};
-use super::options::Listener;
-use super::pool::{Content, Pool};
-use super::tally::Problems;
+use self::league::League;
+use self::runner::Runner;
+use self::study::Study;
+use super::options::{Listener, Progress};
+use super::pool::Content;
 use crate::content::{Item, Registry, Ruleset, Skill};
 use crate::event::Mode;
 use crate::{Diagnostic, Id, Result};
@@ -35,7 +36,7 @@ pub struct BalanceOptions {
     skills: Vec<Id>,
     mods: Vec<Id>,
     threads: usize,
-    listener: Listener,
+    on_progress: Listener<Progress>,
 }
 
 impl BalanceOptions {
@@ -87,7 +88,7 @@ impl BalanceOptions {
         mut self,
         listener: impl Fn(u64, u64) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> BalanceOptions {
-        self.listener = Listener::new(listener);
+        self.on_progress = Listener::new(move |Progress { done, total }| listener(done, total));
         self
     }
 
@@ -118,29 +119,27 @@ pub(crate) fn rank(mods: Arc<dyn Content>, rules: &Item<Ruleset>, options: &Bala
         let error = Diagnostic::error(format!("this is past the limit of {} units in a battle", content.limits.units));
         return Err(error.with_hint("choose smaller teams"));
     }
-    let (fields, unmeasured) = Field::sort_skills(content, &*mods.clone().scripts(), rules, options);
-    let is_wanted = |field: &Field<'_>| field.skills.iter().any(|skill| chosen.contains(skill.head.id()));
-    let fields: Vec<Field<'_>> = fields.into_iter().filter(is_wanted).collect();
+    let (leagues, unmeasured) = League::divide_skills(content, &*mods.clone().scripts(), rules, options);
+    let is_wanted = |league: &League<'_>| league.skills.iter().any(|skill| chosen.contains(skill.head.id()));
+    let leagues: Vec<League<'_>> = leagues.into_iter().filter(is_wanted).collect();
 
-    let mut lab = Lab {
-        pool: Pool::new(vec![mods.clone()], options.threads),
-        problems: Problems::default(),
-        listener: &options.listener,
-        progress: 0..fields.iter().map(|field| field.matchups + pairs::most_matchups(field)).sum(),
-        stopped: false,
-    };
-    let (mut skills, mut rarities, mut pairs) = (Vec::new(), Vec::new(), Vec::new());
-    for field in &fields {
-        let study = Study::run(field, &mut lab);
-        let mut rows = study.gains(field);
-        pairs.extend(pairs::strongest(field, &study, &chosen, &mut lab));
-        verdict::mark_outliers(&mut rows);
-        rarities.extend(verdict::by_rarity(field.mode, &rows));
+    let most_matchups = leagues.iter().map(|league| league.matchups + pairs::most_matchups(league)).sum();
+    let mut runner = Runner::new(mods.clone(), options, most_matchups);
+    let mut skills = Vec::new();
+    let mut rarities = Vec::new();
+    let mut pairs = Vec::new();
+    for league in &leagues {
+        let study = Study::run(league, &mut runner);
+        let mut rows = study.gains(league);
+        pairs.extend(pairs::strongest(league, &study, &chosen, &mut runner));
+        rarities::mark_outliers(&mut rows);
+        rarities.extend(rarities::by_rarity(league.mode, &rows));
         rows.sort_by(|a, b| b.gain.unwrap_or(f64::MIN).total_cmp(&a.gain.unwrap_or(f64::MIN)));
         skills.extend(rows);
     }
     skills.extend(unmeasured);
     skills.retain(|row| chosen.contains(&row.id));
-    let (matchups, diagnostics) = (lab.progress.start, lab.problems.0);
+    let matchups = runner.progress.done;
+    let diagnostics = runner.problems.0;
     Ok(BalanceReport { seed: options.seed, matchups, skills, rarities, pairs, diagnostics })
 }

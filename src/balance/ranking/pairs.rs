@@ -4,97 +4,120 @@
 //! figures come from fresh teams, each fought with every nominee and with neither skill.
 
 use super::PairGain;
-use super::field::{Card, Deal, Field, Played};
-use super::study::{Lab, Study};
+use super::league::{Card, Deal, League, Played};
+use super::runner::{Runner, Trial};
+use super::study::{Gain, Study};
 use crate::Id;
 use crate::balance::statistics::{Interval, Moments};
 use crate::event::Side;
 
 /// How many meetings a pair needs before half of its apparent synergy is believed.
-const DOUBT: f64 = 100.0;
+const MEETINGS_FOR_HALF_BELIEF: f64 = 100.0;
+/// One pair is nominated for each so many matchups of the first stage.
+const MATCHUPS_FOR_A_NOMINEE: u64 = 600;
+const FEWEST_NOMINEES: u64 = 3;
+const MOST_NOMINEES: u64 = 24;
+/// The first stage has this many matchups for each battle that pairs take.
+const MATCHUPS_FOR_A_BATTLE: u64 = 3;
+/// A pair that met fewer teams than this gets no row.
+const FEWEST_TRIALS: u64 = 10;
 
 /// How many pairs are measured again. A short run has few, so that each still meets enough teams.
-fn places(field: &Field<'_>) -> usize {
-    (field.matchups / 600).clamp(3, 24) as usize
+fn most_nominees(league: &League<'_>) -> usize {
+    (league.matchups / MATCHUPS_FOR_A_NOMINEE).clamp(FEWEST_NOMINEES, MOST_NOMINEES) as usize
 }
 
-/// Pairs take a third as many matchups as single skills.
-fn teams(field: &Field<'_>) -> u64 {
-    if field.team_size < 2 || field.skills.len() < 2 { 0 } else { field.matchups / 3 / (places(field) as u64 + 1) }
+/// How many fresh matchups are tried. Each is fought once with every nominee, and once with none.
+fn trials(league: &League<'_>) -> u64 {
+    if league.team_size < 2 || league.skills.len() < 2 {
+        return 0;
+    }
+    league.matchups / MATCHUPS_FOR_A_BATTLE / (most_nominees(league) as u64 + 1)
 }
 
-pub(super) fn most_matchups(field: &Field<'_>) -> u64 {
-    teams(field) * (places(field) as u64 + 1)
+pub(super) fn most_matchups(league: &League<'_>) -> u64 {
+    trials(league) * (most_nominees(league) as u64 + 1)
 }
 
 struct Nominee {
     cards: [usize; 2],
-    /// The sum of the two gains, and its variance.
-    apart: (f64, f64),
+    /// The sum of the two skills' own gains.
+    apart: Gain,
     /// As the first stage suggests.
     synergy: f64,
 }
 
 /// Only pairs with one of the `chosen` skills are looked at.
-pub(super) fn strongest(field: &Field<'_>, study: &Study, chosen: &[Id], lab: &mut Lab<'_>) -> Vec<PairGain> {
-    let nominees = nominate(field, study, chosen);
+pub(super) fn strongest(league: &League<'_>, study: &Study, chosen: &[Id], runner: &mut Runner<'_>) -> Vec<PairGain> {
+    let nominees = nominate(league, study, chosen);
     let hands: Vec<[Card; 2]> =
         [[None; 2]].into_iter().chain(nominees.iter().map(|pair| pair.cards.map(Some))).collect();
-    lab.progress.end -= most_matchups(field) - teams(field) * hands.len() as u64;
+    runner.progress.total -= most_matchups(league) - trials(league) * hands.len() as u64;
 
     let mut gains = vec![Moments::default(); nominees.len()];
-    let numbers = field.matchups..field.matchups + teams(field);
-    let take = |number, lot: Vec<(Deal, Played)>| {
-        let score = |(_, played): &(Deal, Played)| played.score_of(side_of(number));
-        gains.iter_mut().zip(&lot[1..]).for_each(|(gain, with)| gain.add(score(with) - score(&lot[0])));
+    let numbers = league.matchups..league.matchups + trials(league);
+    let take = |trial: Trial| {
+        let score = |battle: &Played| battle.score_of(side_of(trial.number));
+        let Some((with_neither, with_pairs)) = trial.battles.split_first() else { return };
+        for (gain, with_pair) in gains.iter_mut().zip(with_pairs) {
+            gain.add(score(with_pair) - score(with_neither));
+        }
     };
-    lab.fight(field, numbers, hands.len(), |number| variants(field, number, &hands), take);
+    runner.fight(league, numbers, hands.len(), |number| variants(league, number, &hands), take);
 
     let row = |(pair, gain): (&Nominee, &Moments)| {
-        let (heads, synergy) = (pair.cards.map(|card| &field.skills[card].head), gain.mean - pair.apart.0);
+        let heads = pair.cards.map(|card| &league.skills[card].head);
+        let synergy = gain.mean - pair.apart.mean;
         PairGain {
-            mode: field.mode,
+            mode: league.mode,
             skills: heads.map(|head| head.id().clone()),
             names: heads.map(|head| head.name.clone()),
             gain: gain.mean,
             interval: gain.interval().within_one(),
             synergy,
-            synergy_interval: Interval::around(synergy, gain.variance_of_mean() + pair.apart.1),
+            synergy_interval: Interval::around(synergy, gain.variance_of_mean() + pair.apart.variance),
         }
     };
-    let mut rows: Vec<PairGain> = nominees.iter().zip(&gains).filter(|(_, gain)| gain.count >= 10).map(row).collect();
+    let mut rows: Vec<PairGain> =
+        nominees.iter().zip(&gains).filter(|(_, gain)| gain.count >= FEWEST_TRIALS).map(row).collect();
     rows.sort_by(|a, b| b.gain.total_cmp(&a.gain));
     rows
 }
 
-/// A third of the places go to the highest gains, and the rest to those that most exceed the sum of their parts.
-fn nominate(field: &Field<'_>, study: &Study, chosen: &[Id]) -> Vec<Nominee> {
-    let is_chosen: Vec<bool> = field.skills.iter().map(|skill| chosen.contains(skill.head.id())).collect();
+/// A third of the nominees are the highest gains, and the rest are those that most exceed the sum of their parts.
+fn nominate(league: &League<'_>, study: &Study, chosen: &[Id]) -> Vec<Nominee> {
+    let is_chosen: Vec<bool> = league.skills.iter().map(|skill| chosen.contains(skill.head.id())).collect();
     let appraise = |(&cards, scores): (&[usize; 2], &Moments)| {
-        let (first, second) = (study.gain(cards[0])?, study.gain(cards[1])?);
-        let (apart, meetings) = ((first.0 + second.0, first.1 + second.1), scores.count as f64);
+        if !cards.iter().any(|&card| is_chosen[card]) {
+            return None;
+        }
+        let first = study.gain(cards[0])?;
+        let second = study.gain(cards[1])?;
+        let apart = Gain { mean: first.mean + second.mean, variance: first.variance + second.variance };
+        let meetings = scores.count as f64;
         // A team scores a half on average, so the baseline is below a half by what an average card gains.
-        let expected = 2.0 * study.baseline() - 0.5 + apart.0;
-        let synergy = (scores.mean - expected) * meetings / (meetings + DOUBT);
-        (is_chosen[cards[0]] || is_chosen[cards[1]]).then_some(Nominee { cards, apart, synergy })
+        let expected = 2.0 * study.baseline() - 0.5 + apart.mean;
+        let synergy = (scores.mean - expected) * meetings / (meetings + MEETINGS_FOR_HALF_BELIEF);
+        Some(Nominee { cards, apart, synergy })
     };
     let mut pairs: Vec<Nominee> = study.pairs.iter().filter_map(appraise).collect();
-    pairs.sort_by(|a, b| (b.apart.0 + b.synergy).total_cmp(&(a.apart.0 + a.synergy)));
-    let strongest = places(field).div_ceil(3).min(pairs.len());
+    pairs.sort_by(|a, b| (b.apart.mean + b.synergy).total_cmp(&(a.apart.mean + a.synergy)));
+    let strongest = most_nominees(league).div_ceil(3).min(pairs.len());
     pairs[strongest..].sort_by(|a, b| b.synergy.total_cmp(&a.synergy));
-    pairs.truncate(places(field));
+    pairs.truncate(most_nominees(league));
     pairs
 }
 
 /// One random matchup, with each hand in turn on two units of one team.
-fn variants(field: &Field<'_>, number: u64, hands: &[[Card; 2]]) -> Vec<Deal> {
-    let mut deal = field.deal(number);
-    let first = deal.random.below(field.team_size);
-    let second = (first + 1 + deal.random.below(field.team_size - 1)) % field.team_size;
+fn variants(league: &League<'_>, number: u64, hands: &[[Card; 2]]) -> Vec<Deal> {
+    let mut deal = league.deal(number);
+    let first = deal.random.below(league.team_size);
+    let second = (first + 1 + deal.random.below(league.team_size - 1)) % league.team_size;
     let with = |hand: &[Card; 2]| {
         let mut deal = deal.clone();
         let team = &mut deal.teams[side_of(number) as usize];
-        (team[first].1, team[second].1) = (hand[0], hand[1]);
+        team[first].card = hand[0];
+        team[second].card = hand[1];
         deal
     };
     hands.iter().map(with).collect()

@@ -1,95 +1,69 @@
 //! Fights the random matchups, and keeps each card's score.
 
 use std::collections::BTreeMap;
-use std::ops::{ControlFlow, Range};
 
 use super::SkillGain;
-use super::field::{Card, Deal, Field, Played};
-use crate::balance::options::Listener;
-use crate::balance::pool::Pool;
+use super::league::{League, Played};
+use super::runner::{Runner, Trial};
 use crate::balance::statistics::{Interval, Moments};
-use crate::balance::tally::{Problems, drain};
 use crate::content::{Item, Skill};
-use crate::event::{Log, Mode, Side};
+use crate::event::Side;
 
-/// What all stages of a ranking share.
-pub(super) struct Lab<'a> {
-    pub pool: Pool,
-    pub problems: Problems,
-    pub listener: &'a Listener,
-    /// The matchups fought so far, and those expected in all.
-    pub progress: Range<u64>,
-    pub stopped: bool,
-}
+/// A card that was dealt fewer times than this has no gain.
+const FEWEST_DEALS: u64 = 20;
 
-impl Lab<'_> {
-    /// Fights the deals that `deals` gives for each number, and hands each lot to `take` in order.
-    pub fn fight(
-        &mut self,
-        field: &Field<'_>,
-        numbers: Range<u64>,
-        deals_in_a_lot: usize,
-        deals: impl Fn(u64) -> Vec<Deal> + Sync,
-        mut take: impl FnMut(u64, Vec<(Deal, Played)>),
-    ) {
-        let numbers_in_a_chunk = (if field.mode == Mode::Clash { 100 } else { 20 } / deals_in_a_lot).max(1) as u64;
-        let chunks = if self.stopped { 0 } else { (numbers.end - numbers.start).div_ceil(numbers_in_a_chunk) };
-        let flow = self.pool.run(
-            chunks,
-            |guards, chunk| {
-                let (mut bench, mut log) = (field.bench(), Log::new(false, 0));
-                let first = numbers.start + chunk * numbers_in_a_chunk;
-                let mut play = |deal| field.play(&deal, &mut bench, &guards[0], &mut log).map(|played| (deal, played));
-                let lots = (first..numbers.end.min(first + numbers_in_a_chunk)).filter_map(|number| {
-                    Some((number, deals(number).into_iter().map(&mut play).collect::<Option<Vec<_>>>()?))
-                });
-                (lots.collect::<Vec<_>>(), drain(&mut log).collect::<Vec<_>>())
-            },
-            |(lots, problems)| {
-                self.problems.extend(problems);
-                for (number, lot) in lots {
-                    self.progress.start += lot.len() as u64;
-                    take(number, lot);
-                }
-                self.listener.tell(self.progress.start, self.progress.end)
-            },
-        );
-        self.stopped |= flow == ControlFlow::Break(());
-    }
+/// A measured change of the win rate.
+#[derive(Clone, Copy)]
+pub(super) struct Gain {
+    pub mean: f64,
+    pub variance: f64,
 }
 
 /// The scores of teams, by what they held.
 #[derive(Default)]
 pub(super) struct Study {
+    /// Of a unit that held no skill.
     blank: Moments,
-    /// By position in the field's skills.
+    /// By position in the league's skills.
     skills: Vec<Moments>,
+    /// Likewise: 1 for each battle in which the skill fired, and 0 for each other.
     fired: Vec<Moments>,
     /// By two different skills, the lower first.
     pub pairs: BTreeMap<[usize; 2], Moments>,
 }
 
 impl Study {
-    pub fn run(field: &Field<'_>, lab: &mut Lab<'_>) -> Study {
-        let empty = vec![Moments::default(); field.skills.len()];
+    pub fn run(league: &League<'_>, runner: &mut Runner<'_>) -> Study {
+        let empty = vec![Moments::default(); league.skills.len()];
         let mut study = Study { skills: empty.clone(), fired: empty, ..Study::default() };
-        let take = |_, lot: Vec<(Deal, Played)>| lot.iter().for_each(|(deal, played)| study.add(deal, played));
-        lab.fight(field, 0..field.matchups, 1, |number| vec![field.deal(number)], take);
+        let take = |trial: Trial| {
+            for battle in &trial.battles {
+                study.add(battle);
+            }
+        };
+        runner.fight(league, 0..league.matchups, 1, |number| vec![league.deal(number)], take);
         study
     }
 
-    fn add(&mut self, deal: &Deal, played: &Played) {
-        for (team, side) in deal.teams.iter().zip([Side::Attacker, Side::Defender]) {
-            let score = played.score_of(side);
-            let cards = || team.iter().map(|(_, card): &(usize, Card)| *card);
-            cards().for_each(|card| card.map_or(&mut self.blank, |card| &mut self.skills[card]).add(score));
-            for first in cards().flatten() {
-                for second in cards().flatten().filter(|second| first < *second) {
+    fn add(&mut self, battle: &Played) {
+        for (team, side) in battle.teams.iter().zip([Side::Attacker, Side::Defender]) {
+            let score = battle.score_of(side);
+            for unit in team {
+                match unit.card {
+                    Some(skill) => self.skills[skill].add(score),
+                    None => self.blank.add(score),
+                }
+            }
+            let skills = || team.iter().filter_map(|unit| unit.card);
+            for first in skills() {
+                for second in skills().filter(|second| first < *second) {
                     self.pairs.entry([first, second]).or_default().add(score);
                 }
             }
         }
-        played.fired.iter().for_each(|&(card, fired)| self.fired[card].add(f64::from(u8::from(fired))));
+        for &(skill, fired) in &battle.fired {
+            self.fired[skill].add(if fired { 1.0 } else { 0.0 });
+        }
     }
 
     /// The win rate of a team in which a unit holds nothing.
@@ -97,26 +71,31 @@ impl Study {
         self.blank.mean
     }
 
-    /// A skill's gain and its variance, unless it was dealt too seldom to tell.
-    pub fn gain(&self, card: usize) -> Option<(f64, f64)> {
-        const FEWEST: u64 = 20;
-        let (held, blank) = (&self.skills[card], &self.blank);
-        (held.count.min(blank.count) >= FEWEST)
-            .then(|| (held.mean - blank.mean, held.variance_of_mean() + blank.variance_of_mean()))
+    /// A skill's gain, unless it was dealt too seldom to tell.
+    pub fn gain(&self, card: usize) -> Option<Gain> {
+        let held = &self.skills[card];
+        if held.count.min(self.blank.count) < FEWEST_DEALS {
+            return None;
+        }
+        let variance = held.variance_of_mean() + self.blank.variance_of_mean();
+        Some(Gain { mean: held.mean - self.blank.mean, variance })
     }
 
-    /// A row for each of the field's skills, in its order.
-    pub fn gains(&self, field: &Field<'_>) -> Vec<SkillGain> {
+    /// A row for each of the league's skills, in its order.
+    pub fn gains(&self, league: &League<'_>) -> Vec<SkillGain> {
         let row = |(card, skill): (usize, &Item<Skill>)| {
-            let (measured, fired) = (self.gain(card), &self.fired[card]);
+            let Some(gain) = self.gain(card) else {
+                let row = SkillGain::of(skill, Some("was dealt too seldom; fight more matchups"));
+                return SkillGain { mode: Some(league.mode), ..row };
+            };
             SkillGain {
-                mode: Some(field.mode),
-                gain: measured.map(|(gain, _)| gain),
-                interval: measured.map(|(gain, variance)| Interval::around(gain, variance).within_one()),
-                fired: measured.and(skill.head.code).map(|_| fired.mean),
-                ..SkillGain::of(skill, measured.is_none().then_some("was dealt too seldom; fight more matchups"))
+                mode: Some(league.mode),
+                gain: Some(gain.mean),
+                interval: Some(Interval::around(gain.mean, gain.variance).within_one()),
+                fired: skill.head.code.is_some().then_some(self.fired[card].mean),
+                ..SkillGain::of(skill, None)
             }
         };
-        field.skills.iter().copied().enumerate().map(row).collect()
+        league.skills.iter().copied().enumerate().map(row).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! The skills that are measured in one kind of battle, and the random teams that they are dealt to.
+//! A league: the skills that are measured in one kind of battle, and the random teams that they are dealt to.
 
 use super::{BalanceOptions, SkillGain};
 use crate::Id;
@@ -16,10 +16,27 @@ const OPPONENTS_TRIED: usize = 6;
 /// The `Power` of the units that stand in when no character has any.
 const STAND_IN_POWER: f64 = 10_000.0;
 
-/// A position in [`Field::skills`], or `None` for no skill.
+/// What a league has where the options say nothing. An encounter takes far longer to fight than a clash.
+struct Defaults {
+    team_size: usize,
+    matchups_for_a_card: u64,
+    most_matchups: u64,
+}
+
+impl Defaults {
+    fn of(mode: Mode) -> Defaults {
+        if mode == Mode::Clash {
+            Defaults { team_size: 5, matchups_for_a_card: 600, most_matchups: 150_000 }
+        } else {
+            Defaults { team_size: 2, matchups_for_a_card: 120, most_matchups: 10_000 }
+        }
+    }
+}
+
+/// A position in [`League::skills`], or `None` for no skill.
 pub(super) type Card = Option<usize>;
 
-pub(super) struct Field<'a> {
+pub(super) struct League<'a> {
     pub mode: Mode,
     pub skills: Vec<&'a Item<Skill>>,
     pub matchups: u64,
@@ -30,19 +47,27 @@ pub(super) struct Field<'a> {
     roster: World,
 }
 
+/// One place on a team.
+#[derive(Clone, Copy)]
+pub(super) struct Unit {
+    /// A position in the roster.
+    character: usize,
+    pub card: Card,
+}
+
 /// One random matchup.
 #[derive(Clone)]
 pub(super) struct Deal {
-    /// By side and slot: a position in the roster, and its card.
-    pub teams: [Vec<(usize, Card)>; 2],
+    /// By side and slot.
+    pub teams: [Vec<Unit>; 2],
     /// The rest of the deal's stream.
     pub random: Random,
 }
 
 /// How a deal's battle went.
 pub(super) struct Played {
-    /// The attacker's: 1 for a win, and a half for a draw.
-    pub score: f64,
+    pub teams: [Vec<Unit>; 2],
+    outcome: Outcome,
     /// Each skill that was dealt, and whether it fired.
     pub fired: Vec<(usize, bool)>,
 }
@@ -51,46 +76,48 @@ fn strength_stat(mode: Mode) -> &'static str {
     if mode == Mode::Clash { "Power" } else { "Health" }
 }
 
-impl<'a> Field<'a> {
-    /// Gives each skill to the field that can measure it, and a row to each of the rest.
-    pub fn sort_skills(
+impl<'a> League<'a> {
+    /// Gives each skill to the league that can measure it, and a row to each of the rest.
+    pub fn divide_skills(
         content: &'a Registry,
         scripts: &dyn Scripts,
         rules: &'a Item<Ruleset>,
         options: &BalanceOptions,
-    ) -> ([Field<'a>; 2], Vec<SkillGain>) {
-        let mut fields = [Mode::Clash, Mode::Encounter].map(|mode| Field {
+    ) -> ([League<'a>; 2], Vec<SkillGain>) {
+        let mut leagues = [Mode::Clash, Mode::Encounter].map(|mode| League {
             mode,
             skills: Vec::new(),
             matchups: 0,
-            team_size: options.team_size.unwrap_or(if mode == Mode::Clash { 5 } else { 2 }),
+            team_size: options.team_size.unwrap_or(Defaults::of(mode).team_size),
             seed: nth_seed(options.seed, mode as u64),
             rules,
             roster: roster(&mut Host { content, scripts, log: &mut Log::new(false, 0) }, rules, mode),
         });
         let mut unmeasured = Vec::new();
         for skill in &content.skills.items {
-            match mode_for(skill, content, &fields, options.mode) {
-                Ok(mode) => fields[mode as usize].skills.push(skill),
+            match mode_for(skill, content, &leagues, options.mode) {
+                Ok(mode) => leagues[mode as usize].skills.push(skill),
                 Err(reason) => unmeasured.push(SkillGain::of(skill, Some(reason))),
             }
         }
-        for field in &mut fields {
-            let (for_a_card, most) = if field.mode == Mode::Clash { (600, 150_000) } else { (120, 10_000) };
-            field.matchups = options.matchups.unwrap_or((field.deck() as u64 * for_a_card).min(most));
+        for league in &mut leagues {
+            let defaults = Defaults::of(league.mode);
+            let enough = league.deck_size() as u64 * defaults.matchups_for_a_card;
+            league.matchups = options.matchups.unwrap_or(enough.min(defaults.most_matchups));
         }
-        if fields[0].roster.entities.is_empty() {
+        let [clashes, _] = &mut leagues;
+        if clashes.roster.entities.is_empty() {
             let mut stand_in = Entity::new("stand_in".into(), None);
             stand_in.bases.push(("Power".into(), STAND_IN_POWER));
             let mut host = Host { content, scripts, log: &mut Log::new(false, 0) };
-            fields[0].roster.spawn(&mut host.cx(&mut Random::new(0)), stand_in);
+            clashes.roster.spawn(&mut host.cx(&mut Random::new(0)), stand_in);
         }
-        (fields, unmeasured)
+        (leagues, unmeasured)
     }
 
-    /// A card for each skill, and the rest blank.
-    fn deck(&self) -> usize {
-        (self.skills.len() * 5 / 4).max(SMALLEST_DECK)
+    /// A card for each skill, and at least a quarter as many blank ones.
+    fn deck_size(&self) -> usize {
+        (self.skills.len() + self.skills.len() / 4).max(SMALLEST_DECK)
     }
 
     /// The matchup of this number. It depends on nothing else but the seed.
@@ -103,14 +130,18 @@ impl<'a> Field<'a> {
         let tried = (0..OPPONENTS_TRIED).map(|_| self.draw_team(&mut random));
         let gaps = tried.map(|team| ((strength(&team) - strength(&ours)).abs(), team));
         let (_, theirs) = gaps.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-        let mut card = || Some(random.below(self.deck())).filter(|card| *card < self.skills.len());
-        let teams = [ours, theirs].map(|team| team.into_iter().map(|unit| (unit, card())).collect());
+        let mut with_card = |character| {
+            let drawn = random.below(self.deck_size());
+            Unit { character, card: (drawn < self.skills.len()).then_some(drawn) }
+        };
+        let teams = [ours, theirs].map(|team| team.into_iter().map(&mut with_card).collect());
         Deal { teams, random }
     }
 
     /// A character is on a team twice only if there are too few.
     fn draw_team(&self, random: &mut Random) -> Vec<usize> {
-        let (mut team, characters) = (Vec::with_capacity(self.team_size), self.roster.entities.len());
+        let characters = self.roster.entities.len();
+        let mut team = Vec::with_capacity(self.team_size);
         while team.len() < self.team_size {
             let unit = random.below(characters);
             if team.len() >= characters || !team.contains(&unit) {
@@ -120,51 +151,73 @@ impl<'a> Field<'a> {
         team
     }
 
-    /// A copy of the roster, for [`Field::play`].
-    pub fn bench(&self) -> World {
+    fn fighters_for(&self, mod_id: &Id, content: &Registry) -> Fighters {
+        let mut characters = self.roster.entities.iter().filter_map(|entity| entity.definition(content));
+        if characters.any(|character| character.head.span.file.mod_id == *mod_id) {
+            Fighters::OfTheSameMod
+        } else if self.roster.entities.is_empty() {
+            Fighters::Nobody
+        } else {
+            Fighters::OfOtherMods
+        }
+    }
+
+    /// For [`League::play`].
+    pub fn copy_roster(&self) -> World {
         self.roster.clone()
     }
 
     /// Fights a deal. Deals that differ only in their cards are fought on the same seed.
-    pub fn play(&self, deal: &Deal, bench: &mut World, guard: &Guard<'_>, log: &mut Log) -> Option<Played> {
-        let fighter = |&(unit, card): &(usize, Card)| {
-            let skill = card.map(|card| self.skills[card].head.id());
-            skill.into_iter().fold(Fighter::entity(&self.roster.entities[unit].id), |fighter, id| fighter.skill(id))
+    pub fn play(&self, deal: Deal, roster: &mut World, guard: &Guard<'_>, log: &mut Log) -> Option<Played> {
+        let fighter = |unit: &Unit| {
+            let fighter = Fighter::entity(&self.roster.entities[unit.character].id);
+            match unit.card {
+                Some(skill) => fighter.skill(self.skills[skill].head.id()),
+                None => fighter,
+            }
         };
         let matchup = Matchup::new(deal.teams[0].iter().map(fighter), deal.teams[1].iter().map(fighter));
-        let (mut host, mut random) = (guard.host(log), deal.random.clone());
-        let mut stage = Stage::new(host.cx(&mut random), guard, bench, None, self.rules);
-        let mut fight =
-            Fight::prepare(&mut stage, &matchup.mode(self.mode)).map_err(|error| host.log.report(error)).ok()?;
+        let mut host = guard.host(log);
+        let mut random = deal.random;
+        let mut stage = Stage::new(host.cx(&mut random), guard, roster, None, self.rules);
+        let mut fight = match Fight::prepare(&mut stage, &matchup.mode(self.mode)) {
+            Ok(fight) => fight,
+            Err(error) => {
+                host.log.report(error);
+                return None;
+            }
+        };
         fight.begin(&mut host, random.seed());
         fight.run(&mut host);
 
-        let score = match fight.battle.outcome {
-            Outcome::Win => 1.0,
-            Outcome::Draw => 0.5,
-            Outcome::Loss => 0.0,
-        };
         // The first instances are those of the cards, in the order of their units.
-        let cards = deal.teams.iter().flatten().filter_map(|(_, card)| *card);
-        Some(Played { score, fired: cards.zip(fight.battle.skills.iter().map(|skill| skill.fired.1)).collect() })
+        let cards = deal.teams.iter().flatten().filter_map(|unit| unit.card);
+        let fired = cards.zip(fight.battle.skills.iter().map(|skill| skill.fired.1)).collect();
+        Some(Played { teams: deal.teams, outcome: fight.battle.outcome, fired })
     }
 }
 
 impl Played {
     pub fn score_of(&self, side: Side) -> f64 {
-        if side == Side::Attacker { self.score } else { 1.0 - self.score }
+        match self.outcome.seen_by(side) {
+            Outcome::Win => 1.0,
+            Outcome::Draw => 0.5,
+            Outcome::Loss => 0.0,
+        }
     }
 }
 
 fn roster(host: &mut Host<'_>, rules: &Item<Ruleset>, mode: Mode) -> World {
-    let (content, mut world) = (host.content, World::default());
+    let content = host.content;
+    let mut world = World::default();
     for character in &content.characters.items {
         let mut entity = Entity::new(character.head.id().clone(), Some(character.head.id().clone()));
         entity.lost_skills = entity.skills(content).cloned().collect::<Vec<Id>>();
         let is_strong = character.attributes().any(|(code, value)| code == strength_stat(mode) && value > 0.0);
         let is_armed = || entity.abilities(content, rules, |_| true).iter().any(|(_, giver)| *giver != "everyone");
         if is_strong && (mode == Mode::Clash || is_armed() || !rules.abilities.is_empty()) {
-            let (scripts, mut random) = (host.scripts, Random::new(0));
+            let scripts = host.scripts;
+            let mut random = Random::new(0);
             Stage::new(host.cx(&mut random), scripts, &mut world, None, rules)
                 .change(|world, cx| world.spawn(cx, entity));
         }
@@ -172,11 +225,19 @@ fn roster(host: &mut Host<'_>, rules: &Item<Ruleset>, mode: Mode) -> World {
     world
 }
 
+/// Whom a league has to deal a mod's skills to, from worst to best.
+#[derive(PartialEq, PartialOrd)]
+enum Fighters {
+    Nobody,
+    OfOtherMods,
+    OfTheSameMod,
+}
+
 /// The kind of battle in which to measure a skill, or why there is none.
 fn mode_for(
     skill: &Item<Skill>,
     content: &Registry,
-    fields: &[Field<'_>; 2],
+    [clashes, encounters]: &[League<'_>; 2],
     wanted: Option<Mode>,
 ) -> Result<Mode, &'static str> {
     let hooks = skill.head.code.map(|code| content.binding(code).hooks).unwrap_or_default();
@@ -192,22 +253,19 @@ fn mode_for(
         return Err("takes no part in battles");
     }
 
-    // A skill that would run in both goes where its own mod's characters fight, or else where any do.
     let own_mod = &skill.head.span.file.mod_id;
-    let fighters = |field: &Field<'_>| {
-        let mut characters = field.roster.entities.iter().filter_map(|entity| entity.definition(content));
-        (characters.any(|found| found.head.span.file.mod_id == *own_mod), !field.roster.entities.is_empty())
+    let mode = match wanted {
+        Some(mode) => mode,
+        None if for_clashes && !for_encounters => Mode::Clash,
+        None if for_encounters && !for_clashes => Mode::Encounter,
+        // A skill that would run in both goes where its own mod's characters fight, or else where any do.
+        None if encounters.fighters_for(own_mod, content) > clashes.fighters_for(own_mod, content) => Mode::Encounter,
+        None => Mode::Clash,
     };
-    let mode = wanted.unwrap_or_else(|| match (for_clashes, for_encounters) {
-        (true, false) => Mode::Clash,
-        (false, true) => Mode::Encounter,
-        _ if fighters(&fields[1]) > fighters(&fields[0]) => Mode::Encounter,
-        _ => Mode::Clash,
-    });
     match mode {
         Mode::Clash if !(for_clashes || for_either) => Err("cannot act in a clash"),
         Mode::Encounter if !(for_encounters || for_either) => Err("cannot act in an encounter"),
-        Mode::Encounter if fields[1].roster.entities.is_empty() => Err("needs a character with Health and an ability"),
+        Mode::Encounter if encounters.roster.entities.is_empty() => Err("needs a character with Health and an ability"),
         _ => Ok(mode),
     }
 }

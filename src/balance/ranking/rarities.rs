@@ -10,6 +10,8 @@ const DEVIATIONS: f64 = 3.0;
 const LEAST_GAP: f64 = 0.05;
 /// Turns a median distance from the median into a standard deviation, for a normal distribution.
 const MEDIAN_TO_DEVIATION: f64 = 1.4826;
+/// With fewer others of its rarity, a skill is compared with all skills.
+const FEWEST_PEERS: usize = 3;
 
 fn median(mut values: Vec<f64>) -> Option<f64> {
     values.sort_by(f64::total_cmp);
@@ -18,22 +20,27 @@ fn median(mut values: Vec<f64>) -> Option<f64> {
 
 /// Medians are used throughout, and no skill is its own peer, so an outlier cannot hide by moving the yardstick.
 pub(super) fn mark_outliers(rows: &mut [SkillGain]) {
-    let gains: Vec<(usize, Rarity, f64)> =
-        rows.iter().enumerate().filter_map(|(at, row)| Some((at, row.rarity, row.gain?))).collect();
-    for &(at, rarity, _) in &gains {
-        let others = || gains.iter().filter(|other| other.0 != at);
-        let alike: Vec<f64> = others().filter(|other| other.1 == rarity).map(|other| other.2).collect();
-        let peers = if alike.len() >= 3 { alike } else { others().map(|other| other.2).collect() };
-        let (Some(middle), Some(interval)) = (median(peers.clone()), rows[at].interval) else { continue };
+    for index in 0..rows.len() {
+        let Some(interval) = rows[index].interval else { continue };
+        let peers = peer_gains(rows, index);
+        let Some(middle) = median(peers.clone()) else { continue };
         let spread = median(peers.iter().map(|gain| (gain - middle).abs()).collect()).unwrap_or(0.0);
         let gap = (DEVIATIONS * MEDIAN_TO_DEVIATION * spread).max(LEAST_GAP);
-        rows[at].peer_gain = Some(middle);
+        let row = &mut rows[index];
+        row.peer_gain = Some(middle);
         if interval.low > middle + gap {
-            rows[at].outlier = Some(Outlier::Strong);
+            row.outlier = Some(Outlier::Strong);
         } else if interval.high < middle - gap {
-            rows[at].outlier = Some(Outlier::Weak);
+            row.outlier = Some(Outlier::Weak);
         }
     }
+}
+
+/// The gains that the skill at `index` is compared with.
+fn peer_gains(rows: &[SkillGain], index: usize) -> Vec<f64> {
+    let others = || rows[..index].iter().chain(&rows[index + 1..]);
+    let alike: Vec<f64> = others().filter(|row| row.rarity == rows[index].rarity).filter_map(|row| row.gain).collect();
+    if alike.len() >= FEWEST_PEERS { alike } else { others().filter_map(|row| row.gain).collect() }
 }
 
 pub(super) fn by_rarity(mode: Mode, rows: &[SkillGain]) -> impl Iterator<Item = RarityGain> {

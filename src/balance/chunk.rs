@@ -1,0 +1,66 @@
+//! Fights one chunk of a simulation's battles.
+
+use std::ops::Range;
+
+use super::guard::Guard;
+use super::problems::take_problems;
+use super::report::Replay;
+use crate::Diagnostic;
+use crate::battle::Fight;
+use crate::event::{Log, Outcome};
+use crate::random::nth_seed;
+
+/// In how many battles each of these was so of one skill on one unit.
+#[derive(Clone, Copy, Default)]
+pub(super) struct SkillCounts {
+    pub fired: u64,
+    pub fired_and_won: u64,
+    pub suppressed: u64,
+}
+
+pub(super) struct Chunk {
+    pub battles: Vec<Replay>,
+    /// How many of them, from the first, ran with no script held back by the guard.
+    pub replayable: usize,
+    pub skills: Vec<SkillCounts>,
+    pub problems: Vec<Diagnostic>,
+}
+
+impl Chunk {
+    /// Fights the battles of a run that have these numbers. No events are built.
+    pub fn fight(prepared: &Fight, guard: &Guard<'_>, run_seed: u64, numbers: Range<u64>) -> Chunk {
+        let mut fight = prepared.clone();
+        let mut log = Log::new(false, 0);
+        let mut host = guard.host(&mut log);
+        let mut chunk = Chunk {
+            battles: Vec::with_capacity((numbers.end - numbers.start) as usize),
+            replayable: 0,
+            skills: vec![SkillCounts::default(); prepared.battle.skills.len()],
+            problems: Vec::new(),
+        };
+        for seed in numbers.map(|number| nth_seed(run_seed, number)) {
+            if guard.is_idle() {
+                chunk.replayable += 1;
+            }
+            fight.begin(&mut host, seed);
+            fight.run(&mut host);
+            let battle = &fight.battle;
+            let outcome = battle.outcome;
+            let [attacker_total, defender_total] = battle.totals;
+            let attempts = battle.attempt;
+            let rounds = battle.encounter.round;
+            chunk.battles.push(Replay { seed, outcome, attacker_total, defender_total, attempts, rounds });
+            for (counts, skill) in chunk.skills.iter_mut().zip(&battle.skills) {
+                let won = outcome.seen_by(battle.side_of(skill.unit)) == Outcome::Win;
+                counts.fired += u64::from(skill.fired.1);
+                counts.fired_and_won += u64::from(skill.fired.1 & won);
+                counts.suppressed += u64::from(skill.suppressed);
+            }
+            if host.log.mark() > 0 {
+                let note = format!("first in the battle with seed {seed}");
+                chunk.problems.extend(take_problems(host.log).map(|problem| problem.with_note(&note)));
+            }
+        }
+        chunk
+    }
+}
