@@ -68,7 +68,9 @@ pub use battle::{
 };
 pub use content::{AppliesIn, Change, ChangeKind, Op, Rarity, Stacking};
 pub use diagnostic::{Diagnostic, Result, Severity, printable};
-pub use engine::{BuffBuilder, Definition, Engine, EngineBuilder, Formula, Game, Reload, ScenarioInfo, Usage, native};
+pub use engine::{
+    BuffBuilder, Definition, Engine, EngineBuilder, Formula, Game, Reload, SaveLock, ScenarioInfo, Usage, native,
+};
 pub use event::{Cause, CollectionTotal, Event, Mode, Outcome, Point, PowerChange, Side, Step, UnitRef};
 pub use expr::{Die, Distribution, Odds, Roll, StatRead, Value};
 pub use id::Id;

@@ -17,6 +17,8 @@ const MIB: usize = 1 << 20;
 pub struct Limits {
     /// Bytes in one JSON, Lua, scenario or locale file, after includes.
     pub file_bytes: usize,
+    /// Bytes of memory for what one mod's files hold, as estimated while they are read.
+    pub mod_bytes: usize,
     /// Nesting of JSON, includes, folders, `Extends` or an expression.
     pub nesting: usize,
     /// Bytes in one zip, unpacked.
@@ -59,6 +61,7 @@ impl Default for Limits {
     fn default() -> Limits {
         Limits {
             file_bytes: 16 * MIB,
+            mod_bytes: 512 * MIB,
             nesting: 64,
             zip_bytes: 512 * MIB,
             zip_entries: 100_000,

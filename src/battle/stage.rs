@@ -34,6 +34,11 @@ pub(crate) trait Scripts: Functions {
 
     /// Runs a scenario action that a mod adds. `None` if there is none of that name.
     fn act(&self, stage: &mut Stage<'_>, name: &str, arguments: &Data) -> Option<Result<()>>;
+
+    /// The Lua steps taken since this was last asked, which a scenario counts towards its own limit.
+    fn take_steps(&self) -> u64 {
+        0
+    }
 }
 
 #[derive(Clone, Copy)]

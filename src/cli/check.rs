@@ -3,20 +3,22 @@
 use skillforge::{Result, Severity};
 
 use super::Context;
-use super::context::game_and_mods;
-use super::output::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, count, paint, say, say_json, table};
+use super::context::LAYOUT;
+use super::output::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, count, paint, say, say_json, status, table};
 
 pub fn run(cx: &mut Context) -> Result<()> {
     // A game folder's own scenarios are as much a part of it as its mods.
-    let scripts =
-        std::fs::read_dir(game_and_mods().0.join("scripts")).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut scenarios: Vec<_> = scripts
-        .filter(|path| cx.globals.mods.is_empty() && path.extension().is_some_and(|found| found == "scenario"))
-        .collect();
-    scenarios.sort();
-    let engine = scenarios.into_iter().fold(cx.builder(), |builder, path| builder.scenario_file(path)).load();
-    let (mods, diagnostics) = (engine.mods(), engine.diagnostics());
-    diagnostics.iter().for_each(|diagnostic| cx.report(diagnostic));
+    let scenarios = LAYOUT.scenarios().filter(|_| cx.globals.mods.is_empty());
+    let engine = scenarios.fold(cx.builder(), |builder, path| builder.scenario_file(path)).load();
+    let mods = engine.mods();
+    let diagnostics = engine.diagnostics();
+    cx.report_all(&diagnostics);
+    if cx.globals.mods.is_empty() && !LAYOUT.mods.exists() {
+        status(paint(
+            WARN,
+            "There is no `mods` folder here, so only the shipped mods are checked. `--mods` names another.",
+        ));
+    }
     if cx.globals.json {
         say_json(&serde_json::json!({ "mods": mods, "diagnostics": diagnostics }));
         return Ok(());

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use skillforge::{Diagnostic, Engine, EngineBuilder, Matchup, Mode, Reload, Result, Severity};
@@ -27,6 +28,10 @@ pub struct Globals {
     /// Load mods whose dependencies are missing or in conflict
     #[arg(long, global = true)]
     pub ignore_deps: bool,
+    /// When watching, look at the files every MS milliseconds [default: 500], for drives that send no events
+    #[arg(long, global = true, value_name = "MS", num_args = 0..=1, require_equals = true, default_missing_value = "500")]
+    #[arg(value_parser = clap::value_parser!(u64).range(10..))]
+    pub poll: Option<u64>,
     /// Print results as JSON
     #[arg(long, global = true)]
     pub json: bool,
@@ -48,23 +53,63 @@ pub struct Teams {
 
 impl Teams {
     pub fn matchup(&self) -> Matchup {
-        self.mode.into_iter().fold(Matchup::new(self.attacker.split(','), self.defender.split(',')), Matchup::mode)
+        let matchup = Matchup::new(self.attacker.split(','), self.defender.split(','));
+        match self.mode {
+            Some(mode) => matchup.mode(mode),
+            None => matchup,
+        }
     }
 }
 
-/// The game's folder and its mods, from here: a command may be run in `mods/` or in a mod's own folder too.
-pub fn game_and_mods() -> (&'static Path, &'static str) {
-    let here = std::env::current_dir().unwrap_or_default();
-    let (is_mod, is_in_mods) =
-        (here.join("manifest.json").is_file(), here.parent().is_some_and(|up| up.ends_with("mods")));
-    let (game, mods) = match () {
-        _ if here.join("mods").exists() => ("", "mods"),
-        _ if here.ends_with("mods") => ("..", "."),
-        _ if is_mod && is_in_mods => ("../..", ".."),
-        _ if is_mod => ("", "."),
-        _ => ("", "mods"),
-    };
-    (Path::new(game), mods)
+/// Where the game is, from here: a command may be run in its folder, in `mods/`, or anywhere in a mod.
+pub struct Layout {
+    pub game: PathBuf,
+    /// The game's mods directory, in whatever letter case it has. For a mod that is in none, that mod.
+    pub mods: PathBuf,
+}
+
+pub static LAYOUT: LazyLock<Layout> = LazyLock::new(Layout::find);
+
+impl Layout {
+    fn find() -> Layout {
+        let here = std::env::current_dir().unwrap_or_default();
+        let up = |levels: usize| std::iter::repeat_n("..", levels).collect::<PathBuf>();
+        let dot_or = |path: PathBuf| if path.as_os_str().is_empty() { PathBuf::from(".") } else { path };
+        let is_mods = |folder: &Path| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("mods"));
+        let entries = || std::fs::read_dir(".").into_iter().flatten().flatten().map(|entry| entry.file_name());
+        // Lower case sorts last, and wins where there are several.
+        if let Some(mods) = entries().filter(|name| is_mods(Path::new(name))).max() {
+            return Layout { game: PathBuf::new(), mods: mods.into() };
+        }
+        let has_manifest = |folder: &Path| folder.join("manifest.json").is_file();
+        let holds_content = entries().any(|name| {
+            let name = name.to_string_lossy();
+            !name.starts_with('.') && (name.ends_with(".json") || name.ends_with(".lua"))
+        });
+        let is_mod_in_mods = |(levels, folder): (usize, &Path)| {
+            folder.parent().is_some_and(is_mods) && (has_manifest(folder) || levels == 0 && holds_content)
+        };
+        let levels_to_mod = here.ancestors().enumerate().position(is_mod_in_mods);
+        match if is_mods(&here) { Some(0) } else { levels_to_mod.map(|levels| levels + 1) } {
+            Some(levels) => Layout { game: up(levels + 1), mods: dot_or(up(levels)) },
+            None if has_manifest(&here) => Layout { game: PathBuf::new(), mods: PathBuf::from(".") },
+            None => Layout { game: PathBuf::new(), mods: PathBuf::from("mods") },
+        }
+    }
+
+    /// The game's own scenarios, which are in no mod.
+    pub fn scenarios(&self) -> impl Iterator<Item = PathBuf> {
+        let scripts = std::fs::read_dir(self.game.join("scripts")).into_iter().flatten().flatten();
+        let is_scenario = |path: &PathBuf| path.extension().is_some_and(|found| found == "scenario");
+        let mut scenarios: Vec<PathBuf> = scripts.map(|entry| entry.path()).filter(is_scenario).collect();
+        scenarios.sort();
+        scenarios.into_iter()
+    }
+
+    /// Whether this is the game's own folder, or one that is to become it.
+    pub fn is_at_top(&self) -> bool {
+        self.game.as_os_str().is_empty() && self.mods != Path::new(".")
+    }
 }
 
 pub struct Context {
@@ -81,15 +126,19 @@ impl Context {
 
     /// An engine as the global flags describe it, for a command to add to.
     pub fn builder(&self) -> EngineBuilder {
-        let Globals { mods, lang, rules, ignore_deps, .. } = &self.globals;
-        let (game, own_mods) = game_and_mods();
-        let builder = Engine::builder()
+        let Globals { mods, lang, rules, ignore_deps, poll, .. } = &self.globals;
+        let mut builder = Engine::builder()
             .language(lang)
             .ignore_dependencies(*ignore_deps)
-            .behaviors_dir(game.join("scripts/behaviors"));
-        let builder = rules.iter().fold(builder, |builder, id| builder.rules(id));
+            .behaviors_dir(LAYOUT.game.join("scripts/behaviors"));
+        if let Some(id) = rules {
+            builder = builder.rules(id);
+        }
+        if let Some(milliseconds) = poll {
+            builder = builder.watch_by_polling(Duration::from_millis(*milliseconds));
+        }
         if mods.is_empty() {
-            builder.shipped_mods().optional_mods_dir(own_mods)
+            builder.shipped_mods().optional_mods_dir(&LAYOUT.mods)
         } else {
             mods.iter().fold(builder, EngineBuilder::mods_dir)
         }
@@ -100,9 +149,7 @@ impl Context {
         let engine = builder.load();
         let diagnostics = engine.diagnostics();
         let of = |severity| diagnostics.iter().filter(move |diagnostic| diagnostic.severity() == severity);
-        of(Severity::Error)
-            .chain(of(Severity::Warning).take(WARNINGS_SHOWN))
-            .for_each(|diagnostic| self.report(diagnostic));
+        self.report_all(of(Severity::Error).chain(of(Severity::Warning).take(WARNINGS_SHOWN)));
         if let more @ 1.. = of(Severity::Warning).skip(WARNINGS_SHOWN).count() {
             status(paint(WARN, format!("and {more} more; `skillforge check` shows all warnings\n")));
         }
@@ -119,6 +166,12 @@ impl Context {
         }
     }
 
+    pub fn report_all<'a>(&mut self, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
+        for diagnostic in diagnostics {
+            self.report(diagnostic);
+        }
+    }
+
     /// Makes the exit status 1.
     pub fn fail(&mut self) {
         self.failed = true;
@@ -131,7 +184,7 @@ impl Context {
     /// Says what came of a change to the files, and gives whether it was applied.
     pub fn report_reload(&mut self, reload: &Reload) -> bool {
         self.shown.clear();
-        reload.diagnostics.iter().for_each(|diagnostic| self.report(diagnostic));
+        self.report_all(&reload.diagnostics);
         status(if reload.applied {
             paint(GOOD, "Reloaded.")
         } else {
@@ -151,7 +204,9 @@ impl Context {
             return command(self);
         }
         loop {
-            command(self).unwrap_or_else(|error| self.report(&error));
+            if let Err(error) = command(self) {
+                self.report(&error);
+            }
             if lost_output().is_some() {
                 return Ok(());
             }

@@ -241,12 +241,12 @@ fn new_folder(engine: &Engine, id: &str, cx: &Context) -> Result<PathBuf> {
     if id == "builtin" {
         return Err(nothing_written("the id `builtin` is the engine's own".to_owned(), "choose another name"));
     }
-    let is_in_mods = cx.globals.mods.is_empty() && std::env::current_dir().is_ok_and(|here| here.ends_with("mods"));
+    let is_in_mods = cx.globals.mods.is_empty() && !super::context::LAYOUT.is_at_top();
     if is_in_mods || current_mod(cx).is_some() {
         let hint = "run this in the game's folder, the one that has `mods` in it";
         return Err(nothing_written("a new mod would not be found here".to_owned(), hint));
     }
-    let directory = cx.globals.mods.last().map_or(Path::new("mods"), PathBuf::as_path);
+    let directory = cx.globals.mods.last().unwrap_or(&super::context::LAYOUT.mods);
     if directory.is_file() || directory.join("manifest.json").exists() {
         let problem = format!("{} is a mod, not a directory of mods", directory.display());
         return Err(nothing_written(problem, "give `--mods` the folder that mods go in"));

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use skillforge::{Diagnostic, Engine, EngineBuilder, ModInfo, Result, Severity};
 
 use super::Context;
-use super::context::game_and_mods;
+use super::context::LAYOUT;
 use super::init::cannot_write;
 use super::output::{BOLD, DIM, GOOD, count, number, paint, say, say_json};
 
@@ -36,7 +36,7 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     let mut diagnostics: Vec<Diagnostic> = unfolded(engine.diagnostics()).filter(is_its).collect();
     let package = info.enabled.then(|| engine.pack(&info.id)).transpose()?;
     diagnostics.extend(package.iter().flat_map(|package| package.warnings.clone()));
-    diagnostics.iter().for_each(|diagnostic| cx.report(diagnostic));
+    cx.report_all(&diagnostics);
 
     let Some(package) = package.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)) else {
         if cx.globals.json {
@@ -67,7 +67,7 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
 /// The zip is named after the mod, as one without an `id` in its manifest takes its id from that name.
 fn destination(info: &ModInfo, output: Option<&Path>) -> Result<PathBuf> {
     let name = info.id.replace(|c: char| !c.is_alphanumeric() && !"_- .".contains(c), "_") + ".zip";
-    let Some(path) = output else { return Ok(game_and_mods().0.join(name)) };
+    let Some(path) = output else { return Ok(LAYOUT.game.join(name)) };
     if path.is_dir() || path.to_string_lossy().ends_with(['/', '\\']) {
         return Ok(path.join(name));
     }
@@ -94,12 +94,13 @@ pub fn unfolded(diagnostics: Vec<Diagnostic>) -> impl Iterator<Item = Diagnostic
 
 /// The current folder, if a command is run inside a mod instead of in a game's folder.
 pub fn current_mod(cx: &Context) -> Option<&'static str> {
-    (cx.globals.mods.is_empty() && Path::new("manifest.json").is_file() && !Path::new("mods").exists()).then_some(".")
+    (cx.globals.mods.is_empty() && Path::new("manifest.json").is_file() && !LAYOUT.is_at_top()).then_some(".")
 }
 
 /// The loaded mod with this id, or at this path.
 pub fn find_mod(engine: &Engine, name: &str) -> Option<ModInfo> {
-    let (mods, wanted) = (engine.mods(), Path::new(name).canonicalize().ok());
+    let mods = engine.mods();
+    let wanted = Path::new(name).canonicalize().ok();
     let is_there = |info: &&ModInfo| {
         // The path of a zipped mod goes on to its folder in the zip.
         let path = Path::new(&info.path);
@@ -111,12 +112,13 @@ pub fn find_mod(engine: &Engine, name: &str) -> Option<ModInfo> {
 
 /// Loads the mods, with the named one among them even if its folder or zip lies elsewhere.
 pub fn load_mod(builder: EngineBuilder, name: &str, cx: &mut Context) -> Result<(Engine, ModInfo)> {
-    let (mut engine, path) = (builder.clone().load(), Path::new(name));
+    let mut engine = builder.clone().load();
+    let path = Path::new(name);
     if find_mod(&engine, name).is_none() && (path.is_file() || path.join("manifest.json").is_file()) {
         engine = builder.mods_dir(path).load();
     }
     let Some(info) = find_mod(&engine, name) else {
-        engine.diagnostics().iter().filter(|found| found.is_error()).for_each(|error| cx.report(error));
+        cx.report_all(engine.diagnostics().iter().filter(|found| found.is_error()));
         let hint = match listed(&engine.mods()) {
             _ if path.is_dir() => "move that folder into `mods`, or give it a manifest.json".to_owned(),
             none if none.is_empty() => "no mods were found".to_owned(),

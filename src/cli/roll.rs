@@ -8,6 +8,11 @@ use super::output::{ACCENT, BOLD, DIM, PLAIN, WARN, bar, number, paint, say, say
 /// The entity that rolls when no character does.
 const NOBODY: &str = "roller";
 const MOST_ROWS: usize = 40;
+/// A table a little longer than that is still better with a row for each result.
+const MOST_UNSHARED_ROWS: usize = 50;
+/// A long table leaves out the results at its ends that are rarer than this part of an average one's odds.
+const LEAST_SHARE_OF_AVERAGE: f64 = 1e-3;
+const BAR_WIDTH: usize = 40;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,11 +48,13 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     engine.check_stats(&formula, &args.stat.iter().map(|(code, _)| code.as_str()).collect::<Vec<_>>())?;
     let mut session = Session::new(args.seed.unwrap_or_else(fresh_seed));
     let mut game = engine.open(&mut session);
-    args.character.as_ref().map_or_else(|| Ok(()), |character| game.spawn_character(NOBODY, character))?;
-    if args.character.is_none() {
-        game.spawn(NOBODY, "Entity")?;
+    match &args.character {
+        Some(character) => game.spawn_character(NOBODY, character)?,
+        None => game.spawn(NOBODY, "Entity")?,
     }
-    args.stat.iter().try_for_each(|(code, value)| game.set_stat(NOBODY, code, *value))?;
+    for (code, value) in &args.stat {
+        game.set_stat(NOBODY, code, *value)?;
+    }
     let known = game.stats(NOBODY)?;
     for code in formula.stats().into_iter().filter(|code| !known.iter().any(|(found, _)| found == code)) {
         status(paint(
@@ -59,7 +66,8 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
         let distribution = game.distribution(&formula, Some(NOBODY))?;
         if cx.globals.json { say_json(&distribution) } else { print_distribution(&distribution) }
     } else {
-        let (roll, seed) = (game.roll(&formula, Some(NOBODY))?, game.session().seed());
+        let roll = game.roll(&formula, Some(NOBODY))?;
+        let seed = game.session().seed();
         let mut json = serde_json::json!(roll);
         json["seed"] = seed.into();
         if cx.globals.json { say_json(&json) } else { print_roll(&roll, seed) }
@@ -95,13 +103,14 @@ fn print_distribution(distribution: &Distribution) {
         ));
     }
     // A long table loses the tails that hardly ever come up, and then shares its rows.
-    let is_likely =
-        |odds: &skillforge::Odds| outcomes.len() <= MOST_ROWS * 2 || odds.probability * outcomes.len() as f64 > 1e-3;
-    let (first, last) =
-        (outcomes.iter().position(is_likely).unwrap_or(0), outcomes.iter().rposition(is_likely).unwrap_or(0));
-    let (shown, mut at_least) =
-        (&outcomes[first..=last], outcomes[first..].iter().map(|odds| odds.probability).sum::<f64>());
-    let step = if shown.len() <= MOST_ROWS + 10 {
+    let is_likely = |odds: &skillforge::Odds| {
+        outcomes.len() <= MOST_ROWS * 2 || odds.probability * outcomes.len() as f64 > LEAST_SHARE_OF_AVERAGE
+    };
+    let first = outcomes.iter().position(is_likely).unwrap_or(0);
+    let last = outcomes.iter().rposition(is_likely).unwrap_or(0);
+    let shown = &outcomes[first..=last];
+    let mut at_least: f64 = outcomes[first..].iter().map(|odds| odds.probability).sum();
+    let step = if shown.len() <= MOST_UNSHARED_ROWS {
         0.0
     } else {
         ((shown[shown.len() - 1].value - shown[0].value) / MOST_ROWS as f64).ceil()
@@ -114,13 +123,13 @@ fn print_distribution(distribution: &Distribution) {
     let tallest = bins.iter().map(|(_, share)| *share).fold(0.0, f64::max);
     let mut rows = vec![["result", "chance", "at least", ""].map(|heading| paint(DIM, heading)).to_vec()];
     for (bin, share) in bins {
-        let (low, high) = (number(bin[0].value, 3), number(bin[bin.len() - 1].value, 3));
+        let [low, high] = [bin[0], bin[bin.len() - 1]].map(|odds| number(odds.value, 3));
         let label = if bin.len() == 1 { low } else { format!("{low} to {high}") };
         rows.push(vec![
             label,
             format!("{:.2}%", share * 100.0),
             format!("{:.2}%", at_least.max(0.0) * 100.0),
-            paint(ACCENT, bar(share / tallest, 40)),
+            paint(ACCENT, bar(share / tallest, BAR_WIDTH)),
         ]);
         at_least -= share;
     }

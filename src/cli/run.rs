@@ -6,14 +6,17 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use skillforge::{Choice, Engine, Game, Matchup, Progress, Result, Session, fresh_seed};
+use skillforge::{Choice, Engine, EngineBuilder, Game, Matchup, Progress, Result, SaveLock, Session, fresh_seed};
 
-use super::context::Context;
+use super::context::{Context, LAYOUT};
 use super::event_text::Narrator;
 use super::output::{BOLD, DIM, PLAIN, WARN, paint, say, say_json, status};
 use super::play;
 
 const DEMO: &str = "demo";
+const TOURS: [&str; 3] = [DEMO, "arena", "kingdom"];
+/// How long a run waits for another that has its save.
+const SAVE_PATIENCE: Duration = Duration::from_secs(5);
 /// How often a prompt under `--watch` looks up from the keyboard.
 const PROMPT_POLL: Duration = Duration::from_millis(50);
 
@@ -41,36 +44,23 @@ pub struct Args {
     watch: bool,
 }
 
+/// What is to be played.
+enum Start<'a> {
+    Scene(&'a str),
+    Scenario(String),
+}
+
 pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
-    let file = args.file.clone().unwrap_or_else(|| format!("scripts/{DEMO}.scenario").into());
-    let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    // A shipped tour is found by its name or its usual path, also where no checkout is.
-    let is_named = !file.exists() && (file.parent() == Some(Path::new("scripts")) || file == Path::new(&name));
-    let builder = cx.builder().watch(args.watch);
-    let builder = match (&args.scene, is_named) {
-        (Some(_), _) => builder,
-        (None, true) => builder.shipped_scenario(&name),
-        (None, false) => builder.scenario_file(&file),
-    };
-    let engine = cx.load(builder);
-    let scenario = engine
-        .scenarios()
-        .into_iter()
-        .filter(|found| found.name == *name)
-        .max_by_key(|found| Path::new(&found.file) == file);
-    if args.scene.is_none()
-        && !is_named
-        && !args.watch
-        && scenario.as_ref().is_none_or(|found| Path::new(&found.file) != file)
-    {
-        return Ok(());
-    }
+    let Some((engine, start)) = load(args, cx)? else { return Ok(()) };
+    let _lock = args.save.as_ref().map(|path| SaveLock::acquire(path, SAVE_PATIENCE)).transpose()?;
     let saved = args.save.as_ref().filter(|path| path.exists()).map(Session::load).transpose()?;
-    let (drawn, keyboard) = (fresh_seed(), std::io::stdin().is_terminal().then(Keyboard::open));
+    let drawn = fresh_seed();
+    let keyboard = std::io::stdin().is_terminal().then(Keyboard::open);
     cx.repeat(&engine, args.watch, |cx| {
-        let header =
-            engine.scenarios().into_iter().find(|found| scenario.as_ref().is_some_and(|ours| ours.file == found.file));
-        let fixed = args.seed.or(header.filter(|_| args.scene.is_none()).and_then(|found| found.seed));
+        let fixed = args.seed.or_else(|| match &start {
+            Start::Scene(scene) => engine.scene_seed(scene),
+            Start::Scenario(name) => engine.scenario(name).ok()?.seed,
+        });
         if fixed.is_none() && saved.is_none() {
             status(paint(DIM, format!("seed {drawn}")));
         }
@@ -83,13 +73,50 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
             watch: args.watch,
             cx,
         };
-        let started = player.act(|game| match &args.scene {
-            Some(scene) => game.start_scene(scene),
-            None => game.start_scenario(&name),
+        let started = player.act(|game| match &start {
+            Start::Scene(scene) => game.start_scene(scene),
+            Start::Scenario(name) => game.start_scenario(name),
         });
         let outcome = started.and_then(|progress| player.play(progress, args.choose.iter().copied().collect()));
-        args.save.iter().try_for_each(|path| player.session.save(path)).and(outcome)
+        if let Some(path) = &args.save {
+            player.session.save(path)?;
+        }
+        outcome
     })
+}
+
+/// The mods, with the scenario that is meant. `None` if that is a file which cannot be read, as has been reported.
+fn load<'a>(args: &'a Args, cx: &mut Context) -> Result<Option<(Engine, Start<'a>)>> {
+    let builder = cx.builder().watch(args.watch);
+    if let Some(scene) = &args.scene {
+        return Ok(Some((cx.load(builder), Start::Scene(scene))));
+    }
+    let mut file = args.file.clone().unwrap_or_else(|| script(DEMO));
+    let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    // A shipped tour is found by its name or its usual path, also where no checkout is.
+    let is_a_script = file.parent() == Some(Path::new("scripts")) || file == script(&name);
+    if !file.is_file() && (is_a_script || file.extension().is_none()) {
+        let wanted = if is_a_script { name.clone() } else { file.to_string_lossy().replace('\\', "/") };
+        let engine = cx.load(builder.clone().shipped_scenario(&wanted));
+        if engine.scenario(&wanted).is_ok() {
+            return Ok(Some((engine, Start::Scenario(wanted))));
+        }
+        file = script(&wanted);
+        if !file.is_file() {
+            // Only for the sake of the hint, with all else that a name can mean.
+            let with_tours = TOURS.iter().fold(cx.builder(), |builder, tour| builder.shipped_scenario(tour));
+            let unknown = LAYOUT.scenarios().fold(with_tours, EngineBuilder::scenario_file).load().scenario(&wanted);
+            return if args.watch { Ok(Some((engine, Start::Scenario(wanted)))) } else { unknown.map(|_| None) };
+        }
+    }
+    let engine = cx.load(builder.scenario_file(&file));
+    let is_read = engine.scenario(&name).is_ok_and(|found| Path::new(&found.file) == file);
+    Ok((is_read || args.watch).then_some((engine, Start::Scenario(name))))
+}
+
+/// Where the game's own scenario of this name would be.
+fn script(name: &str) -> PathBuf {
+    LAYOUT.game.join(format!("scripts/{name}.scenario"))
 }
 
 /// `battle --play`.
@@ -152,7 +179,7 @@ impl Player<'_> {
             } else {
                 self.narrator.tell(&event)
             }
-            event.diagnostic().into_iter().for_each(|diagnostic| self.cx.report(diagnostic));
+            self.cx.report_all(event.diagnostic());
         }
         result
     }
@@ -185,8 +212,12 @@ impl Player<'_> {
         // With `--json` stdout has the event, and only a person at the keyboard needs more.
         let show: fn(String) = if self.cx.globals.json { status } else { say };
         if !self.cx.globals.json || self.keyboard.is_some() {
-            Some(prompt).filter(|prompt| !prompt.is_empty()).into_iter().for_each(|prompt| show(paint(BOLD, prompt)));
-            (1..).zip(options).for_each(|(number, option)| show(format!("  {number}. {}", paint(PLAIN, option))));
+            if !prompt.is_empty() {
+                show(paint(BOLD, prompt));
+            }
+            for (number, option) in (1..).zip(options) {
+                show(format!("  {number}. {}", paint(PLAIN, option)));
+            }
         }
     }
 
@@ -233,7 +264,8 @@ impl Player<'_> {
     /// Plays the fight under way to its end. False if the player stopped first.
     fn fight(&mut self) -> Result<bool> {
         while let Some(view) = self.act(|game| game.fight()) {
-            let (is_asked, mut reloaded) = (view.decision.is_some() && self.keyboard.is_some(), false);
+            let is_asked = view.decision.is_some() && self.keyboard.is_some();
+            let mut reloaded = false;
             let mut read = || match self.read() {
                 Input::Line(line) => Some(line),
                 other => {

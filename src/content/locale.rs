@@ -5,15 +5,23 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use crate::Id;
+use crate::source::Span;
 
 #[derive(Default)]
 pub(crate) struct Locales {
-    tables: BTreeMap<Id, FxHashMap<Id, Id>>,
+    /// By language tag, in lower case.
+    tables: BTreeMap<Id, FxHashMap<Id, Translation>>,
+}
+
+pub(crate) struct Translation {
+    pub text: Id,
+    pub line: Span,
 }
 
 impl Locales {
-    pub fn insert(&mut self, language: &str, key: Id, text: Id) {
-        self.tables.entry(normal(language)).or_default().insert(key, text);
+    /// Gives the translation that this one replaces.
+    pub fn insert(&mut self, language: &str, key: Id, translation: Translation) -> Option<Translation> {
+        self.tables.entry(normal(language)).or_default().insert(key, translation)
     }
 
     pub fn languages(&self) -> impl Iterator<Item = &str> {
@@ -21,19 +29,40 @@ impl Locales {
     }
 
     pub fn has(&self, language: &str) -> bool {
-        self.tables_for(language).next().is_some()
+        self.look_up(language, Some).is_some()
     }
 
-    /// `pt-BR`, then `pt`.
-    fn tables_for(&self, language: &str) -> impl Iterator<Item = &FxHashMap<Id, Id>> {
+    /// Tries `zh-Hant-TW`, `zh-Hant`, `zh-TW` and `zh`, in that order.
+    fn look_up<'a, T>(
+        &'a self,
+        language: &str,
+        find: impl Fn(&'a FxHashMap<Id, Translation>) -> Option<T>,
+    ) -> Option<T> {
+        let within = |tag: &str| self.tables.get(tag).and_then(&find);
         let language = normal(language);
-        let general = language.split_once('-').and_then(|(general, _)| self.tables.get(general));
-        self.tables.get(&language).into_iter().chain(general)
+        let Some((general, rest)) = language.split_once('-') else { return within(&language) };
+        let shorter = language.rmatch_indices('-').map(|(end, _)| &language[..end]).filter(|tag| *tag != general);
+        let without_script = || within(&format!("{general}-{}", rest.split_once('-')?.1));
+        std::iter::once(language.as_str())
+            .chain(shorter)
+            .find_map(within)
+            .or_else(without_script)
+            .or_else(|| within(general))
+    }
+
+    /// The line that translates a key into this language alone.
+    pub fn translation(&self, key: &str, language: &str) -> Option<&Translation> {
+        self.look_up(language, |table| table.get(key))
+    }
+
+    /// A key's line in each language that has one.
+    pub fn translations<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a Translation> {
+        self.tables.values().filter_map(move |table| table.get(key))
     }
 
     /// The translation in this language alone.
     pub fn exact(&self, key: &str, language: &str) -> Option<&Id> {
-        self.tables_for(language).find_map(|table| table.get(key))
+        self.translation(key, language).map(|translation| &translation.text)
     }
 
     /// The translation, else the English one, else the key as readable words.

@@ -21,7 +21,7 @@ pub(crate) use json::{Json, Member, Node, fold_key, snake_case};
 pub(crate) use kind::{Content, Kind};
 pub(crate) use kinds::*;
 pub use kinds::{AppliesIn, Op, Rarity, Stacking};
-pub(crate) use locale::Locales;
+pub(crate) use locale::{Locales, Translation};
 pub(crate) use registry::{Binding, Code, Entry, Head, Item, Registry, Table, unknown_item};
 pub use registry::{Change, ChangeKind};
 pub(crate) use scalar::{Amount, BehaviorRef, Condition, Formula, Fraction, Named, Percent, Picture, Ref};

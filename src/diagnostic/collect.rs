@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Diagnostic, Severity};
+use crate::Id;
 
 /// Past this many from one mod, nobody reads on, and a hostile mod would only be filling memory.
 const MOST_FROM_A_MOD: usize = 2_000;
@@ -11,7 +12,14 @@ const MOST_FROM_A_MOD: usize = 2_000;
 pub(crate) struct Diagnostics {
     list: Vec<Diagnostic>,
     seen: FxHashSet<(String, String, usize)>,
-    counts: FxHashMap<(String, bool), usize>,
+    by_mod: FxHashMap<Id, Counts>,
+}
+
+/// Errors are counted apart, so that a flood of warnings hides none.
+#[derive(Default)]
+struct Counts {
+    errors: usize,
+    others: usize,
 }
 
 impl Diagnostics {
@@ -24,7 +32,8 @@ impl Diagnostics {
     /// Whether this is the first time that the diagnostic comes up.
     pub fn admit(&mut self, diagnostic: &Diagnostic) -> bool {
         let mod_id = diagnostic.mod_id().unwrap_or_default();
-        let count = self.counts.entry((mod_id.to_owned(), diagnostic.is_error())).or_default();
+        let counts = self.by_mod.entry(mod_id.into()).or_default();
+        let count = if diagnostic.is_error() { &mut counts.errors } else { &mut counts.others };
         let offset = diagnostic.span().map_or(0, |span| span.range().start);
         let identity = || (diagnostic.message().to_owned(), diagnostic.file().unwrap_or_default().to_owned(), offset);
         if *count >= MOST_FROM_A_MOD || !self.seen.insert(identity()) {
@@ -57,6 +66,8 @@ impl Diagnostics {
 
 impl Extend<Diagnostic> for Diagnostics {
     fn extend<T: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: T) {
-        diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
+        for diagnostic in diagnostics {
+            self.push(diagnostic);
+        }
     }
 }

@@ -13,7 +13,7 @@ use serde::{Serialize, Serializer};
 pub(crate) use suggest::{near_miss, nearest, one_of};
 
 use crate::Id;
-use crate::source::Span;
+use crate::source::{Remark, Span};
 
 /// The result of anything that content or a caller can get wrong.
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
@@ -42,6 +42,8 @@ struct Details {
     place: Place,
     hint: Option<String>,
     code: Option<&'static str>,
+    /// The name that nothing answers to, if that is the problem.
+    unknown_name: Option<Id>,
     notes: Vec<String>,
     /// Warnings that share a group are shown as one.
     group: Option<String>,
@@ -65,6 +67,7 @@ impl Diagnostic {
             place: Place::Nowhere,
             hint: None,
             code: None,
+            unknown_name: None,
             notes: Vec::new(),
             group: None,
             repeats: Vec::new(),
@@ -81,7 +84,22 @@ impl Diagnostic {
 
     /// An error for a name that is not among `known`, with the nearest one as its hint.
     pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
-        Diagnostic::error(format!("unknown {what} `{name}`")).with_code("unknown").suggest(nearest(name, known))
+        Diagnostic::error(format!("unknown {what} `{name}`")).with_unknown_name(name).suggest(nearest(name, known))
+    }
+
+    /// Says which name is unknown, so that a caller who knows where it was written can point at it.
+    pub(crate) fn with_unknown_name(mut self, name: &str) -> Diagnostic {
+        self.0.unknown_name = Some(name.into());
+        self.with_code("unknown")
+    }
+
+    pub(crate) fn unknown_name(&self) -> Option<&str> {
+        self.0.unknown_name.as_deref()
+    }
+
+    /// The warning for something that is wrong with a file of this mod as a whole.
+    pub(crate) fn from_remark(remark: &Remark, mod_id: &str) -> Diagnostic {
+        Diagnostic::warning(&remark.message).with_hint(remark.hint).at_path(&remark.path, mod_id)
     }
 
     /// Adds what to do about it.

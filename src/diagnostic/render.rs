@@ -22,8 +22,8 @@ impl Diagnostic {
         let mut group = Group::with_title(level.primary_title(printable(self.message())));
         let mut location = None;
         if let Some(span) = self.span() {
-            let (snippet, cut) = excerpt(span);
-            location = cut.then(|| format!("at {span}:{}", span.column()));
+            let Excerpt { snippet, is_cut } = excerpt(span);
+            location = is_cut.then(|| format!("at {span}:{}", span.column()));
             group = group.element(snippet);
         } else if let Some(path) = self.file() {
             group = group.element(Origin::path(printable(path)));
@@ -53,17 +53,24 @@ impl Diagnostic {
     }
 }
 
-/// The span's first line, and whether its start had to be cut off.
-fn excerpt(span: &Span) -> (Snippet<'_, annotate_snippets::Annotation<'_>>, bool) {
-    let (text, marked) = (&span.file.text, span.range());
+/// A span's first line.
+struct Excerpt<'a> {
+    snippet: Snippet<'a, annotate_snippets::Annotation<'a>>,
+    /// Whether the start of the line had to be cut off, so that the snippet cannot tell the column.
+    is_cut: bool,
+}
+
+fn excerpt(span: &Span) -> Excerpt<'_> {
+    let text = &span.file.text;
+    let marked = span.range();
     let line = span.file.line_range(span.line());
     let start = line.start.max(text.floor_char_boundary(marked.start.saturating_sub(CONTEXT)));
     let end = line.end.min(text.ceil_char_boundary(marked.start + CONTEXT));
     let marker = AnnotationKind::Primary.span(marked.start - start..marked.end.min(end) - start);
     let shown = if start == end { " " } else { &text[start..end] };
     let snippet = Snippet::source(shown).line_start(span.line()).annotation(marker);
-    let cut = start > line.start;
-    (if cut { snippet } else { snippet.path(printable(&span.file.path)) }, cut)
+    let is_cut = start > line.start;
+    Excerpt { snippet: if is_cut { snippet } else { snippet.path(printable(&span.file.path)) }, is_cut }
 }
 
 /// A mod's text, made safe for a terminal: control characters become visible and steer nothing.

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
-use super::library::Library;
 use super::native::{Behavior, Context, Extensions};
 use super::{BuffBuilder, Engine, Shared, embedded};
 use crate::loader::{Location, Sources};
@@ -21,7 +20,8 @@ pub(super) struct Options {
     pub extensions: Extensions,
     pub rules: Option<Id>,
     pub clock: Option<Clock>,
-    pub settle_time: Duration,
+    pub debounce_time: Duration,
+    pub poll_interval: Option<Duration>,
 }
 
 #[derive(Clone)]
@@ -60,7 +60,8 @@ impl Default for EngineBuilder {
             extensions: Extensions::default(),
             rules: None,
             clock: None,
-            settle_time: Duration::from_millis(75),
+            debounce_time: Duration::from_millis(75),
+            poll_interval: None,
         };
         EngineBuilder { options, buffs: Vec::new(), watch: false }
     }
@@ -240,7 +241,14 @@ impl EngineBuilder {
 
     /// How long files must have been left alone before they are reloaded. The default is 75 ms.
     pub fn settle_time(mut self, time: Duration) -> Self {
-        self.options.settle_time = time;
+        self.options.debounce_time = time;
+        self
+    }
+
+    /// Has watching look at the files this often, instead of relying on the system's events. Network drives, folders
+    /// shared with a container or a virtual machine, and Windows drives under WSL send none.
+    pub fn watch_by_polling(mut self, interval: Duration) -> Self {
+        self.options.poll_interval = Some(interval);
         self
     }
 
@@ -261,8 +269,8 @@ impl EngineBuilder {
         let reloader = super::reload::Reloader::default();
         // Watching starts first, so that no change falls between the two.
         let refused = self.watch.then(|| reloader.start(&self.options).err()).flatten();
-        let mut library = Library::build(&self.options);
-        library.diagnostics.extend(refused.map(crate::Diagnostic::into_warning));
+        let mut library = reloader.build(&self.options);
+        library.diagnostics.extend(refused.map(crate::Diagnostic::into_warning).or_else(|| reloader.take_warning()));
         Engine(Arc::new(Shared { options: self.options, current: Mutex::new(Arc::new(library)), reloader }))
     }
 }

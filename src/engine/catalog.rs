@@ -10,6 +10,7 @@ use super::library::Library;
 use super::references::Stats;
 use crate::content::{Kind, Target, stat_code, unknown_item};
 use crate::expr::{Expr, Mention, Scope};
+use crate::scenario::{Scenario, Scenarios};
 use crate::source::{SourceFile, Span};
 use crate::{Change, Id, Result, Session};
 
@@ -66,7 +67,8 @@ impl Usage {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct ScenarioInfo {
-    /// What [`Game::start_scenario`](crate::Game::start_scenario) takes.
+    /// What [`Game::start_scenario`](crate::Game::start_scenario) takes: its file's name, or `mod/name` where that
+    /// alone means another mod's.
     pub name: Id,
     /// Its file.
     pub file: String,
@@ -74,6 +76,17 @@ pub struct ScenarioInfo {
     pub scene: Option<Id>,
     /// The seed in its header, for [`Session::new`].
     pub seed: Option<u64>,
+}
+
+impl ScenarioInfo {
+    fn new(scenario: &Scenario, scenarios: &Scenarios) -> ScenarioInfo {
+        ScenarioInfo {
+            name: scenarios.name_to_start(scenario).into(),
+            file: scenario.file.path.clone(),
+            scene: scenario.header.scene.clone(),
+            seed: scenario.header.seed,
+        }
+    }
 }
 
 /// A parsed formula, to be rolled any number of times with [`Game::roll`](crate::Game::roll).
@@ -138,9 +151,11 @@ impl Engine {
     /// If there is no such kind or id; the hint names the nearest.
     pub fn show(&self, kind: &str, id: &str) -> Result<Definition> {
         let library = self.library();
-        let (registry, (kind, table)) = (&library.registry, library.registry.table_named(kind)?);
+        let registry = &library.registry;
+        let (kind, table) = registry.table_named(kind)?;
         let entry = table.entry(id).ok_or_else(|| unknown_item(kind, id, table))?;
-        let (id, known) = (entry.head().id(), Kind::named(kind));
+        let id = entry.head().id();
+        let known = Kind::named(kind);
         let mut used_by = known.map(|kind| users(&library, kind, id)).unwrap_or_default();
         let mut abilities = Vec::new();
         for character in registry.characters.items.iter().filter(|character| {
@@ -177,13 +192,24 @@ impl Engine {
 
     /// Every scenario, by name.
     pub fn scenarios(&self) -> Vec<ScenarioInfo> {
-        let info = |scenario: &crate::scenario::Scenario| ScenarioInfo {
-            name: scenario.name().into(),
-            file: scenario.file.path.clone(),
-            scene: scenario.header.scene.clone(),
-            seed: scenario.header.seed,
-        };
-        self.library().scenarios.all().map(info).collect()
+        let scenarios = &self.library().scenarios;
+        let mut infos: Vec<ScenarioInfo> = scenarios.all().map(|found| ScenarioInfo::new(found, scenarios)).collect();
+        infos.sort_by(|a, b| a.name.cmp(&b.name));
+        infos
+    }
+
+    /// The scenario that a name means.
+    ///
+    /// # Errors
+    /// If there is none; the hint names the nearest.
+    pub fn scenario(&self, name: &str) -> Result<ScenarioInfo> {
+        let scenarios = &self.library().scenarios;
+        Ok(ScenarioInfo::new(scenarios.named(name)?, scenarios))
+    }
+
+    /// The seed for a new game that starts in a scene: the first `seed:` among the scenarios that would play there.
+    pub fn scene_seed(&self, scene: &str) -> Option<u64> {
+        self.open(&mut Session::new(0)).scene_seed(scene)
     }
 
     /// Parses a formula, or finds the one with this id.
@@ -236,7 +262,8 @@ impl Engine {
 }
 
 fn users(library: &Library, kind: Kind, id: &Id) -> Vec<Usage> {
-    let (registry, mut found) = (&library.registry, Vec::new());
+    let registry = &library.registry;
+    let mut found = Vec::new();
     let names_it = |named: &str| registry.table(kind).entry(named).is_some_and(|entry| entry.head().id() == id);
     for (user_kind, table) in registry.tables() {
         for head in table.entries().map(|entry| entry.head()) {

@@ -22,7 +22,11 @@ impl Dispatch {
 
     #[inline]
     fn vm(&self) -> &Vm {
-        self.vm.get_or_init(|| self.library.borrow_vm())
+        self.vm.get_or_init(|| {
+            let vm = self.library.borrow_vm();
+            vm.take_steps();
+            vm
+        })
     }
 }
 
@@ -47,6 +51,10 @@ impl Scripts for Dispatch {
     fn act(&self, stage: &mut Stage<'_>, name: &str, arguments: &Data) -> Option<Result<()>> {
         self.library.vocabulary.actions.get(name)?;
         self.library.extensions.act(stage, name, arguments).or_else(|| self.vm().act(stage, name, arguments))
+    }
+
+    fn take_steps(&self) -> u64 {
+        self.vm.get().map_or(0, Vm::take_steps)
     }
 }
 

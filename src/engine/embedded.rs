@@ -9,7 +9,8 @@ static SCRIPTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 
 /// The files under a folder, by their paths from it.
 fn files(root: &Dir<'static>) -> MemoryFiles {
-    let (mut found, mut pending) = (MemoryFiles::new(), vec![root]);
+    let mut found = MemoryFiles::new();
+    let mut pending = vec![root];
     while let Some(folder) = pending.pop() {
         pending.extend(folder.dirs());
         for file in folder.files() {

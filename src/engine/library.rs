@@ -2,15 +2,12 @@
 
 use std::sync::{Arc, Mutex};
 
-use rustc_hash::FxHashMap;
-use sha2::{Digest, Sha256};
-
 use super::builder::{Options, ScenarioSource};
 use super::native::Extensions;
 use super::{link, lock, references};
 use crate::content::{Item, Registry, Ruleset};
 use crate::diagnostic::{Diagnostics, one_of};
-use crate::loader::{self, Loaded, Mod, ModInfo, read_text};
+use crate::loader::{self, Loaded, Mod, ModInfo, Mods, Pictures, read_text};
 use crate::scenario::{self, Scenarios, Vocabulary};
 use crate::script::{Program, Vm};
 use crate::source::{SourceFile, extension, read_bounded};
@@ -22,9 +19,9 @@ pub(crate) struct Library {
     pub program: Arc<Program>,
     pub vocabulary: Vocabulary,
     pub extensions: Extensions,
-    pub mods: Vec<Mod>,
+    pub mods: Mods,
     pub infos: Vec<ModInfo>,
-    pub pictures: FxHashMap<String, (usize, String)>,
+    pub pictures: Pictures,
     pub diagnostics: Vec<Diagnostic>,
     pub hash: String,
     /// Like `hash`, and also covering the host's own scenarios.
@@ -47,13 +44,12 @@ impl Library {
         options.extensions.offer(&program, &mut exports, &mut diagnostics);
         let mut vocabulary = link::link(&mut registry, &program, &exports, &mut diagnostics);
         let extensions = options.extensions.linked(&registry, &program, &mut vocabulary, &mut diagnostics);
-        references::check(&registry, &mods, &pictures, &vocabulary, &mut diagnostics);
+        references::check(&registry, &mods, &vocabulary, &mut diagnostics);
 
         let added = read_added(options, &mods, &mut diagnostics);
-        let stamp =
-            added.iter().fold(Sha256::new_with_prefix(&hash), |stamp, file| stamp.chain_update(&file.text)).finalize();
-        let stamp = stamp.iter().take(8).map(|byte| format!("{byte:02x}")).collect::<String>().into();
         let scenarios = Scenarios::read(&scenarios, &added, &mods, &registry.limits, &mut diagnostics);
+        let hash = scenarios.hash_with_includes(hash);
+        let stamp = scenarios.stamp(&hash);
         scenario::check(&scenarios, &registry, &vocabulary, &mut diagnostics);
 
         let rules = choose_rules(&registry, options, &mut diagnostics);

@@ -21,6 +21,7 @@ pub use builder::EngineBuilder;
 pub use catalog::{Definition, Formula, ScenarioInfo, Usage};
 pub use game::Game;
 pub use reload::Reload;
+pub use saves::SaveLock;
 
 use self::builder::Options;
 pub(crate) use self::dispatch::Dispatch;

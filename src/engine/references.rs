@@ -7,9 +7,7 @@ use std::cell::RefCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::battle::ENGINE_EVENTS;
-use crate::content::{
-    Buff, ENGINE_STATS, Entry, Head, Item, Kind, Link, Registry, Setting, Target, engine_stat, fill_description,
-};
+use crate::content::{Buff, ENGINE_STATS, Head, Item, Kind, Link, Registry, Setting, Target, engine_stat};
 use crate::diagnostic::{Diagnostics, near_miss};
 use crate::expr::{Expr, Mention, Scope};
 use crate::loader::{Mod, Suggestions};
@@ -17,17 +15,10 @@ use crate::scenario::Vocabulary;
 use crate::world::CONDITION_FUNCTIONS;
 use crate::{Diagnostic, Id};
 
-pub(super) fn check(
-    registry: &Registry,
-    mods: &[Mod],
-    pictures: &FxHashMap<String, (usize, String)>,
-    vocabulary: &Vocabulary,
-    diagnostics: &mut Diagnostics,
-) {
+pub(super) fn check(registry: &Registry, mods: &[Mod], vocabulary: &Vocabulary, diagnostics: &mut Diagnostics) {
     let mut checker = Checker {
         registry,
         stats: Stats::new(registry, mods),
-        pictures,
         vocabulary,
         diagnostics,
         suggestions: Suggestions::default(),
@@ -36,7 +27,6 @@ pub(super) fn check(
         for entry in table.entries() {
             entry.head().links.iter().for_each(|link| checker.link(link));
             entry.head().expressions.iter().for_each(|(expr, setting)| checker.expression(expr, *setting));
-            checker.description(entry);
         }
     }
     registry.abilities.items.iter().for_each(|ability| checker.ability(ability));
@@ -64,9 +54,10 @@ impl<'a> Stats<'a> {
             .chain(["lvl"])
             .collect();
         let declaring: FxHashSet<&Id> = registry.stats.items.iter().map(|stat| &stat.head.span.file.mod_id).collect();
+        let declaring: Vec<&Mod> = mods.iter().filter(|owner| declaring.contains(&owner.id)).collect();
         let strict = mods
             .iter()
-            .filter(|owner| owner.reach.iter().chain([&owner.id]).any(|id| declaring.contains(id)))
+            .filter(|owner| declaring.iter().any(|other| owner.id == other.id || owner.depends_on(other)))
             .map(|owner| &owner.id)
             .collect();
         let links = registry.tables().flat_map(|(_, table)| table.entries()).flat_map(|entry| &entry.head().links);
@@ -109,7 +100,6 @@ impl<'a> Stats<'a> {
 struct Checker<'a> {
     registry: &'a Registry,
     stats: Stats<'a>,
-    pictures: &'a FxHashMap<String, (usize, String)>,
     vocabulary: &'a Vocabulary,
     diagnostics: &'a mut Diagnostics,
     suggestions: Suggestions,
@@ -121,31 +111,10 @@ impl Checker<'_> {
             Target::Item(kind) if self.registry.table(kind).entry(id).is_none() && kind != Kind::Other => {
                 Some(self.suggestions.unknown_item(self.registry, kind, id))
             }
-            Target::Picture => self.picture(id),
             Target::Stat => self.stats.problem(id, &span.file.mod_id),
             _ => None,
         };
         self.diagnostics.extend(warning.map(|warning| warning.into_warning().at(span)));
-    }
-
-    fn picture(&mut self, name: &str) -> Option<Diagnostic> {
-        let (pictures, wanted) = (self.pictures, name.replace('\\', "/"));
-        let without_extension = || pictures.get(&wanted.rsplit_once('.')?.0.to_lowercase());
-        let Some((_, path)) = pictures.get(&wanted.to_lowercase()).or_else(without_extension) else {
-            let warning = Diagnostic::warning(format!("no mod has the picture `{name}`"));
-            return Some(
-                match self.suggestions.allow().then(|| near_miss(name, pictures.keys().map(String::as_str))).flatten() {
-                    Some(meant) => warning.suggest(Some(meant)),
-                    None => warning
-                        .grouped("pictures")
-                        .with_hint(format!("add `{name}.png` to a mod; SVG, JPEG, WebP and GIF serve too")),
-                },
-            );
-        };
-        (!path.starts_with(&wanted)).then(|| {
-            Diagnostic::warning(format!("`{name}` differs from the picture's name in letter case"))
-                .with_hint(format!("the file is `{path}`"))
-        })
     }
 
     fn expression(&mut self, expr: &Expr, setting: Setting) {
@@ -185,16 +154,6 @@ impl Checker<'_> {
                 }
             };
             self.diagnostics.extend(problem.map(|problem| problem.at(&span)));
-        }
-    }
-
-    fn description(&mut self, entry: &dyn Entry) {
-        let Some(text) = entry.head().card.description.as_ref().map(|key| self.registry.text(key)) else { return };
-        for unknown in fill_description(&text, entry).1 {
-            let warning = Diagnostic::warning(format!("`{unknown}` in this description quotes nothing"));
-            let hint =
-                "it takes a path into the definition, such as `{value}`, `{value.chance:%}` or `{modifiers.1.value}`";
-            self.diagnostics.push(warning.with_hint(hint).at(&entry.head().span.narrowed_to(unknown)));
         }
     }
 

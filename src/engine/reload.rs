@@ -3,13 +3,17 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::builder::Options;
 use super::library::Library;
-use super::watcher::{Changes, Watch};
+use super::watcher::{Debouncer, FOREVER, Files, Watch};
 use super::{Engine, lock};
 use crate::{Diagnostic, Result};
+
+/// A load is tried this often while files change under it. After that they are taken as they are.
+const MOST_TRIES: u32 = 3;
 
 /// What came of a change to the files.
 #[derive(Clone, Debug, Serialize)]
@@ -23,42 +27,80 @@ pub struct Reload {
 
 #[derive(Default)]
 pub(super) struct Reloader {
-    changes: Arc<Changes>,
+    debouncer: Arc<Debouncer>,
     watch: Mutex<Option<Watch>>,
-    /// What the last attempt saw, so that saving the same text twice is not news. Holding it is the right to reload.
-    last_attempt: Mutex<Option<String>>,
+    /// Holding it is the right to reload.
+    attempts: Mutex<Attempts>,
+}
+
+#[derive(Default)]
+struct Attempts {
+    /// What the last one saw, so that saving the same text twice is not news.
+    fingerprint: Option<String>,
+    /// How many in a row were dropped because files changed while they were read.
+    dropped: u32,
 }
 
 impl Reloader {
     pub fn start(&self, options: &Options) -> Result<()> {
-        *lock(&self.watch) = Some(Watch::start(options, self.changes.clone())?);
+        *lock(&self.watch) = Some(Watch::start(options, self.debouncer.clone())?);
         Ok(())
+    }
+
+    /// Loads, and lets the watch follow what was read.
+    pub fn build(&self, options: &Options) -> Library {
+        if let Some(watch) = &mut *lock(&self.watch) {
+            watch.begin_load();
+        }
+        let library = Library::build(options);
+        if let Some(watch) = &*lock(&self.watch) {
+            watch.end_load(&library);
+        }
+        library
+    }
+
+    pub fn take_warning(&self) -> Option<Diagnostic> {
+        lock(&self.watch).as_mut()?.take_warning()
     }
 }
 
-/// Lines move as a file is edited, so a problem is known by its file and its message.
-fn identity(diagnostic: &Diagnostic) -> (Option<&str>, &str) {
-    (diagnostic.file(), diagnostic.message())
+/// The problems of `new` that `old` lacks. Lines move as a file is edited, so each is known by its file and message.
+fn new_problems(old: &Library, new: &Library) -> Vec<Diagnostic> {
+    let mut known: FxHashMap<_, usize> = FxHashMap::default();
+    for problem in &old.diagnostics {
+        *known.entry((problem.file(), problem.message())).or_default() += 1;
+    }
+    let mut problems = Vec::new();
+    for problem in &new.diagnostics {
+        match known.get_mut(&(problem.file(), problem.message())) {
+            Some(count) if *count > 0 => *count -= 1,
+            _ => problems.push(problem.clone()),
+        }
+    }
+    problems
 }
 
 fn fingerprint(library: &Library) -> String {
-    let mut pictures: Vec<&String> = library.pictures.keys().collect();
+    let mut pictures: Vec<_> = library.pictures.all().collect();
     pictures.sort();
-    format!("{} {:?} {pictures:?} {:?}", library.stamp, library.diagnostics, library.infos)
+    let zips: Vec<u64> = library.mods.iter().map(|owner| owner.tree.layout).collect();
+    format!("{} {:?} {pictures:?} {zips:?} {:?}", library.stamp, library.diagnostics, library.infos)
 }
 
 impl Engine {
     /// Starts or stops watching the files. Changes made while it was off are picked up when it is switched on.
     ///
     /// # Errors
-    /// If the system refuses to watch them.
+    /// If the system can neither send events for them nor poll them.
     pub fn set_watching(&self, watching: bool) -> Result<()> {
         let reloader = &self.0.reloader;
         if !watching {
             *lock(&reloader.watch) = None;
         } else if lock(&reloader.watch).is_none() {
             reloader.start(&self.0.options)?;
-            reloader.changes.mark();
+            if let Some(watch) = &*lock(&reloader.watch) {
+                watch.mark();
+            }
         }
         Ok(())
     }
@@ -71,47 +113,53 @@ impl Engine {
 
     /// Like [`Engine::poll`], but sleeps for up to `timeout` until there is something to reload.
     pub fn wait_for_reload(&self, timeout: Duration) -> Option<Reload> {
-        let (reloader, deadline) = (&self.0.reloader, Instant::now() + timeout.min(Duration::from_secs(1 << 30)));
-        while reloader.changes.take_when_settled(self.0.options.settle_time, deadline) {
-            let mut last_attempt = lock(&reloader.last_attempt);
-            // A folder that was replaced whole has lost its watch.
-            let refused = lock(&reloader.watch).as_mut()?.arm().err();
-            let library = Library::build(&self.0.options);
-            let seen = fingerprint(&library);
+        let reloader = &self.0.reloader;
+        let deadline = Instant::now() + timeout.min(FOREVER);
+        while let Some(files) = reloader.debouncer.take(deadline) {
+            let mut attempts = lock(&reloader.attempts);
+            lock(&reloader.watch).as_ref()?;
+            let is_last_try = files == Files::Busy || attempts.dropped + 1 == MOST_TRIES;
+            let library = if is_last_try { self.build_from_busy_files() } else { reloader.build(&self.0.options) };
             // A file that changed while it was being read may have been read in half.
-            if !reloader.changes.is_pending()
-                && seen != *last_attempt.get_or_insert_with(|| fingerprint(&self.library()))
-            {
-                *last_attempt = Some(seen);
-                let mut reload = self.adopt(library);
-                reload.diagnostics.extend(refused.map(Diagnostic::into_warning));
-                return Some(reload);
+            if !is_last_try && reloader.debouncer.is_pending() {
+                attempts.dropped += 1;
+                continue;
+            }
+            attempts.dropped = 0;
+            let seen = fingerprint(&library);
+            if seen != *attempts.fingerprint.get_or_insert_with(|| fingerprint(&self.library())) {
+                attempts.fingerprint = Some(seen);
+                return Some(self.adopt(library));
             }
         }
         None
     }
 
+    /// An error that comes of a half-written file is gone at another reading.
+    fn build_from_busy_files(&self) -> Library {
+        let build = || self.0.reloader.build(&self.0.options);
+        let is_sound = |library: &Library| !new_problems(&self.library(), library).iter().any(Diagnostic::is_error);
+        (1..MOST_TRIES).map(|_| build()).find(is_sound).unwrap_or_else(build)
+    }
+
     /// Reads everything again now, whether or not it is being watched.
     pub fn reload(&self) -> Reload {
-        let mut last_attempt = lock(&self.0.reloader.last_attempt);
-        let library = Library::build(&self.0.options);
-        *last_attempt = Some(fingerprint(&library));
+        let mut attempts = lock(&self.0.reloader.attempts);
+        let library = self.0.reloader.build(&self.0.options);
+        attempts.fingerprint = Some(fingerprint(&library));
         self.adopt(library)
     }
 
     fn adopt(&self, library: Library) -> Reload {
-        let old = self.library();
-        let mut known: Vec<_> = old.diagnostics.iter().map(identity).collect();
-        let is_new = |diagnostic: &&Diagnostic| {
-            known.iter().position(|old| *old == identity(diagnostic)).map(|at| known.swap_remove(at)).is_none()
-        };
-        let diagnostics: Vec<Diagnostic> = library.diagnostics.iter().filter(is_new).cloned().collect();
+        let mut diagnostics = new_problems(&self.library(), &library);
         let applied = !diagnostics.iter().any(Diagnostic::is_error);
         tracing::info!(applied, problems = diagnostics.len(), "reload");
-        if !applied {
-            return Reload { applied, diagnostics: diagnostics.into_iter().filter(Diagnostic::is_error).collect() };
+        if applied {
+            *lock(&self.0.current) = Arc::new(library);
+        } else {
+            diagnostics.retain(Diagnostic::is_error);
         }
-        *lock(&self.0.current) = Arc::new(library);
+        diagnostics.extend(self.0.reloader.take_warning());
         Reload { applied, diagnostics }
     }
 }

@@ -1,7 +1,11 @@
 //! Saves on disk.
 
-use std::io::{self, Write};
-use std::path::Path;
+use std::fs::{File, TryLockError};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use same_file::Handle;
 
 use crate::source::{Decoded, SourceFile, decode, read_bounded};
 use crate::{Diagnostic, Id, Result, Session};
@@ -15,12 +19,7 @@ impl Session {
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        write_atomically(path, self.save_to_string().as_bytes()).map_err(|error| {
-            let error = Diagnostic::error(format!("cannot write the save: {error}"));
-            error
-                .with_hint("an earlier save is untouched; check the folder, its permissions and the free space")
-                .at_path(path.to_string_lossy(), "")
-        })
+        write_atomically(path, self.save_to_string().as_bytes()).map_err(|error| cannot_write(path, &error))
     }
 
     /// Reads a file that [`Session::save`] wrote.
@@ -42,18 +41,105 @@ impl Session {
     }
 }
 
-/// Writes a temporary file beside the target, and renames it. A link is followed, and permissions are kept.
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let earlier = std::fs::metadata(&path).ok();
+fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot write the save: {error}"))
+        .with_hint("an earlier save is untouched; check the folder, its permissions and the free space")
+        .at_path(path.to_string_lossy(), "")
+}
+
+/// The sole right to play on from one save, until this is dropped or the process ends.
+///
+/// Two programs that load one save and both write it back lose the progress of one. Each should hold this from before
+/// [`Session::load`] until after [`Session::save`].
+///
+/// ```
+/// use std::time::Duration;
+/// use skillforge::{SaveLock, Session};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("slot1.json");
+/// let lock = SaveLock::acquire(&path, Duration::from_secs(5))?;
+/// assert_eq!(SaveLock::acquire(&path, Duration::ZERO).unwrap_err().code(), Some("busy"));
+/// Session::new(7).save(&path)?;
+/// drop(lock);
+/// # Ok::<(), skillforge::Diagnostic>(())
+/// ```
+#[derive(Debug)]
+#[must_use = "the save is locked only while this is kept"]
+pub struct SaveLock {
+    /// A hidden file beside the save is what is locked, as each write replaces the save itself.
+    path: PathBuf,
+    _locked: Handle,
+}
+
+impl SaveLock {
+    /// Locks a save, which need not exist yet. It waits for up to `patience` if another holds it.
+    ///
+    /// # Errors
+    /// With the code `busy` if the other still holds it then; or if the save's folder cannot be written.
+    pub fn acquire(save: impl AsRef<Path>, patience: Duration) -> Result<SaveLock> {
+        const RETRY_TIME: Duration = Duration::from_millis(10);
+
+        let save = save.as_ref();
+        let started = Instant::now();
+        loop {
+            match SaveLock::try_acquire(save) {
+                Ok(lock) => return Ok(lock),
+                Err(TryLockError::Error(error)) => return Err(cannot_write(save, &error)),
+                Err(TryLockError::WouldBlock) if started.elapsed() < patience => std::thread::sleep(RETRY_TIME),
+                Err(TryLockError::WouldBlock) => {
+                    let error = Diagnostic::error("this save is in use by another program").with_code("busy");
+                    let hint = "it has been left as it is; end that game first, or save under another name";
+                    return Err(error.with_hint(hint).at_path(save.to_string_lossy(), ""));
+                }
+            }
+        }
+    }
+
+    fn try_acquire(save: &Path) -> Result<SaveLock, TryLockError> {
+        let save = target_of(save).map_err(TryLockError::Error)?;
+        let path = save.with_file_name(format!(".{}.lock", save.file_name().unwrap_or_default().to_string_lossy()));
+        let file = File::options().write(true).create(true).truncate(false).open(&path).map_err(TryLockError::Error)?;
+        match file.try_lock() {
+            // Where there are no locks, a game that can be saved is better than none.
+            Err(TryLockError::Error(error)) if error.kind() == ErrorKind::Unsupported => {}
+            outcome => outcome?,
+        }
+        let locked = Handle::from_file(file).map_err(TryLockError::Error)?;
+        // The last holder may have removed the file after it was opened here.
+        if Handle::from_path(&path).is_ok_and(|there| there == locked) {
+            Ok(SaveLock { path, _locked: locked })
+        } else {
+            Err(TryLockError::WouldBlock)
+        }
+    }
+}
+
+impl Drop for SaveLock {
+    fn drop(&mut self) {
+        // One that is left behind does no harm.
+        _ = std::fs::remove_file(&self.path);
+    }
+}
+
+/// The file that writing to a path replaces, in a folder that exists.
+fn target_of(path: &Path) -> io::Result<PathBuf> {
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     // A rename would put the new file in the place of a device or a pipe.
-    if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
+    if path.exists() && !path.is_file() {
         return Err(io::Error::other("that path is not an ordinary file"));
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
+    std::fs::create_dir_all(path.with_file_name(""))?;
+    Ok(path)
+}
+
+/// Writes a temporary file beside the target, and renames it. A link is followed, and permissions are kept.
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = target_of(path)?;
+    let earlier = std::fs::metadata(&path).ok();
+    let folder = path.with_file_name("");
     let mut temporary =
-        tempfile::Builder::new().prefix(".skillforge-").make_in(folder, |path| std::fs::File::create_new(path))?;
+        tempfile::Builder::new().prefix(".skillforge-").make_in(folder, |path| File::create_new(path))?;
     temporary.write_all(bytes)?;
     if let Some(earlier) = earlier {
         temporary.as_file().set_permissions(earlier.permissions())?;

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Mod;
+use super::Mods;
 use super::conflicts::note_conflict;
-use super::discover::BUILTIN;
+use super::mods::BUILTIN;
 use crate::content::{BehaviorRef, ChangeKind, Head, Kind, Registry, Target};
 use crate::diagnostic::Diagnostics;
-use crate::source::{SourceFile, stem};
+use crate::source::{SourceFile, composed, fold_path, stem};
 use crate::{Diagnostic, Id};
 
 pub(crate) struct Script {
@@ -47,14 +48,20 @@ pub(crate) struct Behaviors {
     own: FxHashMap<(Id, String), u32>,
     /// Skills whose behaviour a script named after them has taken over.
     taken_over: FxHashMap<Id, usize>,
-    reach: FxHashMap<Id, FxHashSet<Id>>,
+    mods: FxHashMap<Id, Placed>,
+}
+
+/// A mod's place in the load order, and the places of those that it depends on.
+struct Placed {
+    position: usize,
+    dependencies: FixedBitSet,
 }
 
 /// A behaviour may also be named by its file's path.
 pub(super) fn key(name: &str) -> String {
-    let name = name.replace('\\', "/").to_lowercase();
-    let name = name.rsplit('/').next().unwrap_or_default();
-    name.strip_suffix(".lua").unwrap_or(name).to_owned()
+    let mut name = fold_path(name.rsplit(['/', '\\']).next().unwrap_or_default());
+    name.truncate(name.strip_suffix(".lua").unwrap_or(&name).len());
+    name
 }
 
 impl Behaviors {
@@ -62,15 +69,16 @@ impl Behaviors {
         files: Vec<(usize, Arc<SourceFile>)>,
         mut wanted: FxHashSet<(Id, String)>,
         natives: &[Id],
-        mods: &[Mod],
+        mods: &Mods,
         registry: &mut Registry,
         diagnostics: &mut Diagnostics,
     ) -> Behaviors {
-        let reach = mods.iter().map(|owner| (owner.id.clone(), owner.reach.clone())).collect();
-        let mut behaviors = Behaviors { reach, ..Behaviors::default() };
+        let mut behaviors = Behaviors::default();
+        for owner in mods.iter() {
+            let placed = Placed { position: owner.position, dependencies: owner.dependencies.clone() };
+            behaviors.mods.insert(owner.id.clone(), placed);
+        }
         wanted.extend(wanted_at_home(registry));
-        let order: FxHashMap<&Id, usize> =
-            mods.iter().enumerate().map(|(position, owner)| (&owner.id, position)).collect();
         for (index, name) in natives.iter().enumerate() {
             let file = SourceFile::new(format!("<host>/{name}"), name.to_string(), "host".into(), String::new());
             behaviors.add(file, name, Role::Native(index), diagnostics);
@@ -78,11 +86,11 @@ impl Behaviors {
         }
         for (position, file) in files {
             let inner = file.inner.clone();
-            let module =
-                format!("/{inner}").to_ascii_lowercase().find("/lib/").map(|at| &inner[at + 4..inner.len() - 4]);
+            let lib = format!("/{inner}").to_ascii_lowercase().find("/lib/");
+            let module = lib.map(|at| &inner[at + "lib/".len()..inner.len() - ".lua".len()]);
             let role = if module.is_some() { Role::Module } else { Role::Behavior };
             if behaviors.add(file, module.unwrap_or(stem(&inner)), role, diagnostics) && module.is_none() {
-                let is_earlier = |mod_id: &Id| order.get(mod_id).is_some_and(|&other| other <= position);
+                let is_earlier = |mod_id: &Id| mods.named(mod_id).is_some_and(|other| other.position <= position);
                 behaviors.place(&wanted, registry, &is_earlier, mods, diagnostics);
             }
         }
@@ -114,24 +122,26 @@ impl Behaviors {
         self.chains.len() - 1
     }
 
-    /// Settles whether the latest script is its mod's own, or overrides a behaviour or a skill.
+    /// Decides whether the latest script is its mod's own, or overrides a behaviour or a skill.
     fn place(
         &mut self,
         wanted: &FxHashSet<(Id, String)>,
         registry: &Registry,
         is_earlier: &dyn Fn(&Id) -> bool,
-        mods: &[Mod],
+        mods: &Mods,
         diagnostics: &mut Diagnostics,
     ) {
         let index = self.scripts.len() - 1;
-        let (file, name) = (self.scripts[index].file.clone(), self.scripts[index].name.clone());
+        let file = self.scripts[index].file.clone();
+        let name = self.scripts[index].name.clone();
         let skill = registry.skills.get(&name).filter(|skill| is_earlier(&skill.head.span.file.mod_id));
         let of_skill = skill.and_then(|skill| self.chain_of_skill(registry, skill.head.id(), 0));
         let in_use = of_skill.filter(|chain| self.named.get(&key(&name)).is_some_and(|same| same.contains(chain)));
         let earlier = in_use.or_else(|| self.find(&name, &file.mod_id));
         let scripts_of =
             |chain: Option<usize>| chain.map(|chain| self.chains[chain].scripts.clone()).unwrap_or_default();
-        let (replaced, inherited) = (scripts_of(earlier), scripts_of(of_skill));
+        let replaced = scripts_of(earlier);
+        let inherited = scripts_of(of_skill);
         match (earlier, skill) {
             _ if wanted.contains(&(file.mod_id.clone(), key(&name))) => {
                 self.start_chain(replaced);
@@ -146,7 +156,8 @@ impl Behaviors {
                     diagnostics.extend(note_conflict(mods, &what, &file.line_span(1), &previous.line_span(1)));
                 }
                 self.chains[chain].scripts.push(index as u32);
-                (self.scripts[index].replaces, self.scripts[index].used) = (replaced, true);
+                self.scripts[index].replaces = replaced;
+                self.scripts[index].used = true;
             }
             (None, Some(skill)) => {
                 let chain = self.start_chain(inherited);
@@ -157,7 +168,8 @@ impl Behaviors {
     }
 
     fn relies_on(&self, mod_id: &Id, other: &Id) -> bool {
-        self.reach.get(mod_id).is_some_and(|reach| reach.contains(other))
+        let both = self.mods.get(mod_id).zip(self.mods.get(other));
+        both.is_some_and(|(own, other)| own.dependencies.contains(other.position))
     }
 
     /// The behaviour that a mod means by a name: its own, else a dependency's, else the first of that name.
@@ -212,10 +224,11 @@ impl Behaviors {
 
     /// What `require(name)` in a script loads, and whether its letter case is the file's.
     pub fn module(&self, name: &str, script: u32) -> Option<(u32, bool)> {
-        let name = name.trim_start_matches("./");
+        let name = &*composed(name.trim_start_matches("./"));
         let path = name.strip_suffix(".lua").unwrap_or(name).replace(['\\', '.'], "/");
         let within = |mod_id: &str, path: &str| {
-            let (lower, mod_id) = (path.to_lowercase(), Id::from(mod_id));
+            let lower = path.to_lowercase();
+            let mod_id = Id::from(mod_id);
             let get = |local: String| self.own.get(&(mod_id.clone(), local)).copied();
             let by_path =
                 |index: &u32| self.scripts[*index as usize].file.inner.to_lowercase() == format!("{lower}.lua");

@@ -1,17 +1,19 @@
 //! Gives each definition that runs a script its [`Code`].
 
 use super::behaviors::{Behaviors, Role, key};
-use super::discover::BUILTIN;
-use super::ration::Suggestions;
+use super::mods::BUILTIN;
+use super::work_limits::Suggestions;
 use crate::Diagnostic;
 use crate::content::{
     BehaviorRef, Binding, Change, ChangeKind, Code, Content, Data, Head, Hooks, Item, Kind, Registry, Table,
 };
 use crate::diagnostic::{Diagnostics, nearest};
-use crate::source::Span;
+use crate::source::{Span, composed};
 
 /// The built-in script that plays a unit when nothing names another.
 const DEFAULT_POLICY: &str = "default_policy";
+/// How far up `Extends` a script is looked for. Aliases could lead round in a circle.
+const LONGEST_LINEAGE: usize = 64;
 
 pub(super) fn bind_all(behaviors: &mut Behaviors, registry: &mut Registry, diagnostics: &mut Diagnostics) {
     Binder { behaviors, bindings: Vec::new(), suggestions: Suggestions::default(), diagnostics }.bind_all(registry);
@@ -38,7 +40,8 @@ impl Binder<'_> {
         self.bind_plainly(&mut registry.rulesets);
         for ability in &mut registry.abilities.items {
             for affect in &mut ability.body.affects {
-                let (named, value) = (affect.behavior.clone(), affect.value());
+                let named = affect.behavior.clone();
+                let value = affect.value();
                 let chain = self.behaviors.chain_of(&ability.head, Some(&named));
                 affect.code = self.bind(Kind::Ability, &mut ability.head, Some(&named), chain, &value);
             }
@@ -56,7 +59,7 @@ impl Binder<'_> {
         };
         let lineage =
             |item| std::iter::successors(Some(item), |item: &&Item<T>| table.get(item.head.card.extends.as_ref()?));
-        let chains = table.items.iter().map(|item| lineage(item).take(64).find_map(own)).collect();
+        let chains = table.items.iter().map(|item| lineage(item).take(LONGEST_LINEAGE).find_map(own)).collect();
         self.bind_table(table, chains);
     }
 
@@ -82,8 +85,9 @@ impl Binder<'_> {
         };
         let scripts = self.behaviors.scripts_of(chain);
         let first = self.behaviors.first_of(chain);
-        let (behavior, span) = (first.name.clone(), named.map_or(&head.span, |named| &named.span).clone());
-        let written = named.map_or(head.id(), |named| &named.name);
+        let behavior = first.name.clone();
+        let span = named.map_or(&head.span, |named| &named.span).clone();
+        let written = &*composed(named.map_or(head.id(), |named| &named.name));
         if key(written) == key(&behavior)
             && !first.file.inner.contains(written.replace('\\', "/").as_str())
             && !written.contains(behavior.as_str())
@@ -97,11 +101,10 @@ impl Binder<'_> {
             let action = if position == 0 { ChangeKind::Scripted } else { ChangeKind::Overridden };
             head.history.push(Change::new(action, &script.file.span(0..0)));
         }
-        let (id, name) = (head.id().clone(), head.name.clone());
         self.bindings.push(Binding {
             kind,
-            id,
-            name,
+            id: head.id().clone(),
+            name: head.name.clone(),
             value: value.clone(),
             behavior,
             scripts,

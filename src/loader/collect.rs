@@ -6,8 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::behaviors::key;
 use super::files::{Files, is_content, is_manifest};
-use super::jsonc::Parser;
 use super::repair::narrowed;
+use super::work_limits::cost;
+use super::{Includes, jsonc};
 use crate::content::{Json, Kind, Member, Node, repeated_key, snake_case};
 use crate::diagnostic::{Diagnostics, near_miss};
 use crate::source::{extension, stem};
@@ -67,18 +68,39 @@ impl Raw {
         }
         // `patches/<kind>/*.json` goes before `patches/<kind>.json`.
         paths.sort_by_cached_key(|path| path.to_lowercase().replace('/', "\0"));
-        let mut parser = Parser::default();
-        let parsed: Vec<(&str, Node)> =
-            paths.into_iter().filter_map(|path| Some((path, parser.read(files, path)?))).collect();
-        for (path, node) in parsed.into_iter().filter(|(path, _)| !parser.includes.included.contains(*path)) {
+        let mut includes = Includes::default();
+        let mut parsed = Vec::new();
+        for path in paths {
+            let file =
+                if patched_kind(path).is_some() { files.text_or_report(path) } else { files.definitions_text(path) };
+            parsed.extend(file.and_then(|file| jsonc::read(files, &mut includes, &file)).map(|node| (path, node)));
+        }
+        for (path, node) in parsed.into_iter().filter(|(path, _)| !includes.included.contains(*path)) {
+            let charged = files.charge(path, items_in(&node) * cost::DEFINITION);
+            if files.report_failure(charged).is_none() {
+                continue;
+            }
             let mut sorter = Sorter { raw: self, diagnostics: files.diagnostics };
-            match path.split_once('/') {
-                Some((folder, rest)) if folder.eq_ignore_ascii_case("patches") => {
-                    sorter.patches(node, rest.split_once('/').map_or(stem(rest), |(kind, _)| kind));
-                }
-                _ => sorter.definitions(node, stem(path)),
+            match patched_kind(path) {
+                Some(kind) => sorter.patches(node, kind),
+                None => sorter.definitions(node, stem(path)),
             }
         }
+    }
+}
+
+/// `skill` of `patches/skill.json` and of `patches/skill/fire.json`.
+fn patched_kind(path: &str) -> Option<&str> {
+    let (_, rest) = path.split_once('/').filter(|(folder, _)| folder.eq_ignore_ascii_case("patches"))?;
+    Some(rest.split_once('/').map_or(stem(rest), |(kind, _)| kind))
+}
+
+/// The most definitions or patches that a file's value may hold.
+fn items_in(node: &Node) -> usize {
+    match &node.json {
+        Json::Array(items) => items.iter().map(items_in).sum(),
+        Json::Object(_) => 1 + node.get("items").filter(|_| node.get("id").is_none()).map_or(0, items_in),
+        _ => 0,
     }
 }
 
@@ -90,7 +112,10 @@ struct Sorter<'a> {
 impl Sorter<'_> {
     fn definitions(&mut self, mut node: Node, file_name: &str) {
         if let Json::Array(items) = node.json {
-            return items.into_iter().for_each(|item| self.definitions(item, ""));
+            for item in items {
+                self.definitions(item, "");
+            }
+            return;
         }
         let is_index = node.get("items").is_some() && node.get("id").is_none();
         let kind = match self.take(&mut node, "kind") {
@@ -202,10 +227,10 @@ impl Sorter<'_> {
 
     /// JSON without a `Kind` is the host's own business, unless it looks like a definition.
     fn warn_if_meant_as_data(&mut self, node: &Node) {
-        let misspelt = node.members().iter().find(|member| near_miss(&member.key, ["Kind"]).is_some());
         let first_item =
             node.get("items").and_then(|items| if let Json::Array(items) = &items.json { items.first() } else { None });
         if let Some(id) = first_item.unwrap_or(node).get("id") {
+            let misspelt = node.members().iter().find(|member| near_miss(&member.key, ["Kind"]).is_some());
             let warning = Diagnostic::warning("this file is not loaded, as it has no `Kind`");
             self.diagnostics.push(match misspelt {
                 Some(member) => warning.suggest(Some("Kind")).at(&member.key_span),

@@ -1,6 +1,6 @@
 //! Makes the buffs and abilities that other definitions describe in passing, so that each idea runs one way.
 
-use super::Mod;
+use super::Mods;
 use super::conflicts::note_conflict;
 use crate::content::{
     Ability, Buff, Card, Content, Head, Item, Kind, Modifier, Ref, Registry, Skill, Stacking, Table, part_id,
@@ -8,7 +8,7 @@ use crate::content::{
 use crate::diagnostic::Diagnostics;
 use crate::{Diagnostic, Id};
 
-pub(super) fn add_implied(registry: &mut Registry, mods: &[Mod], diagnostics: &mut Diagnostics) {
+pub(super) fn add_implied(registry: &mut Registry, mods: &Mods, diagnostics: &mut Diagnostics) {
     add_skill_abilities(registry, mods, diagnostics);
     let Registry { skills, classes, races, perks, items, abilities, buffs, .. } = registry;
     add_passives(skills, |skill| &skill.modifiers, buffs);
@@ -50,9 +50,9 @@ fn add_passives<T: Content>(table: &Table<T>, modifiers: impl Fn(&T) -> &Vec<Mod
     }
 }
 
-fn add_skill_abilities(registry: &mut Registry, mods: &[Mod], diagnostics: &mut Diagnostics) {
+fn add_skill_abilities(registry: &mut Registry, mods: &Mods, diagnostics: &mut Diagnostics) {
     let Registry { skills, abilities, .. } = registry;
-    let turn = |head: &Head| mods.iter().position(|owner| owner.id == head.span.file.mod_id);
+    let turn = |head: &Head| mods.owner_of(&head.span).map(|owner| owner.position);
     for skill in skills.items.iter_mut().filter(|skill| !skill.affects.is_empty()) {
         let id = skill.head.id().clone();
         let namesake = abilities.position(&id).filter(|&position| *abilities.at(position).head.id() == id);

@@ -2,92 +2,42 @@
 
 use std::path::Path;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::files::{Files, is_content, is_manifest};
-use super::manifest::{Manifest, ModInfo, compare_versions};
-use super::{Location, Sources, jsonc, wrapper};
+use super::manifest::Manifest;
+use super::mods::{BUILTIN, Mod, Tier};
+use super::version::Version;
+use super::{Includes, Location, Sources, jsonc, wrapper};
 use crate::content::{Field, Reader, repeated_key};
 use crate::diagnostic::Diagnostics;
-use crate::source::{Listed, Tree, extension, list_directory, stem};
+use crate::source::{Listed, Tree, composed, extension, list_directory, stem};
 use crate::{Diagnostic, Id};
 
 /// In a mods directory, these folders belong to its loose files, unless they have a manifest.
 const LOCAL_FOLDERS: [&str; 5] = ["patches", "locale", "lib", "scenarios", "tests"];
 
-/// The id of the mod that stands for the engine's own behaviours and values.
-pub(super) const BUILTIN: &str = "builtin";
-
-pub(crate) struct Mod {
-    pub id: Id,
-    pub tree: Tree,
-    pub(super) manifest: Manifest,
-    pub(super) standing: Standing,
-    /// The position of its location among those given.
-    pub(super) location: usize,
-    /// Every mod that it depends on, directly or not.
-    pub reach: FxHashSet<Id>,
-}
-
-/// Among mods that are free to load, the lowest goes first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Standing {
-    Base,
-    WithManifest,
-    Bare,
-    Local,
+/// Whether a file in a mods directory is meant as a mod, though only zips can be read.
+pub(crate) fn is_archive(name: &str) -> bool {
+    matches!(extension(name).as_str(), "zip" | "7z" | "rar" | "gz")
 }
 
 impl Mod {
-    fn new(name: &str, tree: Tree, standing: Standing, location: usize) -> Mod {
-        Mod { id: name.into(), tree, manifest: Manifest::default(), standing, location, reach: FxHashSet::default() }
-    }
-
-    /// Whether it is part of the game or the engine, which every mod may rely on without saying so.
-    pub fn is_base(&self) -> bool {
-        self.standing == Standing::Base
-    }
-
-    /// Whether it changes what `earlier` defines knowingly.
-    pub fn builds_on(&self, earlier: &Mod) -> bool {
-        self.id == earlier.id || earlier.is_base() || self.reach.contains(&earlier.id)
-    }
-
-    pub(super) fn version(&self) -> Option<&str> {
-        self.manifest.version.as_deref()
-    }
-
-    pub(super) fn info(&self, enabled: bool) -> ModInfo {
-        let Manifest { name, version, author, description, depends, .. } = self.manifest.clone();
-        let (id, path) = (self.id.clone(), self.tree.label.clone());
-        let depends = depends.into_iter().map(|requirement| requirement.written).collect();
-        let name = name.unwrap_or_else(|| id.clone());
-        ModInfo {
-            name,
-            id,
-            version,
-            enabled,
-            base: self.is_base(),
-            loose: self.standing == Standing::Local,
-            author,
-            description,
-            depends,
-            path,
-        }
-    }
-
     fn read_manifest(&mut self, sources: &Sources, diagnostics: &mut Diagnostics) {
         let Some(path) = self.tree.find("manifest.json").map(|found| found.path.to_owned()) else { return };
-        self.standing = Standing::WithManifest;
+        self.tier = Tier::WithManifest;
         let mut files = Files::new(self, &sources.limits, diagnostics);
-        let Some(node) = jsonc::Parser::default().read(&mut files, &path) else { return };
+        let Some(file) = files.text_or_report(&path) else { return };
+        let Some(node) = jsonc::read(&mut files, &mut Includes::default(), &file) else { return };
         let formulas = FxHashMap::default();
         let mut reader = Reader::new(&sources.limits, &formulas);
         let manifest = Manifest::read(&node, &mut reader).unwrap_or_default();
         diagnostics.extend(node.repeated_key().map(|(again, first)| repeated_key(again, first)));
         diagnostics.extend(reader.diagnostics);
-        self.standing = if manifest.base { Standing::Base } else { Standing::WithManifest };
-        self.id = manifest.id.clone().unwrap_or_else(|| self.id.clone());
+        self.tier = if manifest.base { Tier::Base } else { Tier::WithManifest };
+        if let Some(id) = &manifest.id {
+            self.id = Id::from(&*composed(id));
+        }
         self.manifest = manifest;
     }
 }
@@ -98,7 +48,7 @@ pub(super) fn builtin(sources: &Sources) -> Mod {
     let on_disk = folder.and_then(|folder| Tree::from_folder(folder, &sources.limits, |_| true).ok());
     let mut tree = on_disk.unwrap_or_else(|| Tree::new("<built-in>".to_owned()));
     tree.add_missing(sources.builtin.iter().cloned());
-    Mod::new(BUILTIN, tree, Standing::Base, 0)
+    Mod::new(BUILTIN, tree, Tier::Base, 0)
 }
 
 pub(super) fn discover(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Mod> {
@@ -107,7 +57,7 @@ pub(super) fn discover(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<
         finder.location = position;
         match location {
             Location::Memory { name, label, files } => {
-                finder.add(name, Tree::in_memory(label.clone(), files.iter().cloned()), Standing::Bare);
+                finder.add(name, Tree::in_memory(label.clone(), files.iter().cloned()), Tier::Bare);
             }
             Location::Disk { path, required } if *required || path.exists() => finder.search(path),
             Location::Disk { .. } => {}
@@ -143,18 +93,20 @@ impl Finder<'_> {
         }
         let is_mod = |entry: &Listed| match entry.is_folder {
             true => !LOCAL_FOLDERS.contains(&entry.name.to_lowercase().as_str()) || has_manifest(entry),
-            false => matches!(extension(&entry.name).as_str(), "zip" | "7z" | "rar" | "gz"),
+            false => is_archive(&entry.name),
         };
-        entries.iter().filter(|entry| is_mod(entry)).for_each(|entry| self.open(&entry.path));
+        for entry in entries.iter().filter(|entry| is_mod(entry)) {
+            self.open(&entry.path);
+        }
         let loose = Tree::from_folder(directory, &self.sources.limits, |entry| !is_mod(entry));
         let holds_content = |tree: &Tree| {
             let readable = |path: &str| is_content(path) && !matches!(extension(path).as_str(), "md" | "");
-            !tree.skipped.is_empty() || tree.paths().any(readable)
+            !tree.remarks.is_empty() || tree.paths().any(readable)
         };
         if let Some(tree) = loose.ok().filter(holds_content) {
             let mut names = (1..).map(|count| if count == 1 { "local".to_owned() } else { format!("local{count}") });
             let name = names.find(|name| !self.positions.contains_key(name.as_str())).unwrap_or_default();
-            self.add(&name, tree, Standing::Local);
+            self.add(&name, tree, Tier::Local);
         }
     }
 
@@ -170,11 +122,11 @@ impl Finder<'_> {
         } else {
             (Err("only folders and zips are mods".to_owned()), "unpack it into a folder, or repack it as a zip")
         };
-        let name = if is_folder { &name } else { stem(&name) };
+        let name = &*composed(if is_folder { &name } else { stem(&name) });
         match tree {
             Ok(mut tree) => {
                 let name = wrapper::unwrap(&mut tree, name, !is_folder);
-                self.add(&name, tree, Standing::Bare);
+                self.add(&name, tree, Tier::Bare);
             }
             Err(reason) => {
                 let error = Diagnostic::error(format!("cannot open the mod `{name}`: {reason}")).with_hint(hint);
@@ -183,24 +135,20 @@ impl Finder<'_> {
         }
     }
 
-    fn add(&mut self, name: &str, tree: Tree, standing: Standing) {
-        let mut found = Mod::new(name, tree, standing, self.location);
+    fn add(&mut self, name: &str, tree: Tree, tier: Tier) {
+        let mut found = Mod::new(name, tree, tier, self.location);
         found.read_manifest(self.sources, self.diagnostics);
         if found.id == BUILTIN {
             let error = Diagnostic::error(format!("this mod is not loaded, as the id `{BUILTIN}` is the engine's own"));
             let error = error.with_hint("give it another `id` in its manifest.json");
             return self.diagnostics.push(error.at_path(&found.tree.label, BUILTIN));
         }
-        for skipped in &found.tree.skipped {
-            let warning = Diagnostic::warning(format!("this file is left out: {}", skipped.reason));
-            let warning = warning.with_hint("put a copy of the file itself inside the mod");
-            self.diagnostics.push(warning.at_path(&skipped.path, &found.id));
-        }
+        self.diagnostics.extend(found.tree.remarks.iter().map(|remark| Diagnostic::from_remark(remark, &found.id)));
         let position = *self.positions.entry(found.id.clone()).or_insert(self.mods.len());
         let Some(earlier) = self.mods.get_mut(position) else { return self.mods.push(found) };
         // A later location replaces a mod on purpose; two copies side by side are an accident.
         let side_by_side = earlier.location == found.location;
-        let is_older = compare_versions(found.version().unwrap_or("0"), earlier.version().unwrap_or("0")).is_le();
+        let is_older = Version::new(found.version()).compare(&Version::new(earlier.version())).is_le();
         let unused = if side_by_side && is_older { found } else { std::mem::replace(earlier, found) };
         if side_by_side {
             let message =

@@ -6,17 +6,27 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 use super::Mod;
+use super::outline::is_host_data;
+use super::work_limits::cost;
 use crate::diagnostic::Diagnostics;
 use crate::source::{Decoded, SourceFile, decode, extension, is_loadable, stem};
 use crate::{Diagnostic, Id, Limits, Result};
 
+/// The folders at the top of a mod that hold its own tests.
+pub(crate) const TEST_FOLDERS: [&str; 3] = ["tests", "test_suites", "integrations"];
+
 /// Whether a path in a mod is for the engine to load, rather than for the mod's own tests.
 pub(crate) fn is_content(path: &str) -> bool {
     let folder = path.split_once('/').map_or("", |(folder, _)| folder);
-    !["tests", "test_suites", "integrations"].iter().any(|name| name.eq_ignore_ascii_case(folder))
+    !TEST_FOLDERS.iter().any(|name| name.eq_ignore_ascii_case(folder))
 }
 
-pub(super) fn is_manifest(path: &str) -> bool {
+/// Windows hides extensions, so Notepad's `surge.lua.txt` looks right to its author.
+pub(crate) fn is_misnamed(path: &str) -> bool {
+    extension(path) == "txt" && is_loadable(stem(path))
+}
+
+pub(crate) fn is_manifest(path: &str) -> bool {
     stem(path).eq_ignore_ascii_case("manifest") && extension(path) == "json"
 }
 
@@ -48,7 +58,13 @@ pub(crate) struct Files<'a> {
     pub owner: &'a Mod,
     pub limits: &'a Limits,
     pub diagnostics: &'a mut Diagnostics,
-    read: BTreeMap<String, Arc<SourceFile>>,
+    read: BTreeMap<String, Read>,
+}
+
+enum Read {
+    Kept(Arc<SourceFile>),
+    /// The host's own data, which counts only for the hash.
+    Dropped,
 }
 
 impl<'a> Files<'a> {
@@ -57,27 +73,66 @@ impl<'a> Files<'a> {
     }
 
     pub fn text(&mut self, path: &str) -> Result<Arc<SourceFile>> {
-        if let Some(file) = self.read.get(path) {
+        if let Some(Read::Kept(file)) = self.read.get(path) {
             return Ok(file.clone());
         }
-        let tree = &self.owner.tree;
-        let (file, warning) =
-            read_text(tree.read(path, self.limits.file_bytes), tree.shown(path), path, &self.owner.id)?;
-        self.diagnostics.extend(warning);
-        self.read.insert(path.to_owned(), file.clone());
-        Ok(file)
+        let (file, warning) = self.decode(path)?;
+        self.keep(file, warning)
     }
 
     pub fn text_or_report(&mut self, path: &str) -> Option<Arc<SourceFile>> {
-        self.text(path).map_err(|error| self.diagnostics.push(error)).ok()
+        let file = self.text(path);
+        self.report_failure(file)
     }
 
-    /// Windows hides extensions, so Notepad's `surge.lua.txt` looks right to its author.
+    /// As [`Files::text_or_report`], but JSON that is the host's own business is not kept, and gives `None`.
+    pub(super) fn definitions_text(&mut self, path: &str) -> Option<Arc<SourceFile>> {
+        if let Some(Read::Kept(file)) = self.read.get(path) {
+            return Some(file.clone());
+        }
+        let decoded = self.decode(path);
+        let (file, warning) = self.report_failure(decoded)?;
+        if warning.is_none() && is_host_data(&file.text) {
+            self.read.insert(path.to_owned(), Read::Dropped);
+            return None;
+        }
+        let kept = self.keep(file, warning);
+        self.report_failure(kept)
+    }
+
+    fn decode(&self, path: &str) -> Result<(Arc<SourceFile>, Option<Diagnostic>)> {
+        let tree = &self.owner.tree;
+        read_text(tree.read(path, self.limits.file_bytes), tree.shown(path), path, &self.owner.id)
+    }
+
+    fn keep(&mut self, file: Arc<SourceFile>, warning: Option<Diagnostic>) -> Result<Arc<SourceFile>> {
+        let lines = file.text.bytes().filter(|byte| *byte == b'\n').count();
+        self.charge(&file.inner, file.text.len() * cost::TEXT_BYTE + lines * cost::LINE)?;
+        self.diagnostics.extend(warning);
+        self.read.insert(file.inner.clone(), Read::Kept(file.clone()));
+        Ok(file)
+    }
+
+    /// Counts memory that this file is about to take. Past the mod's limit, the file is refused.
+    pub(super) fn charge(&self, path: &str, bytes: usize) -> Result<()> {
+        let Mod { memory, tree, id, .. } = self.owner;
+        memory.charge(bytes, self.limits).map_err(|error| error.at_path(tree.shown(path), id))
+    }
+
+    pub(super) fn report_failure<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        match outcome {
+            Ok(value) => Some(value),
+            Err(error) => {
+                self.diagnostics.push(error);
+                None
+            }
+        }
+    }
+
     pub fn warn_if_misnamed(&mut self, path: &str) {
-        let meant = stem(path);
-        if extension(path) == "txt" && is_loadable(meant) {
+        if is_misnamed(path) {
             let warning = Diagnostic::warning("this file is not loaded, as its name ends in `.txt`");
-            let warning = warning.with_hint(format!("rename it to `{meant}`"));
+            let warning = warning.with_hint(format!("rename it to `{}`", stem(path)));
             self.report_on(path, warning);
         }
     }
@@ -87,11 +142,24 @@ impl<'a> Files<'a> {
         self.diagnostics.push(diagnostic.at_path(self.owner.tree.shown(path), &self.owner.id));
     }
 
+    /// The files that have been read and kept.
+    pub fn kept(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        self.read.values().filter_map(|read| if let Read::Kept(file) = read { Some(file) } else { None })
+    }
+
     pub fn hash_into(&self, hash: &mut Sha256) {
-        let identity = [self.owner.id.as_str(), self.owner.version().unwrap_or_default()];
-        for part in identity.into_iter().chain(self.read.iter().flat_map(|(path, file)| [path.as_str(), &file.text])) {
+        let mut add = |part: &str| {
             hash.update(part);
             hash.update([0]);
+        };
+        add(&self.owner.id);
+        add(self.owner.version().unwrap_or_default());
+        for (path, read) in &self.read {
+            add(path);
+            match read {
+                Read::Kept(file) => add(&file.text),
+                Read::Dropped => add(self.decode(path).as_ref().map_or("", |(file, _)| &file.text)),
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::files::Files;
-use super::ration::Suggestions;
+use super::work_limits::Suggestions;
 use crate::diagnostic::nearest;
 use crate::limits::size;
 use crate::source::{SourceFile, Span, folder_of, resolve_path};
@@ -54,7 +54,8 @@ impl Includes {
             let message = format!("includes nest deeper than the limit of {}", files.limits.nesting);
             return refuse(message, "include the innermost file directly");
         }
-        let (file, limit) = (files.text(&path)?, files.limits.file_bytes);
+        let file = files.text(&path)?;
+        let limit = files.limits.file_bytes;
         self.file_bytes += file.text.len() + INCLUDE_COST;
         if self.file_bytes > limit {
             let message = format!("with its includes, this is larger than the limit of {} for one file", size(limit));
@@ -85,6 +86,7 @@ impl Includes {
             Diagnostic::error(format!("`{written}` is outside the mod"))
                 .with_hint("a mod can include only its own files")
         })?;
+        files.owner.note_include(&wanted);
         let tree = &files.owner.tree;
         let with_extension = || extensions.iter().find_map(|extension| tree.find(&format!("{wanted}.{extension}")));
         let found = tree.find(&wanted).or_else(with_extension).ok_or_else(|| {

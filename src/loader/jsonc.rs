@@ -1,137 +1,203 @@
 //! Parses JSON as people write it, with comments, trailing commas and `${path}` includes.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use jsonc_parser::ast::{Array, Value};
-use jsonc_parser::common::Ranged;
-use jsonc_parser::errors::{ParseError, ParseErrorKind};
-use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+use jsonc_parser::errors::ParseErrorKind;
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions};
 
 use super::files::Files;
 use super::includes::Includes;
 use super::repair::{Prepared, is_full_width, narrowed};
+use super::work_limits::cost;
 use crate::content::{Json, Member, Node};
 use crate::source::{SourceFile, Span};
 use crate::{Diagnostic, Result};
 
-/// Reads the JSON files of one mod.
-#[derive(Default)]
-pub(super) struct Parser {
-    pub includes: Includes,
+/// Parses a file that is read for its own sake. `None` once the problem has been reported.
+pub(super) fn read(files: &mut Files<'_>, includes: &mut Includes, file: &Arc<SourceFile>) -> Option<Node> {
+    includes.begin(file);
+    let node = parse(files, includes, file, 0);
+    files.report_failure(node)
 }
 
-impl Parser {
-    /// `None` once the problem has been reported.
-    pub fn read(&mut self, files: &mut Files<'_>, path: &str) -> Option<Node> {
-        let file = files.text_or_report(path)?;
-        self.includes.begin(&file);
-        self.parse(files, file, 0).map_err(|error| files.diagnostics.push(error)).ok()
+fn parse(files: &mut Files<'_>, includes: &mut Includes, file: &Arc<SourceFile>, depth: usize) -> Result<Node> {
+    let prepared = Prepared::new(file, depth, files.limits.nesting)?;
+    files.charge(&file.inner, prepared.parts * cost::JSON_PART)?;
+    let options = ScannerOptions {
+        allow_non_finite_numbers: false,
+        allow_hexadecimal_numbers: false,
+        allow_extended_string_escapes: false,
+        ..ScannerOptions::default()
+    };
+    let scanner = Scanner::new(prepared.text.as_deref().unwrap_or(&file.text), &options);
+    let node = Parser { files, includes, file, prepared: &prepared, scanner, unreadable: None }.whole(depth)?;
+    if let Some(quote) = prepared.curly_quote {
+        let warning = Diagnostic::warning("curly quotes were read as straight ones").at(&file.span(quote));
+        files.diagnostics.push(warning.with_hint("type \" instead, and switch off smart quotes in the editor"));
     }
+    Ok(node)
+}
 
-    fn parse(&mut self, files: &mut Files<'_>, file: Arc<SourceFile>, depth: usize) -> Result<Node> {
-        let prepared = Prepared::new(&file, depth, files.limits.nesting)?;
-        let options = ParseOptions {
-            allow_missing_commas: false,
-            allow_non_finite_numbers: false,
-            allow_hexadecimal_numbers: false,
-            allow_extended_string_escapes: false,
-            ..ParseOptions::default()
-        };
-        let parsed = parse_to_ast(prepared.text.as_deref().unwrap_or(&file.text), &CollectOptions::default(), &options);
-        let curly = prepared.curly_quote.clone().map(|quote| file.span(quote));
-        let parsed = parsed.map_err(|error| match &curly {
-            Some(quote) => syntax_error(&file, &error)
-                .with_note(format!("line {} has curly quotes, which JSON lacks", quote.line())),
-            None => syntax_error(&file, &error),
-        })?;
-        files.diagnostics.extend(curly.map(|quote| {
-            let warning = Diagnostic::warning("curly quotes were read as straight ones").at(&quote);
-            warning.with_hint("type \" instead, and switch off smart quotes in the editor")
-        }));
-        let value = parsed.value.ok_or_else(|| {
+/// Builds nodes straight from the tokens. The library's own tree would take three times their memory.
+struct Parser<'a, 'f> {
+    files: &'a mut Files<'f>,
+    includes: &'a mut Includes,
+    file: &'a Arc<SourceFile>,
+    prepared: &'a Prepared,
+    scanner: Scanner<'a>,
+    /// Why a value could not be had though its syntax is sound, as with a broken include.
+    unreadable: Option<Diagnostic>,
+}
+
+/// What becomes of a list that has an unreadable value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum List {
+    /// It is lost, and so is all around it.
+    Plain,
+    /// An index's `Items` loses only that item.
+    Items,
+}
+
+impl<'a> Parser<'a, '_> {
+    fn whole(mut self, depth: usize) -> Result<Node> {
+        let Some(token) = self.next()? else {
             let hint = "write a definition, such as { \"Kind\": \"skill\", \"Id\": \"my_skill\" }, or delete the file";
-            Diagnostic::error("this file holds no JSON").with_hint(hint).at(&file.span(0..0))
-        })?;
-        self.convert(files, &file, &prepared, value, depth)
-    }
-
-    fn convert(
-        &mut self,
-        files: &mut Files<'_>,
-        file: &Arc<SourceFile>,
-        prepared: &Prepared,
-        value: Value<'_>,
-        depth: usize,
-    ) -> Result<Node> {
-        let span = file.span(value.start()..value.end());
-        let json = match value {
-            Value::NullKeyword(_) => Json::Null,
-            Value::BooleanLit(truth) => Json::Bool(truth.value),
-            Value::StringLit(text) => Json::Text(text.value.as_ref().into()),
-            Value::NumberLit(number) => {
-                if let Some(include) = prepared.include_at(number.range.start) {
-                    return self.include(files, &file.span(include), depth);
-                }
-                let too_large =
-                    || Diagnostic::error("this number is too large").with_hint("stay below 1e308").at(&span);
-                Json::Number(crate::expr::parse_number(number.value).ok_or_else(too_large)?)
-            }
-            Value::Array(array) => {
-                let items = array.elements.into_iter().map(|item| self.convert(files, file, prepared, item, depth + 1));
-                Json::Array(items.collect::<Result<_>>()?)
-            }
-            Value::Object(object) => {
-                let mut members = Vec::with_capacity(object.properties.len());
-                for property in object.properties {
-                    let key_span = file.span(property.name.start()..property.name.end());
-                    let value = match property.value {
-                        Value::Array(items) if depth == 0 && property.name.as_str().eq_ignore_ascii_case("items") => {
-                            self.items(files, file, prepared, items)?
-                        }
-                        value => self.convert(files, file, prepared, value, depth + 1)?,
-                    };
-                    members.push(Member::new(&narrowed(property.name.as_str().trim()), key_span, value));
-                }
-                Json::Object(members)
-            }
+            return Err(Diagnostic::error("this file holds no JSON").with_hint(hint).at(&self.file.span(0..0)));
         };
-        Ok(Node { json, span })
+        let node = self.value(token, depth, List::Plain)?;
+        if self.next()?.is_some() {
+            return Err(self.error(&ParseErrorKind::MultipleRootJsonValues, self.token()));
+        }
+        self.unreadable.map_or(Ok(node), Err)
     }
 
-    /// An index's `Items`, among which one that cannot be read, such as a broken include, loses only itself.
-    fn items(
-        &mut self,
-        files: &mut Files<'_>,
-        file: &Arc<SourceFile>,
-        prepared: &Prepared,
-        array: Array<'_>,
-    ) -> Result<Node> {
-        let (span, mut items) = (file.span(array.start()..array.end()), Vec::with_capacity(array.elements.len()));
-        for item in array.elements {
-            match self.convert(files, file, prepared, item, 2) {
-                Ok(item) => items.push(item),
-                Err(error) if self.includes.is_exhausted(files) => return Err(error),
-                Err(error) => files.diagnostics.push(error),
+    fn next(&mut self) -> Result<Option<Token<'a>>> {
+        loop {
+            match self.scanner.scan() {
+                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {}
+                Ok(token) => return Ok(token),
+                Err(error) => return Err(self.error(error.kind(), error.range().start..error.range().end)),
             }
         }
-        Ok(Node { json: Json::Array(items), span })
     }
 
-    fn include(&mut self, files: &mut Files<'_>, span: &Span, depth: usize) -> Result<Node> {
+    /// Where the last token stands.
+    fn token(&self) -> Range<usize> {
+        self.scanner.token_start()..self.scanner.token_end()
+    }
+
+    fn value(&mut self, token: Token<'a>, depth: usize, list: List) -> Result<Node> {
+        let start = self.scanner.token_start();
+        let unexpected = |kind| Err(self.error(&kind, self.token()));
+        let json = match token {
+            Token::Null => Json::Null,
+            Token::Boolean(truth) => Json::Bool(truth),
+            Token::String(text) => Json::Text(text.as_ref().into()),
+            Token::Number(digits) => return Ok(self.number_or_include(digits, depth)),
+            Token::OpenBracket => Json::Array(self.array(depth, list)?),
+            Token::OpenBrace => Json::Object(self.object(depth)?),
+            Token::CloseBracket => return unexpected(ParseErrorKind::UnexpectedCloseBracket),
+            Token::CloseBrace => return unexpected(ParseErrorKind::UnexpectedCloseBrace),
+            Token::Comma => return unexpected(ParseErrorKind::UnexpectedComma),
+            Token::Colon => return unexpected(ParseErrorKind::UnexpectedColon),
+            _ => return unexpected(ParseErrorKind::UnexpectedWord),
+        };
+        Ok(Node { json, span: self.file.span(start..self.scanner.token_end()) })
+    }
+
+    fn number_or_include(&mut self, digits: &str, depth: usize) -> Node {
+        let span = self.file.span(self.token());
+        let read = match self.prepared.include_at(span.range().start) {
+            Some(_) if self.unreadable.is_some() => return Node { json: Json::Null, span },
+            Some(include) => self.include(&self.file.span(include), depth),
+            None => match crate::expr::parse_number(digits) {
+                Some(number) => return Node { json: Json::Number(number), span },
+                None => Err(Diagnostic::error("this number is too large").with_hint("stay below 1e308").at(&span)),
+            },
+        };
+        read.unwrap_or_else(|error| {
+            self.unreadable.get_or_insert(error);
+            Node { json: Json::Null, span }
+        })
+    }
+
+    fn include(&mut self, span: &Span, depth: usize) -> Result<Node> {
         let written = span.text().trim_start_matches(['$', ' ', '{']).trim_end_matches('}').trim();
-        let file = self.includes.enter(files, written, span, &["json", "jsonc"])?;
-        let node = self.parse(files, file, depth);
+        let file = self.includes.enter(self.files, written, span, &["json", "jsonc"])?;
+        let node = parse(self.files, self.includes, &file, depth);
         self.includes.leave();
         node
     }
+
+    fn array(&mut self, depth: usize, list: List) -> Result<Vec<Node>> {
+        let start = self.scanner.token_start();
+        let can_recover = list == List::Items && self.unreadable.is_none();
+        let mut items = Vec::new();
+        let mut next = self.next()?;
+        while next != Some(Token::CloseBracket) {
+            let token = next.ok_or_else(|| self.error(&ParseErrorKind::UnterminatedArray, start..self.token().end))?;
+            let item = self.value(token, depth + 1, List::Plain)?;
+            match self.unreadable.take_if(|_| can_recover && !self.includes.is_exhausted(self.files)) {
+                Some(error) => self.files.diagnostics.push(error),
+                None => items.push(item),
+            }
+            next = self.after_comma()?;
+        }
+        items.shrink_to_fit();
+        Ok(items)
+    }
+
+    fn object(&mut self, depth: usize) -> Result<Vec<Member>> {
+        let start = self.scanner.token_start();
+        let mut members = Vec::new();
+        let mut next = self.next()?;
+        while next != Some(Token::CloseBrace) {
+            let token = next.ok_or_else(|| self.error(&ParseErrorKind::UnterminatedObject, start..self.token().end))?;
+            let key_span = self.file.span(self.token());
+            let key = match &token {
+                Token::String(_) | Token::Word(_) | Token::Number(_) | Token::Boolean(_) | Token::Null => {
+                    token.as_str()
+                }
+                _ => return Err(self.error(&ParseErrorKind::UnexpectedTokenInObject, self.token())),
+            };
+            if self.next()? != Some(Token::Colon) {
+                return Err(self.error(&ParseErrorKind::ExpectedColonAfterObjectKey, self.token()));
+            }
+            let first = self.next()?.ok_or_else(|| self.error(&ParseErrorKind::ExpectedObjectValue, self.token()))?;
+            let list = if depth == 0 && key.eq_ignore_ascii_case("items") { List::Items } else { List::Plain };
+            let value = self.value(first, depth + 1, list)?;
+            members.push(Member::new(&narrowed(key.trim()), key_span, value));
+            next = self.after_comma()?;
+        }
+        members.shrink_to_fit();
+        Ok(members)
+    }
+
+    /// The token that follows a value and its comma. Only the last value may lack one.
+    fn after_comma(&mut self) -> Result<Option<Token<'a>>> {
+        let end = self.scanner.token_end();
+        match self.next()? {
+            Some(Token::Comma) => self.next(),
+            closing @ (None | Some(Token::CloseBrace | Token::CloseBracket | Token::Colon)) => Ok(closing),
+            Some(_) => Err(self.error(&ParseErrorKind::ExpectedComma, end..end)),
+        }
+    }
+
+    fn error(&self, kind: &ParseErrorKind, range: Range<usize>) -> Diagnostic {
+        let error = syntax_error(kind, &self.file.span(range));
+        let Some(quote) = self.prepared.curly_quote.clone() else { return error };
+        error.with_note(format!("line {} has curly quotes, which JSON lacks", self.file.span(quote).line()))
+    }
 }
 
-fn syntax_error(file: &Arc<SourceFile>, error: &ParseError) -> Diagnostic {
+fn syntax_error(kind: &ParseErrorKind, span: &Span) -> Diagnostic {
     use ParseErrorKind::*;
-    let span = file.span(error.range().start..error.range().end);
+    let file = &span.file;
     let line = file.line_span(span.line());
     let after = &file.text[span.range().start..];
-    let hint = match error.kind() {
+    let hint = match kind {
         _ if file.text.contains("\n<<<<<<< ") || file.text.starts_with("<<<<<<< ") => {
             "resolve the merge conflict in this file"
         }
@@ -155,7 +221,7 @@ fn syntax_error(file: &Arc<SourceFile>, error: &ParseError) -> Diagnostic {
         UnexpectedComma => "remove the extra comma",
         _ => "look here and just before for a missing comma, quote or bracket",
     };
-    let mut message = error.kind().to_string();
+    let mut message = kind.to_string();
     message[..1].make_ascii_lowercase();
-    Diagnostic::error(format!("invalid JSON: {message}")).with_hint(hint).at(&span)
+    Diagnostic::error(format!("invalid JSON: {message}")).with_hint(hint).at(span)
 }

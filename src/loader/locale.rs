@@ -1,67 +1,128 @@
 //! Reads `locale/*.properties`: one `key=text` on each line.
 
-use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 
-use super::Mod;
+use language_tags::LanguageTag;
+
+use super::Mods;
 use super::conflicts::note_conflict;
 use super::files::Files;
-use crate::content::Locales;
+use super::language::language_of;
+use super::work_limits::cost;
+use crate::Diagnostic;
+use crate::content::{Locales, Translation};
 use crate::source::{Span, folder_of, stem};
-use crate::{Diagnostic, Id};
 
-/// The line in force for each language and key.
-#[derive(Default)]
-pub(super) struct Translations(FxHashMap<(Id, Id), Span>);
+const NAMING: &str = "name it like `locale/en.properties` or `locale/ui_pt-BR.properties`";
 
-impl Translations {
-    pub fn read(&mut self, files: &mut Files<'_>, path: &str, mods: &[Mod], locales: &mut Locales) {
-        let language = language_of(stem(path));
-        if let Some(warning) = misplaced(path, language) {
-            return files.report_on(path, warning);
-        }
-        let Some(file) = files.text_or_report(path) else { return };
-        for line in file.lines().filter(|line| !line.text().is_empty() && !line.text().starts_with(['#', '!'])) {
-            let Some((key, text)) = entry(&line) else {
-                let warning = Diagnostic::warning("this line is skipped, as it has no `=`").at(&line);
-                files.diagnostics.push(warning.with_hint("write `key=text` on one line, or start a comment with `#`"));
-                continue;
-            };
-            locales.insert(language, key.into(), text.into());
-            let earlier = self.0.insert((language.into(), key.into()), line.clone());
-            let Some(earlier) = earlier.filter(|earlier| entry(earlier) != Some((key, text))) else { continue };
-            if earlier.file.mod_id == file.mod_id {
-                let warning = Diagnostic::warning(format!("`{key}` is translated twice; this one is used"));
-                let warning = warning.with_hint(format!("{earlier} has it too")).grouped("translated twice");
-                files.diagnostics.push(warning.at(&line));
-            } else {
-                files.diagnostics.extend(note_conflict(mods, &format!("translate `{key}`"), &line, &earlier));
-            }
+/// Reads all the `.properties` files of one mod.
+pub(super) fn read_all(files: &mut Files<'_>, paths: &[&str], mods: &Mods, locales: &mut Locales) {
+    /// A mod has a handful of prefixes, and each name is compared with those that are looked at.
+    const NAMES_COMPARED: usize = 256;
+
+    let names: Vec<&str> = paths.iter().take(NAMES_COMPARED).map(|path| stem(path)).collect();
+    for path in paths {
+        let not_loaded = |reason: &str| Diagnostic::warning(format!("this translation is not loaded, as {reason}"));
+        if !folder_of(path).eq_ignore_ascii_case("locale") {
+            files.report_on(path, not_loaded("it is not directly in `locale/`").with_hint(NAMING));
+        } else if let Some(language) = language_of(stem(path), &names) {
+            read(files, path, &language, mods, locales);
+        } else {
+            files.report_on(path, not_loaded("its name does not end in a language code").with_hint(NAMING));
         }
     }
 }
 
-fn entry(line: &Span) -> Option<(&str, &str)> {
-    line.text().split_once('=').map(|(key, text)| (key.trim(), text.trim()))
+fn read(files: &mut Files<'_>, path: &str, language: &LanguageTag, mods: &Mods, locales: &mut Locales) {
+    if !language.is_valid() {
+        let warning =
+            Diagnostic::warning(format!("`{language}` is no registered language, so players may not find it"));
+        files.report_on(path, warning.with_hint("use a tag of BCP 47, such as `ja`, `uk`, `en-GB` or `zh-Hans`"));
+    }
+    let Some(file) = files.text_or_report(path) else { return };
+    let charged = files.charge(path, file.text.lines().count() * cost::TRANSLATION);
+    if files.report_failure(charged).is_none() {
+        return;
+    }
+    for line in file.lines().filter(|line| !line.text().is_empty() && !line.text().starts_with(['#', '!'])) {
+        let Some((key, text)) = split_entry(line.text()) else {
+            let warning = Diagnostic::warning("this line is skipped, as it has no `=`").at(&line);
+            files.diagnostics.push(warning.with_hint("write `key=text` on one line, or start a comment with `#`"));
+            continue;
+        };
+        let key = unescape(key.trim());
+        let text = unescape(text.trim());
+        files.diagnostics.extend(leftover_escape(&text, &line));
+        let translation = Translation { text: text.as_ref().into(), line: line.clone() };
+        let earlier = locales.insert(language.as_str(), key.as_ref().into(), translation);
+        let Some(Translation { line: earlier, .. }) = earlier.filter(|earlier| earlier.text != *text) else { continue };
+        if earlier.file.mod_id == file.mod_id {
+            let warning = Diagnostic::warning(format!("`{key}` is translated twice; this one is used"));
+            let warning = warning.with_hint(format!("{earlier} has it too")).grouped("translated twice");
+            files.diagnostics.push(warning.at(&line));
+        } else {
+            files.diagnostics.extend(note_conflict(mods, &format!("translate `{key}`"), &line, &earlier));
+        }
+    }
 }
 
-fn misplaced(path: &str, language: &str) -> Option<Diagnostic> {
-    let code = language.split(['-', '_']).next().unwrap_or_default();
-    let reason = if !folder_of(path).eq_ignore_ascii_case("locale") {
-        "it is not directly in `locale/`"
-    } else if !(2..=3).contains(&code.len()) {
-        "its name does not end in a language code"
+/// At the first `=` that is not escaped.
+fn split_entry(line: &str) -> Option<(&str, &str)> {
+    let (at, _) = line.match_indices('=').find(|(at, _)| !line[..*at].ends_with('\\'))?;
+    Some((&line[..at], &line[at + 1..]))
+}
+
+/// Reads the escapes that Java's tools write unasked: `\uXXXX`, `\=`, `\:`, `\#` and `\!`. Any other backslash stays.
+fn unescape(written: &str) -> Cow<'_, str> {
+    if !written.contains('\\') {
+        return Cow::Borrowed(written);
+    }
+    let mut text = String::with_capacity(written.len());
+    let mut rest = written;
+    while let Some(at) = rest.find('\\') {
+        text.push_str(&rest[..at]);
+        rest = &rest[at..];
+        let length = if let Some(character) = unicode_escape(rest) {
+            text.push(character);
+            character.len_utf16() * UNIT_ESCAPE_LENGTH
+        } else if rest[1..].starts_with(['=', ':', '#', '!']) {
+            1
+        } else {
+            let kept = if rest.starts_with("\\\\") { 2 } else { 1 };
+            text.push_str(&rest[..kept]);
+            kept
+        };
+        rest = &rest[length..];
+    }
+    Cow::Owned(text + rest)
+}
+
+const UNIT_ESCAPE_LENGTH: usize = "\\uXXXX".len();
+
+/// The character that a text starts with as one escape, or as two for a surrogate pair.
+fn unicode_escape(text: &str) -> Option<char> {
+    let units = [0, UNIT_ESCAPE_LENGTH].into_iter().map_while(|start| unit_escape(text.get(start..)?));
+    char::decode_utf16(units).next()?.ok().filter(|character| *character != '\0')
+}
+
+fn unit_escape(text: &str) -> Option<u16> {
+    let digits = text.get(..UNIT_ESCAPE_LENGTH)?.strip_prefix("\\u").filter(|digits| !digits.starts_with('+'))?;
+    u16::from_str_radix(digits, 16).ok()
+}
+
+/// A warning for an escape that was surely meant as one, and that players would see as written.
+fn leftover_escape(text: &str, line: &Span) -> Option<Diagnostic> {
+    let is_broken = |at: usize| {
+        let digits = text[at + 2..].bytes().take_while(u8::is_ascii_hexdigit).count();
+        digits >= 2 && !text[..at].ends_with('\\')
+    };
+    let warning = if text.match_indices("\\u").any(|(at, _)| is_broken(at)) {
+        Diagnostic::warning("this `\\u` escape is no character, and stays as written")
+            .with_hint("write four hexadecimal digits, and both halves of a pair; or type the character itself")
+    } else if text.ends_with('\\') && !text.ends_with("\\\\") {
+        Diagnostic::warning("a backslash does not continue a line").with_hint("write the whole text on one line")
     } else {
         return None;
     };
-    let warning = Diagnostic::warning(format!("this translation is not loaded, as {reason}"));
-    Some(warning.with_hint("name it like `locale/en.properties` or `locale/ui_pt-BR.properties`"))
-}
-
-/// `en` of `en` and `ui_en`; `pt_BR` of `ui_pt_BR`.
-fn language_of(name: &str) -> &str {
-    let Some((before, last)) = name.rsplit_once('_') else { return name };
-    let general = before.rsplit('_').next().unwrap_or(before);
-    let is_region = last.len() == 2 && last.chars().all(|c| c.is_ascii_uppercase());
-    let is_language = general.len() == 2 && general != "ui" && general.chars().all(|c| c.is_ascii_lowercase());
-    if is_region && is_language { &name[before.len() - 2..] } else { last }
+    Some(warning.at(line))
 }

@@ -1,11 +1,10 @@
 //! A mod's `manifest.json`, and the version requirements in it.
 
-use std::cmp::Ordering;
-
 use serde::Serialize;
 
+use super::version::Version;
 use crate::content::{Field, Node, Reader, Shape};
-use crate::source::Span;
+use crate::source::{Span, composed};
 use crate::{Diagnostic, Id};
 
 record! {
@@ -69,14 +68,15 @@ pub(crate) struct Requirement {
 impl Requirement {
     pub fn accepts(&self, version: Option<&str>) -> bool {
         let Some((operator, wanted)) = &self.bound else { return true };
-        let version = version.unwrap_or("0");
-        let order = compare_versions(version, wanted);
+        let version = Version::new(version);
+        let wanted = Version::new(Some(wanted));
+        let order = version.compare(&wanted);
         match *operator {
             ">=" => order.is_ge(),
             "<=" => order.is_le(),
             ">" => order.is_gt(),
             "<" => order.is_lt(),
-            "^" => segments(wanted).zip(padded(version)).all(|(a, b)| compare_segments(a, b).is_eq()),
+            "^" => version.starts_with(&wanted),
             _ => order.is_eq(),
         }
     }
@@ -85,7 +85,8 @@ impl Requirement {
 impl Field for Requirement {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         let written = Id::read(node, reader)?;
-        let (text, optional) = written.strip_suffix('?').map_or((written.as_str(), false), |text| (text, true));
+        let optional = written.ends_with('?');
+        let text = written.strip_suffix('?').unwrap_or(&written);
         let (id, rest) = text.split_at(text.find(['>', '<', '=', '^', '~', '!', '@']).unwrap_or(text.len()));
         let operator = [">=", "<=", "==", ">", "<", "=", "^"].into_iter().find(|operator| rest.starts_with(operator));
         let bound = operator.map(|operator| (operator, Id::from(rest[operator.len()..].trim())));
@@ -99,7 +100,8 @@ impl Field for Requirement {
                     .at(&node.span),
             );
         }
-        Some(Requirement { id: id.trim().into(), bound, optional, written: written.clone(), span: node.span.clone() })
+        let id = Id::from(&*composed(id.trim()));
+        Some(Requirement { id, bound, optional, written: written.clone(), span: node.span.clone() })
     }
 
     fn write(&self) -> serde_json::Value {
@@ -109,27 +111,4 @@ impl Field for Requirement {
     fn shape() -> Shape {
         Shape::Text
     }
-}
-
-fn segments(version: &str) -> impl Iterator<Item = &str> {
-    version.trim_start_matches(['v', 'V']).split('.')
-}
-
-fn padded(version: &str) -> impl Iterator<Item = &str> {
-    segments(version).chain(std::iter::repeat("0"))
-}
-
-/// By the leading number; then `1-beta` comes before `1`.
-fn compare_segments(a: &str, b: &str) -> Ordering {
-    fn rank(segment: &str) -> (Option<u64>, bool, &str) {
-        let (digits, rest) = segment.split_at(segment.find(|c: char| !c.is_ascii_digit()).unwrap_or(segment.len()));
-        (digits.parse().ok(), rest.is_empty(), rest)
-    }
-    rank(a).cmp(&rank(b))
-}
-
-pub(super) fn compare_versions(a: &str, b: &str) -> Ordering {
-    let length = segments(a).count().max(segments(b).count());
-    let mut orders = padded(a).zip(padded(b)).take(length).map(|(a, b)| compare_segments(a, b));
-    orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
 }

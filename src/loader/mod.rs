@@ -5,18 +5,24 @@ mod bind;
 mod collect;
 mod conflicts;
 mod derive;
+mod descriptions;
 mod discover;
 mod files;
 mod includes;
 mod jsonc;
+mod language;
 mod locale;
 mod manifest;
+mod merge;
+mod mods;
 mod order;
+mod outline;
 mod patch;
-mod ration;
+mod pictures;
 mod repair;
 mod resolve;
-mod settle;
+mod version;
+mod work_limits;
 mod wrapper;
 
 use std::path::PathBuf;
@@ -24,21 +30,20 @@ use std::sync::Arc;
 
 pub(crate) use behaviors::{Behaviors, Role, Script};
 pub(crate) use conflicts::note_conflict;
-pub(crate) use discover::Mod;
-pub(crate) use files::{Files, is_content, read_text};
+pub(crate) use discover::is_archive;
+pub(crate) use files::{Files, TEST_FOLDERS, is_content, is_manifest, is_misnamed, read_text};
 pub(crate) use includes::Includes;
 pub(crate) use manifest::Manifest;
 pub use manifest::ModInfo;
-pub(crate) use ration::Suggestions;
-use rustc_hash::FxHashMap;
+pub(crate) use mods::{Mod, Mods};
+pub(crate) use pictures::{Picture, Pictures};
 use sha2::{Digest, Sha256};
+pub(crate) use work_limits::{Memory, Suggestions, cost};
 
 use crate::content::Registry;
 use crate::diagnostic::Diagnostics;
-use crate::source::{SourceFile, extension};
+use crate::source::{SourceFile, extension, is_picture};
 use crate::{Id, Limits};
-
-const PICTURE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "gif", "svg"];
 
 /// A mod's files by path, held in memory.
 pub(crate) type MemoryFiles = Vec<(String, Arc<[u8]>)>;
@@ -77,13 +82,11 @@ pub(crate) struct Sources {
 /// Everything that the mods hold, with nothing run yet.
 pub(crate) struct Loaded {
     pub registry: Registry,
-    /// The enabled mods in load order, after one that stands for the engine's built-ins.
-    pub mods: Vec<Mod>,
+    pub mods: Mods,
     pub infos: Vec<ModInfo>,
     pub behaviors: Behaviors,
     pub scenarios: Vec<Arc<SourceFile>>,
-    /// By lower-case path without its extension: the mod's position and the real path.
-    pub pictures: FxHashMap<String, (usize, String)>,
+    pub pictures: Pictures,
     /// Covers the load order and all text that was read.
     pub hash: String,
 }
@@ -96,31 +99,35 @@ pub(crate) fn load(sources: &Sources, diagnostics: &mut Diagnostics) -> Loaded {
     let (mods, infos) = order::arrange(discover::builtin(sources), found, sources, diagnostics);
     let mut registry =
         Registry { language: sources.language.clone(), limits: sources.limits.clone(), ..Registry::default() };
-    let (mut raw, mut scripts, mut scenarios) = (collect::Raw::default(), Vec::new(), Vec::new());
-    let (mut pictures, mut hash) = (FxHashMap::default(), Sha256::new());
-    let mut translations = locale::Translations::default();
-    for (position, owner) in mods.iter().enumerate() {
+    let mut raw = collect::Raw::default();
+    let mut scripts = Vec::new();
+    let mut scenarios = Vec::new();
+    let mut pictures = Pictures::default();
+    let mut hash = Sha256::new();
+    for owner in mods.iter() {
         let _span = tracing::debug_span!("load", r#mod = %owner.id).entered();
         let mut files = files::Files::new(owner, &sources.limits, diagnostics);
         raw.collect(&mut files);
+        let mut locale_paths = Vec::new();
         for path in owner.tree.paths().filter(|path| is_content(path)) {
             match extension(path).as_str() {
-                "lua" => scripts.extend(files.text_or_report(path).map(|file| (position, file))),
+                "lua" => scripts.extend(files.text_or_report(path).map(|file| (owner.position, file))),
                 "scenario" => scenarios.extend(files.text_or_report(path)),
-                "properties" => translations.read(&mut files, path, &mods, &mut registry.locales),
-                picture if PICTURE_EXTENSIONS.contains(&picture) => {
-                    let name = path.rsplit_once('.').map_or(path, |(name, _)| name);
-                    pictures.insert(name.to_lowercase(), (position, path.to_owned()));
-                }
+                "properties" => locale_paths.push(path),
+                "json" => {}
+                _ if is_picture(path) => pictures.add(owner, path),
                 _ => files.warn_if_misnamed(path),
             }
         }
+        locale::read_all(&mut files, &locale_paths, &mods, &mut registry.locales);
         files.hash_into(&mut hash);
     }
     let wanted = raw.behaviors_named();
     resolve::resolve(raw, &mods, &mut registry, diagnostics);
     derive::add_implied(&mut registry, &mods, diagnostics);
     let behaviors = Behaviors::bind(scripts, wanted, &sources.native_behaviors, &mods, &mut registry, diagnostics);
+    pictures.check(&registry, &mods, diagnostics);
+    descriptions::check(&registry, diagnostics);
     tracing::info!(
         mods = infos.len(),
         skills = registry.skills.items.len(),

@@ -1,9 +1,12 @@
 //! Decides which mods load, and in what order.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::manifest::{ModInfo, Requirement};
-use super::{Mod, Sources};
+use super::{Mod, Mods, Sources, Suggestions};
 use crate::diagnostic::{Diagnostics, nearest};
 use crate::{Diagnostic, Id};
 
@@ -13,26 +16,21 @@ pub(super) fn arrange(
     mut found: Vec<Mod>,
     sources: &Sources,
     diagnostics: &mut Diagnostics,
-) -> (Vec<Mod>, Vec<ModInfo>) {
-    let preferred = |id: &Id| sources.order.iter().position(|wanted| wanted == id).unwrap_or(usize::MAX);
-    found.sort_by_cached_key(|m| (preferred(&m.id), m.standing, m.location, m.id.to_lowercase(), m.id.clone()));
-    let positions = found.iter().enumerate().map(|(position, m)| (m.id.clone(), position)).collect();
-    let states =
-        found.iter().map(|m| if sources.disabled.contains(&m.id) { State::Off } else { State::Waiting }).collect();
-    let mut plan =
-        Plan { mods: &found, positions, states, lenient: sources.ignore_dependencies, diagnostics, order: Vec::new() };
+) -> (Mods, Vec<ModInfo>) {
+    let preferred: FxHashMap<&Id, usize> = sources.order.iter().enumerate().rev().map(|(at, id)| (id, at)).collect();
+    let preference = |id: &Id| preferred.get(id).copied().unwrap_or(usize::MAX);
+    found.sort_by_cached_key(|m| (preference(&m.id), m.tier, m.location, m.id.to_lowercase(), m.id.clone()));
+    let mut plan = Plan::new(&found, sources, diagnostics);
     plan.check_requirements();
-    while plan.step() {}
+    plan.order_all();
     let Plan { order, states, .. } = plan;
 
     let off = found.iter().zip(&states).filter(|(_, state)| **state == State::Off).map(|(m, _)| m.info(false));
     let infos = order.iter().map(|&position| found[position].info(true)).chain(off).collect();
     let mut found: Vec<Option<Mod>> = found.into_iter().map(Some).collect();
-    let mut mods = vec![builtin];
-    for mut next in order.into_iter().filter_map(|position| found[position].take()) {
-        for needed in mods.iter().filter(|earlier| next.manifest.depends.iter().any(|wanted| wanted.id == earlier.id)) {
-            next.reach.extend(needed.reach.iter().chain([&needed.id]).cloned());
-        }
+    let mut mods = Mods::default();
+    mods.push(builtin);
+    for next in order.into_iter().filter_map(|position| found[position].take()) {
         mods.push(next);
     }
     (mods, infos)
@@ -45,38 +43,91 @@ enum State {
     Off,
 }
 
+/// One line of a manifest's `depends`, between two mods that were found.
+#[derive(Clone, Copy)]
+struct Edge<'a> {
+    from: usize,
+    to: usize,
+    requirement: &'a Requirement,
+}
+
 struct Plan<'a> {
     /// Sorted by precedence.
     mods: &'a [Mod],
-    positions: FxHashMap<Id, usize>,
+    positions: FxHashMap<&'a Id, usize>,
     states: Vec<State>,
+    /// For each mod, the edges that lead to it.
+    dependents: Vec<Vec<Edge<'a>>>,
+    /// For each mod, how many of its dependencies are still waiting.
+    awaited_counts: Vec<usize>,
+    /// The mods that wait for none.
+    free: BinaryHeap<Reverse<usize>>,
     lenient: bool,
     diagnostics: &'a mut Diagnostics,
     order: Vec<usize>,
 }
 
 impl<'a> Plan<'a> {
-    fn check_requirements(&mut self) {
-        let chosen = self.states.clone();
-        let present = |plan: &Self, id: &Id| plan.positions.get(id).copied().filter(|&at| chosen[at] != State::Off);
-        let mut unmet = Vec::new();
-        for (position, owner) in self.mods.iter().enumerate().filter(|(at, _)| chosen[*at] != State::Off) {
-            let problems: Vec<(&Requirement, String)> = (owner.manifest.depends.iter())
-                .filter_map(|wanted| Some((wanted, self.problem_with(wanted, present(self, &wanted.id))?)))
-                .collect();
-            if let Some((first, _)) = problems.first() {
-                let reasons: Vec<&str> = problems.iter().map(|(_, reason)| reason.as_str()).collect();
-                let similar = nearest(&first.id, self.mods.iter().map(|m| m.id.as_str())).filter(|id| first.id != *id);
-                let error = Diagnostic::error(format!("`{}` needs {}", owner.id, reasons.join(", "))).suggest(similar);
-                unmet.push((
-                    vec![position],
-                    error.or_hint("install or enable what it needs, or pass `--ignore-deps`").at(&first.span),
-                ));
+    fn new(mods: &'a [Mod], sources: &Sources, diagnostics: &'a mut Diagnostics) -> Plan<'a> {
+        let mut plan = Plan {
+            mods,
+            positions: mods.iter().enumerate().map(|(position, m)| (&m.id, position)).collect(),
+            states: vec![State::Waiting; mods.len()],
+            dependents: vec![Vec::new(); mods.len()],
+            awaited_counts: Vec::new(),
+            free: BinaryHeap::new(),
+            lenient: sources.ignore_dependencies,
+            diagnostics,
+            order: Vec::new(),
+        };
+        for position in 0..mods.len() {
+            let edges: Vec<Edge<'a>> = plan.awaited(position).collect();
+            plan.awaited_counts.push(edges.len());
+            if edges.is_empty() {
+                plan.free.push(Reverse(position));
+            }
+            for edge in edges {
+                plan.dependents[edge.to].push(edge);
             }
         }
-        // A mod that cannot load anyway is in conflict with nobody.
-        let mut can_load: Vec<bool> = chosen.iter().map(|state| *state != State::Off).collect();
-        unmet.iter().for_each(|(culprits, _)| can_load[culprits[0]] = self.lenient);
+        for id in &sources.disabled {
+            if let Some(&position) = plan.positions.get(id) {
+                plan.decide(position, State::Off);
+            }
+        }
+        plan
+    }
+
+    /// Loads a waiting mod or switches it off. Either way, others no longer wait for it.
+    fn decide(&mut self, position: usize, state: State) {
+        if self.states[position] != State::Waiting {
+            return;
+        }
+        self.states[position] = state;
+        if state == State::Loaded {
+            self.order.push(position);
+        }
+        for edge in &self.dependents[position] {
+            self.awaited_counts[edge.from] -= 1;
+            if self.awaited_counts[edge.from] == 0 {
+                self.free.push(Reverse(edge.from));
+            }
+        }
+    }
+
+    fn check_requirements(&mut self) {
+        let mut can_load: Vec<bool> = self.states.iter().map(|state| *state != State::Off).collect();
+        let mut refusals = Vec::new();
+        let mut suggestions = Suggestions::default();
+        for (position, owner) in self.mods.iter().enumerate() {
+            if can_load[position]
+                && let Some(error) = self.unmet_needs(owner, &mut suggestions)
+            {
+                // A mod that cannot load anyway is in conflict with nobody.
+                can_load[position] = self.lenient;
+                refusals.push((vec![position], error));
+            }
+        }
         let mut pairs = FxHashSet::default();
         for (position, owner) in self.mods.iter().enumerate().filter(|(at, _)| can_load[*at]) {
             for rival in &owner.manifest.conflicts {
@@ -84,20 +135,34 @@ impl<'a> Plan<'a> {
                 let Some(at) = self.positions.get(&rival.id).copied().filter(is_meant) else { continue };
                 if pairs.insert((position.min(at), position.max(at))) {
                     let error = Diagnostic::error(format!("`{}` conflicts with `{}`", owner.id, rival.id));
-                    unmet.push((vec![position, at], error.with_hint("remove one of the two").at(&rival.span)));
+                    refusals.push((vec![position, at], error.with_hint("remove one of the two").at(&rival.span)));
                 }
             }
         }
-        unmet.into_iter().for_each(|(culprits, error)| self.refuse(&culprits, error));
+        for (culprits, error) in refusals {
+            self.refuse(&culprits, error);
+        }
     }
 
-    fn problem_with(&self, wanted: &Requirement, present: Option<usize>) -> Option<String> {
+    fn unmet_needs(&self, owner: &Mod, suggestions: &mut Suggestions) -> Option<Diagnostic> {
+        let (unmet, reasons): (Vec<&Requirement>, Vec<String>) =
+            owner.manifest.depends.iter().filter_map(|wanted| Some((wanted, self.problem_with(wanted)?))).unzip();
+        let first = unmet.first()?;
+        let similar = nearest(&first.id, suggestions.among(self.mods.iter().map(|m| m.id.as_str())));
+        let error = Diagnostic::error(format!("`{}` needs {}", owner.id, reasons.join(", ")))
+            .suggest(similar.filter(|id| first.id != *id))
+            .or_hint("install or enable what it needs, or pass `--ignore-deps`");
+        Some(error.at(&first.span))
+    }
+
+    fn problem_with(&self, wanted: &Requirement) -> Option<String> {
         let written = wanted.written.trim_end_matches('?');
-        match present.map(|at| self.mods[at].version()) {
+        let installed = self.positions.get(&wanted.id).copied();
+        match installed.filter(|&at| self.states[at] != State::Off).map(|at| self.mods[at].version()) {
             Some(version) if wanted.accepts(version) => None,
             Some(version) => Some(format!("`{written}` (version {} is installed)", version.unwrap_or("0"))),
             None if wanted.optional => None,
-            None if self.positions.contains_key(&wanted.id) => Some(format!("`{written}` (disabled)")),
+            None if installed.is_some() => Some(format!("`{written}` (disabled)")),
             None => Some(format!("`{written}` (not installed)")),
         }
     }
@@ -106,86 +171,96 @@ impl<'a> Plan<'a> {
     fn refuse(&mut self, culprits: &[usize], error: Diagnostic) {
         if self.lenient {
             let hint = "it is loaded anyway, so what it takes from other mods may be missing";
-            return self.diagnostics.push(error.into_warning().with_hint(hint));
+            self.diagnostics.push(error.into_warning().with_hint(hint));
+            return;
         }
-        let (mut off, mut next) = (culprits.to_vec(), 0);
+        for &culprit in culprits {
+            self.decide(culprit, State::Off);
+        }
+        let mut off = culprits.to_vec();
+        let mut next = 0;
         while let Some(&cause) = off.get(next) {
             next += 1;
-            self.states[cause] = State::Off;
-            let needs_it = |m: &Mod| m.manifest.depends.iter().any(|d| !d.optional && d.id == self.mods[cause].id);
-            let dependents: Vec<usize> =
-                (0..self.mods.len()).filter(|at| needs_it(&self.mods[*at]) && !off.contains(at)).collect();
-            off.extend(dependents);
+            for edge in self.dependents[cause].clone() {
+                if !edge.requirement.optional && self.states[edge.from] == State::Waiting {
+                    self.decide(edge.from, State::Off);
+                    off.push(edge.from);
+                }
+            }
         }
         let names: Vec<String> = off.iter().map(|&at| format!("`{}`", self.mods[at].id)).collect();
         self.diagnostics.push(error.with_note(format!("so these mods are disabled: {}", names.join(", "))));
     }
 
-    fn awaited(&self, position: usize) -> impl Iterator<Item = (&'a Requirement, usize)> + use<'a, '_> {
-        let depends = self.mods[position].manifest.depends.iter();
-        depends
-            .filter_map(|wanted| Some((wanted, *self.positions.get(&wanted.id)?)))
-            .filter(|(_, at)| self.states[*at] == State::Waiting)
+    /// A mod's dependencies that are still waiting.
+    fn awaited(&self, from: usize) -> impl Iterator<Item = Edge<'a>> + use<'a, '_> {
+        let edge = move |requirement: &'a Requirement| {
+            self.positions.get(&requirement.id).map(|&to| Edge { from, to, requirement })
+        };
+        self.mods[from].manifest.depends.iter().filter_map(edge).filter(|edge| self.states[edge.to] == State::Waiting)
     }
 
-    fn load(&mut self, position: usize) {
-        self.states[position] = State::Loaded;
-        self.order.push(position);
-    }
-
-    /// Settles at least one mod, unless none is waiting.
-    fn step(&mut self) -> bool {
-        let waiting: Vec<usize> = (0..self.mods.len()).filter(|&at| self.states[at] == State::Waiting).collect();
-        let Some(&first) = waiting.first() else { return false };
-        if let Some(&free) = waiting.iter().find(|&&at| self.awaited(at).next().is_none()) {
-            self.load(free);
-            return true;
-        }
-        let cycle = self.cycle_from(first);
-        let names: Vec<&str> = cycle.iter().chain(cycle.first()).map(|(at, _)| self.mods[*at].id.as_str()).collect();
-        let error = Diagnostic::error(format!("these mods depend on each other in a cycle: {}", names.join(" -> ")));
-        let members: Vec<usize> = cycle.iter().map(|(at, _)| *at).collect();
-        match cycle.iter().filter(|(_, edge)| edge.optional).min_by_key(|(at, _)| *at) {
-            Some(&(at, edge)) => {
-                let hint =
-                    format!("`{}` loads first, as its dependency is optional; remove it to say so", self.mods[at].id);
-                self.diagnostics.push(error.into_warning().with_hint(hint).at(&edge.span));
-                self.load_with_needs(at);
-            }
-            None => {
-                self.refuse(&members, error.with_hint("remove one of these dependencies").at(&cycle[0].1.span));
-                if self.lenient {
-                    self.load(members.iter().copied().min().unwrap_or(first));
+    fn order_all(&mut self) {
+        for first in 0..self.mods.len() {
+            while self.states[first] == State::Waiting {
+                match self.free.pop() {
+                    Some(Reverse(free)) => self.decide(free, State::Loaded),
+                    None => self.break_cycle(first),
                 }
             }
         }
-        true
+    }
+
+    /// Decides on at least one mod of a cycle that `start` waits for.
+    fn break_cycle(&mut self, start: usize) {
+        let cycle = self.cycle_from(start);
+        let names: Vec<&str> = cycle.iter().chain(cycle.first()).map(|edge| self.mods[edge.from].id.as_str()).collect();
+        let error = Diagnostic::error(format!("these mods depend on each other in a cycle: {}", names.join(" -> ")));
+        if let Some(edge) = cycle.iter().filter(|edge| edge.requirement.optional).min_by_key(|edge| edge.from) {
+            let id = &self.mods[edge.from].id;
+            let hint = format!("`{id}` loads first, as its dependency is optional; remove it to say so");
+            self.diagnostics.push(error.into_warning().with_hint(hint).at(&edge.requirement.span));
+            self.load_with_needs(edge.from);
+            return;
+        }
+        let members: Vec<usize> = cycle.iter().map(|edge| edge.from).collect();
+        self.refuse(&members, error.with_hint("remove one of these dependencies").at(&cycle[0].requirement.span));
+        if self.lenient {
+            self.decide(members.iter().copied().min().unwrap_or(start), State::Loaded);
+        }
     }
 
     /// Loads a mod that waits only for optional ones; else goes on to the first that it truly needs.
     fn load_with_needs(&mut self, start: usize) {
         let mut path = vec![start];
-        while let Some((edge, next)) = path.last().and_then(|&at| self.awaited(at).find(|(edge, _)| !edge.optional)) {
-            if let Some(from) = path.iter().position(|&at| at == next).filter(|_| !self.lenient) {
-                let error = Diagnostic::error(format!("`{}` is in a cycle of dependencies", self.mods[next].id));
-                return self.refuse(&path[from..], error.with_hint("remove one of these dependencies").at(&edge.span));
-            } else if path.contains(&next) {
-                break;
+        let mut depths = FxHashMap::from_iter([(start, 0)]);
+        while let Some(edge) = path.last().and_then(|&at| self.awaited(at).find(|edge| !edge.requirement.optional)) {
+            match depths.insert(edge.to, path.len()) {
+                None => path.push(edge.to),
+                Some(_) if self.lenient => break,
+                Some(depth) => {
+                    let error = Diagnostic::error(format!("`{}` is in a cycle of dependencies", self.mods[edge.to].id));
+                    let error = error.with_hint("remove one of these dependencies").at(&edge.requirement.span);
+                    self.refuse(&path[depth..], error);
+                    return;
+                }
             }
-            path.push(next);
         }
-        self.load(path.last().copied().unwrap_or(start));
+        self.decide(path.last().copied().unwrap_or(start), State::Loaded);
     }
 
     /// Every waiting mod waits for another, so following required dependencies first must come round.
-    fn cycle_from(&self, start: usize) -> Vec<(usize, &'a Requirement)> {
-        let (mut path, mut at) = (Vec::<(usize, &Requirement)>::new(), start);
-        while let Some((edge, next)) = self.awaited(at).min_by_key(|(edge, _)| edge.optional) {
-            path.push((at, edge));
-            if let Some(from) = path.iter().position(|(seen, _)| *seen == next) {
-                return path.split_off(from);
+    fn cycle_from(&self, start: usize) -> Vec<Edge<'a>> {
+        let mut path = Vec::new();
+        let mut depths = FxHashMap::default();
+        let mut at = start;
+        while let Some(edge) = self.awaited(at).min_by_key(|edge| edge.requirement.optional) {
+            depths.insert(at, path.len());
+            path.push(edge);
+            if let Some(&depth) = depths.get(&edge.to) {
+                return path.split_off(depth);
             }
-            at = next;
+            at = edge.to;
         }
         path
     }

@@ -3,20 +3,72 @@
 use crate::content::{FieldInfo, Json, Member, Node, Shape, fold_key, repeated_key};
 use crate::{Diagnostic, Id, Result};
 
-/// A value that a merge set outright: the path of its keys, and the member that set it.
-pub(super) type Assignment<'a> = (String, &'a Member);
-
 /// The keys that the two objects may have, so that a key's other names find each other.
 #[derive(Clone, Copy)]
 pub(super) struct Keys<'a>(pub &'a [&'static [FieldInfo]]);
 
 impl Keys<'_> {
-    fn field(self, folded: &Id) -> Option<&'static FieldInfo> {
+    pub fn field(self, folded: &Id) -> Option<&'static FieldInfo> {
         self.0.iter().flat_map(|fields| fields.iter()).find(|field| field.folded.contains(folded))
+    }
+
+    /// Where `members` have this key, under any of its names.
+    pub fn position(self, members: &[Member], key: &str) -> Option<usize> {
+        let folded = fold_key(key);
+        let field = self.field(&folded);
+        let same_field =
+            |member: &Member| field.map_or(member.folded == folded, |field| field.folded.contains(&member.folded));
+        members.iter().position(|member| member.key == key).or_else(|| members.iter().position(same_field))
+    }
+
+    /// Where `members` have a `Stats` that holds this key. A character's attribute is one thing, whether it stands at
+    /// the top level or there.
+    pub fn stats_holding(self, members: &[Member], key: &str) -> Option<usize> {
+        let folded = fold_key(key);
+        let holds_it = |member: &Member| member.folded == "stats" && member.value.get(&folded).is_some();
+        members.iter().position(holds_it).filter(|_| self.field(&folded).is_none())
     }
 }
 
-pub(super) fn merge<'a>(
+/// A value that a patch set outright.
+pub(super) struct Assignment<'a> {
+    /// Its keys, with dots between.
+    pub path: String,
+    pub member: &'a Member,
+}
+
+/// What a key's `$add`, `$remove` or `$set` asks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Operation {
+    /// Objects merge, and anything else replaces.
+    Merge,
+    Set,
+    Add,
+    Remove,
+}
+
+impl Operation {
+    pub fn of(change: &Member) -> Result<Operation> {
+        let written = split_operation(&change.key).1;
+        match written.to_lowercase().as_str() {
+            "" => Ok(Operation::Merge),
+            "set" => Ok(Operation::Set),
+            "add" => Ok(Operation::Add),
+            "remove" => Ok(Operation::Remove),
+            _ => {
+                let error = Diagnostic::unknown("patch operation", written, ["add", "remove", "set"]);
+                Err(error.or_hint("write `Key$add`, `Key$remove` or `Key$set`").at(&change.key_span))
+            }
+        }
+    }
+}
+
+/// The keys of an object that stands under this field.
+pub(super) fn keys_within(field: Option<&FieldInfo>) -> Option<&'static [FieldInfo]> {
+    if let Shape::Record(_, fields) = field?.shape { Some(fields) } else { None }
+}
+
+pub(super) fn apply_patch<'a>(
     target: &mut Node,
     patch: &'a Node,
     keys: Keys<'_>,
@@ -57,16 +109,11 @@ fn apply<'a>(
     set: &mut Vec<Assignment<'a>>,
 ) -> Result<()> {
     let Json::Object(members) = &mut target.json else { return Ok(()) };
-    let (key, operation) = split_operation(&change.key);
-    let folded = fold_key(key);
-    let field = keys.field(&folded);
-    let same_field =
-        |member: &Member| field.map_or(member.folded == folded, |field| field.folded.contains(&member.folded));
-    let position = members.iter().position(|member| member.key == key).or_else(|| members.iter().position(same_field));
-    // A character's attribute is one thing, whether it stands at the top level or under `Stats`.
-    let holds_it = |member: &&mut Member| member.folded == "stats" && member.value.get(&folded).is_some();
-    if let Some(stats) = members.iter_mut().find(holds_it).filter(|_| field.is_none() && path.is_empty()) {
-        return apply(&mut stats.value, change, Keys(&[]), "", set);
+    let key = split_operation(&change.key).0;
+    let field = keys.field(&fold_key(key));
+    let position = keys.position(members, key);
+    if let Some(stats) = keys.stats_holding(members, key).filter(|_| path.is_empty()) {
+        return apply(&mut members[stats].value, change, Keys(&[]), "", set);
     }
     let here = if path.is_empty() || path == "Stats" { String::new() } else { format!("{path}.") };
     let here = here + field.map(|field| field.keys[0]).or(position.map(|at| members[at].key.as_str())).unwrap_or(key);
@@ -79,31 +126,26 @@ fn apply<'a>(
         members.len() - 1
     });
     let slot = &mut members[position].value;
-    match (operation.to_lowercase().as_str(), &change.value.json) {
-        ("", Json::Object(inner)) => {
+    match (Operation::of(change)?, &change.value.json) {
+        (Operation::Merge, Json::Object(inner)) => {
             if !slot.is_object() {
                 *slot = Node { json: Json::Object(Vec::new()), span: change.value.span.clone() };
             }
-            let nested =
-                field.and_then(|field| if let Shape::Record(_, fields) = field.shape { Some(fields) } else { None });
-            inner.iter().try_for_each(|member| apply(slot, member, Keys(nested.as_slice()), &here, set))?;
+            for member in inner {
+                apply(slot, member, Keys(keys_within(field).as_slice()), &here, set)?;
+            }
         }
-        ("" | "set", _) => {
+        (Operation::Merge | Operation::Set, _) => {
             *slot = change.value.clone();
-            set.push((here, change));
+            set.push(Assignment { path: here, member: change });
         }
-        ("add", _) => edit_list(slot, change, field, true)?,
-        ("remove", _) => edit_list(slot, change, field, false)?,
-        _ => {
-            let error = Diagnostic::unknown("patch operation", operation, ["add", "remove", "set"]);
-            return Err(error.or_hint("write `Key$add`, `Key$remove` or `Key$set`").at(&change.key_span));
-        }
+        (operation, _) => edit_list(slot, change, field, operation)?,
     }
     members.retain(|member| !matches!(member.value.json, Json::Null));
     Ok(())
 }
 
-fn edit_list(slot: &mut Node, change: &Member, field: Option<&FieldInfo>, adding: bool) -> Result<()> {
+fn edit_list(slot: &mut Node, change: &Member, field: Option<&FieldInfo>, operation: Operation) -> Result<()> {
     let is_list = field.is_none_or(|field| matches!(field.shape, Shape::List(_) | Shape::Any));
     let is_other_value = field.is_none_or(|field| matches!(field.shape, Shape::Any))
         && matches!(slot.json, Json::Number(_) | Json::Bool(_) | Json::Object(_));
@@ -113,29 +155,51 @@ fn edit_list(slot: &mut Node, change: &Member, field: Option<&FieldInfo>, adding
         return Err(error.with_hint("give the plain key its new value instead").at(&change.key_span));
     }
     let mut items = elements(slot);
-    let named = change.value.get("$key").map(elements).unwrap_or_default();
-    let identifying: Vec<Id> = named.iter().filter_map(Node::text).map(fold_key).collect();
-    let matches = |item: &Node, given: &Node| match identifying.is_empty() {
-        true => has_all_of(item, given),
-        false => identifying
-            .iter()
-            .all(|key| item.get(key).is_some_and(|value| same(value, given.get(key).unwrap_or(given)))),
-    };
-    for given in elements(change.value.get("$items").unwrap_or(&change.value)) {
-        match items.iter_mut().find(|item| !identifying.is_empty() && matches(item, &given)) {
-            _ if !adding => items.retain(|item| !matches(item, &given)),
-            Some(item) => {
-                given.members().iter().try_for_each(|member| apply(item, member, Keys(&[]), "", &mut Vec::new()))?
+    let edit = ListEdit::of(change);
+    for given in &edit.items {
+        if operation == Operation::Remove {
+            items.retain(|item| !edit.matches(item, given));
+        } else if let Some(item) = items.iter_mut().find(|item| edit.is_keyed() && edit.matches(item, given)) {
+            for member in given.members() {
+                apply(item, member, Keys(&[]), "", &mut Vec::new())?;
             }
-            None => items.push(given),
+        } else {
+            items.push(given.clone());
         }
     }
     slot.json = Json::Array(items);
     Ok(())
 }
 
+/// The value of a `Key$add` or a `Key$remove`.
+pub(super) struct ListEdit {
+    pub items: Vec<Node>,
+    /// The keys in its `$key`, which tell one element from another.
+    identifying: Vec<Id>,
+}
+
+impl ListEdit {
+    pub fn of(change: &Member) -> ListEdit {
+        let named = change.value.get("$key").map(elements).unwrap_or_default();
+        ListEdit {
+            items: elements(change.value.get("$items").unwrap_or(&change.value)),
+            identifying: named.iter().filter_map(Node::text).map(fold_key).collect(),
+        }
+    }
+
+    pub fn is_keyed(&self) -> bool {
+        !self.identifying.is_empty()
+    }
+
+    /// Whether an element of the list is the one that the edit means by `given`.
+    pub fn matches(&self, item: &Node, given: &Node) -> bool {
+        let agrees = |key: &Id| item.get(key).is_some_and(|value| same(value, given.get(key).unwrap_or(given)));
+        if self.is_keyed() { self.identifying.iter().all(agrees) } else { has_all_of(item, given) }
+    }
+}
+
 /// A value as the list that a list field would read it as.
-fn elements(node: &Node) -> Vec<Node> {
+pub(super) fn elements(node: &Node) -> Vec<Node> {
     match &node.json {
         Json::Null => Vec::new(),
         Json::Array(items) => items.clone(),

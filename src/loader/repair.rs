@@ -14,6 +14,8 @@ pub(super) struct Prepared {
     /// Each is left in the text as the number 0.
     includes: Vec<Range<usize>>,
     pub curly_quote: Option<Range<usize>>,
+    /// About how many keys and values it has.
+    pub parts: usize,
 }
 
 const CURLY: [char; 6] = ['“', '”', '„', '″', '‘', '’'];
@@ -22,10 +24,16 @@ impl Prepared {
     /// Also measures the nesting, before any parser recurses into it.
     pub fn new(file: &Arc<SourceFile>, mut depth: usize, limit: usize) -> Result<Prepared> {
         let text = file.text.as_str();
-        let mut prepared = Prepared { text: None, includes: Vec::new(), curly_quote: None };
+        let mut prepared = Prepared { text: None, includes: Vec::new(), curly_quote: None, parts: 1 };
         let mut at = 0;
-        while let Some(c) = text[at..].chars().next() {
+        while let Some(&byte) = text.as_bytes().get(at) {
+            if byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'\n' | b',' | b':') {
+                prepared.parts += usize::from(matches!(byte, b',' | b':'));
+                at += 1;
+                continue;
+            }
             let rest = &text[at..];
+            let Some(c) = rest.chars().next() else { break };
             let mut length = c.len_utf8();
             match c {
                 '/' if rest.starts_with("//") => length = rest.find('\n').unwrap_or(rest.len()),
@@ -44,7 +52,10 @@ impl Prepared {
                     let error = Diagnostic::error(format!("the JSON nests deeper than the limit of {limit}"));
                     return Err(error.with_hint("flatten the data").at(&file.span(at..at + 1)));
                 }
-                '[' | '{' => depth += 1,
+                '[' | '{' => {
+                    depth += 1;
+                    prepared.parts += 1;
+                }
                 ']' | '}' => depth = depth.saturating_sub(1),
                 '−' | '–' => prepared.replace(text, at, "  -".to_owned()),
                 '\u{200B}' | '\u{FEFF}' => prepared.replace(text, at, " ".repeat(length)),
@@ -67,8 +78,15 @@ impl Prepared {
 
     /// The length of the string that opens at `start`. A curly quote closes it only where JSON goes on after it.
     fn string(&mut self, file: &Arc<SourceFile>, start: usize, opening: char) -> Result<usize> {
-        let (text, body) = (file.text.as_str(), start + opening.len_utf8());
-        let (mut straight, mut curly, mut escaped) = (None, None, false);
+        let text = file.text.as_str();
+        let body = start + opening.len_utf8();
+        let plain = text[body..].bytes().take_while(|byte| !matches!(byte, b'"' | b'\\' | b'\n')).count();
+        if opening == '"' && text.as_bytes().get(body + plain) == Some(&b'"') {
+            return Ok(plain + 2);
+        }
+        let mut straight = None;
+        let mut curly = None;
+        let mut escaped = false;
         for (offset, c) in text[body..].char_indices().map(|(offset, c)| (body + offset, c)) {
             let ends_value = || text[offset + c.len_utf8()..].trim_start().starts_with([':', ',', '}', ']', '/']);
             match c {

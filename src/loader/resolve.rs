@@ -2,26 +2,26 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Mod;
+use super::Mods;
 use super::collect::{Raw, RawKind};
-use super::discover::BUILTIN;
+use super::merge::Context;
+use super::mods::BUILTIN;
 use super::patch::deletes;
-use super::ration::{Merges, Suggestions};
-use super::settle::Context;
+use super::work_limits::{Merges, Suggestions};
 use crate::content::{Json, Kind, Member, Node, Registry};
 use crate::diagnostic::Diagnostics;
 use crate::source::SourceFile;
 use crate::{Diagnostic, Id};
 
-pub(super) fn resolve(mut raw: Raw, mods: &[Mod], registry: &mut Registry, diagnostics: &mut Diagnostics) {
+pub(super) fn resolve(mut raw: Raw, mods: &Mods, registry: &mut Registry, diagnostics: &mut Diagnostics) {
     let mut take = |kind: Kind| raw.kinds.remove(kind.name()).unwrap_or_default();
-    let (formulas, mut rulesets) = (take(Kind::Formula), take(Kind::Ruleset));
+    let formulas = take(Kind::Formula);
+    let mut rulesets = take(Kind::Ruleset);
     add_default_ruleset(&mut rulesets, diagnostics);
-    let (limits, locales, language) = (&registry.limits, &registry.locales, &registry.language);
     let mut context = Context {
-        limits,
-        locales,
-        language,
+        limits: &registry.limits,
+        locales: &registry.locales,
+        language: &registry.language,
         mods,
         formulas: formula_texts(&formulas),
         merges: Merges::default(),

@@ -22,7 +22,7 @@ pub fn shipped_files() -> Vec<(String, Vec<u8>)> {
     for owner in without_builtin(&library.mods) {
         for path in owner.tree.paths().filter(|path| is_content(path)) {
             let content = owner.tree.read(path, usize::MAX).expect("the shipped mods are in memory");
-            files.push((format!("{}/{path}", owner.id), content.to_vec()));
+            files.push((format!("{}/{path}", owner.id), content));
         }
     }
     files
@@ -41,7 +41,8 @@ pub struct Package {
     pub zip: Vec<u8>,
     /// The paths of the mod's files in it.
     pub files: Vec<String>,
-    /// Where the mod relies on another that is neither part of the game nor in its `depends`.
+    /// Where the mod relies on another that is neither part of the game nor in its `depends`, and the
+    /// names that Windows or macOS cannot hold.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -60,7 +61,9 @@ impl Engine {
         let zip = zip(owner, &files, &library.registry.limits).map_err(|reason| {
             Diagnostic::error(format!("cannot pack `{id}`: {reason}")).at_path(&owner.tree.label, id)
         })?;
-        Ok(Package { zip, files, warnings: undeclared_dependencies(owner, mods, &library.registry) })
+        let mut warnings = undeclared_dependencies(owner, mods, &library.registry);
+        warnings.extend(owner.tree.unportable_names().iter().map(|remark| Diagnostic::from_remark(remark, id)));
+        Ok(Package { zip, files, warnings })
     }
 }
 
@@ -93,12 +96,11 @@ fn zip(owner: &Mod, files: &[String], limits: &Limits) -> Result<Vec<u8>, String
 ///
 /// Such a mod works for its author, who has both, and for no player who has only this one.
 fn undeclared_dependencies(owner: &Mod, mods: &[Mod], registry: &Registry) -> Vec<Diagnostic> {
-    let is_always_there = |other: &Mod| other.id == owner.id || other.is_base() || owner.reach.contains(&other.id);
     let warning = |kind: &str, head: &Head| {
         let definers = head.history.iter().filter(|c| matches!(c.action, ChangeKind::Defined | ChangeKind::Replaced));
         let definers: Vec<&Mod> =
             definers.map(|change| mods.iter().find(|other| other.id == change.mod_id)).collect::<Option<_>>()?;
-        if definers.iter().any(|other| is_always_there(other)) {
+        if definers.iter().any(|other| owner.builds_on(other)) {
             return None;
         }
         let other = &definers.first()?.id;

@@ -210,8 +210,10 @@ impl Runner<'_, '_> {
     fn battle(&mut self, given: &Arguments) -> Result<()> {
         let mut matchup = self.matchup(given)?;
         matchup.played.extend((self.can_wait && self.play.state.story.host_plays).then_some(Side::Attacker));
-        let rounds = self.play.start_fight(&matchup)?.map_or(0, |fight| fight.battle.encounter.round);
-        self.spend(100 + 10 * u64::from(rounds));
+        if let Some(fight) = self.play.start_fight(&matchup)? {
+            let rounds = fight.battle.encounter.round.into();
+            self.count_battles(1, fight.world.entities.len(), fight.battle.attempt.into(), rounds);
+        }
         Ok(())
     }
 
@@ -227,11 +229,12 @@ impl Runner<'_, '_> {
         let prepared = Fight::prepare(&mut self.play.stage(), &matchup);
         let seed = self.play.state.random.seed();
         (*self.play.state, self.play.host.log.recording) = (before, recording);
-        let report = crate::balance::simulate(&prepared?, &self.play.host, battles as u64, seed);
+        let prepared = prepared?;
+        let report = crate::balance::simulate(&prepared, &self.play.host, battles as u64, seed);
         report.diagnostics.iter().for_each(|problem| self.play.host.log.report(problem.clone()));
         self.play.host.log.push(|| Event::Simulated { battles: report.battles, win_rate: report.win });
         self.play.state.world.stores.flags.set("battle.win_rate", Data::Number(report.win));
-        self.spend(battles as u64 / 10);
+        self.count_battles(report.battles, prepared.world.entities.len(), report.mean_attempts, report.mean_rounds);
         Ok(())
     }
 

@@ -35,7 +35,7 @@ impl Vocabulary {
 }
 
 pub(super) fn unknown_action<'a>(name: &str, added: impl Iterator<Item = &'a str>) -> Diagnostic {
-    let warning = Diagnostic::warning(format!("unknown action `{name}`")).with_code("unknown");
+    let warning = Diagnostic::warning(format!("unknown action `{name}`")).with_unknown_name(name);
     match near_miss(name, ACTIONS.iter().map(|action| action.name).chain(added)) {
         Some(meant) => warning.suggest(Some(meant)),
         None => warning
@@ -62,7 +62,10 @@ pub(crate) fn check(scenarios: &Scenarios, content: &Registry, vocabulary: &Voca
         suggestions: Suggestions::default(),
         diagnostics,
     };
-    scenarios.all().for_each(|scenario| checker.scenario(scenario));
+    for scenario in scenarios.all() {
+        checker.scenario(scenario);
+    }
+    super::translations::check(scenarios, &content.locales, diagnostics);
 }
 
 /// Each definition that a scenario's actions name.
@@ -86,6 +89,23 @@ pub(crate) fn mentions(scenario: &Scenario) -> impl Iterator<Item = (Kind, &str,
         })
 }
 
+/// A command that goes to the host never jumps, though it may be written as if it did.
+fn ignored_jump(scenario: &Scenario, command: &str, values: &[Word], arguments: &[(Word, Word)]) -> Option<Diagnostic> {
+    const ALWAYS_JUMPS: [&str; 2] = ["goto", "else"];
+    const MAY_JUMP: [&str; 9] = ["then", "jump", "next", "label", "target", "success", "pass", "fail", "failure"];
+
+    let is_label = |text: &str| scenario.labels.contains_key(text);
+    let is_marked = |word: &Word| !word.quoted && word.text.strip_prefix(':').is_some_and(is_label);
+    let is_jump = |(key, value): &&(Word, Word)| {
+        let key = key.text.trim_start_matches("on_");
+        ALWAYS_JUMPS.contains(&key) || is_marked(value) || MAY_JUMP.contains(&key) && is_label(&value.text)
+    };
+    let jump = arguments.iter().find(is_jump).map(|(_, value)| value).or(values.iter().find(|word| is_marked(word)))?;
+    let warning = Diagnostic::warning(format!("this jump is never taken, as `{command}` is a cue for the host"))
+        .with_hint("the run goes on with the next line; to branch, write `when \"condition\" -> :yes else=no`");
+    Some(warning.grouped("jumps of cues").at(&jump.span))
+}
+
 struct Checker<'a> {
     scenarios: &'a Scenarios,
     content: &'a Registry,
@@ -101,14 +121,17 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn scenario(&mut self, scenario: &Scenario) {
         let header = &scenario.header;
-        header.condition.iter().for_each(|test| self.test(test));
-        header.rules.iter().for_each(|rules| self.value("rules", Takes::Item(Kind::Ruleset), &rules.text, &rules.span));
-        self.diagnostics.extend(
-            header
-                .after
-                .iter()
-                .filter_map(|after| Some(self.scenarios.named(&after.text).err()?.into_warning().at(&after.span))),
-        );
+        if let Some(test) = &header.condition {
+            self.test(test);
+        }
+        if let Some(rules) = &header.rules {
+            self.value("rules", Takes::Item(Kind::Ruleset), &rules.text, &rules.span);
+        }
+        if let Some(after) = &header.after
+            && let Err(unknown) = self.scenarios.named(&after.text)
+        {
+            self.diagnostics.push(unknown.into_warning().at(&after.span));
+        }
         for step in &scenario.steps {
             let mut labels: Vec<&Word> = Vec::new();
             match &step.op {
@@ -125,12 +148,17 @@ impl Checker<'_> {
                     );
                 }
                 Op::Select(_, offers, _) => {
-                    offers.iter().flat_map(|offer| &offer.test).for_each(|test| self.test(test));
+                    for test in offers.iter().flat_map(|offer| &offer.test) {
+                        self.test(test);
+                    }
                     labels.extend(offers.iter().flat_map(|offer| &offer.target));
                 }
                 Op::Expect(test, _) => self.test(test),
                 Op::Compute(_, expr, _) => self.expression(expr),
                 Op::Action { name, values, arguments } => self.action(name, values, arguments, &step.span),
+                Op::Cue { command, values, arguments } => {
+                    self.diagnostics.extend(ignored_jump(scenario, command, values, arguments));
+                }
                 Op::SwitchScene(scene, _) if self.scenarios.of_scene(&scene.text).next().is_none() => {
                     // A scene without scenarios may well be one of the host's own.
                     let warning = || {
@@ -150,12 +178,11 @@ impl Checker<'_> {
 
     fn action(&mut self, name: &Word, values: &[Word], arguments: &[(Word, Word)], line: &Span) {
         let Some(action) = Action::named(&name.text) else {
-            let is_added = self.vocabulary.actions.contains(name.text.as_str());
-            return self
-                .diagnostics
-                .extend((!is_added).then(|| {
-                    unknown_action(&name.text, self.vocabulary.actions.iter().map(Id::as_str)).at(&name.span)
-                }));
+            let added = &self.vocabulary.actions;
+            if !added.contains(name.text.as_str()) {
+                self.diagnostics.push(unknown_action(&name.text, added.iter().map(Id::as_str)).at(&name.span));
+            }
+            return;
         };
         let names = || action.parameters.iter().map(|(name, _)| name.trim_end_matches('?')).filter(|name| *name != "*");
         let listed = || format!("it takes {}", names().map(|name| format!("`{name}=`")).collect::<Vec<_>>().join(", "));
@@ -195,9 +222,10 @@ impl Checker<'_> {
             Takes::Item(kind) if content.table(kind).entry(value).is_some() => None,
             Takes::Item(kind) => Some(self.suggestions.unknown_item(content, kind, value)),
             Takes::Team => {
-                return value
-                    .split(',')
-                    .for_each(|who| self.value(parameter, Takes::Who, who.trim(), &span.narrowed_to(who)));
+                for who in value.split(',') {
+                    self.value(parameter, Takes::Who, who.trim(), &span.narrowed_to(who));
+                }
+                None
             }
             Takes::Who if content.characters.get(value).is_some() || self.spawned.contains(value) => None,
             Takes::Who => {
@@ -225,7 +253,9 @@ impl Checker<'_> {
     }
 
     fn test(&mut self, test: &Test) {
-        test.iter().for_each(|expr| self.expression(expr));
+        if let Some(expr) = test {
+            self.expression(expr);
+        }
     }
 
     fn expression(&mut self, expr: &Expr) {
@@ -235,11 +265,13 @@ impl Checker<'_> {
                 self.effect(key, span);
             }
             match signature(function, words.len()) {
-                Some(Ok(takes)) => takes
-                    .iter()
-                    .zip(words)
-                    .filter_map(|(takes, word)| Some((takes, word?)))
-                    .for_each(|(takes, (id, span))| self.value(function, *takes, &id, &span)),
+                Some(Ok(takes)) => {
+                    for (takes, word) in takes.iter().zip(words) {
+                        if let Some((id, span)) = word {
+                            self.value(function, *takes, &id, &span);
+                        }
+                    }
+                }
                 Some(Err(warning)) => self.diagnostics.push(warning.at(&span)),
                 None if self.vocabulary.functions.contains(function) => {}
                 None => self.diagnostics.push(

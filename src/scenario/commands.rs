@@ -4,7 +4,6 @@ use super::lines::Command;
 use super::parse::{Builder, header_key};
 use super::{Offer, Op, Step, Text, Variable, Word};
 use crate::diagnostic::near_miss;
-use crate::expr::Expr;
 use crate::source::Span;
 use crate::{Diagnostic, Id, Result};
 
@@ -81,9 +80,9 @@ impl Builder<'_> {
                 Op::Expect(self.test(&condition), condition.text)
             }
             "set" | "cset" | "flag" => {
-                let (variable, value, is_equation) =
+                let assignment =
                     assignment(&mut command).ok_or_else(|| needs("a name and a value", &format!("{name} gold 5")))?;
-                self.assign(name, variable, value, is_equation)?
+                self.assign(name, assignment)?
             }
             "switch_scene" => {
                 let scene = (!command.values.is_empty()).then(|| command.values.remove(0));
@@ -95,7 +94,8 @@ impl Builder<'_> {
             "end" => Op::End,
             "action" if command.values.is_empty() => return Err(needs("a name", "action party.add id=mira")),
             _ if name == "action" || command.name.text.trim_end_matches('.').contains('.') => {
-                let (mut values, arguments) = (std::mem::take(&mut command.values), std::mem::take(&mut command.named));
+                let mut values = std::mem::take(&mut command.values);
+                let arguments = std::mem::take(&mut command.named);
                 let name = if name == "action" { values.remove(0) } else { command.name.clone() };
                 Op::Action { name, values, arguments }
             }
@@ -107,7 +107,7 @@ impl Builder<'_> {
     }
 
     /// `set` and `flag` store what follows the name as it stands, and work out what follows an `=`.
-    fn assign(&self, command: &str, name: Id, value: Word, is_equation: bool) -> Result<Op> {
+    fn assign(&mut self, command: &str, Assignment { name, value, is_equation }: Assignment) -> Result<Op> {
         let place = if command == "flag" { Variable::Flag(name) } else { Variable::Local(name) };
         let may_be_text = match command {
             "cset" => false,
@@ -115,7 +115,7 @@ impl Builder<'_> {
             "flag" => value.quoted || value.text.chars().all(|c| c.is_alphanumeric() || "_/".contains(c)),
             _ => value.quoted,
         };
-        match Expr::parse(&value.text, &value.span, self.limits) {
+        match self.expression(&value.text, &value.span) {
             Err(_) if may_be_text => Ok(Op::Set(place, value)),
             parsed => Ok(Op::Compute(place, parsed?, may_be_text.then_some(value.text))),
         }
@@ -151,7 +151,8 @@ impl Builder<'_> {
             .skip(1)
             .position(|word| word.text.starts_with("if="))
             .map(|at| command.values.remove(at + 1));
-        let condition = condition.map(|word| Word { text: word.text[3..].to_owned(), ..word }).or(command.take("if"));
+        let condition =
+            condition.map(|word| Word { text: word.text["if=".len()..].to_owned(), ..word }).or(command.take("if"));
         let by_position =
             command.values.len() > 1 && command.values.last().is_some_and(|word| word.text.starts_with(':'));
         let target =
@@ -193,17 +194,24 @@ impl Builder<'_> {
     }
 }
 
-/// `name value`, `name=value` or `name = value`. The last part says whether there was an `=`.
-fn assignment(command: &mut Command) -> Option<(Id, Word, bool)> {
+/// `name value`, `name=value` or `name = value`.
+struct Assignment {
+    name: Id,
+    value: Word,
+    /// Whether there was an `=`.
+    is_equation: bool,
+}
+
+fn assignment(command: &mut Command) -> Option<Assignment> {
     let mut values = std::mem::take(&mut command.values);
     if !command.named.is_empty()
         && values.first().is_none_or(|first| first.span.range().start > command.named[0].0.span.range().start)
     {
         let (key, value) = command.named.remove(0);
         values.splice(0..0, Some(value).filter(|value| value.quoted || !value.text.is_empty()));
-        return Some((key.span.text().into(), joined(&values)?, true));
+        return Some(Assignment { name: key.span.text().into(), value: joined(&values)?, is_equation: true });
     }
     let (name, rest) = values.split_first()?;
     let is_equation = rest.first().is_some_and(|word| word.text == "=" && !word.quoted);
-    Some((name.text.as_str().into(), joined(&rest[usize::from(is_equation)..])?, is_equation))
+    Some(Assignment { name: name.text.as_str().into(), value: joined(&rest[usize::from(is_equation)..])?, is_equation })
 }

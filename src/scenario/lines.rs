@@ -21,6 +21,15 @@ pub(super) enum Line {
     Command(Command),
 }
 
+impl Line {
+    pub fn words(&self) -> usize {
+        match self {
+            Line::Command(command) => command.values.len() + 2 * command.named.len(),
+            Line::Label(_) | Line::Include(_) => 1,
+        }
+    }
+}
+
 pub(super) struct Command {
     pub name: Word,
     pub values: Vec<Word>,
@@ -62,17 +71,18 @@ pub(super) fn parse(line: &Span, diagnostics: &mut Diagnostics) -> Result<Line> 
         ));
     }
     let pair = Grammar::parse(Rule::line, line.text()).ok().and_then(|mut pairs| pairs.next());
-    let (rule, mut parts) = pair.map(|pair| (pair.as_rule(), pair.into_inner())).unzip();
-    let first = parts.as_mut().and_then(Iterator::next).map(|first| word(&first, line));
-    let first = first.ok_or_else(|| {
-        unreadable("this line does not start with a command".into(), "to show it, write `text \"...\"`")
-    })?;
+    let no_command =
+        || unreadable("this line does not start with a command".into(), "to show it, write `text \"...\"`");
+    let pair = pair.ok_or_else(no_command)?;
+    let rule = pair.as_rule();
+    let mut parts = pair.into_inner();
+    let first = word(&parts.next().ok_or_else(no_command)?, line);
     let mut command = match rule {
-        Some(Rule::label) => return Ok(Line::Label(first)),
-        Some(Rule::include) => return Ok(Line::Include(first)),
+        Rule::label => return Ok(Line::Label(first)),
+        Rule::include => return Ok(Line::Include(first)),
         _ => Command { name: first, values: Vec::new(), named: Vec::new(), jump: None },
     };
-    for part in parts.into_iter().flatten() {
+    for part in parts {
         match part.as_rule() {
             Rule::jump => command.jump = part.into_inner().next().map(|target| word(&target, line)),
             Rule::named => {
@@ -92,13 +102,17 @@ pub(super) fn parse(line: &Span, diagnostics: &mut Diagnostics) -> Result<Line> 
 
 fn value(pair: Pair<'_, Rule>, line: &Span, diagnostics: &mut Diagnostics) -> Word {
     let mut value = Word { text: String::new(), ..word(&pair, line) };
-    let (mut is_closed, mut is_curly) = (false, false);
+    let mut is_closed = false;
+    let mut is_curly = false;
     for part in pair.into_inner().flatten() {
         match part.as_rule() {
             Rule::quoted => value.quoted = true,
             Rule::straight | Rule::curly => value.text += &part.as_str().replace("\\\"", "\""),
             Rule::curly_open => is_curly = true,
-            Rule::closed => (is_closed, is_curly) = (true, is_curly || part.as_str() != "\""),
+            Rule::closed => {
+                is_closed = true;
+                is_curly |= part.as_str() != "\"";
+            }
             _ => value.text += part.as_str(),
         }
     }

@@ -1,6 +1,7 @@
 //! Scenario scripts: their parser, their checks, their actions and the runner that plays them.
 
 mod actions;
+mod anchors;
 mod catalog;
 mod check;
 mod commands;
@@ -11,8 +12,10 @@ mod resume;
 mod runner;
 mod steps;
 mod text;
+mod translations;
+mod work;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use actions::{ACTIONS, Arguments};
 pub(crate) use catalog::Scenarios;
@@ -22,16 +25,30 @@ pub use runner::Progress;
 pub(crate) use runner::Runner;
 use rustc_hash::FxHashMap;
 
-use crate::Id;
 use crate::expr::Expr;
+use crate::loader::Suggestions;
 use crate::source::{SourceFile, Span};
+use crate::{Diagnostic, Id, Result};
 
 pub(crate) struct Scenario {
+    /// What a save knows it by.
     pub id: Id,
     pub file: Arc<SourceFile>,
     pub header: Header,
     steps: Vec<Step>,
     labels: FxHashMap<Id, usize>,
+    stops: OnceLock<Vec<anchors::Stop>>,
+}
+
+impl Scenario {
+    /// The step that a jump leads to.
+    fn label(&self, label: &Word, suggestions: &mut Suggestions) -> Result<usize> {
+        self.labels.get(label.text.as_str()).copied().ok_or_else(|| {
+            let known = suggestions.among(self.labels.keys().map(Id::as_str));
+            let warning = Diagnostic::unknown("label", &label.text, known).into_warning();
+            warning.or_hint(format!("add a line `:{}`", label.text)).at(&label.span)
+        })
+    }
 }
 
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! Reads a scenario file: its header, its labels and includes, and a step for each command.
 
 use std::iter::Peekable;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -10,7 +10,7 @@ use super::{Header, Scenario, Step, Test, Word};
 use crate::content::fold_key;
 use crate::diagnostic::{Diagnostics, near_miss};
 use crate::expr::Expr;
-use crate::loader::{Files, Includes};
+use crate::loader::{Files, Includes, Memory, cost};
 use crate::source::{SourceFile, Span};
 use crate::{Diagnostic, Id, Limits, Result};
 
@@ -27,48 +27,89 @@ pub(super) struct Builder<'a> {
     /// Whether an `option` may stand here.
     pub in_select: bool,
     labels: FxHashMap<Id, usize>,
+    memory: &'a Memory,
+    /// The bytes of the expressions that have been parsed and not yet counted in `memory`.
+    expression_bytes: usize,
+    /// Set once `memory` has refused a line.
+    too_large: Option<Diagnostic>,
 }
 
 fn is_comment(line: &Span) -> bool {
     line.text().starts_with('#') || line.text().starts_with("//")
 }
 
-/// Takes the lines up to the first that is no `key: value`, comment or blank, and gives the keys and values.
-fn take_header(lines: &mut Peekable<impl Iterator<Item = Span>>) -> Vec<(Word, Word)> {
-    let mut header = Vec::new();
-    while let Some(line) = lines.peek() {
-        match lines::header(line) {
-            Some(entry) => header.push(entry),
-            None if is_comment(line) || line.text().is_empty() => {}
-            None => break,
-        }
-        lines.next();
-    }
-    header
+/// The next key and value, past comments and blanks. Any other line ends the header, and is left.
+fn next_header_line(lines: &mut Peekable<impl Iterator<Item = Span>>) -> Option<(Word, Word)> {
+    while lines.next_if(|line| is_comment(line) || line.text().is_empty()).is_some() {}
+    let entry = lines::header(lines.peek()?)?;
+    lines.next();
+    Some(entry)
 }
 
-/// A line that cannot be read is reported and left out; the rest of the scenario stands.
+/// A line that cannot be read is reported and left out; the rest of the scenario stands. One that is
+/// past the limit on memory is reported, and gives `None`.
 pub(super) fn parse(
     id: Id,
     file: &Arc<SourceFile>,
     limits: &Limits,
     mut includer: Includer<'_, '_>,
     diagnostics: &mut Diagnostics,
-) -> Scenario {
-    let (steps, labels) = (Vec::new(), FxHashMap::default());
-    let mut builder = Builder { limits, diagnostics, steps, label: Id::default(), in_select: false, labels };
-    let (mut header, mut lines) = (Header::default(), file.lines().peekable());
-    for (key, value) in take_header(&mut lines) {
+) -> Option<Scenario> {
+    let outside_mods = Memory::default();
+    let owner = includer.as_ref().map(|(_, files)| files.owner);
+    let mut builder = Builder {
+        limits,
+        diagnostics,
+        steps: Vec::new(),
+        label: Id::default(),
+        in_select: false,
+        labels: FxHashMap::default(),
+        memory: owner.map_or(&outside_mods, |owner| &owner.memory),
+        expression_bytes: 0,
+        too_large: None,
+    };
+    let mut header = Header::default();
+    let mut lines = file.lines().peekable();
+    while let Some((key, value)) = next_header_line(&mut lines) {
+        if !builder.fits(0) {
+            break;
+        }
         builder.header_line(&mut header, &key, value);
     }
     builder.body(&mut lines, &mut includer);
-    Scenario { id, file: file.clone(), header, steps: builder.steps, labels: builder.labels }
+    let Builder { steps, labels, too_large, .. } = builder;
+    if let Some(error) = too_large {
+        diagnostics.push(error.at_path(&file.path, &file.mod_id));
+        return None;
+    }
+    Some(Scenario { id, file: file.clone(), header, steps, labels, stops: OnceLock::new() })
 }
 
 impl Builder<'_> {
+    pub fn expression(&mut self, text: &str, span: &Span) -> Result<Expr> {
+        self.expression_bytes += text.len();
+        Expr::parse(text, span, self.limits)
+    }
+
     pub fn test(&mut self, written: &Word) -> Test {
         let text = if written.text.trim().is_empty() { "true" } else { &written.text };
-        Expr::parse(text, &written.span, self.limits).map_err(|error| self.diagnostics.push(error)).ok()
+        match self.expression(text, &written.span) {
+            Ok(expr) => Some(expr),
+            Err(error) => {
+                self.diagnostics.push(error);
+                None
+            }
+        }
+    }
+
+    /// Counts the memory for a line of so many words.
+    fn fits(&mut self, words: usize) -> bool {
+        let expressions = std::mem::take(&mut self.expression_bytes) * cost::TERM;
+        let bytes = cost::SCENARIO_LINE + words * cost::SCENARIO_WORD + expressions;
+        if self.too_large.is_none() {
+            self.too_large = self.memory.charge(bytes, self.limits).err();
+        }
+        self.too_large.is_none()
     }
 
     fn header_line(&mut self, header: &mut Header, key: &Word, mut value: Word) {
@@ -83,7 +124,8 @@ impl Builder<'_> {
 
     /// The error says what the key takes.
     fn set_header(&mut self, header: &mut Header, key: &Word, value: &Word) -> Result<(), &'static str> {
-        let (text, given) = (value.text.as_str(), !value.text.is_empty());
+        let text = value.text.as_str();
+        let given = !text.is_empty();
         match fold_key(&key.text).as_str() {
             "scene" => header.scene = given.then(|| text.into()),
             "channel" => header.channel = (given && !text.eq_ignore_ascii_case("dialog")).then(|| text.into()),
@@ -116,7 +158,11 @@ impl Builder<'_> {
     fn body(&mut self, lines: &mut dyn Iterator<Item = Span>, includer: &mut Includer<'_, '_>) {
         let is_blank_or_rule = |line: &Span| line.text().chars().all(|c| matches!(c, '-' | '—' | '–'));
         for line in lines.filter(|line| !is_comment(line) && !is_blank_or_rule(line)) {
-            let outcome = lines::parse(&line, self.diagnostics).and_then(|parsed| match parsed {
+            let parsed = lines::parse(&line, self.diagnostics);
+            if !self.fits(parsed.as_ref().map_or(0, Line::words)) {
+                return;
+            }
+            let outcome = parsed.and_then(|parsed| match parsed {
                 Line::Label(name) => self.add_label(&name),
                 Line::Include(path) => self.include(&path, includer),
                 Line::Command(command) => self.command(command, &line),
@@ -144,9 +190,11 @@ impl Builder<'_> {
         };
         let file = includes.enter(files, &path.text, &path.span, &["scenario"])?;
         let mut lines = file.lines().peekable();
-        take_header(&mut lines);
+        while next_header_line(&mut lines).is_some() {}
         self.body(&mut lines, includer);
-        includer.iter_mut().for_each(|(includes, _)| includes.leave());
+        if let Some((includes, _)) = includer {
+            includes.leave();
+        }
         Ok(())
     }
 }

@@ -1,135 +1,160 @@
-//! Starting runs, and finding a waiting run's place again after its file was edited.
+//! Starting runs, and taking up the waiting ones after a load or a reload.
 
+use super::anchors::Whereabouts;
+use super::catalog::{describe, name_of};
 use super::runner::{Progress, Runner};
-use super::{Op, Scenario, Word};
-use crate::loader::Suggestions;
-use crate::session::{Anchor, Run};
+use super::{Op, Scenario};
+use crate::session::{Anchor, Run, SCENE_ENTRY, lacks_mod};
 use crate::{Diagnostic, Id, Result};
 
-impl Scenario {
-    pub(super) fn label(&self, label: &Word, suggestions: &mut Suggestions) -> Result<usize> {
-        self.labels.get(label.text.as_str()).copied().ok_or_else(|| {
-            let warning =
-                Diagnostic::unknown("label", &label.text, suggestions.among(self.labels.keys().map(Id::as_str)))
-                    .into_warning();
-            warning.or_hint(format!("add a line `:{}`", label.text)).at(&label.span)
-        })
-    }
-
-    /// The steps at which a run can wait: choices, or else actions.
-    fn waiting_places(&self, is_choice: bool) -> impl Iterator<Item = (usize, Anchor)> {
-        let fits =
-            move |op: &Op| if is_choice { matches!(op, Op::Select(..)) } else { matches!(op, Op::Action { .. }) };
-        let places = self.steps.iter().enumerate().filter(move |(_, step)| fits(&step.op)).enumerate();
-        places.map(move |(ordinal, (index, step))| {
-            (index, Anchor { is_choice, line: step.span.text().to_owned(), label: step.label.clone(), ordinal })
-        })
-    }
-
-    pub(super) fn anchor(&self, step: usize) -> Anchor {
-        let is_choice = matches!(self.steps[step].op, Op::Select(..));
-        self.waiting_places(is_choice).find(|(index, _)| *index == step).map(|(_, anchor)| anchor).unwrap_or_default()
-    }
-
-    /// The step most like the one that a run was waiting at: the same line, else the same label, else the same count.
-    fn find(&self, anchor: &Anchor) -> Option<(usize, Anchor)> {
-        let likeness = |found: &Anchor| {
-            (
-                found.line == anchor.line,
-                found.label == anchor.label,
-                std::cmp::Reverse(found.ordinal.abs_diff(anchor.ordinal)),
-            )
-        };
-        let is_like = |found: &Anchor| {
-            found.line == anchor.line || found.label == anchor.label || found.ordinal == anchor.ordinal
-        };
-        self.waiting_places(anchor.is_choice)
-            .filter(|(_, found)| is_like(found))
-            .max_by_key(|(_, found)| likeness(found))
-    }
+/// Whether the conditions of a waiting choice are tested anew though the choice is as it was.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Offers {
+    Keep,
+    Renew,
 }
 
 impl Runner<'_, '_> {
     pub fn start_scenario(&mut self, name: &str) -> Result<Progress> {
-        let scenario = self.scenarios.named(name)?;
+        let latest = self.scenarios.named(name)?;
+        // A name goes on meaning the scenario that it started, though a later mod has brought another.
+        let story = &self.play.state.story;
+        let mut waiting = story.run.iter().chain(&story.parked).filter_map(|run| self.scenarios.get(&run.entry));
+        let scenario = waiting.find(|found| found.name() == name && found.is_in_a_mod() && latest.is_in_a_mod());
+        let scenario = scenario.unwrap_or(latest);
         self.start(scenario.id.clone(), |runner, run| runner.begin(run, scenario))
     }
 
     pub fn start_scene(&mut self, scene: &str) -> Result<Progress> {
-        if self.scenarios.of_scene(scene).next().is_none() {
+        let entry = Id::from(format!("{SCENE_ENTRY}{scene}"));
+        let story = &self.play.state.story;
+        let is_waiting = story.run.iter().chain(&story.parked).any(|run| run.is_meant_by(&entry) && self.has_file(run));
+        if !is_waiting && self.scenarios.of_scene(scene).next().is_none() {
             let hint = "a scene is made of the scenarios under a mod's `scenarios/` that name it in `scene:`";
             return Err(Diagnostic::unknown("scene", scene, self.scenarios.scenes()).or_hint(hint));
         }
-        self.start(format!("scene:{scene}").into(), |runner, run| runner.enter(run, scene))
+        self.start(entry, |runner, run| runner.enter(run, scene))
+    }
+
+    fn has_file(&self, run: &Run) -> bool {
+        run.scenario.as_ref().is_some_and(|id| self.scenarios.get(id).is_some())
     }
 
     /// A waiting run that has this entry, or is now in this scene, goes on. Any other that is waiting is kept for later.
     fn start(&mut self, entry: Id, begin: impl FnOnce(&mut Self, &mut Run)) -> Result<Progress> {
-        let state = &mut *self.play.state;
-        let scene = entry.strip_prefix("scene:");
-        let is_meant = |run: &Run| run.entry == entry || scene.is_some() && run.scene.as_deref() == scene;
-        if !state.story.run.as_ref().is_some_and(is_meant) {
-            state.check_no_fight()?;
-            state.story.parked.extend(state.story.run.take());
-            let is_playable =
-                |run: &Run| is_meant(run) && run.scenario.as_ref().is_some_and(|id| self.scenarios.get(id).is_some());
-            let parked =
-                state.story.parked.iter().position(is_playable).map(|position| state.story.parked.remove(position));
-            state.story.parked.retain(|run| run.entry != entry);
-            let mut run = parked.clone().unwrap_or(Run { entry, ..Run::default() });
-            match parked {
-                Some(_) => self.relocate(&mut run, false),
-                None => begin(self, &mut run),
-            }
+        if !self.play.state.story.run.as_ref().is_some_and(|run| run.is_meant_by(&entry)) {
+            self.play.state.check_no_fight()?;
+            let story = &mut self.play.state.story;
+            story.parked.extend(story.run.take());
+            let run = self.unpark(&entry).unwrap_or_else(|| {
+                let mut run = Run { entry, ..Run::default() };
+                begin(self, &mut run);
+                run
+            });
             self.play.state.story.run = Some(run);
         }
         Ok(self.advance())
     }
 
-    /// Finds the waiting run's place in the scenarios as they are now. If its scenario is gone, it is kept for later.
-    pub fn rebind(&mut self, changed: bool) {
-        let Some(mut run) = self.play.state.story.run.take() else { return };
-        let story = &mut self.play.state.story;
-        match run.scenario.clone().filter(|id| self.scenarios.get(id).is_none()) {
-            Some(id) => {
-                story.parked.push(run);
-                let warning = Diagnostic::warning(format!(
-                    "this game was waiting in the scenario `{}`, which is not loaded",
-                    id.trim_start_matches("file:")
-                ));
-                self.play.host.log.report(
-                    warning.with_code("dormant").with_hint("it goes on from there when that scenario is played again"),
-                );
-            }
-            None => {
-                self.relocate(&mut run, changed);
-                self.play.state.story.run = Some(run);
-            }
-        }
+    /// Takes the parked run that an entry means. One whose scenario is not loaded stays parked.
+    fn unpark(&mut self, entry: &Id) -> Option<Run> {
+        let parked = &self.play.state.story.parked;
+        let position = parked.iter().position(|run| run.is_meant_by(entry) && self.has_file(run))?;
+        let mut run = self.play.state.story.parked.remove(position);
+        let has_ended = run.is_lost;
+        self.relocate(&mut run, Offers::Keep);
+        (!(has_ended && run.is_lost)).then_some(run)
     }
 
-    fn relocate(&mut self, run: &mut Run, changed: bool) {
-        let Some(scenario) = run.scenario.as_ref().and_then(|id| self.scenarios.get(id)) else { return };
-        let Some(anchor) = run.anchor.take() else { return };
-        match scenario.find(&anchor) {
-            Some((step, found)) => {
-                let options = if let Op::Select(_, offers, _) = &scenario.steps[step].op { offers.len() } else { 0 };
-                if changed || found != anchor || run.offered.iter().any(|&offered| offered >= options) {
-                    self.offer(run, &scenario.steps[step]);
-                }
-                (run.step, run.anchor) =
-                    (step, Some(found).filter(|found| !found.is_choice || !run.offered.is_empty()));
-            }
-            None => {
-                let warning =
-                    Diagnostic::warning(format!("the line that this game was waiting at is gone: {}", anchor.line));
-                self.play.host.log.report(
-                    warning
-                        .with_hint("the scenario ends here; all else in the game is kept")
-                        .at(&scenario.file.line_span(1)),
-                );
-                run.scenario = None;
-            }
+    /// Finds the waiting run's place in the scenarios as they are now. If its scenario is gone, it is kept for later.
+    ///
+    /// `changed` says whether the content differs from what the session last ran with, which was `played_with`.
+    pub fn rebind(&mut self, changed: bool, played_with: Vec<Id>) {
+        self.update_ids(played_with);
+        let Some(mut run) = self.play.state.story.run.take().or_else(|| self.take_mended()) else { return };
+        if let Some(id) = run.scenario.as_ref().filter(|_| !self.has_file(&run)) {
+            let message = format!("this game was waiting in the scenario {}, which is not loaded", describe(id));
+            let hint = "it goes on from there when that scenario is played again";
+            self.play.host.log.report(Diagnostic::warning(message).with_code("dormant").with_hint(hint));
+            self.play.state.story.parked.push(run);
+            return;
         }
+        self.relocate(&mut run, if changed { Offers::Renew } else { Offers::Keep });
+        self.play.state.story.run = Some(run);
     }
+
+    /// Gives each scenario in the story the id that it has today.
+    fn update_ids(&mut self, played_with: Vec<Id>) {
+        let story = &mut self.play.state.story;
+        let in_use = story.unqualified_among.take().unwrap_or(played_with);
+        let mut has_unqualified = false;
+        story.rename_scenarios(|saved| {
+            let id = self.scenarios.current_id(saved, &in_use).unwrap_or(saved);
+            has_unqualified |= lacks_mod(id);
+            id.clone()
+        });
+        story.unqualified_among = has_unqualified.then_some(in_use);
+    }
+
+    /// The run that ended because its line was gone, if that line is back.
+    fn take_mended(&mut self) -> Option<Run> {
+        let is_mended = |run: &mut Run| {
+            let place = run.scenario.as_ref().and_then(|id| self.scenarios.get(id)).zip(run.anchor.as_ref());
+            run.is_lost
+                && place.is_some_and(|(scenario, anchor)| matches!(scenario.locate(anchor), Whereabouts::Sure(_)))
+        };
+        self.play.state.story.parked.pop_if(is_mended)
+    }
+
+    /// The anchor is replaced only by one that is sure, so that a slip in the file does no lasting harm.
+    fn relocate(&mut self, run: &mut Run, offers: Offers) {
+        let Some(scenario) = run.scenario.as_ref().and_then(|id| self.scenarios.get(id)) else { return };
+        let Some(anchor) = run.anchor.clone() else { return };
+        let was_lost = std::mem::take(&mut run.is_lost);
+        let step = match scenario.locate(&anchor) {
+            Whereabouts::Sure(step) => {
+                run.anchor = Some(scenario.anchor(step));
+                step
+            }
+            Whereabouts::Guessed(step) => {
+                self.play.host.log.report(guessed(scenario, step, &anchor));
+                step
+            }
+            Whereabouts::Lost => {
+                self.play.host.log.report(lost(scenario, &anchor));
+                run.is_lost = true;
+                return;
+            }
+        };
+        let options = if let Op::Select(_, offers, _) = &scenario.steps[step].op { offers.len() } else { 0 };
+        let was_edited = anchor.surroundings.is_some() && run.anchor.as_ref() != Some(&anchor);
+        let has_moved = was_lost || was_edited || step != run.step;
+        if offers == Offers::Renew || has_moved || run.offered.iter().any(|&offered| offered >= options) {
+            self.offer(run, &scenario.steps[step]);
+        }
+        run.step = step;
+    }
+
+    /// The `seed:` of the first scenario of a scene that has one, and that may play as things stand.
+    pub fn scene_seed(&mut self, scene: &str) -> Option<u64> {
+        let run = Run::default();
+        let mut seeded = self.scenarios.of_scene(scene).filter(|scenario| scenario.header.seed.is_some());
+        seeded.find(|scenario| self.may_play(&run, scenario))?.header.seed
+    }
+}
+
+fn guessed(scenario: &Scenario, step: usize, anchor: &Anchor) -> Diagnostic {
+    let message = format!("this game was waiting at `{}`, and goes on here by a guess", anchor.line);
+    Diagnostic::warning(message)
+        .with_code("guessed")
+        .with_hint("the scenario has changed; if this is the wrong place, put that line back before playing on")
+        .at(&scenario.steps[step].span)
+}
+
+fn lost(scenario: &Scenario, anchor: &Anchor) -> Diagnostic {
+    let hint =
+        format!("`{}` ends here, unless the line is put back; all else in the game is kept", name_of(&scenario.id));
+    Diagnostic::warning(format!("the line that this game was waiting at is gone: {}", anchor.line))
+        .with_hint(hint)
+        .at(&scenario.file.line_span(1))
 }

@@ -3,16 +3,13 @@
 use serde::Serialize;
 
 use super::functions::Words;
+use super::work::{Work, price};
 use super::{Op, Scenario, Scenarios, Step, Test, Word};
-use crate::content::Registry;
+use crate::content::{Item, Registry, Ruleset};
 use crate::event::Event;
 use crate::loader::Suggestions;
 use crate::session::{Play, Run};
 use crate::{Diagnostic, Result};
-
-/// The steps that a problem counts for, as looking for a hint is slow. A script's fault costs more.
-const PROBLEM_STEPS: u64 = 20;
-pub(super) const FAULT_STEPS: u64 = 20_000;
 
 /// Where a run has stopped.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -40,7 +37,7 @@ pub(crate) struct Runner<'p, 'a> {
     pub scenarios: &'a Scenarios,
     /// False for an action that runs by itself, in no scenario.
     pub(super) can_wait: bool,
-    pub(super) steps: u64,
+    pub(super) work: Work,
 }
 
 /// What a step leads to.
@@ -53,27 +50,65 @@ pub(super) enum Flow<'s> {
 
 impl<'p, 'a> Runner<'p, 'a> {
     pub fn new(play: &'p mut Play<'a>, scenarios: &'a Scenarios) -> Self {
-        Runner { play, scenarios, can_wait: false, steps: 0 }
+        Runner { play, scenarios, can_wait: false, work: Work::default() }
     }
 
-    /// Counts heavy work as so many steps.
+    /// Counts work as so many steps.
     pub(super) fn spend(&mut self, steps: u64) {
-        self.steps = self.steps.saturating_add(steps);
+        self.work.spend(steps);
+    }
+
+    /// Counts so many battles, each of about so many attempts and rounds.
+    pub(super) fn count_battles(&mut self, battles: u64, units: usize, attempts: f64, rounds: f64) {
+        let each = units as f64 * attempts * (price::UNIT_IN_ATTEMPT + rounds * price::UNIT_IN_ROUND);
+        self.work.spend(price::BATTLE);
+        self.work.add_heavy((battles as f64 * each) as u64);
+    }
+
+    fn count_scripts(&mut self) {
+        self.work.add_heavy(self.play.host.scripts.take_steps() / price::LUA_STEPS_PER_STEP);
+    }
+
+    /// An error if the run has worked for too long.
+    pub(super) fn check_work(&mut self) -> Result<()> {
+        self.count_scripts();
+        let limit = self.play.host.content.limits.scenario_steps;
+        if self.work.total() < limit {
+            return Ok(());
+        }
+        let error = Diagnostic::error(format!("the scenario ran past the limit of {limit} steps without a choice"));
+        Err(error.with_hint("look for a `goto` or a `switch_scene` that goes round for ever; battles count as many"))
     }
 
     pub(super) fn report(&mut self, diagnostic: Diagnostic) {
         let Registry { skills, abilities, buffs, characters, .. } = self.play.host.content;
         let ids = skills.items.len() + abilities.items.len() + buffs.items.len() + characters.items.len();
-        self.spend(PROBLEM_STEPS + ids as u64 / 4);
+        self.spend(price::PROBLEM + ids as u64 / price::IDS_PER_STEP);
         self.play.host.log.report(diagnostic);
+    }
+
+    /// Evaluates something that may call a script, and counts the script's fault.
+    pub(super) fn evaluate<T>(
+        &mut self,
+        run: &Run,
+        evaluate: impl FnOnce(&mut Words<'_, '_>) -> Result<T>,
+    ) -> Result<T> {
+        let outcome = evaluate(&mut Words { play: self.play, variables: &run.variables });
+        if outcome.as_ref().is_err_and(Diagnostic::is_error) {
+            self.spend(price::SCRIPT_FAULT);
+        }
+        outcome
     }
 
     /// Runs on until the run waits or ends.
     pub fn advance(&mut self) -> Progress {
         let Some(mut run) = self.play.state.story.run.take() else { return Progress::Ended };
         self.can_wait = true;
-        let (rules, progress) = (self.play.rules, self.drive(&mut run));
-        self.play.rules = rules;
+        // What scripts did before now is not this run's work.
+        self.play.host.scripts.take_steps();
+        let engine_rules = self.play.rules;
+        let progress = self.drive(&mut run, engine_rules);
+        self.use_rules(engine_rules);
         match progress {
             Progress::Ended => self.play.host.log.push(|| Event::RunEnded {}),
             _ => self.play.state.story.run = Some(run),
@@ -81,51 +116,70 @@ impl<'p, 'a> Runner<'p, 'a> {
         progress
     }
 
-    fn drive(&mut self, run: &mut Run) -> Progress {
-        let (content, engine_rules) = (self.play.host.content, self.play.rules);
+    fn use_rules(&mut self, rules: &'a Item<Ruleset>) {
+        self.play.rules = rules;
+        self.play.state.world.turn_length = crate::world::micros(rules.round_ms.0);
+    }
+
+    fn drive(&mut self, run: &mut Run, engine_rules: &'a Item<Ruleset>) -> Progress {
+        if run.is_lost && self.play.state.fight.is_some() {
+            return Progress::Fight;
+        } else if run.is_lost && self.leave_lost(run).is_none() {
+            return Progress::Ended;
+        }
+        let rulesets = &self.play.host.content.rulesets;
         loop {
-            let Some(scenario) =
-                run.scenario.as_ref().and_then(|id| self.scenarios.get(id)).or_else(|| self.next_in_scene(run))
-            else {
-                return Progress::Ended;
-            };
-            self.play.rules = scenario
-                .header
-                .rules
-                .as_ref()
-                .and_then(|rules| content.rulesets.get(&rules.text))
-                .unwrap_or(engine_rules);
-            self.play.state.world.turn_length = crate::world::micros(self.play.rules.round_ms.0);
+            let current = run.scenario.as_ref().and_then(|id| self.scenarios.get(id));
+            let Some(scenario) = current.or_else(|| self.next_in_scene(run)) else { return Progress::Ended };
+            let own_rules = scenario.header.rules.as_ref().and_then(|rules| rulesets.get(&rules.text));
+            self.use_rules(own_rules.unwrap_or(engine_rules));
             let Some(step) = scenario.steps.get(run.step) else {
                 run.scenario = None;
                 continue;
             };
             match (&run.anchor, &step.op) {
+                (Some(_), Op::Select(..)) if run.offered.is_empty() => run.anchor = None,
                 (Some(_), Op::Select(..)) => return self.question(run, step),
                 (Some(_), _) if self.play.state.fight.is_some() => return Progress::Fight,
-                (Some(_), _) => (run.anchor, run.step) = (None, run.step + 1),
-                (None, _) if self.steps >= content.limits.scenario_steps => {
-                    let error = Diagnostic::error(format!(
-                        "the scenario ran past the limit of {} steps without a choice",
-                        content.limits.scenario_steps
-                    ));
-                    self.report(
-                        error
-                            .with_hint("look for a `goto` or a `switch_scene` that goes round for ever")
-                            .at(&step.span),
-                    );
-                    return Progress::Ended;
+                (Some(_), _) => {
+                    run.anchor = None;
+                    run.step += 1;
                 }
                 (None, _) => {
-                    self.spend(1 + step.span.text().len() as u64 / 256);
-                    let flow = self.step(run, step).unwrap_or_else(|problem| {
-                        self.report(problem.at(&step.span));
-                        Flow::Next
-                    });
-                    self.follow(run, scenario, flow);
+                    if let Err(too_long) = self.run_line(run, scenario, step) {
+                        self.report(too_long.at(&step.span));
+                        return Progress::Ended;
+                    }
                 }
             }
         }
+    }
+
+    /// Ends the scenario in which a run has lost its place, and gives the next of its scene. If there is none, the run
+    /// has not moved on, so a choice is parked for when its line is put back.
+    fn leave_lost(&mut self, run: &mut Run) -> Option<&'a Scenario> {
+        let waiting = run.clone();
+        run.is_lost = false;
+        let next = self.next_in_scene(run);
+        if next.is_none() && waiting.anchor.as_ref().is_some_and(|anchor| anchor.is_choice) {
+            self.play.state.story.parked.push(waiting);
+        }
+        next
+    }
+
+    /// The only error is that the run has worked for too long.
+    fn run_line(&mut self, run: &mut Run, scenario: &Scenario, step: &Step) -> Result<()> {
+        self.work.begin_line(step);
+        self.check_work()?;
+        self.spend(1 + step.span.text().len() as u64 / price::LINE_BYTES_PER_STEP);
+        let flow = self.step(run, step).unwrap_or_else(|problem| {
+            self.report(problem.at(&step.span));
+            Flow::Next
+        });
+        self.count_scripts();
+        self.work.end_line(step);
+        self.follow(run, scenario, flow);
+        Ok(())
     }
 
     fn follow(&mut self, run: &mut Run, scenario: &Scenario, flow: Flow<'_>) {
@@ -136,7 +190,7 @@ impl<'p, 'a> Runner<'p, 'a> {
             Flow::Jump(label) => match scenario.label(label, &mut Suggestions::default()) {
                 Ok(step) => run.step = step,
                 Err(warning) => {
-                    self.spend(scenario.labels.len() as u64 / 4);
+                    self.spend(scenario.labels.len() as u64 / price::IDS_PER_STEP);
                     self.report(warning);
                     run.step += 1;
                 }
@@ -146,22 +200,28 @@ impl<'p, 'a> Runner<'p, 'a> {
 
     /// The first scenario of the scene that may play and has not in this visit.
     fn next_in_scene(&mut self, run: &mut Run) -> Option<&'a Scenario> {
-        let (scenarios, scene) = (self.scenarios, run.scene.clone()?);
+        let scene = run.scene.clone()?;
         run.variables.clear();
-        let next = scenarios.of_scene(&scene).find(|scenario| {
-            self.spend(1);
-            let is_spent = run.played.contains(&scenario.id)
-                || scenario.header.is_one_run && self.play.state.story.spent.contains(&scenario.id);
-            !is_spent && scenario.header.condition.as_ref().is_none_or(|test| self.holds(run, test))
-        })?;
+        let next = self.scenarios.of_scene(&scene).find(|scenario| self.may_play(run, scenario))?;
         run.played.insert(next.id.clone());
         self.begin(run, next);
         Some(next)
     }
 
+    pub(super) fn may_play(&mut self, run: &Run, scenario: &Scenario) -> bool {
+        self.spend(1);
+        let is_spent = run.played.contains(&scenario.id)
+            || scenario.header.is_one_run && self.play.state.story.spent.contains(&scenario.id);
+        !is_spent && scenario.header.condition.as_ref().is_none_or(|test| self.holds(run, test))
+    }
+
     pub(super) fn begin(&mut self, run: &mut Run, scenario: &Scenario) {
-        (run.scenario, run.step, run.anchor) = (Some(scenario.id.clone()), 0, None);
-        self.play.state.story.spent.extend(scenario.header.is_one_run.then(|| scenario.id.clone()));
+        run.scenario = Some(scenario.id.clone());
+        run.step = 0;
+        run.anchor = None;
+        if scenario.header.is_one_run {
+            self.play.state.story.spent.insert(scenario.id.clone());
+        }
         let seed = self.play.state.seed;
         let header = scenario.header.other.iter().map(|(key, value)| (key.to_string(), value.as_str().into()));
         self.play.host.log.push(|| Event::ScenarioStarted {
@@ -172,17 +232,18 @@ impl<'p, 'a> Runner<'p, 'a> {
     }
 
     pub(super) fn enter(&mut self, run: &mut Run, scene: &str) {
-        (run.scene, run.scenario, run.played) = (Some(scene.into()), None, Default::default());
+        run.scene = Some(scene.into());
+        run.scenario = None;
+        run.played.clear();
         self.play.host.log.push(|| Event::SceneEntered { scene: scene.into() });
     }
 
     /// A condition that cannot be evaluated is reported, and does not hold.
     pub(super) fn holds(&mut self, run: &Run, test: &Test) -> bool {
         let Some(expr) = test else { return false };
-        match expr.value(&mut Words { play: self.play, variables: &run.variables }) {
+        match self.evaluate(run, |words| expr.value(words)) {
             Ok(value) => value.is_true(),
             Err(problem) => {
-                self.spend(if problem.is_error() { FAULT_STEPS } else { 0 });
                 self.report(problem);
                 false
             }
@@ -205,23 +266,23 @@ impl<'p, 'a> Runner<'p, 'a> {
 
     /// Takes option `number`, from 1, and runs on.
     pub fn choose(&mut self, number: usize) -> Result<Progress> {
-        let waiting = self.play.state.story.run.as_ref().filter(|run| run.anchor.is_some());
-        let found = waiting.and_then(|run| {
-            self.scenarios
-                .get(run.scenario.as_ref()?)
-                .and_then(|scenario| Some((run, scenario, &scenario.steps.get(run.step)?.op)))
-        });
-        let Some((run, scenario, Op::Select(_, offers, _))) = found else {
-            return Err(Diagnostic::error("no choice is waiting")
-                .with_code("no_choice")
-                .with_hint("start a scenario first"));
+        let no_choice =
+            || Diagnostic::error("no choice is waiting").with_code("no_choice").with_hint("start a scenario first");
+        let waiting = self.play.state.story.run.as_ref().filter(|run| run.anchor.is_some() && !run.is_lost);
+        let waiting = waiting.ok_or_else(no_choice)?;
+        let scenario = waiting.scenario.as_ref().and_then(|id| self.scenarios.get(id)).ok_or_else(no_choice)?;
+        let Some(Step { op: Op::Select(_, offers, _), .. }) = scenario.steps.get(waiting.step) else {
+            return Err(no_choice());
         };
-        let offer = number.checked_sub(1).and_then(|index| offers.get(*run.offered.get(index)?)).ok_or_else(|| {
-            Diagnostic::error(format!("there is no option {number}"))
-                .with_code("no_option")
-                .with_hint(format!("choose from 1 to {}", run.offered.len()))
-        })?;
-        let mut run = Run { anchor: None, offered: Vec::new(), ..run.clone() };
+        let offer =
+            number.checked_sub(1).and_then(|index| offers.get(*waiting.offered.get(index)?)).ok_or_else(|| {
+                Diagnostic::error(format!("there is no option {number}"))
+                    .with_code("no_option")
+                    .with_hint(format!("choose from 1 to {}", waiting.offered.len()))
+            })?;
+        let mut run = self.play.state.story.run.take().ok_or_else(no_choice)?;
+        run.anchor = None;
+        run.offered.clear();
         let text = self.text(&run, &offer.text);
         self.play.host.log.push(|| Event::Chosen { number, text });
         self.follow(&mut run, scenario, offer.target.as_ref().map_or(Flow::Next, Flow::Jump));

@@ -3,8 +3,8 @@
 use serde_json::{Map, Value as Json};
 
 use super::actions::{Action, Arguments, check_form};
-use super::functions::Words;
-use super::runner::{FAULT_STEPS, Flow, Progress, Runner};
+use super::runner::{Flow, Progress, Runner};
+use super::work::price;
 use super::{Op, Step, Test, Variable, Word};
 use crate::content::Data;
 use crate::event::Event;
@@ -12,8 +12,6 @@ use crate::expr::Expr;
 use crate::session::Run;
 use crate::{Diagnostic, Result, Value};
 
-/// The steps that a script's action counts for.
-const SCRIPT_STEPS: u64 = 20;
 /// How many comparisons a failed `expect` shows beside its last.
 const COMPARISONS_SHOWN: usize = 8;
 
@@ -21,16 +19,16 @@ impl Runner<'_, '_> {
     pub(super) fn step<'s>(&mut self, run: &mut Run, step: &'s Step) -> Result<Flow<'s>> {
         match &step.op {
             Op::Say(text, arguments) => {
-                self.tell(Event::Text { text: self.text(run, text), arguments: self.json(run, arguments) });
+                self.log_event(Event::Text { text: self.text(run, text), arguments: self.json(run, arguments) });
             }
-            Op::Title(text) => self.tell(Event::Title { text: self.text(run, text) }),
-            Op::Notify(text) => self.tell(Event::Notify { text: self.text(run, text) }),
+            Op::Title(text) => self.log_event(Event::Title { text: self.text(run, text) }),
+            Op::Notify(text) => self.log_event(Event::Notify { text: self.text(run, text) }),
             Op::Select(..) => {
                 self.offer(run, step);
                 if let Progress::Choice { prompt, options, arguments } = self.question(run, step)
                     && !options.is_empty()
                 {
-                    self.tell(Event::Choice { prompt, options, arguments });
+                    self.log_event(Event::Choice { prompt, options, arguments });
                     return Ok(Flow::Wait);
                 }
             }
@@ -69,23 +67,22 @@ impl Runner<'_, '_> {
         Ok(Flow::Next)
     }
 
-    /// A long text counts as several steps, which bounds the memory that a loop of them takes.
-    fn tell(&mut self, event: Event) {
+    fn log_event(&mut self, event: Event) {
         if let Event::Text { text, .. } | Event::Title { text } | Event::Notify { text } = &event {
-            self.spend(text.len() as u64 / 64);
+            self.spend(text.len() as u64 / price::TEXT_BYTES_PER_STEP);
         }
         self.play.host.log.push(|| event);
     }
 
     fn cue(&mut self, command: &str, values: Vec<String>, arguments: Map<String, Json>) {
         let texts = values.iter().map(String::as_str).chain(arguments.values().filter_map(Json::as_str));
-        self.spend(texts.map(|text| text.len() as u64 / 64).sum());
-        self.tell(Event::Cue { command: command.into(), values, arguments });
+        self.spend(texts.map(|text| text.len() as u64 / price::TEXT_BYTES_PER_STEP).sum());
+        self.log_event(Event::Cue { command: command.into(), values, arguments });
     }
 
     fn store(&mut self, run: &mut Run, variable: &Variable, value: Value) {
         if let Value::Text(text) = &value {
-            self.spend(text.len() as u64 / 64);
+            self.spend(text.len() as u64 / price::TEXT_BYTES_PER_STEP);
         }
         match variable {
             Variable::Local(name) => _ = run.variables.insert(name.clone(), value),
@@ -94,7 +91,7 @@ impl Runner<'_, '_> {
     }
 
     fn compute(&mut self, run: &Run, expr: &Expr, fallback: Option<&str>) -> Result<Value> {
-        match (expr.value(&mut Words { play: self.play, variables: &run.variables })?, fallback) {
+        match (self.evaluate(run, |words| expr.value(words))?, fallback) {
             (Value::Unset, Some(text)) => Ok(text.into()),
             (Value::Unset, None) => Err(Diagnostic::error("this gives no value, as something in it is not set")
                 .with_hint("give each variable a value before it is used, and put a text in quotes")
@@ -107,8 +104,9 @@ impl Runner<'_, '_> {
         let mut given = Arguments::default();
         for (key, value) in arguments {
             let filled = self.fill(run, &value.text).map_err(|error| {
-                Action::named(&name.text)
-                    .inspect(|action| action.clear_results(&mut self.play.state.world.stores.flags));
+                if let Some(action) = Action::named(&name.text) {
+                    action.clear_results(&mut self.play.state.world.stores.flags);
+                }
                 error.at(&value.span)
             })?;
             given.0.push((key.span.text().into(), filled));
@@ -116,13 +114,15 @@ impl Runner<'_, '_> {
         let values = values.iter().map(|value| self.fill_gaps(run, &value.text)).collect();
         self.act(&name.text, values, &given, 0).map_err(|problem| {
             // An unknown id is pointed at, as the static check does.
-            let unknown = problem.message().split('`').nth(1).filter(|_| problem.code() == Some("unknown"));
-            let culprit = unknown.and_then(|unknown| {
+            let culprit = problem.unknown_name().and_then(|unknown| {
                 let mut words = arguments.iter().map(|(_, value)| value).chain([name]);
                 let word = words.find(|word| word.text.split(',').any(|part| part.trim() == unknown))?;
                 Some(word.span.narrowed_to(unknown))
             });
-            culprit.iter().fold(problem, Diagnostic::at)
+            match culprit {
+                Some(span) => problem.at(&span),
+                None => problem,
+            }
         })
     }
 
@@ -132,10 +132,14 @@ impl Runner<'_, '_> {
         if self.play.state.check_no_fight().is_ok() {
             action.clear_results(&mut self.play.state.world.stores.flags);
         }
-        action.changed_entities(given).try_for_each(|who| self.play.check_not_away(who))?;
+        for who in action.changed_entities(given) {
+            self.play.check_not_away(who)?;
+        }
         action.check_presence(|parameter| given.get(parameter).is_some())?;
         for (key, value) in given.0.iter().filter(|(_, value)| !value.is_empty()) {
-            action.takes(key).map_or(Ok(()), |takes| check_form(key, takes, value))?;
+            if let Some(takes) = action.takes(key) {
+                check_form(key, takes, value)?;
+            }
         }
         // What is wrong with the scenario's own line is a warning. A fault in a mod's file stays an error.
         (action.run)(self, given).map_err(|error| if error.span().is_some() { error } else { error.into_warning() })
@@ -143,7 +147,7 @@ impl Runner<'_, '_> {
 
     fn act_by_script(&mut self, name: &str, values: Vec<String>, given: &Arguments, depth: u32) -> Result<()> {
         let limits = &self.play.host.content.limits;
-        if depth > limits.chain_depth || depth > 0 && self.steps > limits.scenario_steps {
+        if depth > limits.chain_depth {
             let message = format!("actions run one another past the limit of {} deep", limits.chain_depth);
             return Err(Diagnostic::error(message).with_hint("look for a `ctx:run` that leads back to itself"));
         }
@@ -156,15 +160,17 @@ impl Runner<'_, '_> {
             return Err(super::check::unknown_action(name, std::iter::empty()));
         };
         let requests = std::mem::take(&mut stage.requests);
-        self.spend(if outcome.is_ok() { SCRIPT_STEPS } else { FAULT_STEPS });
+        self.spend(if outcome.is_ok() { price::SCRIPT_ACTION } else { price::SCRIPT_FAULT });
         outcome?;
-        requests.into_iter().try_for_each(|(name, data)| {
-            self.act(&name, Vec::new(), &Arguments::from_data(&data, &self.play.state.world), depth + 1)
-        })
+        for (name, data) in requests {
+            self.check_work()?;
+            self.act(&name, Vec::new(), &Arguments::from_data(&data, &self.play.state.world), depth + 1)?;
+        }
+        Ok(())
     }
 
     fn expect(&mut self, run: &Run, test: &Test, condition: &str) -> Result<()> {
-        let tested = test.as_ref().map(|expr| expr.test(&mut Words { play: self.play, variables: &run.variables }));
+        let tested = test.as_ref().map(|expr| self.evaluate(run, |words| expr.test(words)));
         let (passed, mut compared) = match tested {
             Some(Ok(outcome)) => outcome,
             Some(Err(problem)) => {
@@ -173,7 +179,7 @@ impl Runner<'_, '_> {
             }
             None => (false, Vec::new()),
         };
-        self.tell(Event::Expectation { condition: condition.to_owned(), passed });
+        self.log_event(Event::Expectation { condition: condition.to_owned(), passed });
         if passed {
             return Ok(());
         }

@@ -53,7 +53,8 @@ impl Runner<'_, '_> {
 
     /// The text, and the first name in it that is not set.
     fn substitute(&self, run: &Run, mut text: &str, show: impl Fn(&Value) -> String) -> (String, Option<Id>) {
-        let (mut filled, mut unset) = (String::new(), None);
+        let mut filled = String::new();
+        let mut unset = None;
         while let Some((before, (name, after))) = text
             .split_once("${")
             .and_then(|(before, rest)| Some((before, rest.split_once('}')?)))

@@ -24,6 +24,8 @@ pub(super) struct Budget {
     string_too_long: Cell<bool>,
     /// Bytes allocated since the outermost hook began, freed or not.
     pub allocated: Cell<usize>,
+    /// The steps of all the hooks that have ended.
+    pub taken: Cell<u64>,
     longest_string: usize,
 }
 
@@ -54,7 +56,9 @@ impl Budget {
     #[inline]
     pub fn close(&self, outer: Outer, limits: &Limits) -> Option<Diagnostic> {
         let breach = self.breach.take();
-        let spent = if breach.is_some() { 0 } else { full(limits) - self.steps_left.get().max(0) };
+        let used = full(limits) - self.steps_left.get().max(0);
+        self.taken.set(self.taken.get().saturating_add_signed(used));
+        let spent = if breach.is_some() { 0 } else { used };
         self.steps_left.set(outer.steps_left - spent);
         self.started.set(outer.started.filter(|_| breach.is_none()));
         breach

@@ -165,6 +165,11 @@ impl Vm {
         (self.state.runtime().exports.borrow().clone(), self.state.runtime().problems.take())
     }
 
+    /// The steps that hooks have taken since this was last asked.
+    pub fn take_steps(&self) -> u64 {
+        self.state.runtime().budget.taken.take()
+    }
+
     pub fn has_loaded(&self, script: u32) -> bool {
         matches!(self.state.runtime().statuses[script as usize].get(), Status::Ready(..))
     }

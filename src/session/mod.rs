@@ -11,7 +11,7 @@ use std::sync::Weak;
 pub(crate) use fights::LastBattle;
 pub(crate) use save::SavedMod;
 use serde::{Deserialize, Serialize};
-pub(crate) use story::{Anchor, Run, Story};
+pub(crate) use story::{ADDED, Anchor, Run, SCENE_ENTRY, Story, Surroundings, lacks_mod, split_scenario_id};
 
 use crate::Id;
 use crate::battle::{Fight, Host, Stage};

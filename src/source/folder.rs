@@ -4,7 +4,8 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::tree::{Entry, Tree, is_clutter};
+use super::paths::is_clutter;
+use super::tree::{Entry, Tree};
 use crate::Limits;
 
 /// One entry of a directory.
@@ -12,7 +13,7 @@ pub(crate) struct Listed {
     pub name: String,
     pub path: PathBuf,
     pub is_folder: bool,
-    is_link: bool,
+    pub is_link: bool,
 }
 
 /// The entries of a directory, by name, less clutter.
@@ -20,7 +21,9 @@ pub(crate) fn list_directory(directory: &Path) -> io::Result<Vec<Listed>> {
     let mut entries = Vec::new();
     for entry in fs::read_dir(directory)? {
         let entry = entry?;
-        let (name, path, kind) = (entry.file_name().to_string_lossy().into_owned(), entry.path(), entry.file_type()?);
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let path = entry.path();
+        let kind = entry.file_type()?;
         // A pipe or a device would block the reader for ever.
         let is_special = !(kind.is_file() || kind.is_dir() || path.is_file() || path.is_dir()) && path.exists();
         if !is_clutter(&name) && !is_special {
@@ -44,13 +47,19 @@ impl Tree {
             if let Some(reason) = entry.is_link.then(|| refuse_link(&entry, &real_root)).flatten() {
                 tree.skip(&path, reason);
             } else if !entry.is_folder {
+                if !path.is_ascii() && entry.path.strip_prefix(root).is_ok_and(|inner| inner.to_str().is_none()) {
+                    let message = "this name is in a local code page, not in UTF-8, so it may have come out wrong";
+                    tree.remark(&path, message, "rename the file");
+                }
                 tree.insert(path, Entry::Disk(entry.path));
             } else if path.matches('/').count() >= limits.nesting {
-                tree.skip(&path, format!("folders nest deeper than the limit of {}", limits.nesting));
+                tree.skip(&path, &format!("folders nest deeper than the limit of {}", limits.nesting));
             } else {
                 match list_directory(&entry.path) {
                     Ok(inner) => pending.extend(inner.into_iter().map(|e| (format!("{path}/{}", e.name), e))),
-                    Err(error) => tree.skip(&path, error.to_string()),
+                    Err(error) => {
+                        tree.remark(&path, format!("this folder is left out: {error}"), "check its permissions")
+                    }
                 }
             }
         }

@@ -2,11 +2,16 @@
 
 mod archive;
 mod folder;
+mod paths;
+mod portable;
 mod span;
 mod text;
 mod tree;
 
 pub(crate) use folder::{Listed, list_directory};
+pub(crate) use paths::{
+    composed, extension, fold_path, folder_of, is_clutter, is_loadable, is_picture, resolve_path, stem,
+};
 pub(crate) use span::{SourceFile, Span};
 pub(crate) use text::{Decoded, decode};
-pub(crate) use tree::{Tree, extension, folder_of, is_clutter, is_loadable, read_bounded, resolve_path, stem};
+pub(crate) use tree::{Remark, Tree, read_bounded};

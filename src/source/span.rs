@@ -15,7 +15,7 @@ pub(crate) struct SourceFile {
     pub mod_id: Id,
     /// Lines end in `\n` alone.
     pub text: String,
-    line_starts: OnceLock<Vec<usize>>,
+    line_starts: OnceLock<Vec<u32>>,
 }
 
 impl SourceFile {
@@ -53,11 +53,11 @@ impl SourceFile {
     pub fn line_range(&self, line: usize) -> Range<usize> {
         let starts = self.line_starts();
         let index = line.clamp(1, starts.len()) - 1;
-        starts[index]..starts.get(index + 1).map_or(self.text.len(), |next| next - 1)
+        starts[index] as usize..starts.get(index + 1).map_or(self.text.len(), |next| *next as usize - 1)
     }
 
-    fn line_starts(&self) -> &[usize] {
-        let after_breaks = self.text.match_indices('\n').map(|(at, _)| at + 1);
+    fn line_starts(&self) -> &[u32] {
+        let after_breaks = self.text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         self.line_starts.get_or_init(|| std::iter::once(0).chain(after_breaks).collect())
     }
 }
@@ -80,7 +80,7 @@ impl Span {
     }
 
     pub fn line(&self) -> usize {
-        self.file.line_starts().partition_point(|&start| start <= self.start as usize)
+        self.file.line_starts().partition_point(|&start| start <= self.start)
     }
 
     /// Counted in characters, from 1.

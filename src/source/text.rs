@@ -15,20 +15,20 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Decoded, String> {
     }
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked_encoding(bytes), 0));
     let body = &bytes[mark..];
-    let (text, guessed_at) = match encoding.decode_without_bom_handling_and_without_replacement(body) {
-        Some(text) => (tidy(&text), None),
+    let decoded = match encoding.decode_without_bom_handling_and_without_replacement(body) {
+        Some(text) => Decoded { text: tidy(&text), guessed_at: None },
         None if encoding == UTF_8 => {
             let (good, rest) = body.split_at(Encoding::utf8_valid_up_to(body));
             let good = String::from_utf8_lossy(good);
             let rest = WINDOWS_1252.decode_without_bom_handling(rest).0;
-            (tidy(&format!("{good}{rest}")), Some(tidy(&good).len()))
+            Decoded { text: tidy(&format!("{good}{rest}")), guessed_at: Some(tidy(&good).len()) }
         }
         None => return Err(format!("the file starts as {} but is damaged", encoding.name())),
     };
-    if text.contains('\0') {
+    if decoded.text.contains('\0') {
         return Err("the file holds binary data, or text in mixed encodings".to_owned());
     }
-    Ok(Decoded { text, guessed_at })
+    Ok(decoded)
 }
 
 /// Every format that we read starts with ASCII, which UTF-16 pads with zeros.

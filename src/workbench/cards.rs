@@ -66,7 +66,7 @@ fn face(library: &Library, entry: &dyn Entry, language: &str) -> Face {
         id: entry.head().id().clone(),
         name: shown["Name"].take(),
         description: shown["Description"].take(),
-        picture: shown["Image"].as_str().and_then(|image| pictures::address(library, image)),
+        picture: pictures::address(library, entry.head()),
     }
 }
 

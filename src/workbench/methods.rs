@@ -67,9 +67,9 @@ fn status(live: &Live, after: Option<String>, read_only: bool) -> Value {
         Ok(mut session) => json!({ "file": path.to_string_lossy(), "skills": engine.open(&mut session).collection() }),
         Err(problem) => json!({ "file": path.to_string_lossy(), "skills": [], "problem": problem }),
     });
-    let mut pictures: Vec<&str> =
-        library.pictures.values().filter_map(|(_, path)| Some(path.rsplit_once('.')?.0)).collect();
+    let mut pictures: Vec<&str> = library.pictures.all().map(|picture| picture.name()).collect();
     pictures.sort_unstable();
+    pictures.dedup();
     json!({
         "revision": revision,
         "read_only": read_only,

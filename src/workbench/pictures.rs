@@ -4,16 +4,18 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use super::http::Response;
+use crate::content::Head;
 use crate::engine::Library;
-use crate::source::extension;
+use crate::loader::Picture;
+use crate::source::{extension, fold_path};
 
 pub(super) const ROUTE: &str = "/pictures/";
 
-/// The address of the picture that an `Image` names, if a mod has it. It changes when the file does.
-pub(super) fn address(library: &Library, image: &str) -> Option<String> {
-    let name = image.replace('\\', "/").to_lowercase();
-    let bare = name.rsplit_once('.').map_or(name.as_str(), |(bare, _)| bare);
-    let (name, picture) = library.pictures.get_key_value(&name).or_else(|| library.pictures.get_key_value(bare))?;
+/// The address of a definition's picture, if a mod has it. It changes when the file does.
+pub(super) fn address(library: &Library, head: &Head) -> Option<String> {
+    let picture = library.pictures.of(head, &library.mods)?;
+    let is_only = library.pictures.named(picture.name()).len() == 1;
+    let name = if is_only { fold_path(picture.name()) } else { full_name(library, picture) };
     let escape = |byte: u8| match byte.is_ascii_alphanumeric() || b"/_-".contains(&byte) {
         true => char::from(byte).to_string(),
         false => format!("%{byte:02X}"),
@@ -21,8 +23,15 @@ pub(super) fn address(library: &Library, image: &str) -> Option<String> {
     Some(format!("{ROUTE}{}?{:x}", name.bytes().map(escape).collect::<String>(), version(library, picture)))
 }
 
+/// Tells a picture from others of its name.
+fn full_name(library: &Library, picture: &Picture) -> String {
+    format!("{}:{}", library.mods[picture.owner].id, picture.path)
+}
+
 pub(super) fn find(library: &Library, escaped: &str) -> Option<Response> {
-    let (owner, path) = library.pictures.get(&unescape(escaped)?)?;
+    let name = unescape(escaped)?;
+    let by_full_name = || library.pictures.all().find(|picture| full_name(library, picture) == name);
+    let Picture { owner, path } = library.pictures.named(&name).last().or_else(by_full_name)?;
     let content_type = match extension(path).as_str() {
         "svg" => "image/svg+xml",
         "png" => "image/png",
@@ -31,7 +40,7 @@ pub(super) fn find(library: &Library, escaped: &str) -> Option<Response> {
         _ => "image/jpeg",
     };
     let bytes = library.mods[*owner].tree.read(path, library.registry.limits.file_bytes).ok()?;
-    Some(Response::ok(content_type, bytes.to_vec()))
+    Some(Response::ok(content_type, bytes))
 }
 
 fn unescape(text: &str) -> Option<String> {
@@ -47,12 +56,12 @@ fn unescape(text: &str) -> Option<String> {
 
 /// Changes when any picture is redrawn, which is no reload to the engine.
 pub(super) fn stamp(library: &Library) -> u64 {
-    library.pictures.values().fold(0, |sum, picture| sum.wrapping_add(version(library, picture)))
+    library.pictures.all().fold(0, |sum, picture| sum.wrapping_add(version(library, picture)))
 }
 
-fn version(library: &Library, (owner, path): &(usize, String)) -> u64 {
+fn version(library: &Library, Picture { owner, path }: &Picture) -> u64 {
     let tree = &library.mods[*owner].tree;
-    file_stamp(&tree.folder.as_ref().map_or_else(|| tree.label.clone().into(), |folder| folder.join(path)))
+    tree.folder.as_ref().map_or(tree.layout, |folder| file_stamp(&folder.join(tree.spelling(path))))
 }
 
 /// Changes when a file is written.

@@ -39,7 +39,7 @@ impl World {
 }
 
 pub(crate) fn unknown_function(name: &str) -> Diagnostic {
-    Diagnostic::error(format!("unknown function `{name}`")).with_code("unknown")
+    Diagnostic::error(format!("unknown function `{name}`")).with_unknown_name(name)
 }
 
 impl Env for Roller<'_> {

@@ -74,7 +74,7 @@ fn a_description_quotes_the_patched_numbers() {
 #[test]
 fn a_picture_may_be_in_any_mod() {
     let card = ("a/s.json", r#"{ "Kind": "skill", "Id": "s", "Image": "cards/flame" }"#);
-    quiet(load(&[card, ("b/cards/flame.webp", "")]));
+    quiet(load(&[card, ("b/cards/flame.svg", "<svg/>")]));
     assert_problems(&load(&[card]), &["Warning: a/s.json:1:40: no mod has the picture ... add `cards/flame.png`"]);
     assert_problems(&load(&[card, ("b/cards/flames.png", "")]), &["Warning ... mean `cards/flames`?"]);
 }

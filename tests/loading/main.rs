@@ -85,6 +85,12 @@ fn card(id: &str) -> String {
     format!(r#"{{ "Kind": "skill", "Id": "{id}" }}"#)
 }
 
+/// The start and the end of a PNG, which is as much of one as a load looks at.
+fn png(width: u32, height: u32) -> Vec<u8> {
+    let size = [width, height].map(u32::to_be_bytes).concat();
+    [b"\x89PNG\r\n\x1A\n\0\0\0\x0DIHDR", &size[..], &[0; 64], b"\0\0\0\0IEND\xAE\x42\x60\x82"].concat()
+}
+
 /// What a skill multiplies its holder's power by in a clash.
 #[track_caller]
 fn factor(engine: &Engine, skill: &str) -> f64 {

@@ -95,7 +95,7 @@ fn a_path_in_the_wrong_letter_case_works_everywhere_and_is_pointed_out() {
         ("b.json", card("b")),
         ("b.lua", "return require(\"scripts/burn.lua\")".to_owned()),
         ("scripts/Burn.lua", multiplier("2")),
-        ("Art/Flame.png", String::new()),
+        ("Art/Flame.svg", "<svg/>".to_owned()),
     ];
     let (zipped, unpacked) = (Folder::with(&[]), Folder::with(&[]));
     zipped.write("m.zip", zip(files.clone()));
@@ -107,7 +107,7 @@ fn a_path_in_the_wrong_letter_case_works_everywhere_and_is_pointed_out() {
             &[
                 "Warning ... a.json:1 ... `scripts/Burn.lua`",
                 "Warning ... b.lua:1 ... `scripts/Burn.lua`",
-                "Warning ... a.json:1 ... `Art/Flame.png`",
+                "Warning ... a.json:1 ... `Art/Flame.svg`",
             ],
         );
     }

@@ -54,13 +54,14 @@ impl<'s> Game<'s> {
         let changed = std::mem::replace(&mut session.state.stamp, library.stamp.clone()) != library.stamp;
         session.bound = Arc::downgrade(&library.registry);
         let enabled = || library.infos.iter().filter(|info| info.enabled);
-        session.mods.retain(|saved| !enabled().any(|info| info.id == saved.id));
+        let played_with: Vec<Id> = session.mods.iter().map(|saved| saved.id.clone()).collect();
+        session.mods.retain(|saved| library.mods.named(&saved.id).is_none());
         let missing: Vec<Id> = session.mods.iter().map(|saved| saved.id.clone()).collect();
         session
             .mods
             .splice(0..0, enabled().map(|info| SavedMod { id: info.id.clone(), version: info.version.clone() }));
         self.play().rebind(changed, &missing);
-        self.run(|runner| runner.rebind(changed));
+        self.run(|runner| runner.rebind(changed, played_with));
     }
 
     /// What the rules need, with the clock brought up to date first.

@@ -19,6 +19,10 @@ impl Game<'_> {
         self.run(|runner| runner.start_scene(scene))
     }
 
+    pub(in crate::engine) fn scene_seed(&mut self, scene: &str) -> Option<u64> {
+        self.run(|runner| runner.scene_seed(scene))
+    }
+
     /// Takes an option of the choice that is waiting. The first is number 1.
     pub fn choose(&mut self, number: usize) -> Result<Progress> {
         self.run(|runner| runner.choose(number))

@@ -25,6 +25,7 @@ pub(super) struct Document {
 impl Document {
     /// Reads a file, or starts it as `blank`. `None` if it is not plain JSON with comments: it has an include, say.
     pub fn open(folder: Folder, inner: &str, blank: &str, library: &Library) -> Result<Option<Document>> {
+        let inner = library.mods.named(&folder.mod_id).map_or(inner, |owner| owner.tree.spelling(inner));
         let (path, limits) = (folder.path.join(inner), &library.registry.limits);
         let shown = path.to_string_lossy().into_owned();
         if real(&folder.path).zip(real(&path)).is_none_or(|(folder, path)| !path.starts_with(folder)) {

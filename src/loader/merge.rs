@@ -1,12 +1,14 @@
-//! Settles what each definition of one kind finally is: replacements, inheritance and patches, then its typed reading.
+//! Merges each definition of one kind with its parent and its patches, and reads the result as a typed record.
+
+use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::Mod;
+use super::Mods;
 use super::collect::RawKind;
-use super::conflicts::note_conflict;
-use super::patch::{Assignment, Keys, deletes, merge, same, split_operation};
-use super::ration::{Merges, Suggestions, values_in};
+use super::conflicts::{Patched, note_conflict};
+use super::patch::{Assignment, Keys, apply_patch, deletes, same, split_operation};
+use super::work_limits::{Merges, Suggestions, cost, values_in};
 use crate::content::{
     Card, Change, ChangeKind, Content, Head, Item, Json, Kind, Link, Locales, Member, Node, Reader, Record, Table,
     Target,
@@ -15,12 +17,12 @@ use crate::diagnostic::{Diagnostics, nearest};
 use crate::source::Span;
 use crate::{Diagnostic, Id, Limits};
 
-/// What settling the definitions of any kind needs.
+/// What merging the definitions of any kind needs.
 pub(super) struct Context<'a> {
     pub limits: &'a Limits,
     pub locales: &'a Locales,
     pub language: &'a str,
-    pub mods: &'a [Mod],
+    pub mods: &'a Mods,
     pub formulas: FxHashMap<Id, Node>,
     pub merges: Merges,
     pub suggestions: Suggestions,
@@ -30,9 +32,14 @@ pub(super) struct Context<'a> {
 impl<'a> Context<'a> {
     pub fn table<T: Content>(&mut self, kind: &str, raw: &RawKind) -> Table<T> {
         let mut resolver = Resolver::<T>::new(self, kind, raw);
-        (0..raw.definitions.len()).for_each(|position| resolver.settle(position));
+        for position in 0..raw.definitions.len() {
+            resolver.merge(position);
+        }
         let mut table = Table::default();
-        resolver.items.into_iter().flatten().for_each(|item| table.push(item));
+        table.items.reserve_exact(raw.definitions.len());
+        for item in resolver.items.into_iter().flatten() {
+            table.push(item);
+        }
         table
     }
 
@@ -43,9 +50,25 @@ impl<'a> Context<'a> {
 
 /// A definition on its way to being final.
 #[derive(Clone)]
-struct Draft {
-    node: Node,
+struct Draft<'b> {
+    node: Cow<'b, Node>,
     history: Vec<Change>,
+}
+
+/// What an `Extends` leads to.
+enum Parent {
+    Found(Node),
+    /// Nothing, so the child stands as written.
+    Absent,
+    /// Something that cannot be used, so the child is dropped.
+    Broken,
+}
+
+/// Whether a reading's problems are news, or the reading is only a trial.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Problems {
+    Report,
+    Ignore,
 }
 
 struct Resolver<'a, 'b, T> {
@@ -56,17 +79,18 @@ struct Resolver<'a, 'b, T> {
     targeted: Vec<Vec<&'b Node>>,
     wildcards: Vec<&'b Node>,
     visited: Vec<bool>,
-    /// The definitions being settled, each waiting for its parent.
+    /// The definitions being merged, each waiting for its parent.
     open: Vec<usize>,
     /// The final form of each definition that another extends.
-    parents: FxHashMap<Id, Option<Draft>>,
+    parents: FxHashMap<Id, Option<Draft<'b>>>,
     items: Vec<Option<Item<T>>>,
 }
 
 impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
     fn new(context: &'b mut Context<'a>, kind: &'b str, raw: &'b RawKind) -> Self {
         let count = raw.definitions.len();
-        let (mut targeted, mut wildcards) = (vec![Vec::new(); count], Vec::new());
+        let mut targeted = vec![Vec::new(); count];
+        let mut wildcards = Vec::new();
         for (id, patch) in &raw.patches {
             let place = &patch.get("id").unwrap_or(patch).span;
             match raw.positions.get(id) {
@@ -104,13 +128,14 @@ impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
     }
 
     /// The last definition that can be read is used, with each patch that leaves it readable.
-    fn settle(&mut self, position: usize) {
+    fn merge(&mut self, position: usize) {
         if std::mem::replace(&mut self.visited[position], true) {
             return;
         }
         let (id, candidates) = &self.raw.definitions[position];
         let patches = self.patches_of(position);
-        if patches.iter().copied().any(deletes) {
+        if let Some(deletion) = patches.iter().find(|patch| deletes(patch)) {
+            self.note_deletion(position, deletion);
             return;
         }
         self.open.push(position);
@@ -119,6 +144,9 @@ impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
             let base = self.inherit(&candidates[..=last], &patches).or_else(|| self.inherit(&candidates[..=last], &[]));
             let Some(base) = base else { continue };
             let Some((draft, item)) = self.patched(id, base, &patches) else { continue };
+            if !self.fits_in_memory(&item.head) {
+                break;
+            }
             self.note_replacement(id, &candidates[..=last]);
             if let Some(slot) = self.parents.get_mut(id) {
                 *slot = Some(draft);
@@ -134,31 +162,34 @@ impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
         let mut patches: Vec<&Node> = self.wildcards.iter().chain(&self.targeted[position]).copied().collect();
         if !self.wildcards.is_empty() && !self.targeted[position].is_empty() {
             let mods = self.context.mods;
-            patches.sort_by_cached_key(|patch| mods.iter().position(|owner| owner.id == patch.span.file.mod_id));
+            patches.sort_by_cached_key(|patch| mods.owner_of(&patch.span).map(|owner| owner.position));
         }
         patches
     }
 
     /// The last of `candidates`, merged onto its parent if it has one.
-    fn inherit(&mut self, candidates: &[Node], patches: &[&Node]) -> Option<Draft> {
+    fn inherit(&mut self, candidates: &'b [Node], patches: &[&Node]) -> Option<Draft<'b>> {
         let own = candidates.last()?;
         let action = |index: usize| if index == 0 { ChangeKind::Defined } else { ChangeKind::Replaced };
         let mut history: Vec<Change> =
             candidates.iter().enumerate().map(|(index, node)| Change::new(action(index), &node.span)).collect();
         let extends = patches.iter().rev().copied().chain([own]).find_map(|node| node.get("extends"));
         let parent = match extends.and_then(|node| Some((node.word().filter(|id| !id.is_empty())?, &node.span))) {
-            Some((id, place)) => self.parent(id, place, candidates, patches)?,
-            None => None,
+            Some((id, place)) => self.parent(id, place, candidates, patches),
+            None => Parent::Absent,
         };
         let edits = |member: &Member| !split_operation(&member.key).1.is_empty();
         let mut parent = match parent {
-            Some(parent) => {
+            Parent::Broken => return None,
+            Parent::Found(parent) => {
                 history.insert(0, Change::new(ChangeKind::Inherited, &parent.span));
                 parent
             }
             // With nothing to inherit, `Key$add` starts from an empty list.
-            None if own.members().iter().any(edits) => Node { json: Json::Object(Vec::new()), span: own.span.clone() },
-            None => return Some(Draft { node: own.clone(), history }),
+            Parent::Absent if own.members().iter().any(edits) => {
+                Node { json: Json::Object(Vec::new()), span: own.span.clone() }
+            }
+            Parent::Absent => return Some(Draft { node: Cow::Borrowed(own), history }),
         };
         if !self.context.afford(own, values_in(&parent), 1) {
             return None;
@@ -168,27 +199,29 @@ impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
             members.extend(own.members().iter().filter(|member| member.folded == "id").cloned());
         }
         parent.span = own.span.clone();
-        let merged = merge(&mut parent, own, Keys(&[Card::fields(), T::fields()]), &mut Vec::new());
-        merged.map_err(|error| self.context.diagnostics.push(error)).ok()?;
-        Some(Draft { node: parent, history })
+        if let Err(error) = apply_patch(&mut parent, own, Keys(&[Card::fields(), T::fields()]), &mut Vec::new()) {
+            self.context.diagnostics.push(error);
+            return None;
+        }
+        Some(Draft { node: Cow::Owned(parent), history })
     }
 
-    /// `None` if the child must be dropped; `Some(None)` if it stands as written.
-    fn parent(&mut self, id: &str, place: &Span, candidates: &[Node], patches: &[&Node]) -> Option<Option<Node>> {
+    fn parent(&mut self, id: &str, place: &Span, candidates: &'b [Node], patches: &[&Node]) -> Parent {
         let Some(&position) = self.raw.positions.get(id) else {
             let known = self.context.suggestions.among(self.raw.positions.keys().map(Id::as_str));
             let warning = Diagnostic::unknown(self.kind, id, known).into_warning();
             self.context
                 .diagnostics
                 .push(warning.or_hint("`Extends` takes the id of a definition of the same kind").at(place));
-            return Some(None);
+            return Parent::Absent;
         };
         // A definition that extends its own id builds on the one that it replaces.
         if self.open.last() == Some(&position)
             && candidates.len() > 1
             && !patches.iter().any(|p| p.get("extends").is_some())
         {
-            return self.inherit(&candidates[..candidates.len() - 1], &[]).map(|draft| Some(draft.node));
+            let replaced = self.inherit(&candidates[..candidates.len() - 1], &[]);
+            return replaced.map_or(Parent::Broken, |draft| Parent::Found(draft.node.into_owned()));
         }
         let problem = if let Some(from) = self.open.iter().position(|&open| open == position) {
             let ids: Vec<&str> =
@@ -197,58 +230,80 @@ impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
         } else if self.open.len() > self.context.limits.nesting {
             format!("`Extends` nests deeper than the limit of {}", self.context.limits.nesting)
         } else {
-            self.settle(position);
+            self.merge(position);
             match self.parents.get(id) {
                 // A mod past its limit is refused before the copy is made.
-                Some(Some(_)) if !self.context.afford(candidates.last()?, 0, 1) => return None,
-                Some(Some(draft)) => return Some(Some(draft.node.clone())),
+                Some(Some(_)) if !self.context.afford(&candidates[candidates.len() - 1], 0, 1) => {
+                    return Parent::Broken;
+                }
+                Some(Some(draft)) => return Parent::Found(Node::clone(&draft.node)),
                 _ => format!("the {} `{id}` that this extends did not load", self.kind),
             }
         };
         self.context.diagnostics.push(Diagnostic::error(problem).with_hint("fix or remove this `Extends`").at(place));
-        None
+        Parent::Broken
     }
 
-    fn patched(&mut self, id: &Id, base: Draft, patches: &[&'b Node]) -> Option<(Draft, Item<T>)> {
-        let mut size = if patches.is_empty() { 0 } else { values_in(&base.node) };
-        let mut affordable = |patch: &&Node| {
-            let is_affordable = self.context.afford(patch, size, 1);
-            size += if is_affordable { values_in(patch) } else { 0 };
-            is_affordable
-        };
-        let patches: Vec<&'b Node> = patches.iter().copied().filter(&mut affordable).collect();
+    fn patched(&mut self, id: &Id, base: Draft<'b>, patches: &[&'b Node]) -> Option<(Draft<'b>, Item<T>)> {
+        let mut patches = self.affordable(&base.node, patches);
         if patches.is_empty() {
-            return self.read(&base, true).map(|item| (base, item));
+            return self.read(&base, Problems::Report).map(|item| (base, item));
         }
-        let (mut draft, mut set) = (base.clone(), Vec::new());
+        let mut draft = base.clone();
+        let mut set = Vec::new();
         let all_apply = patches.iter().all(|patch| Self::apply(&mut draft, patch, &mut set).is_ok());
-        if !(all_apply && self.read(&draft, false).is_some()) {
-            self.read(&base, true)?;
-            (draft, set) = (base, Vec::new());
-            for patch in patches {
-                let (mut trial, mut more) = (draft.clone(), Vec::new());
-                let applied =
-                    Self::apply(&mut trial, patch, &mut more).map_err(|error| self.context.diagnostics.push(error));
-                if applied.is_ok() && self.read(&trial, true).is_some() {
-                    draft = trial;
-                    set.extend(more);
-                }
+        if !(all_apply && self.read(&draft, Problems::Ignore).is_some()) {
+            self.read(&base, Problems::Report)?;
+            draft = base.clone();
+            set.clear();
+            patches.retain(|patch| self.apply_if_sound(&mut draft, patch, &mut set));
+        }
+        let keys = Keys(&[Card::fields(), T::fields()]);
+        let patched = Patched { base: &base.node, patches: &patches, result: &draft.node, set: &set, keys };
+        self.context.diagnostics.extend(patched.conflicts(self.context.mods, self.kind, id));
+        self.read(&draft, Problems::Report).map(|item| (draft, item))
+    }
+
+    /// The patches whose mods are within their limit on copying.
+    fn affordable(&mut self, base: &Node, patches: &[&'b Node]) -> Vec<&'b Node> {
+        let mut size = if patches.is_empty() { 0 } else { values_in(base) };
+        let mut affordable = Vec::new();
+        for &patch in patches {
+            if self.context.afford(patch, size, 1) {
+                size += values_in(patch);
+                affordable.push(patch);
             }
         }
-        self.note_conflicts(id, &set);
-        self.read(&draft, true).map(|item| (draft, item))
+        affordable
     }
 
-    fn apply(draft: &mut Draft, patch: &'b Node, set: &mut Vec<Assignment<'b>>) -> crate::Result<()> {
-        merge(&mut draft.node, patch, Keys(&[Card::fields(), T::fields()]), set)?;
+    /// Applies a patch, unless it would leave the definition unreadable, which is reported.
+    fn apply_if_sound(&mut self, draft: &mut Draft<'b>, patch: &'b Node, set: &mut Vec<Assignment<'b>>) -> bool {
+        let mut trial = draft.clone();
+        let mut more = Vec::new();
+        if let Err(error) = Self::apply(&mut trial, patch, &mut more) {
+            self.context.diagnostics.push(error);
+            return false;
+        }
+        if self.read(&trial, Problems::Report).is_none() {
+            return false;
+        }
+        *draft = trial;
+        set.extend(more);
+        true
+    }
+
+    fn apply(draft: &mut Draft<'b>, patch: &'b Node, set: &mut Vec<Assignment<'b>>) -> crate::Result<()> {
+        apply_patch(draft.node.to_mut(), patch, Keys(&[Card::fields(), T::fields()]), set)?;
         let changed = patch.members().iter().filter(|member| member.folded != "id");
         let keys = changed.map(|member| split_operation(&member.key).0.into()).collect();
         draft.history.push(Change { keys, ..Change::new(ChangeKind::Patched, &patch.span) });
         Ok(())
     }
 
-    fn read(&mut self, draft: &Draft, report: bool) -> Option<Item<T>> {
-        let (node, context) = (&draft.node, &mut *self.context);
+    fn read(&mut self, draft: &Draft<'_>, problems: Problems) -> Option<Item<T>> {
+        let node = &*draft.node;
+        let context = &mut *self.context;
         let mut reader = Reader::new(context.limits, &context.formulas);
         let mut card: Card = reader.fill(node.members(), node);
         let mut body: T = reader.fill(&std::mem::take(&mut card.extra), node);
@@ -257,42 +312,42 @@ impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
         }
         let failed = reader.failed();
         let Reader { diagnostics, mut links, expressions, .. } = reader;
-        context.diagnostics.extend(diagnostics.into_iter().filter(|_| report));
+        if problems == Problems::Report {
+            context.diagnostics.extend(diagnostics);
+        }
         let parent =
             card.extends.clone().filter(|parent| *parent != card.id && self.raw.positions.contains_key(parent));
         links.extend(parent.map(|id| Link { target: Target::Item(T::KIND), id, span: node.span.clone() }));
-        let (span, history) = (node.span.clone(), draft.history.clone());
+        let span = node.span.clone();
+        let history = draft.history.clone();
         let mut head = Head { card, name: Id::default(), span, history, links, expressions, code: None, part_of: None };
         head.name = head.name_in(context.locales, context.language);
         (!failed).then_some(Item { head, body })
     }
 
+    /// Formulas and lists of ids take far more memory than the texts that they are written as.
+    fn fits_in_memory(&mut self, head: &Head) -> bool {
+        let Some(owner) = self.context.mods.owner_of(&head.span) else { return true };
+        let terms = head.links.len() + head.expressions.iter().map(|(expr, _)| expr.text.len()).sum::<usize>();
+        let Err(error) = owner.memory.charge(terms * cost::TERM, self.context.limits) else { return true };
+        self.context.diagnostics.push(error.at_path(&head.span.file.path, &owner.id));
+        false
+    }
+
     fn note_replacement(&mut self, id: &Id, candidates: &[Node]) {
         let Some((winner, earlier)) = candidates.split_last() else { return };
         for loser in earlier.iter().filter(|loser| !same(loser, winner)) {
-            self.note_winner(
-                format!("define the {} `{id}`", self.kind),
-                &winner.get("id").unwrap_or(winner).span,
-                &loser.span,
-            );
+            let what = format!("define the {} `{id}`", self.kind);
+            let place = &winner.get("id").unwrap_or(winner).span;
+            self.context.diagnostics.extend(note_conflict(self.context.mods, &what, place, &loser.span));
         }
     }
 
-    fn note_conflicts(&mut self, id: &Id, set: &[Assignment<'_>]) {
-        let winners: FxHashMap<&str, &Member> = set.iter().map(|(path, member)| (path.as_str(), *member)).collect();
-        for (path, loser) in set {
-            let winner = winners[path.as_str()];
-            if winner.value.span.file.mod_id != loser.value.span.file.mod_id && !same(&winner.value, &loser.value) {
-                self.note_winner(
-                    format!("set `{path}` of the {} `{id}`", self.kind),
-                    &winner.value.span,
-                    &loser.value.span,
-                );
-            }
+    /// A deletion undoes every patch that names the definition, whichever loads first.
+    fn note_deletion(&mut self, position: usize, deletion: &Node) {
+        let what = format!("patch the {} `{}`, which one of them deletes", self.kind, self.raw.definitions[position].0);
+        for loser in self.targeted[position].iter().filter(|patch| !deletes(patch)) {
+            self.context.diagnostics.extend(note_conflict(self.context.mods, &what, &deletion.span, &loser.span));
         }
-    }
-
-    fn note_winner(&mut self, what: String, winner: &Span, loser: &Span) {
-        self.context.diagnostics.extend(note_conflict(self.context.mods, &what, winner, loser));
     }
 }

@@ -1,0 +1,137 @@
+//! A mod that was found, and the list of those that load.
+
+use std::ops::Deref;
+use std::sync::{Mutex, PoisonError};
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::manifest::{Manifest, ModInfo};
+use super::work_limits::Memory;
+use crate::Id;
+use crate::source::{Span, Tree, composed, fold_path};
+
+/// The id of the mod that stands for the engine's own behaviours and values.
+pub(super) const BUILTIN: &str = "builtin";
+
+pub(crate) struct Mod {
+    pub id: Id,
+    pub tree: Tree,
+    pub memory: Memory,
+    /// Its place in the load order.
+    pub position: usize,
+    pub(super) manifest: Manifest,
+    pub(super) tier: Tier,
+    /// The position of its location among those given.
+    pub(super) location: usize,
+    /// The positions of the mods that it depends on, directly or not.
+    pub(super) dependencies: FixedBitSet,
+    included_names: Mutex<FxHashSet<String>>,
+}
+
+/// Among mods that are free to load, the lowest goes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Tier {
+    Base,
+    WithManifest,
+    Bare,
+    Local,
+}
+
+impl Mod {
+    pub(super) fn new(name: &str, tree: Tree, tier: Tier, location: usize) -> Mod {
+        Mod {
+            id: Id::from(&*composed(name)),
+            tree,
+            memory: Memory::default(),
+            position: 0,
+            manifest: Manifest::default(),
+            tier,
+            location,
+            dependencies: FixedBitSet::new(),
+            included_names: Mutex::default(),
+        }
+    }
+
+    /// Whether it is part of the game or the engine, which every mod may rely on without saying so.
+    pub fn is_base(&self) -> bool {
+        self.tier == Tier::Base
+    }
+
+    /// Whether its manifest leads to `other`, directly or not.
+    pub fn depends_on(&self, other: &Mod) -> bool {
+        self.dependencies.contains(other.position)
+    }
+
+    /// Whether it changes what `earlier` defines knowingly.
+    pub fn builds_on(&self, earlier: &Mod) -> bool {
+        self.id == earlier.id || earlier.is_base() || self.depends_on(earlier)
+    }
+
+    pub(super) fn note_include(&self, path: &str) {
+        let name = fold_path(path.rsplit('/').next().unwrap_or(path));
+        self.included_names.lock().unwrap_or_else(PoisonError::into_inner).insert(name);
+    }
+
+    /// The folded name of each file that one of its includes has asked for, whether or not there is one.
+    pub fn included_names(&self) -> FxHashSet<String> {
+        self.included_names.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(super) fn version(&self) -> Option<&str> {
+        self.manifest.version.as_deref()
+    }
+
+    pub(super) fn info(&self, enabled: bool) -> ModInfo {
+        let Manifest { name, version, author, description, depends, .. } = self.manifest.clone();
+        ModInfo {
+            name: name.unwrap_or_else(|| self.id.clone()),
+            id: self.id.clone(),
+            version,
+            enabled,
+            base: self.is_base(),
+            loose: self.tier == Tier::Local,
+            author,
+            description,
+            depends: depends.into_iter().map(|requirement| requirement.written).collect(),
+            path: self.tree.label.clone(),
+        }
+    }
+}
+
+/// The enabled mods in load order, after one that stands for the engine's built-ins.
+#[derive(Default)]
+pub(crate) struct Mods {
+    list: Vec<Mod>,
+    positions: FxHashMap<Id, usize>,
+}
+
+impl Mods {
+    /// Makes `next` the last to load.
+    pub(super) fn push(&mut self, mut next: Mod) {
+        next.position = self.list.len();
+        for needed in next.manifest.depends.iter().filter_map(|wanted| self.named(&wanted.id)) {
+            next.dependencies.union_with(&needed.dependencies);
+            next.dependencies.grow_and_insert(needed.position);
+        }
+        self.positions.insert(next.id.clone(), next.position);
+        self.list.push(next);
+    }
+
+    pub fn named(&self, id: &str) -> Option<&Mod> {
+        self.positions.get(id).map(|&position| &self.list[position])
+    }
+
+    /// The mod in which something was written.
+    pub fn owner_of(&self, span: &Span) -> Option<&Mod> {
+        self.named(&span.file.mod_id)
+    }
+}
+
+impl Deref for Mods {
+    type Target = [Mod];
+
+    fn deref(&self) -> &[Mod] {
+        &self.list
+    }
+}
