@@ -166,7 +166,7 @@ impl Stage<'_> {
     /// A hit's first step when a roll gave its amount: the formula, with its dice and the stats that it read.
     pub fn roll_step(&self, formula: &Expr, roller: Option<u32>, roll: &Roll) -> Step {
         let dice: Vec<String> =
-            roll.dice.iter().filter(|die| die.kept).take(20).map(|die| die.value.to_string()).collect();
+            roll.dice.iter().filter(|die| die.kept).take(20).map(|die| die.face().to_string()).collect();
         let stats = roll.stats.iter().map(|read| match roller.filter(|_| !read.stat.contains('.')) {
             Some(roller) => self.stat_label(roller, &read.stat, read.value),
             None => format!("{} {}", read.stat, number_text(read.value)),

@@ -136,7 +136,7 @@ fn step(step: &Step) -> String {
 /// "19 [d20: 14, STR 3, modifiers +2]". The modifiers are all that quirks, range bands, cover and hooks added.
 fn rolled(total: f64, roll: &Roll) -> String {
     let dice =
-        roll.dice.iter().filter(|die| die.kept).take(DICE_SHOWN).map(|die| format!("d{}: {}", die.sides, die.value));
+        roll.dice.iter().filter(|die| die.kept).take(DICE_SHOWN).map(|die| format!("{}: {}", die.name(), die.face()));
     let stats = roll.stats.iter().map(|read| format!("{} {}", read.stat, number(read.value, 2)));
     let mut parts: Vec<String> = dice.chain(stats).collect();
     if total != roll.value {

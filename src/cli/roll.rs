@@ -78,11 +78,10 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
 fn print_roll(roll: &Roll, seed: u64) {
     say(paint(BOLD, number(roll.value, 6)));
     let face =
-        |die: &skillforge::Die| if die.kept { die.value.to_string() } else { paint(DIM, format!("({})", die.value)) };
-    let groups = roll.dice.chunk_by(|a, b| a.sides == b.sides);
-    let mut rows: Vec<_> = groups
-        .map(|dice| vec![format!("d{}", dice[0].sides), dice.iter().map(face).collect::<Vec<_>>().join(" ")])
-        .collect();
+        |die: &skillforge::Die| if die.kept { die.face().to_string() } else { paint(DIM, format!("({})", die.face())) };
+    let groups = roll.dice.chunk_by(|a, b| a.name() == b.name());
+    let mut rows: Vec<_> =
+        groups.map(|dice| vec![dice[0].name(), dice.iter().map(face).collect::<Vec<_>>().join(" ")]).collect();
     rows.extend((roll.bonus != 0.0 && !roll.dice.is_empty()).then(|| vec!["bonus".to_owned(), signed(roll.bonus, 6)]));
     rows.extend(roll.stats.iter().map(|read| vec![paint(PLAIN, &read.stat), number(read.value, 6)]));
     rows.push(vec![paint(DIM, "seed"), paint(DIM, seed)]);

@@ -103,6 +103,8 @@ pub(crate) struct Reader<'a> {
     pub limits: &'a Limits,
     /// The text of each named formula.
     pub formulas: &'a FxHashMap<Id, Node>,
+    /// As [`Registry::die_like_stats`](super::Registry::die_like_stats).
+    pub die_like_stats: &'a [Id],
     pub diagnostics: Vec<Diagnostic>,
     pub links: Vec<Link>,
     pub expressions: Vec<(Arc<Expr>, Setting)>,
@@ -111,7 +113,15 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(limits: &'a Limits, formulas: &'a FxHashMap<Id, Node>) -> Reader<'a> {
-        Reader { limits, formulas, diagnostics: Vec::new(), links: Vec::new(), expressions: Vec::new(), key: "" }
+        Reader {
+            limits,
+            formulas,
+            die_like_stats: &[],
+            diagnostics: Vec::new(),
+            links: Vec::new(),
+            expressions: Vec::new(),
+            key: "",
+        }
     }
 
     pub fn failed(&self) -> bool {

@@ -35,6 +35,8 @@ pub(crate) struct Registry {
     pub bindings: Vec<Binding>,
     /// Plays the units for which neither their character nor the ruleset names a policy.
     pub default_policy: Option<Code>,
+    /// The stats that a formula would otherwise take for dice, such as `dF`.
+    pub die_like_stats: Vec<Id>,
     pub locales: Locales,
     pub language: Id,
     pub limits: Limits,

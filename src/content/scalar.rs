@@ -218,7 +218,7 @@ impl Formula {
 
 fn expression(node: &Node, reader: &mut Reader<'_>, setting: Setting) -> Option<Arc<Expr>> {
     let text = if matches!(node.json, Json::Bool(_)) { node.span.text() } else { word(node, reader)? };
-    match Expr::parse(text, &node.span, reader.limits) {
+    match Expr::parse_with_words(text, &node.span, reader.limits, reader.die_like_stats) {
         Ok(expr) => {
             let expr = Arc::new(expr);
             reader.expressions.push((expr.clone(), setting));

@@ -218,14 +218,11 @@ impl Engine {
     /// If it is malformed, or past a limit.
     pub fn formula(&self, text: &str) -> Result<Formula> {
         let registry = &self.library().registry;
-        match registry.formulas.get(text.trim()).and_then(|named| named.formula.as_ref()) {
-            Some(named) => Ok(Formula(named.expr.clone())),
-            None => Ok(Formula(Arc::new(Expr::parse(
-                text,
-                &SourceFile::loose("<formula>", text).whole(),
-                &registry.limits,
-            )?))),
+        if let Some(named) = registry.formulas.get(text.trim()).and_then(|named| named.formula.as_ref()) {
+            return Ok(Formula(named.expr.clone()));
         }
+        let span = SourceFile::loose("<formula>", text).whole();
+        Ok(Formula(Arc::new(Expr::parse_with_words(text, &span, &registry.limits, &registry.die_like_stats)?)))
     }
 
     /// Checks that every word of a formula is a stat that some mod knows, or is among `also`.
@@ -237,12 +234,8 @@ impl Engine {
         let stats = Stats::new(&library.registry, &library.mods);
         let problem = |(code, span): (Id, Span)| {
             let problem = stats.problem(&code, &Id::default()).filter(|_| !also.contains(&code.as_str()))?;
-            Some(
-                problem
-                    .suggest(crate::diagnostic::nearest(&code, also.iter().copied()))
-                    .with_severity(crate::Severity::Error)
-                    .at(&span),
-            )
+            let problem = problem.suggest(crate::diagnostic::nearest(&code, also.iter().copied()));
+            Some(formula.0.with_notation_hint(problem, &code).with_severity(crate::Severity::Error).at(&span))
         };
         stats_read(&formula.0).find_map(problem).map_or(Ok(()), Err)
     }

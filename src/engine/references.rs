@@ -134,7 +134,7 @@ impl Checker<'_> {
                         .as_ref()
                         .filter(|_| self.suggestions.allow())
                         .and_then(|_| near_miss(&expr.text, formulas()));
-                    (problem.map(|problem| problem.suggest(meant)), span)
+                    (problem.map(|problem| expr.with_notation_hint(problem.suggest(meant), &name.whole)), span)
                 }
                 Mention::Call(function, words, _) if function == "has_buff" || function == "stacks" => {
                     words

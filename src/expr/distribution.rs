@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::dice::{Keep, Manner};
 use super::eval::Evaluation;
 use super::math::{finite, number, whole_range};
 use super::{At, Dice, Env, Expr, Math, Node, Value};
@@ -10,6 +9,8 @@ use crate::{Diagnostic, Result};
 
 /// Arithmetic steps that an exact answer may take.
 const WORK: f64 = 6e7;
+/// What adding one row to a table counts for, as tables are sorted.
+const ROW_WORK: f64 = 20.0;
 const MOST_OUTCOMES: f64 = 1_000_000.0;
 const SAMPLES: usize = 200_000;
 const SAMPLED_WORK: usize = 20_000_000;
@@ -65,7 +66,8 @@ impl Expr {
             Ok(table) => (table, None),
             Err(Stop::Failed(error)) => return Err(error),
             Err(Stop::Unaffordable) => {
-                let (mut rolls, mut work) = (Table::new(), 0);
+                let mut rolls = Table::new();
+                let mut work = 0;
                 while rolls.len() < SAMPLES && work < SAMPLED_WORK {
                     let roll = self.roll(env)?;
                     work += roll.dice.len() + self.text.len();
@@ -81,7 +83,7 @@ impl Expr {
         let variance: f64 = outcomes.iter().map(|odds| (odds.value - mean).powi(2) * odds.probability).sum();
         finite(variance).map_err(|error| error.at(&self.span))?;
         let bound = |odds: Option<&Odds>| odds.map_or(0.0, |odds| odds.value);
-        let (min, max) = (bound(outcomes.first()), bound(outcomes.last()));
+        let [min, max] = [outcomes.first(), outcomes.last()].map(bound);
         Ok(Distribution { min, max, mean, variance, exact: samples.is_none(), samples, outcomes })
     }
 }
@@ -108,7 +110,7 @@ impl<E: Env> Exact<'_, E> {
         let mut all = Table::new();
         for (value, weight) in table {
             let part = next(self, value)?;
-            self.spend(20.0 * part.len() as f64, (all.len() + part.len()) as f64)?;
+            self.spend(ROW_WORK * part.len() as f64, (all.len() + part.len()) as f64)?;
             all.extend(part.into_iter().map(|(value, probability)| (value, probability * weight)));
         }
         Ok(merged(all))
@@ -141,7 +143,7 @@ impl<E: Env> Exact<'_, E> {
                 let needed = left.iter().any(|(value, _)| operator.shortcut(value).is_none());
                 let right = if needed { self.table(right)? } else { Table::new() };
                 self.then(&left, |_, left| match operator.shortcut(left) {
-                    Some(settled) => certain(settled),
+                    Some(result) => certain(result),
                     None => {
                         let applied = right.iter().map(|(right, p)| Ok((operator.apply(left, right)?, *p)));
                         Ok(applied.collect::<Result<_>>().map_err(|error| located(error, at))?)
@@ -197,31 +199,13 @@ impl<E: Env> Exact<'_, E> {
     }
 
     fn dice(&mut self, dice: &Dice, count: u32) -> Result<Table, Stop> {
-        let (count, sides) = (count as usize, dice.sides as usize);
-        let kept = dice.keep.map_or(count, |keep| count.min(keep.count as usize));
-        let certain = |total: usize| Ok(vec![(Value::Number(total as f64 + dice.bonus), 1.0)]);
-        let (n, s, k) = (count as f64, sides as f64, kept as f64);
-        let mut odds = match (dice.manner, dice.keep) {
-            _ if count == 0 => return Ok(vec![(Value::Number(0.0), 1.0)]),
-            (Manner::Max, _) => return certain(kept * sides),
-            (Manner::Min, _) => return certain(kept),
-            (_, Some(keep)) if kept < count => {
-                self.spend(s * n * n * (k * s + 1.0) / 2.0, k * s)?;
-                kept_sum(count, sides, keep)
-            }
-            _ => {
-                self.spend(n * s + n * (n - 1.0) * s * s / 8.0, n * s)?;
-                plain_sum(count, sides)
-            }
-        };
-        if matches!(dice.manner, Manner::Advantage | Manner::Disadvantage) {
-            best_of_two(&mut odds, dice.manner == Manner::Advantage);
+        if count == 0 {
+            return Ok(vec![(Value::Number(0.0), 1.0)]);
         }
-        Ok(odds
-            .into_iter()
-            .enumerate()
-            .map(|(above, p)| (Value::Number((kept + above) as f64 + dice.bonus), p))
-            .collect())
+        let cost = dice.cost_of_odds(count as usize);
+        self.spend(cost.work, cost.outcomes)?;
+        let totals = dice.odds(count as usize).into_iter();
+        Ok(totals.map(|(total, probability)| (Value::Number(total as f64 + dice.bonus), probability)).collect())
     }
 }
 
@@ -232,57 +216,6 @@ fn coin(probability: f64) -> Table {
         .filter(|side| side.1 > 1e-15)
         .map(|(v, p)| (v.into(), p))
         .collect()
-}
-
-/// The odds of each total, from the lowest up.
-fn plain_sum(count: usize, sides: usize) -> Vec<f64> {
-    (0..count).fold(vec![1.0], |odds, _| {
-        let mut next = vec![0.0; odds.len() + sides - 1];
-        for (total, probability) in odds.iter().enumerate() {
-            next[total..total + sides].iter_mut().for_each(|slot| *slot += probability / sides as f64);
-        }
-        next
-    })
-}
-
-/// Goes through the faces from the best down, tracking how many dice are placed and what the kept ones add up to.
-fn kept_sum(count: usize, sides: usize, keep: Keep) -> Vec<f64> {
-    let kept = keep.count as usize;
-    let blank = vec![vec![0.0; kept * (sides - 1) + 1]; count + 1];
-    let mut odds = blank.clone();
-    odds[0][0] = 1.0;
-    for face in (0..sides).rev() {
-        let share = 1.0 / (face + 1) as f64;
-        let mut next = blank.clone();
-        // The odds that so many of the dice still unplaced show this face: a row of Pascal's triangle.
-        let mut showing = vec![1.0];
-        for placed in (0..=count).rev() {
-            for (more, weight) in showing.iter().enumerate() {
-                let gain = face * more.min(kept.saturating_sub(placed));
-                for (total, probability) in odds[placed].iter().enumerate().filter(|(_, p)| **p > 0.0) {
-                    next[placed + more][total + gain] += probability * weight;
-                }
-            }
-            showing.push(0.0);
-            for more in (0..showing.len()).rev() {
-                showing[more] = showing[more] * (1.0 - share) + if more > 0 { showing[more - 1] * share } else { 0.0 };
-            }
-        }
-        odds = next;
-    }
-    let mut totals = odds.swap_remove(count);
-    if !keep.highest {
-        totals.reverse();
-    }
-    totals
-}
-
-fn best_of_two(odds: &mut [f64], highest: bool) {
-    let mut beaten = 0.0;
-    let mut settle = |probability: &mut f64| {
-        (*probability, beaten) = (*probability * (2.0 * beaten + *probability), beaten + *probability);
-    };
-    if highest { odds.iter_mut().for_each(&mut settle) } else { odds.iter_mut().rev().for_each(&mut settle) }
 }
 
 fn merged(mut table: Table) -> Table {

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::math::{equal, finite, number};
-use super::{At, Dice, Expr, Name, Node, Operator, Roll, StatRead, Thrown, Value};
+use super::{At, Dice, Expr, Name, Node, Operator, ROLLED_SIDES, Roll, StatRead, Thrown, Value};
 use crate::random::Random;
 use crate::{Diagnostic, Id, Result};
 
@@ -93,8 +93,8 @@ impl<'a, E: Env> Evaluation<'a, E> {
             Node::Chain(head, rest) => {
                 let mut left = self.value(head)?;
                 for (operator, right, at) in rest {
-                    if let Some(settled) = operator.shortcut(&left) {
-                        return Ok(settled);
+                    if let Some(result) = operator.shortcut(&left) {
+                        return Ok(result);
                     }
                     let right = self.value(right)?;
                     if let Some(compared) = self.compared.as_mut().filter(|_| operator.compares()) {
@@ -197,7 +197,10 @@ impl<'a, E: Env> Evaluation<'a, E> {
                 _ => self.value(argument)?,
             });
         }
-        let result = self.env.call(function, &values)?;
+        let result = self.env.call(function, &values).map_err(|error| match error.unknown_name() {
+            Some("d") => error.with_hint(ROLLED_SIDES),
+            _ => error,
+        })?;
         if let Some(compared) = &mut self.compared {
             let shown: Vec<String> = values.iter().map(Value::quoted).collect();
             compared.push(format!("`{function}({})` gave {}", shown.join(", "), result.quoted()));

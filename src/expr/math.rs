@@ -49,7 +49,7 @@ impl Operator {
         matches!(self, Equal | Unequal | Less | AtMost | Greater | AtLeast)
     }
 
-    /// The result, if the left side alone settles it.
+    /// The result, if the left side alone decides it.
     #[inline]
     pub fn shortcut(self, left: &Value) -> Option<Value> {
         match self {

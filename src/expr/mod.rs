@@ -1,10 +1,13 @@
 //! The one expression language: dice formulas, buff conditions and scenario conditions.
 
 mod dice;
+mod dice_odds;
 mod distribution;
 mod eval;
 mod math;
+mod notation;
 mod parse;
+mod parse_dice;
 mod value;
 
 use std::ops::Range;
@@ -15,6 +18,8 @@ pub use distribution::{Distribution, Odds};
 pub(crate) use eval::Env;
 pub(crate) use math::{MATH_FUNCTIONS, check_probability};
 use math::{Math, Operator};
+pub(crate) use notation::ROLLED_SIDES;
+pub(crate) use parse_dice::{is_plain_die, is_spelt_like_a_die};
 pub use value::Value;
 pub(crate) use value::{number_text, parse_number};
 
@@ -77,7 +82,8 @@ pub(crate) enum Mention<'a> {
 
 impl Expr {
     pub fn mentions(&self) -> Vec<Mention<'_>> {
-        let (mut found, mut pending) = (Vec::new(), vec![&self.root]);
+        let mut found = Vec::new();
+        let mut pending = vec![&self.root];
         while let Some(node) = pending.pop() {
             let first = pending.len();
             match node {

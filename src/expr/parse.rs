@@ -6,25 +6,33 @@ use pest::Parser;
 use pest::error::InputLocation;
 use pest::iterators::Pair;
 
-use super::dice::{Keep, Manner};
-use super::{At, Dice, Expr, Math, Name, Node, Operator, Scope, Value, check_probability, place};
-use crate::diagnostic::nearest;
+use super::parse_dice::mask;
+use super::{At, Expr, Math, Name, Node, Operator, Scope, Value, check_probability, notation, place};
 use crate::source::Span;
-use crate::{Diagnostic, Limits, Result};
+use crate::{Diagnostic, Id, Limits, Result};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/expression.pest"]
-struct Grammar;
+pub(super) struct Grammar;
 
 /// Pest keeps many tokens for each character, so a formula's length has a bound of its own.
 const LONGEST: usize = 64 * 1024;
 
+/// How much of what is unexpected a message quotes.
+const QUOTED_BYTES: usize = 20;
+
 impl Expr {
     /// Parses `text`, which was written at `span`.
     pub fn parse(text: &str, span: &Span, limits: &Limits) -> Result<Expr> {
+        Expr::parse_with_words(text, span, limits, &[])
+    }
+
+    /// As [`Expr::parse`], but each of `words` is a word though it is spelt like a die.
+    pub fn parse_with_words(text: &str, span: &Span, limits: &Limits, words: &[Id]) -> Result<Expr> {
         let builder = Builder { text, span, limits, depth: Cell::new(0) };
         builder.check_size()?;
-        let mut pairs = Grammar::parse(Rule::whole, text).map_err(|error| match error.location {
+        let masked = mask(text, words);
+        let mut pairs = Grammar::parse(Rule::whole, &masked).map_err(|error| match error.location {
             InputLocation::Pos(at) | InputLocation::Span((at, _)) => builder.syntax_error(at),
         })?;
         let draws = |pair: Pair<'_, Rule>| matches!(pair.as_rule(), Rule::die | Rule::arguments);
@@ -34,21 +42,30 @@ impl Expr {
     }
 }
 
-struct Builder<'a> {
+pub(super) struct Builder<'a> {
     text: &'a str,
     span: &'a Span,
-    limits: &'a Limits,
+    pub limits: &'a Limits,
     /// How many operators stand around the part being built.
     depth: Cell<usize>,
 }
 
-fn at(pair: &Pair<'_, Rule>) -> At {
+/// How deep pest has recursed at some point of a text.
+#[derive(Clone, Copy, Default)]
+struct Level {
+    /// Brackets and `?`.
+    depth: usize,
+    /// `^` in a row.
+    powers: usize,
+}
+
+pub(super) fn at(pair: &Pair<'_, Rule>) -> At {
     let start = pair.as_span().start();
     start..start + pair.as_str().trim_end().len()
 }
 
 impl Builder<'_> {
-    fn error(&self, message: impl Into<String>, at: &At) -> Diagnostic {
+    pub fn error(&self, message: impl Into<String>, at: &At) -> Diagnostic {
         Diagnostic::error(message).at(&place(self.span, self.text, at))
     }
 
@@ -57,7 +74,9 @@ impl Builder<'_> {
         if self.text.len() > LONGEST {
             return Err(self.error(format!("the expression is longer than the limit of {LONGEST} bytes"), &(0..1)));
         }
-        let (mut outer, mut depth, mut powers, mut quote) = (Vec::new(), 0, 0, None);
+        let mut outer = Vec::new();
+        let mut level = Level::default();
+        let mut quote = None;
         for (offset, c) in self.text.char_indices() {
             match (quote, c) {
                 (Some(closing), _) => quote = (c != closing).then_some(closing),
@@ -65,16 +84,16 @@ impl Builder<'_> {
                 (_, '“') => quote = Some('”'),
                 (_, '‘') => quote = Some('’'),
                 (_, '(' | '[' | '{') => {
-                    outer.push((depth, powers));
-                    (depth, powers) = (depth + powers + 1, 0);
+                    outer.push(level);
+                    level = Level { depth: level.depth + level.powers + 1, powers: 0 };
                 }
-                (_, ')' | ']' | '}') => (depth, powers) = outer.pop().unwrap_or((depth, powers)),
-                (_, '?') => depth += 1,
-                (_, '^') => powers += 1,
-                (_, '*' | '/' | ',') => powers = 0,
+                (_, ')' | ']' | '}') => level = outer.pop().unwrap_or(level),
+                (_, '?') => level.depth += 1,
+                (_, '^') => level.powers += 1,
+                (_, '*' | '/' | ',') => level.powers = 0,
                 _ => {}
             }
-            if depth + powers > self.limits.nesting {
+            if level.depth + level.powers > self.limits.nesting {
                 return Err(self.too_deep(&(offset..offset + 1)));
             }
         }
@@ -102,13 +121,19 @@ impl Builder<'_> {
             _ if self.text[..offset].contains('[') => "square brackets hold one group of dice, as in `[2d6]+STR`",
             _ => "values are joined by operators, as in `2d6 + STR * 2`; dice are written `2d6`",
         };
+        let hint = notation::hint(self.text).unwrap_or(hint);
         let found = rest.split_whitespace().next().unwrap_or_default();
-        let found = &found[..found.floor_char_boundary(20)];
+        let found = &found[..found.floor_char_boundary(QUOTED_BYTES)];
         let message = match found {
             "" => "the expression ends too early".to_owned(),
             _ => format!("unexpected `{found}` in the expression"),
         };
         self.error(message, &(offset..offset + found.len())).with_hint(hint)
+    }
+
+    /// A part's own text, which pest may have been given masked.
+    fn written(&self, pair: &Pair<'_, Rule>) -> &str {
+        &self.text[pair.as_span().start()..pair.as_span().end()]
     }
 
     fn nodes(&self, pair: Pair<'_, Rule>) -> Result<Vec<Node>> {
@@ -120,7 +145,7 @@ impl Builder<'_> {
         self.error(message, at).with_hint("split it into simpler parts")
     }
 
-    fn node(&self, mut pair: Pair<'_, Rule>) -> Result<Node> {
+    pub fn node(&self, mut pair: Pair<'_, Rule>) -> Result<Node> {
         // Each level of binding wraps a plain value once more, which adds nothing to the tree.
         while !matches!(pair.as_rule(), Rule::named | Rule::dice | Rule::group) && pair.clone().into_inner().len() == 1
         {
@@ -133,7 +158,9 @@ impl Builder<'_> {
     }
 
     fn operation(&self, pair: Pair<'_, Rule>) -> Result<Node> {
-        let (whole, rule, text) = (at(&pair), pair.as_rule(), pair.as_str());
+        let whole = at(&pair);
+        let rule = pair.as_rule();
+        let text = self.written(&pair);
         match rule {
             Rule::number => return self.number(&pair).map(|number| Node::Constant(Value::Number(number))),
             Rule::text => {
@@ -142,7 +169,7 @@ impl Builder<'_> {
                 chars.next_back();
                 return Ok(Node::Constant(chars.as_str().into()));
             }
-            Rule::dice | Rule::group => return self.dice(pair),
+            Rule::dice | Rule::group | Rule::bracketed => return self.dice(pair),
             Rule::id => return Ok(Node::Constant(text.into())),
             Rule::stat => return Ok(name(text, whole)),
             _ => {}
@@ -150,7 +177,7 @@ impl Builder<'_> {
         let mut parts: Vec<_> = pair.into_inner().collect();
         let last = parts.pop().ok_or_else(|| self.syntax_error(whole.start))?;
         match (rule, parts.as_slice()) {
-            (Rule::named, []) => Ok(name(last.as_str(), whole)),
+            (Rule::named, []) => Ok(name(self.written(&last), whole)),
             (Rule::named, [function, ..]) => self.call(function, last),
             (_, []) => Err(self.syntax_error(whole.start)),
             (Rule::expression, [condition, then]) => {
@@ -186,12 +213,13 @@ impl Builder<'_> {
         }
     }
 
-    fn number(&self, pair: &Pair<'_, Rule>) -> Result<f64> {
+    pub fn number(&self, pair: &Pair<'_, Rule>) -> Result<f64> {
         super::parse_number(pair.as_str()).ok_or_else(|| self.error("this number is too large", &at(pair)))
     }
 
     fn call(&self, function: &Pair<'_, Rule>, arguments: Pair<'_, Rule>) -> Result<Node> {
-        let (name, at) = (function.as_str(), at(function));
+        let name = self.written(function);
+        let at = at(function);
         let arguments = arguments.into_inner().map(|argument| self.argument(argument));
         let arguments = arguments.collect::<Result<Vec<_>>>()?;
         let wrong_count = |wanted: usize, given: usize| {
@@ -218,64 +246,6 @@ impl Builder<'_> {
     fn argument(&self, pair: Pair<'_, Rule>) -> Result<Node> {
         let is_filled_in = pair.as_str().starts_with("${");
         self.node(pair).map(|node| if is_filled_in { Node::Chain(Box::new(node), Vec::new()) } else { node })
-    }
-
-    fn dice(&self, pair: Pair<'_, Rule>) -> Result<Node> {
-        let one = Node::Constant(Value::Number(1.0));
-        let mut dice = Dice { count: one, sides: 1, keep: None, manner: Manner::Plain, bonus: 0.0, at: at(&pair) };
-        for part in pair.into_inner() {
-            match part.as_rule() {
-                Rule::count => {
-                    let count = self.bounded(&part, self.limits.dice, "dice in one roll")?;
-                    dice.count = Node::Constant(Value::Number(count.into()));
-                }
-                Rule::die => self.die(part, &mut dice)?,
-                Rule::option if dice.manner != Manner::Plain => {
-                    return Err(self.error("a group of dice takes one such option", &at(&part)));
-                }
-                Rule::option => dice.manner = self.manner(&part)?,
-                Rule::bonus => {
-                    let sign = if part.as_str().starts_with('+') { 1.0 } else { -1.0 };
-                    dice.bonus +=
-                        sign * part.into_inner().next_back().map_or(Ok(0.0), |number| self.number(&number))?;
-                }
-                _ => dice.count = self.node(part)?,
-            }
-        }
-        Ok(Node::Dice(Box::new(dice)))
-    }
-
-    fn die(&self, pair: Pair<'_, Rule>, dice: &mut Dice) -> Result<()> {
-        let mut highest = true;
-        for part in pair.into_inner() {
-            match part.as_rule() {
-                Rule::sides => dice.sides = self.bounded(&part, self.limits.die_sides, "sides of a die")?,
-                Rule::keep => highest = part.as_str().eq_ignore_ascii_case("kh"),
-                _ => {
-                    dice.keep =
-                        Some(Keep { highest, count: self.bounded(&part, self.limits.dice, "dice in one roll")? })
-                }
-            }
-        }
-        if dice.sides == 0 { Err(self.error("a die needs at least one side", &dice.at)) } else { Ok(()) }
-    }
-
-    fn manner(&self, option: &Pair<'_, Rule>) -> Result<Manner> {
-        match option.as_str().to_lowercase().as_str() {
-            "advantage" => Ok(Manner::Advantage),
-            "disadvantage" => Ok(Manner::Disadvantage),
-            "max" => Ok(Manner::Max),
-            "min" => Ok(Manner::Min),
-            other => Err(self
-                .error(format!("unknown dice option `{other}`"), &at(option))
-                .suggest(nearest(other, ["advantage", "disadvantage", "max", "min"]))
-                .or_hint("the options are `advantage`, `disadvantage`, `max`, `min` and a bonus such as `+2`")),
-        }
-    }
-
-    fn bounded(&self, digits: &Pair<'_, Rule>, limit: u32, what: &str) -> Result<u32> {
-        let within = digits.as_str().parse().ok().filter(|&number| number <= limit);
-        within.ok_or_else(|| self.error(format!("this is past the limit of {limit} {what}"), &at(digits)))
     }
 }
 

@@ -24,6 +24,7 @@ pub(super) struct Context<'a> {
     pub language: &'a str,
     pub mods: &'a Mods,
     pub formulas: FxHashMap<Id, Node>,
+    pub die_like_stats: &'a [Id],
     pub merges: Merges,
     pub suggestions: Suggestions,
     pub diagnostics: &'a mut Diagnostics,
@@ -305,6 +306,7 @@ impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
         let node = &*draft.node;
         let context = &mut *self.context;
         let mut reader = Reader::new(context.limits, &context.formulas);
+        reader.die_like_stats = context.die_like_stats;
         let mut card: Card = reader.fill(node.members(), node);
         let mut body: T = reader.fill(&std::mem::take(&mut card.extra), node);
         if T::KIND != Kind::Other {

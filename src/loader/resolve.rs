@@ -1,5 +1,7 @@
 //! Fills the registry's tables from what the mods wrote.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::Mods;
@@ -10,10 +12,12 @@ use super::patch::deletes;
 use super::work_limits::{Merges, Suggestions};
 use crate::content::{Json, Kind, Member, Node, Registry};
 use crate::diagnostic::Diagnostics;
+use crate::expr::{is_plain_die, is_spelt_like_a_die};
 use crate::source::SourceFile;
 use crate::{Diagnostic, Id};
 
 pub(super) fn resolve(mut raw: Raw, mods: &Mods, registry: &mut Registry, diagnostics: &mut Diagnostics) {
+    registry.die_like_stats = die_like_stats(&raw);
     let mut take = |kind: Kind| raw.kinds.remove(kind.name()).unwrap_or_default();
     let formulas = take(Kind::Formula);
     let mut rulesets = take(Kind::Ruleset);
@@ -24,6 +28,7 @@ pub(super) fn resolve(mut raw: Raw, mods: &Mods, registry: &mut Registry, diagno
         language: &registry.language,
         mods,
         formulas: formula_texts(&formulas),
+        die_like_stats: &registry.die_like_stats,
         merges: Merges::default(),
         suggestions: Suggestions::default(),
         diagnostics,
@@ -41,6 +46,21 @@ pub(super) fn resolve(mut raw: Raw, mods: &Mods, registry: &mut Registry, diagno
     registry.stats = context.table("stat", &take(Kind::Stat));
     registry.others = raw.kinds.iter().map(|(name, raw)| (name.clone(), context.table(name, raw))).collect();
     registry.others.retain(|_, table| !table.items.is_empty());
+}
+
+/// They must be known before any formula is read. Only a declaration makes a stat of a plain die such as `d6`.
+fn die_like_stats(raw: &Raw) -> Vec<Id> {
+    let declared = raw.kinds.get(Kind::Stat.name()).into_iter().flat_map(|stats| stats.positions.keys());
+    let characters = raw.kinds.get(Kind::Character.name()).into_iter().flat_map(|characters| {
+        let defined = characters.definitions.iter().flat_map(|(_, nodes)| nodes);
+        defined.chain(characters.patches.iter().map(|(_, patch)| patch))
+    });
+    let members =
+        characters.flat_map(|node| node.members().iter().chain(node.get("stats").map_or(&[][..], Node::members)));
+    let attributes =
+        members.map(|member| &member.key).filter(|code| code.starts_with(['d', 'D']) && !is_plain_die(code));
+    let codes: BTreeSet<&Id> = declared.chain(attributes).collect();
+    codes.into_iter().filter(|code| is_spelt_like_a_die(code)).cloned().collect()
 }
 
 /// The engine's own values stand as a definition, so that mods can patch, extend or replace them.

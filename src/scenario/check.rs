@@ -4,10 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::actions::{ACTIONS, Action, check_form};
 use super::functions::{FUNCTIONS, Takes, signature};
-use super::{Op, Scenario, Scenarios, Test, Word};
+use super::{Op, Scenario, Scenarios, Step, Test, Variable, Word};
 use crate::content::{Kind, Registry};
 use crate::diagnostic::{Diagnostics, near_miss, nearest};
-use crate::expr::{Expr, MATH_FUNCTIONS, Mention};
+use crate::expr::{Expr, MATH_FUNCTIONS, Mention, ROLLED_SIDES};
 use crate::loader::Suggestions;
 use crate::source::Span;
 use crate::world::unknown_function;
@@ -25,6 +25,7 @@ impl Vocabulary {
     pub fn unknown_function<'a>(&'a self, name: &str, builtin: impl Iterator<Item = &'a str>) -> Diagnostic {
         let known = builtin.chain(MATH_FUNCTIONS).chain(self.functions.iter().map(Id::as_str));
         match nearest(name, known) {
+            _ if name == "d" => unknown_function(name).into_warning().with_hint(ROLLED_SIDES),
             Some(meant) => unknown_function(name).into_warning().suggest(Some(meant)),
             None => unknown_function(name)
                 .into_warning()
@@ -58,6 +59,7 @@ pub(crate) fn check(scenarios: &Scenarios, content: &Registry, vocabulary: &Voca
         content,
         vocabulary,
         spawned,
+        assigned: scenarios.all().flat_map(|scenario| &scenario.steps).filter_map(assigned_name).collect(),
         effects: effects.collect(),
         suggestions: Suggestions::default(),
         diagnostics,
@@ -65,7 +67,13 @@ pub(crate) fn check(scenarios: &Scenarios, content: &Registry, vocabulary: &Voca
     for scenario in scenarios.all() {
         checker.scenario(scenario);
     }
-    super::translations::check(scenarios, &content.locales, diagnostics);
+    super::translations::check(scenarios, &checker.assigned, &content.locales, checker.diagnostics);
+}
+
+fn assigned_name(step: &Step) -> Option<&str> {
+    let (Op::Set(variable, _) | Op::Compute(variable, ..)) = &step.op else { return None };
+    let (Variable::Local(name) | Variable::Flag(name)) = variable;
+    Some(name)
 }
 
 /// Each definition that a scenario's actions name.
@@ -112,6 +120,8 @@ struct Checker<'a> {
     vocabulary: &'a Vocabulary,
     /// The entities that some scenario spawns.
     spawned: FxHashSet<&'a str>,
+    /// The variables and flags that some scenario sets.
+    assigned: FxHashSet<&'a str>,
     /// The keys of the skills' collection effects.
     effects: FxHashSet<&'a str>,
     suggestions: Suggestions,
@@ -258,9 +268,25 @@ impl Checker<'_> {
         }
     }
 
+    /// Any word may be a flag of the host's, so only one that looks like dice is worth a warning.
+    fn name(&mut self, expr: &Expr, word: &str, span: &Span) {
+        if !self.assigned.contains(word)
+            && let Some(hint) = expr.notation_hint(word)
+        {
+            let warning = Diagnostic::warning(format!("`{word}` is read as a flag, which no scenario sets"));
+            self.diagnostics.push(warning.with_hint(hint).at(span));
+        }
+    }
+
     fn expression(&mut self, expr: &Expr) {
         for mention in expr.mentions() {
-            let Mention::Call(function, words, span) = mention else { continue };
+            let (function, words, span) = match mention {
+                Mention::Call(function, words, span) => (function, words, span),
+                Mention::Name(name, span) => {
+                    self.name(expr, &name.whole, &span);
+                    continue;
+                }
+            };
             if let ("effect", [Some((key, span))]) = (function.as_str(), words.as_slice()) {
                 self.effect(key, span);
             }

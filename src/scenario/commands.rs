@@ -4,6 +4,7 @@ use super::lines::Command;
 use super::parse::{Builder, header_key};
 use super::{Offer, Op, Step, Text, Variable, Word};
 use crate::diagnostic::near_miss;
+use crate::expr::{is_plain_die, is_spelt_like_a_die};
 use crate::source::Span;
 use crate::{Diagnostic, Id, Result};
 
@@ -82,7 +83,15 @@ impl Builder<'_> {
             "set" | "cset" | "flag" => {
                 let assignment =
                     assignment(&mut command).ok_or_else(|| needs("a name and a value", &format!("{name} gold 5")))?;
-                self.assign(name, assignment)?
+                let variable = assignment.name.clone();
+                let op = self.assign(name, assignment)?;
+                if is_spelt_like_a_die(&variable)
+                    && !is_plain_die(&variable)
+                    && !self.die_like_names.contains(&variable)
+                {
+                    self.die_like_names.push(variable);
+                }
+                op
             }
             "switch_scene" => {
                 let scene = (!command.values.is_empty()).then(|| command.values.remove(0));

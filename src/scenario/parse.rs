@@ -26,6 +26,8 @@ pub(super) struct Builder<'a> {
     pub label: Id,
     /// Whether an `option` may stand here.
     pub in_select: bool,
+    /// The variables and flags set so far that an expression would otherwise take for dice, such as `dF`.
+    pub die_like_names: Vec<Id>,
     labels: FxHashMap<Id, usize>,
     memory: &'a Memory,
     /// The bytes of the expressions that have been parsed and not yet counted in `memory`.
@@ -63,6 +65,7 @@ pub(super) fn parse(
         steps: Vec::new(),
         label: Id::default(),
         in_select: false,
+        die_like_names: Vec::new(),
         labels: FxHashMap::default(),
         memory: owner.map_or(&outside_mods, |owner| &owner.memory),
         expression_bytes: 0,
@@ -88,7 +91,7 @@ pub(super) fn parse(
 impl Builder<'_> {
     pub fn expression(&mut self, text: &str, span: &Span) -> Result<Expr> {
         self.expression_bytes += text.len();
-        Expr::parse(text, span, self.limits)
+        Expr::parse_with_words(text, span, self.limits, &self.die_like_names)
     }
 
     pub fn test(&mut self, written: &Word) -> Test {

@@ -2,17 +2,21 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Op, Scenarios, Step, Text, Variable};
+use super::{Op, Scenarios, Step, Text};
 use crate::Diagnostic;
 use crate::content::{Locales, Translation};
 use crate::diagnostic::{Diagnostics, near_miss, nearest};
 use crate::loader::Suggestions;
 
-pub(super) fn check(scenarios: &Scenarios, locales: &Locales, diagnostics: &mut Diagnostics) {
-    let steps = || scenarios.all().flat_map(|scenario| &scenario.steps);
-    let assigned: FxHashSet<&str> = steps().filter_map(assigned_name).collect();
+/// `assigned` are the variables and flags that some scenario sets.
+pub(super) fn check(
+    scenarios: &Scenarios,
+    assigned: &FxHashSet<&str>,
+    locales: &Locales,
+    diagnostics: &mut Diagnostics,
+) {
     let mut suggestions = Suggestions::default();
-    for text in steps().flat_map(texts_of) {
+    for text in scenarios.all().flat_map(|scenario| &scenario.steps).flat_map(texts_of) {
         let Some(key) = &text.key else { continue };
         let english = locales.exact(key, "en").map(|english| english.as_str());
         let original = Some(text.inline.as_str()).filter(|inline| !inline.is_empty()).or(english).unwrap_or_default();
@@ -31,12 +35,6 @@ pub(super) fn check(scenarios: &Scenarios, locales: &Locales, diagnostics: &mut 
             diagnostics.extend(mangled(translation, &expected).map(|warning| warning.with_hint(copy_from(original))));
         }
     }
-}
-
-fn assigned_name(step: &Step) -> Option<&str> {
-    let (Op::Set(variable, _) | Op::Compute(variable, ..)) = &step.op else { return None };
-    let (Variable::Local(name) | Variable::Flag(name)) = variable;
-    Some(name)
 }
 
 fn texts_of(step: &Step) -> Vec<&Text> {

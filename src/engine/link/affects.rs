@@ -29,6 +29,7 @@ pub(super) fn link(registry: &mut Registry, exports: &[Option<Exports>], diagnos
                 continue;
             };
             let mut reader = Reader::new(&registry.limits, &formulas);
+            reader.die_like_stats = &registry.die_like_stats;
             read_settings(&mut ability.body.affects[index], binding, &offered.params, &damage_types, &mut reader);
             match adopt_targeting(&mut ability.body, index, &offered.targeting, &binding.value) {
                 Ok(suggestion) => suggested.extend(suggestion),

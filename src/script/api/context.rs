@@ -183,8 +183,13 @@ impl Api<'_, '_, '_, '_> {
             return Ok(known);
         }
         let expr = Arc::new(
-            Expr::parse(text, &SourceFile::loose("<formula>", text).whole(), &content.limits)
-                .map_err(|error| in_formula(text, &error))?,
+            Expr::parse_with_words(
+                text,
+                &SourceFile::loose("<formula>", text).whole(),
+                &content.limits,
+                &content.die_like_stats,
+            )
+            .map_err(|error| in_formula(text, &error))?,
         );
         let mut kept = kept.borrow_mut();
         if kept.len() >= FORMULAS_KEPT {

@@ -150,7 +150,7 @@ function steps({ type, steps = [], rolls = [], base, variance, power }) {
     ];
   }
   const dice = (/** @type {Keys} */ { dice, bonus, stats }) => [
-    ...dice.map((/** @type {Keys} */ die) => `d${die.sides}: ${die.value}${die.kept ? "" : " (dropped)"}`),
+    ...dice.map((/** @type {Keys} */ die) => `d${die.fudge ? "F" : die.sides}: ${die.value}${die.kept ? "" : " (dropped)"}`),
     `bonus ${signed(bonus)}`,
     ...Object.entries(stats).map(([code, value]) => `${code} ${number(value)}`),
   ];
