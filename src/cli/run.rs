@@ -14,7 +14,6 @@ use super::output::{BOLD, DIM, PLAIN, WARN, paint, say, say_json, status};
 use super::play;
 
 const DEMO: &str = "demo";
-const TOURS: [&str; 3] = [DEMO, "arena", "kingdom"];
 /// How long a run waits for another that has its save.
 const SAVE_PATIENCE: Duration = Duration::from_secs(5);
 /// How often a prompt under `--watch` looks up from the keyboard.
@@ -104,7 +103,7 @@ fn load<'a>(args: &'a Args, cx: &mut Context) -> Result<Option<(Engine, Start<'a
         file = script(&wanted);
         if !file.is_file() {
             // Only for the sake of the hint, with all else that a name can mean.
-            let with_tours = TOURS.iter().fold(cx.builder(), |builder, tour| builder.shipped_scenario(tour));
+            let with_tours = cx.builder().shipped_scenarios();
             let unknown = LAYOUT.scenarios().fold(with_tours, EngineBuilder::scenario_file).load().scenario(&wanted);
             return if args.watch { Ok(Some((engine, Start::Scenario(wanted)))) } else { unknown.map(|_| None) };
         }

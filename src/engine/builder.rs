@@ -31,6 +31,12 @@ pub(super) enum ScenarioSource {
     ModTests,
 }
 
+impl ScenarioSource {
+    fn shipped((file, text): (String, &str)) -> ScenarioSource {
+        ScenarioSource::Text { path: format!("<shipped>/{file}"), text: text.to_owned() }
+    }
+}
+
 /// Describes what an [`Engine`] loads. It starts with the built-in behaviours and no mods.
 ///
 /// Where mods come from is listed in order: a later place replaces an earlier one's mod of the same id.
@@ -184,9 +190,13 @@ impl EngineBuilder {
     /// Adds one of the tours that are built in, such as `demo`, if there is one of that name.
     pub fn shipped_scenario(mut self, name: &str) -> Self {
         let tour = embedded::tours().find(|(file, _)| file.strip_suffix(".scenario") == Some(name));
-        self.options.scenarios.extend(
-            tour.map(|(file, text)| ScenarioSource::Text { path: format!("<shipped>/{file}"), text: text.to_owned() }),
-        );
+        self.options.scenarios.extend(tour.map(ScenarioSource::shipped));
+        self
+    }
+
+    /// Adds all the tours that are built in.
+    pub fn shipped_scenarios(mut self) -> Self {
+        self.options.scenarios.extend(embedded::tours().map(ScenarioSource::shipped));
         self
     }
 
