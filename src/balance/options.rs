@@ -33,7 +33,7 @@ impl<T> std::fmt::Debug for Listener<T> {
 
 /// How many battles have been fought, and how many are expected in all.
 #[derive(Clone, Copy)]
-pub(super) struct Progress {
+pub(super) struct RunProgress {
     pub done: u64,
     pub total: u64,
 }
@@ -45,7 +45,7 @@ pub struct SimOptions {
     pub(super) battles: Option<u64>,
     pub(super) until_error: Option<f64>,
     pub(super) threads: usize,
-    pub(super) on_progress: Listener<Progress>,
+    pub(super) on_progress: Listener<RunProgress>,
     pub(super) on_estimate: Listener<Estimate>,
 }
 
@@ -72,7 +72,7 @@ impl SimOptions {
     /// Is called on the calling thread, many times a second, with the battles fought and the number expected. If it
     /// breaks, the run ends, and the report covers the battles so far.
     pub fn on_progress(mut self, listener: impl Fn(u64, u64) -> ControlFlow<()> + Send + Sync + 'static) -> SimOptions {
-        self.on_progress = Listener::new(move |Progress { done, total }| listener(done, total));
+        self.on_progress = Listener::new(move |RunProgress { done, total }| listener(done, total));
         self
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::chunk::Chunk;
 use super::guard::{Guard, Runaways};
-use super::options::Progress;
+use super::options::RunProgress;
 use super::pool::{Content, Pool};
 use super::report::Estimate;
 use super::statistics::Interval;
@@ -156,7 +156,7 @@ impl Plan<'_> {
         let needed = |target: f64| (done as f64 * (interval.error() / target).powi(2)).ceil() as u64;
         let wanted = self.options.until_error.map_or(u64::MAX, needed);
         let expected = wanted.max(FEWEST_FOR_A_TARGET).min(self.max_battles).max(done);
-        self.options.on_progress.notify(Progress { done, total: expected })?;
+        self.options.on_progress.notify(RunProgress { done, total: expected })?;
         self.options.on_estimate.notify(Estimate { battles: done, expected, win, interval })?;
         if done < expected { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }

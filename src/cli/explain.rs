@@ -17,9 +17,9 @@ pub fn print(explanation: &Explanation) {
     }
 }
 
-/// The stages of working out a power.
+/// Terms that take effect together as a power is worked out.
 #[derive(Clone, Copy, PartialEq)]
-enum Stage {
+enum TermGroup {
     Factors,
     FlatBonuses,
     Variance,
@@ -27,30 +27,30 @@ enum Stage {
     Overrides,
 }
 
-impl Stage {
-    fn of(term: &Term) -> Stage {
+impl TermGroup {
+    fn of(term: &Term) -> TermGroup {
         match term.change {
-            PowerChange::Flat => Stage::FlatBonuses,
-            PowerChange::Variance => Stage::Variance,
-            PowerChange::Eliminated | PowerChange::Set => Stage::Overrides,
-            _ => Stage::Factors,
+            PowerChange::Flat => TermGroup::FlatBonuses,
+            PowerChange::Variance => TermGroup::Variance,
+            PowerChange::Eliminated | PowerChange::Set => TermGroup::Overrides,
+            _ => TermGroup::Factors,
         }
     }
 }
 
 /// In the order of the arithmetic, which need not be that in which the skills acted.
 fn rows(explained: &UnitExplanation) -> Vec<Vec<String>> {
-    let terms = |stage| explained.terms.iter().filter(move |term| Stage::of(term) == stage).map(term_row);
+    let terms = |group| explained.terms.iter().filter(move |term| TermGroup::of(term) == group).map(term_row);
     let mut rows = vec![vec![number(explained.base, 2), format!("base {}", explained.stat)]];
     rows.extend(explained.buffs.iter().map(contribution_row));
-    rows.extend(terms(Stage::Factors));
-    rows.extend(terms(Stage::FlatBonuses));
-    if terms(Stage::Variance).next().is_some() {
-        rows.extend(terms(Stage::Variance));
+    rows.extend(terms(TermGroup::Factors));
+    rows.extend(terms(TermGroup::FlatBonuses));
+    if terms(TermGroup::Variance).next().is_some() {
+        rows.extend(terms(TermGroup::Variance));
     } else if let Some(drawn) = explained.variance {
         rows.push(vec![format!("×{}", number(drawn, 4)), "variance".to_owned()]);
     }
-    rows.extend(terms(Stage::Overrides));
+    rows.extend(terms(TermGroup::Overrides));
     let result = if explained.variance.is_some() { "power" } else { "health left" };
     rows.push(vec![paint(BOLD, format!("= {}", number(explained.power, 2))), result.to_owned()]);
     rows

@@ -19,7 +19,7 @@ pub use report::{BalanceReport, Outlier, PairGain, RarityGain, SkillGain};
 use self::league::League;
 use self::runner::Runner;
 use self::study::Study;
-use super::options::{Listener, Progress};
+use super::options::{Listener, RunProgress};
 use super::pool::Content;
 use crate::content::{Item, Registry, Ruleset, Skill};
 use crate::event::Mode;
@@ -36,7 +36,7 @@ pub struct BalanceOptions {
     skills: Vec<Id>,
     mods: Vec<Id>,
     threads: usize,
-    on_progress: Listener<Progress>,
+    on_progress: Listener<RunProgress>,
 }
 
 impl BalanceOptions {
@@ -88,7 +88,7 @@ impl BalanceOptions {
         mut self,
         listener: impl Fn(u64, u64) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> BalanceOptions {
-        self.on_progress = Listener::new(move |Progress { done, total }| listener(done, total));
+        self.on_progress = Listener::new(move |RunProgress { done, total }| listener(done, total));
         self
     }
 

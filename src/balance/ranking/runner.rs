@@ -7,7 +7,7 @@ use super::BalanceOptions;
 use super::league::{Deal, League, Played};
 use crate::Diagnostic;
 use crate::balance::guard::Guard;
-use crate::balance::options::{Listener, Progress};
+use crate::balance::options::{Listener, RunProgress};
 use crate::balance::pool::{Content, Pool};
 use crate::balance::problems::{Problems, take_problems};
 use crate::event::{Log, Mode};
@@ -18,9 +18,9 @@ const ENCOUNTERS_IN_A_CHUNK: usize = 20;
 /// What all stages of a ranking share.
 pub(super) struct Runner<'a> {
     pool: Pool,
-    on_progress: &'a Listener<Progress>,
+    on_progress: &'a Listener<RunProgress>,
     stopped: bool,
-    pub progress: Progress,
+    pub progress: RunProgress,
     pub problems: Problems,
 }
 
@@ -36,7 +36,7 @@ impl<'a> Runner<'a> {
             pool: Pool::new(vec![mods], options.threads),
             on_progress: &options.on_progress,
             stopped: false,
-            progress: Progress { done: 0, total: expected_battles },
+            progress: RunProgress { done: 0, total: expected_battles },
             problems: Problems::default(),
         }
     }
