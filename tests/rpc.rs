@@ -422,3 +422,52 @@ fn numbers_out_of_range_are_wrong_parameters() {
     }
     assert_eq!(client.ask("ids", json!({ "kind": "ruleset" })), json!(["default"]));
 }
+
+fn start_simulation(client: &Client, name: &str, battles: u64, lease_ms: Option<u64>) {
+    let teams = json!({ "attacker": ["bob"], "defender": ["ann"], "seed": 3 });
+    let mut params = json!({ "simulation": name, "battles": battles, "lease_ms": lease_ms });
+    params.as_object_mut().unwrap().extend(teams.as_object().unwrap().clone());
+    client.ask("start_simulation", params);
+}
+
+fn refusal_code(client: &Client, method: &str, params: Value) -> Value {
+    client.reply(method, params)["error"]["data"]["diagnostic"]["code"].clone()
+}
+
+#[test]
+fn a_simulation_in_the_background_is_followed_stopped_and_replaced() {
+    let client = Client::new();
+    let run = json!({ "simulation": "run" });
+    start_simulation(&client, "run", u64::MAX, None);
+    let poll = || client.ask("poll_simulation", json!({ "simulation": "run", "timeout_ms": 10 }));
+    let under_way = std::iter::repeat_with(poll).find(|progress| !progress["estimate"].is_null()).unwrap();
+    assert_eq!(under_way["report"], Value::Null);
+    assert_eq!(under_way["estimate"]["win"], 1.0);
+    let stopped = client.ask("stop_simulation", run.clone());
+    assert_eq!(stopped["report"]["battles"], stopped["estimate"]["battles"]);
+    assert_eq!(refusal_code(&client, "poll_simulation", run), "no_simulation");
+
+    start_simulation(&client, "run", u64::MAX, None);
+    start_simulation(&client, "run", 2500, None);
+    let ended = client.ask("poll_simulation", json!({ "simulation": "run", "timeout_ms": u64::MAX }));
+    let at_once =
+        client.ask("simulate", json!({ "attacker": ["bob"], "defender": ["ann"], "seed": 3, "battles": 2500 }));
+    assert_eq!(ended["report"], at_once["value"]);
+}
+
+#[test]
+fn a_simulation_that_nobody_asks_after_ends_with_its_lease() {
+    let client = Client::new();
+    start_simulation(&client, "run", u64::MAX, Some(1));
+    std::thread::sleep(std::time::Duration::from_millis(5));
+    assert_eq!(refusal_code(&client, "poll_simulation", json!({ "simulation": "run" })), "no_simulation");
+}
+
+#[test]
+fn a_roll_takes_lvl_and_warns_of_a_stat_that_nothing_knows() {
+    let rolled =
+        Client::new().ask("roll", json!({ "formula": "lvl*2+STR", "stats": { "lvl": 6, "str": 1, "Mana": 2 } }));
+    assert_eq!(rolled["value"]["value"], 12.0);
+    let warnings: Vec<_> = rolled["events"].as_array().unwrap().iter().map(|event| &event["message"]).collect();
+    assert_eq!(warnings, ["unknown stat `str`"]);
+}

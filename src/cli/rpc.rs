@@ -20,7 +20,10 @@ pub struct Args {
 
 pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     let engine = cx.load(args.scenario.iter().fold(cx.builder().watch(true), EngineBuilder::scenario_file));
-    let server = args.max_message_bytes.into_iter().fold(Server::new(engine), Server::with_message_limit);
+    let mut server = Server::new(engine);
+    if let Some(bytes) = args.max_message_bytes {
+        server = server.with_message_limit(bytes);
+    }
     match server.serve_lines(stdin().lock(), stdout().lock()) {
         // A client that has gone is the usual way to end.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {

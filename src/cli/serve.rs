@@ -33,8 +33,10 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     let tours = if cx.globals.mods.is_empty() && args.scenarios.is_empty() { &TOURS[..] } else { &[] };
     let builder = tours.iter().fold(cx.builder().watch(true), |builder, name| builder.shipped_scenario(name));
     let engine = cx.load(args.scenarios.iter().fold(builder, |builder, file| builder.scenario_file(file)));
-    let workbench = skillforge::workbench::Workbench::new(engine).read_only(args.read_only);
-    let workbench = args.save.iter().fold(workbench, |workbench, file| workbench.save(file));
+    let mut workbench = skillforge::workbench::Workbench::new(engine).read_only(args.read_only);
+    if let Some(file) = &args.save {
+        workbench = workbench.save(file);
+    }
     let server = match workbench.listen(args.port.unwrap_or(USUAL_PORT)) {
         Err(taken) if args.port.is_none() && taken.code() == Some("port") => workbench.listen(0)?,
         listening => listening?,

@@ -75,8 +75,8 @@ pub(crate) struct Sources {
     pub ignore_dependencies: bool,
     pub language: Id,
     pub limits: Limits,
-    /// A file to read as if it had been saved: its mod, its path there, and its content.
-    pub draft: Option<(Id, String, Arc<[u8]>)>,
+    /// Files to read as if they had been saved: each one's mod, its path there, and its content.
+    pub drafts: Vec<(Id, String, Arc<[u8]>)>,
 }
 
 /// Everything that the mods hold, with nothing run yet.
@@ -93,7 +93,7 @@ pub(crate) struct Loaded {
 
 pub(crate) fn load(sources: &Sources, diagnostics: &mut Diagnostics) -> Loaded {
     let mut found = discover::discover(sources, diagnostics);
-    if let Some((mod_id, path, bytes)) = &sources.draft {
+    for (mod_id, path, bytes) in &sources.drafts {
         found.iter_mut().filter(|owner| owner.id == *mod_id).for_each(|owner| owner.tree.put(path, bytes.clone()));
     }
     let (mods, infos) = order::arrange(discover::builtin(sources), found, sources, diagnostics);

@@ -20,7 +20,10 @@ impl Server {
             }
             let message = match line.strip_suffix(b"\n") {
                 Some(whole) => whole.strip_suffix(b"\r").unwrap_or(whole),
-                None if line.len() as u64 == most => input.skip_until(b'\n').map(|_| &line[..])?,
+                None if line.len() as u64 == most => {
+                    input.skip_until(b'\n')?;
+                    &line
+                }
                 None => &line,
             };
             if message.len() <= self.message_bytes && message.trim_ascii().is_empty() {

@@ -40,7 +40,10 @@ fn parse(message: &[u8], limit: usize) -> Result<Json, Error> {
 
 fn answer_one(mut request: Json, call: Call<'_>) -> Option<Json> {
     let mut take = |key: &str| request.as_object_mut()?.remove(key);
-    let (version, id, method, params) = (take("jsonrpc"), take("id"), take("method"), take("params"));
+    let version = take("jsonrpc");
+    let id = take("id");
+    let method = take("method");
+    let params = take("params");
     if matches!(id, Some(Json::Bool(_) | Json::Array(_) | Json::Object(_))) {
         return Some(reply(Json::Null, Err(invalid("`id` is a string, a number or null"))));
     }

@@ -8,13 +8,17 @@ use serde_json::{Map, Value as Json, json};
 
 use super::table::{Body, Method, Opened, methods};
 use super::{Error, Server};
+use crate::content::stat_code;
 use crate::{
-    AppliesIn, BattleReport, Choice, Fighter, Formula, Game, Matchup, Mode, Place, Point, Session, Side, Value,
-    fresh_seed,
+    AppliesIn, BattleReport, Choice, Diagnostic, Engine, Fighter, Formula, Game, Id, Matchup, Mode, Place, Point,
+    Session, Side, Value, fresh_seed,
 };
 
+/// The entity that rolls when no character does.
+const NOBODY: &str = "(roller)";
+
 pub(super) fn all<'a>() -> impl Iterator<Item = &'a Method> {
-    [CONTENT, SESSIONS, COLLECTION, ENTITIES, TRIALS, FIGHTS, STORY].into_iter().flatten()
+    [CONTENT, SESSIONS, COLLECTION, ENTITIES, TRIALS, SIMULATIONS, FIGHTS, STORY].into_iter().flatten()
 }
 
 const CONTENT: &[Method] = methods! { Server |Server { engine, added, .. }|
@@ -39,9 +43,9 @@ const CONTENT: &[Method] = methods! { Server |Server { engine, added, .. }|
 
 const SESSIONS: &[Method] = methods! { Server |server|
     new_session(session: Option<String>, seed: Option<u64>) => {
-        keep(server, session, Session::new(seed.unwrap_or_else(fresh_seed)))?
+        add_session(server, session, Session::new(seed.unwrap_or_else(fresh_seed)))?
     },
-    load_session(session: Option<String>, save: String) => keep(server, session, Session::load_from_str(&save)?)?,
+    load_session(session: Option<String>, save: String) => add_session(server, session, Session::load_from_str(&save)?)?,
     save_session(session: String) => server.sessions.with(&session, |session| session.save_to_string())?,
     close_session(session: String) => server.sessions.close(&session)?,
     sessions() => server.sessions.names(),
@@ -95,9 +99,11 @@ const ENTITIES: &[Method] = methods! { Game |Opened { game, .. }|
     now() => game.now().as_secs_f64(),
     set_time(seconds: f64) => game.set_time(duration(seconds)?),
     advance_clock(seconds: f64) => game.advance_clock(duration(seconds)?),
-    force_draws(draws: Vec<f64>) => match draws.iter().all(|draw| (0.0..=1.0).contains(draw)) {
-        true => game.force_draws(&draws),
-        false => return Err(Error::invalid_params("each of `draws` must be from 0 to 1")),
+    force_draws(draws: Vec<f64>) => {
+        if !draws.iter().all(|draw| (0.0..=1.0).contains(draw)) {
+            return Err(Error::invalid_params("each of `draws` must be from 0 to 1"));
+        }
+        game.force_draws(&draws)
     },
 };
 
@@ -121,6 +127,20 @@ const TRIALS: &[Method] = methods! { AnyGame |opened|
         attacker: Vec<Fighter>, defender: Vec<Fighter>, mode: Option<Mode>, rules: Option<String>, seed: Option<u64>,
         battles: NonZeroU64
     ) => opened.game.simulate(&matchup(attacker, defender, mode, rules, seed), battles.get())?,
+    start_simulation(
+        simulation: String, attacker: Vec<Fighter>, defender: Vec<Fighter>, mode: Option<Mode>, rules: Option<String>,
+        seed: Option<u64>, battles: NonZeroU64, lease_ms: Option<u64>
+    ) => {
+        let prepared = opened.game.simulation(&matchup(attacker, defender, mode, rules, seed))?;
+        opened.server.simulations.start(simulation, prepared, battles.get(), lease_ms.map(Duration::from_millis))?
+    },
+};
+
+const SIMULATIONS: &[Method] = methods! { Server |Server { simulations, .. }|
+    poll_simulation(simulation: String, timeout_ms: Option<u64>) => {
+        simulations.poll(&simulation, Duration::from_millis(timeout_ms.unwrap_or(0)))?
+    },
+    stop_simulation(simulation: String) => simulations.stop(&simulation)?,
 };
 
 const FIGHTS: &[Method] = methods! { Game |Opened { game, .. }|
@@ -131,28 +151,34 @@ const FIGHTS: &[Method] = methods! { Game |Opened { game, .. }|
         let matchup = matchup(attacker, defender, mode, rules, seed);
         let matchup = played.into_iter().flatten().fold(matchup, Matchup::played_by_host);
         let matchup = if real_time == Some(true) { matchup.real_time() } else { matchup };
-        standing(game.start_fight(&matchup)?, game)
+        fight_state(game.start_fight(&matchup)?, game)
     },
     fight() => game.fight(),
-    decide(choice: Choice) => standing(game.decide(&choice)?, game),
+    decide(choice: Choice) => fight_state(game.decide(&choice)?, game),
     cast(user: Place, ability: String, targets: Option<Vec<Place>>, aim: Option<Point>) => {
-        standing(game.cast(user, &ability, &targets.unwrap_or_default(), aim)?, game)
+        fight_state(game.cast(user, &ability, &targets.unwrap_or_default(), aim)?, game)
     },
     cast_hitting(user: Place, ability: String, hit: Vec<Place>) => {
-        standing(game.cast_hitting(user, &ability, &hit)?, game)
+        fight_state(game.cast_hitting(user, &ability, &hit)?, game)
     },
-    charge(user: Place, ability: String) => standing(game.charge(user, &ability).map(|()| None)?, game),
-    move_unit(unit: Place, to: Point) => standing(game.move_unit(unit, to)?, game),
-    face(unit: Place, toward: Point) => standing(game.face(unit, toward).map(|()| None)?, game),
-    advance_fight(seconds: f64) => standing(game.advance_fight(duration(seconds)?)?, game),
-    stop_fight() => standing(game.stop_fight()?, game),
+    charge(user: Place, ability: String) => {
+        game.charge(user, &ability)?;
+        fight_state(None, game)
+    },
+    move_unit(unit: Place, to: Point) => fight_state(game.move_unit(unit, to)?, game),
+    face(unit: Place, toward: Point) => {
+        game.face(unit, toward)?;
+        fight_state(None, game)
+    },
+    advance_fight(seconds: f64) => fight_state(game.advance_fight(duration(seconds)?)?, game),
+    stop_fight() => fight_state(game.stop_fight()?, game),
 };
 
 const STORY: &[Method] = methods! { Game |Opened { game, .. }|
-    start_scenario(name: String, play_fights: Option<bool>) => playing(game, play_fights).start_scenario(&name)?,
-    start_scene(scene: String, play_fights: Option<bool>) => playing(game, play_fights).start_scene(&scene)?,
-    choose(number: usize, play_fights: Option<bool>) => playing(game, play_fights).choose(number)?,
-    resume(play_fights: Option<bool>) => playing(game, play_fights).resume(),
+    start_scenario(name: String, play_fights: Option<bool>) => with_play_fights(game, play_fights).start_scenario(&name)?,
+    start_scene(scene: String, play_fights: Option<bool>) => with_play_fights(game, play_fights).start_scene(&scene)?,
+    choose(number: usize, play_fights: Option<bool>) => with_play_fights(game, play_fights).choose(number)?,
+    resume(play_fights: Option<bool>) => with_play_fights(game, play_fights).resume(),
     run_action(name: String, arguments: Option<Map<String, Json>>) => {
         let words = arguments.iter().flatten().map(|(key, argument)| Ok((key.as_str(), word(key, argument)?)));
         let words = words.collect::<Result<Vec<_>, Error>>()?;
@@ -164,7 +190,7 @@ const STORY: &[Method] = methods! { Game |Opened { game, .. }|
     },
 };
 
-fn keep(server: &Server, name: Option<String>, session: Session) -> Result<Json, Error> {
+fn add_session(server: &Server, name: Option<String>, session: Session) -> Result<Json, Error> {
     let seed = session.seed();
     Ok(json!({ "session": server.sessions.add(name, session)?, "seed": seed }))
 }
@@ -201,7 +227,9 @@ fn prepare_roll(
     stats: Option<BTreeMap<String, f64>>,
     seed: Option<u64>,
 ) -> Result<(Formula, Option<String>), Error> {
-    let (formula, stats) = (opened.engine.formula(text)?, stats.unwrap_or_default());
+    let engine = &opened.server.engine;
+    let formula = engine.formula(text)?;
+    let stats = stats.unwrap_or_default();
     if !opened.is_throwaway {
         if seed.is_some() || !stats.is_empty() {
             return Err(Error::invalid_params(
@@ -210,15 +238,31 @@ fn prepare_roll(
         }
         return Ok((formula, who));
     }
-    opened.engine.check_stats(&formula, &stats.keys().map(String::as_str).collect::<Vec<_>>())?;
+    engine.check_stats(&formula, &stats.keys().map(String::as_str).collect::<Vec<_>>())?;
     let who = match who {
         Some(who) => who,
-        None => opened.game.spawn("(roller)", "Unit").map(|()| "(roller)".to_owned())?,
+        None => {
+            opened.game.spawn(NOBODY, "Unit")?;
+            NOBODY.to_owned()
+        }
     };
     for (code, value) in &stats {
-        opened.game.set_stat(&who, code, *value)?;
+        let code = stat_code(if code == "lvl" { "Level" } else { code });
+        opened.warnings.extend(unknown_stat(engine, &formula, &code));
+        opened.game.set_stat(&who, &code, *value)?;
     }
     Ok((formula, Some(who)))
+}
+
+/// The warning for a stat that neither the formula nor any mod knows, so that setting it does nothing.
+fn unknown_stat(engine: &Engine, formula: &Formula, code: &Id) -> Option<Diagnostic> {
+    let read = formula.stats();
+    let alone = engine.formula(code).ok().filter(|alone| alone.stats() == [code.clone()]);
+    if read.contains(code) || alone.is_some_and(|alone| engine.check_stats(&alone, &[]).is_ok()) {
+        return None;
+    }
+    let warning = Diagnostic::unknown("stat", code, read.iter().map(Id::as_str)).into_warning();
+    Some(warning.or_hint("neither the formula nor any mod uses it, so it changes nothing"))
 }
 
 fn matchup(
@@ -238,11 +282,13 @@ fn explained(report: BattleReport) -> Json {
 }
 
 /// Where a fight stands after a step: its view if it goes on, and else its report.
-fn standing(ended: Option<BattleReport>, game: &mut Game<'_>) -> Json {
+fn fight_state(ended: Option<BattleReport>, game: &mut Game<'_>) -> Json {
     json!({ "fight": game.fight(), "report": ended.map(explained) })
 }
 
-fn playing<'g, 's>(game: &'g mut Game<'s>, play_fights: Option<bool>) -> &'g mut Game<'s> {
-    play_fights.into_iter().for_each(|play| game.play_scenario_fights(play));
+fn with_play_fights<'g, 's>(game: &'g mut Game<'s>, play_fights: Option<bool>) -> &'g mut Game<'s> {
+    if let Some(play) = play_fights {
+        game.play_scenario_fights(play);
+    }
     game
 }

@@ -13,6 +13,7 @@ mod lines;
 mod message;
 mod methods;
 mod sessions;
+mod simulations;
 mod table;
 
 use std::collections::BTreeMap;
@@ -23,6 +24,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
 
 use self::sessions::Sessions;
+use self::simulations::Simulations;
 use crate::{Diagnostic, Engine, Session};
 
 type AddedMethod = Box<dyn Fn(Json) -> Result<Json, Error> + Send + Sync>;
@@ -33,6 +35,7 @@ type AddedMethod = Box<dyn Fn(Json) -> Result<Json, Error> + Send + Sync>;
 pub struct Server {
     engine: Engine,
     sessions: Sessions,
+    simulations: Simulations,
     added: BTreeMap<String, AddedMethod>,
     message_bytes: usize,
 }
@@ -40,7 +43,13 @@ pub struct Server {
 impl Server {
     /// A server with every built-in method and no sessions.
     pub fn new(engine: Engine) -> Server {
-        Server { engine, sessions: Sessions::default(), added: BTreeMap::new(), message_bytes: 16 << 20 }
+        Server {
+            engine,
+            sessions: Sessions::default(),
+            simulations: Simulations::default(),
+            added: BTreeMap::new(),
+            message_bytes: 16 << 20,
+        }
     }
 
     /// Adds a method, or replaces the one of that name. It gets the call's `params`, which are `{}` if there are none.

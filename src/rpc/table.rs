@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json, json};
 
 use super::{Error, Server};
-use crate::{Diagnostic, Engine, Game, Session, fresh_seed};
+use crate::{Diagnostic, Event, Game, Session, fresh_seed};
 
 pub(super) struct Method {
     pub name: &'static str,
@@ -25,9 +25,11 @@ type GameBody = fn(&mut Opened<'_>, Params) -> Result<Json, Error>;
 
 /// A session that is open for one call.
 pub(super) struct Opened<'a> {
-    pub engine: &'a Engine,
+    pub server: &'a Server,
     pub game: Game<'a>,
     pub is_throwaway: bool,
+    /// What the method has to say of its parameters. They go out among the events.
+    pub warnings: Vec<Diagnostic>,
 }
 
 pub(super) struct Params(Map<String, Json>);
@@ -58,10 +60,10 @@ impl Method {
             Body::Game(_) => Some("session".to_owned()),
             Body::AnyGame(_) => Some("session?".to_owned()),
         };
-        let own = self.params.iter().map(|(name, kind)| match kind.starts_with("Option") {
-            true => format!("{name}?"),
-            false => (*name).to_owned(),
-        });
+        let own = self
+            .params
+            .iter()
+            .map(|(name, kind)| if kind.starts_with("Option") { format!("{name}?") } else { (*name).to_owned() });
         session.into_iter().chain(own).collect()
     }
 
@@ -73,11 +75,13 @@ impl Method {
             Body::Game(body) => (body, Some(params.take::<String>("session")?)),
             Body::AnyGame(body) => (body, params.take("session")?),
         };
-        let (engine, is_throwaway) = (&server.engine, session.is_none());
+        let is_throwaway = session.is_none();
         let seed = params.0.get("seed").and_then(Json::as_u64);
         let play = |session: &mut Session| {
-            let mut opened = Opened { engine, game: engine.open(session), is_throwaway };
-            let (outcome, events) = (body(&mut opened, params), opened.game.take_events());
+            let mut opened = Opened { server, game: server.engine.open(session), is_throwaway, warnings: Vec::new() };
+            let outcome = body(&mut opened, params);
+            let mut events = opened.game.take_events();
+            events.extend(opened.warnings.into_iter().map(|diagnostic| Event::Diagnostic { diagnostic }));
             outcome.map(|value| json!({ "value": value, "events": events })).map_err(|error| error.with_events(&events))
         };
         match session {

@@ -30,23 +30,22 @@ pub(super) fn list(library: &Library) -> Vec<Behavior> {
     let scripts = &library.program.behaviors.scripts;
     let mut users = vec![Vec::new(); scripts.len()];
     for binding in &library.registry.bindings {
-        binding
-            .scripts
-            .iter()
-            .for_each(|&script| users[script as usize].push((binding.kind.name(), binding.id.clone())));
+        for &script in &binding.scripts {
+            users[script as usize].push((binding.kind.name(), binding.id.clone()));
+        }
     }
     let loaded = scripts.iter().zip(exports).zip(users).filter(|((script, _), _)| script.role != Role::Module);
     loaded
-        .filter_map(|((script, offered), mut users)| {
-            let offered = offered?;
+        .filter_map(|((script, exported), mut users)| {
+            let exported = exported?;
             users.dedup();
             Some(Behavior {
                 name: script.name.clone(),
                 mod_id: script.file.mod_id.clone(),
                 file: script.file.path.clone(),
-                hooks: offered.hooks.iter().map(|hook| hook.name()).collect(),
-                affect: offered.hooks.iter().any(|hook| hook.runs() == Runs::OnAbilities),
-                settings: offered
+                hooks: exported.hooks.iter().map(|hook| hook.name()).collect(),
+                affect: exported.hooks.iter().any(|hook| hook.runs() == Runs::OnAbilities),
+                settings: exported
                     .params
                     .fields()
                     .map(|(name, declared)| (name.to_string(), setting(declared)))

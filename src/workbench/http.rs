@@ -12,7 +12,7 @@ const LARGEST_HEAD: usize = 64 << 10;
 const LARGEST_BODY: usize = 4 << 20;
 const MOST_HEADERS: usize = 100;
 const MOST_CONNECTIONS: usize = 128;
-const PATIENCE: Duration = Duration::from_secs(10);
+const IO_TIMEOUT: Duration = Duration::from_secs(10);
 /// Requests parse content and run scripts, which need as deep a stack as the main thread has.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -79,22 +79,27 @@ pub(super) fn serve(listener: &TcpListener, answer: impl Fn(&Request) -> Respons
             continue;
         }
         let answer = answer.clone();
-        _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || converse(&stream, &*answer));
+        _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || handle_connection(&stream, &*answer));
     }
 }
 
-fn converse(stream: &TcpStream, answer: &impl Fn(&Request) -> Response) -> io::Result<()> {
-    stream.set_read_timeout(Some(PATIENCE))?;
-    stream.set_write_timeout(Some(PATIENCE))?;
+fn handle_connection(stream: &TcpStream, answer: &impl Fn(&Request) -> Response) -> io::Result<()> {
+    stream.set_read_timeout(Some(IO_TIMEOUT))?;
+    stream.set_write_timeout(Some(IO_TIMEOUT))?;
     stream.set_nodelay(true)?;
     // A browser opens connections ahead of need, and must not find a refusal waiting in one.
     if stream.peek(&mut [0])? == 0 {
         return Ok(());
     }
-    read(stream).map_or_else(|refusal| refusal, |request| answer(&request)).write(stream)?;
+    let response = match read(stream) {
+        Ok(request) => answer(&request),
+        Err(refusal) => refusal,
+    };
+    response.write(stream)?;
     // Closing with input unread resets the connection, and the client would lose the response.
     stream.shutdown(Shutdown::Write)?;
-    io::copy(&mut stream.take(4 * LARGEST_BODY as u64), &mut io::sink()).map(drop)
+    io::copy(&mut stream.take(4 * LARGEST_BODY as u64), &mut io::sink())?;
+    Ok(())
 }
 
 fn malformed(reason: impl std::fmt::Display) -> Response {
@@ -121,7 +126,8 @@ fn read(mut stream: &TcpStream) -> Result<Request, Response> {
 }
 
 fn read_head(reader: &mut impl BufRead) -> Result<Request, Response> {
-    let (mut head, mut bounded) = (Vec::new(), reader.take(LARGEST_HEAD as u64));
+    let mut head = Vec::new();
+    let mut bounded = reader.take(LARGEST_HEAD as u64);
     while !head.ends_with(b"\n\r\n") && !head.ends_with(b"\n\n") {
         if bounded.read_until(b'\n', &mut head).map_err(malformed)? > 0 {
             continue;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::edit::{self, Editor};
 use super::live::Live;
-use super::{behaviors, cards};
+use super::{behaviors, cards, staging};
 use crate::rpc::{Error, Server};
 use crate::{Id, Session};
 
@@ -44,10 +44,14 @@ pub(super) fn server(live: &Arc<Live>, read_only: bool) -> Server {
             "page.totals",
             on(live, |live, Totals { language, skills }| Ok(cards::totals(&live.engine.library(), skills, &language))),
         )
+        .with_method("page.stage", on(live, |live, request| Ok(staging::stage(&live.engine, request)?)))
         .with_method("page.open", on(&editor, Editor::open))
+        .with_method("page.merge", on(&editor, Editor::merge))
         .with_method("page.create", on(&editor, Editor::create))
         .with_method("page.save", on(&editor, Editor::save))
         .with_method("page.delete", on(&editor, Editor::delete))
+        .with_method("page.deleted", on(&editor, Editor::deleted))
+        .with_method("page.restore", on(&editor, Editor::restore))
 }
 
 /// Gives a method its own handle on what it works with.
@@ -62,7 +66,9 @@ fn on<S, P, R, F: Fn(&S, P) -> Result<R, Error>>(
 /// What every view needs, and needs again after each change.
 fn status(live: &Live, after: Option<String>, read_only: bool) -> Value {
     let revision = live.revision_after(after.as_deref());
-    let (engine, library) = (&live.engine, live.engine.library());
+    let engine = &live.engine;
+    let library = engine.library();
+    let on_disk = live.on_disk();
     let save = live.save.as_ref().map(|path| match Session::load(path) {
         Ok(mut session) => json!({ "file": path.to_string_lossy(), "skills": engine.open(&mut session).collection() }),
         Err(problem) => json!({ "file": path.to_string_lossy(), "skills": [], "problem": problem }),
@@ -72,13 +78,14 @@ fn status(live: &Live, after: Option<String>, read_only: bool) -> Value {
     pictures.dedup();
     json!({
         "revision": revision,
+        "content": format!("{} {} {}", library.stamp, library.rules().head.id(), library.registry.language),
         "read_only": read_only,
         "language": library.registry.language,
         "languages": engine.languages(),
-        "mods": library.infos,
+        "mods": on_disk.mods,
         "writable": edit::writable_mods(engine, &library),
-        "diagnostics": library.diagnostics,
-        "blocking": live.blocking(),
+        "diagnostics": on_disk.diagnostics,
+        "blocking": on_disk.blocking,
         "pictures": pictures,
         "save": save,
     })

@@ -19,6 +19,7 @@ mod live;
 mod methods;
 mod pictures;
 mod routes;
+mod staging;
 
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
@@ -68,7 +69,9 @@ impl Workbench {
     /// # Errors
     /// If the port is taken (with the code `port`), the save cannot be read, or the files cannot be watched.
     pub fn listen(&self, port: u16) -> Result<Listening> {
-        self.save.as_ref().map(Session::load).transpose()?;
+        if let Some(path) = &self.save {
+            Session::load(path)?;
+        }
         let refused = |error: std::io::Error| {
             Diagnostic::error(format!("cannot listen on port {port}: {error}"))
                 .with_code("port")

@@ -21,7 +21,7 @@ pub(super) struct Routes {
 
 impl Routes {
     pub fn answer(&self, request: &Request) -> Response {
-        if let Some(reason) = foreignness(request) {
+        if let Some(reason) = why_foreign(request) {
             return Response::refusal("403 Forbidden", reason);
         }
         let found = match (request.method.as_str(), request.path.as_str()) {
@@ -46,7 +46,7 @@ impl Routes {
 }
 
 /// Why a request is taken to come from another site. Any port is fine, so that the page works through a tunnel.
-fn foreignness(request: &Request) -> Option<&'static str> {
+fn why_foreign(request: &Request) -> Option<&'static str> {
     let host = request.header("host").unwrap_or_default().to_lowercase();
     let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(&*host, |(name, _)| name);
     if !["127.0.0.1", "localhost", "[::1]"].contains(&name) {

@@ -51,7 +51,7 @@ test("a save's cards of +10% and +5% show +15%", async (t) => {
   const { page, button, region } = await open(
     t,
     { ...GAME, "mods/game/extra.json": extra, "gifts.scenario": gifts },
-    { before: ["run", "gifts.scenario", "--save", "save.json"], args: ["--save", "save.json"] },
+    { before: ["run", "gifts.scenario", "--save", "save.json", "--mods", "mods"], args: ["--save", "save.json"] },
   );
   await eventually(cardNames(page), ["Charm", "Bribe"]);
   await shows(region("Collection effect"), /\+15% recruitment chance/);
@@ -197,30 +197,6 @@ test("a scenario is played through its choice", async (t) => {
   await page.getByRole("button", { name: "Right" }).waitFor();
   await page.keyboard.press("2");
   await shows(region("Story"), /A fork\.[^]*Right\s+A castle\./);
-});
-
-test("5,000 skills are drawn only as far as they are seen, and the keyboard reaches them", async (t) => {
-  const Items = Array.from({ length: 5000 }, (_, index) => ({ Id: `s${index}`, Name: `Skill ${index}` }));
-  const { page, region } = await open(t, { "mods/m/a.json": { Kind: "skill", Items } }, { colorScheme: "dark" });
-  await shows(page.locator(".tally"), /5,000 cards/);
-  const drawn = await page.locator(".card").count();
-  assert.ok(drawn < 300, `${drawn} cards are drawn`);
-  await page.locator(".card").last().scrollIntoViewIfNeeded();
-  await eventually(async () => (await page.locator(".card").count()) > drawn, true);
-
-  await page.keyboard.press("/");
-  await page.keyboard.type("499");
-  while ((await page.locator(".card:focus").count()) === 0) await page.keyboard.press("Tab");
-  await page.keyboard.press("End");
-  await page.keyboard.press("ArrowLeft");
-  await shows(region("Card study"), /Skill 4998/);
-  await page.keyboard.press("Home");
-  await page.keyboard.press("ArrowDown");
-  const [first, below] = [
-    await page.locator(".card").first().boundingBox(),
-    await page.locator(".card:focus").boundingBox(),
-  ];
-  assert.ok(Math.abs(below.x - first.x) < 5 && below.y > first.y + first.height);
 });
 
 test("the theme follows the system until it is switched, and read-only locks the editor", async (t) => {

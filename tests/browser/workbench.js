@@ -22,22 +22,34 @@ const browser = await chromium.launch({
 });
 after(() => browser.close());
 
+const NO_SERVER = /net::ERR_(CONNECTION|EMPTY_RESPONSE|FAILED|CONTENT_LENGTH)/;
+
 /** The test fails if the page throws, breaks its content policy, or asks for anything from elsewhere. */
-export async function open(t, files, { route = "", args = [], before = [], colorScheme = "light" } = {}) {
+export async function open(t, files, options = {}) {
+  const { route = "", args = [], before = [], colorScheme = "light", size = [1400, 900], shipped = false } = options;
   const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "workbench-"));
   const write = (name, content) => {
     fs.mkdirSync(path.dirname(path.join(cwd, name)), { recursive: true });
     fs.writeFileSync(path.join(cwd, name), typeof content === "string" ? content : JSON.stringify(content, null, 2));
   };
-  const read = (name) => JSON.parse(fs.readFileSync(path.join(cwd, name), "utf8"));
-  Object.entries(files).forEach(([name, content]) => write(name, content));
-  if (before.length) execFileSync(binary, [...before, "--mods", "mods"], { cwd, stdio: "pipe" });
+  /** `undefined` for a file that is not there. */
+  const text = (name) =>
+    fs.existsSync(path.join(cwd, name)) ? fs.readFileSync(path.join(cwd, name), "utf8") : undefined;
+  const read = (name) => JSON.parse(text(name) ?? "null");
+  const remove = (name) => fs.rmSync(path.join(cwd, name));
+  const run = (...words) => execFileSync(binary, words, { cwd, stdio: "pipe" });
+  for (const [name, content] of Object.entries(files)) write(name, content);
+  if (before.length) run(...before);
 
-  const server = spawn(binary, ["serve", "--port", "0", "--mods", "mods", ...args], {
-    cwd,
-    stdio: ["ignore", "pipe", "ignore"],
-  });
-  const context = await browser.newContext({ colorScheme, viewport: { width: 1400, height: 900 } });
+  let server;
+  let hasBeenDown = false;
+  async function start(port, more) {
+    const mods = shipped ? [] : ["--mods", "mods"];
+    server = spawn(binary, ["serve", "--port", port, ...mods, ...more], { cwd, stdio: ["ignore", "pipe", "ignore"] });
+    const [url] = await once(createInterface(server.stdout), "line", { signal: AbortSignal.timeout(60_000) });
+    return url;
+  }
+  const context = await browser.newContext({ colorScheme, viewport: { width: size[0], height: size[1] } });
   const faults = [];
   t.after(async () => {
     await context.close();
@@ -45,18 +57,46 @@ export async function open(t, files, { route = "", args = [], before = [], color
     fs.rmSync(cwd, { recursive: true });
     assert.deepEqual(faults, []);
   });
-  const [url] = await once(createInterface(server.stdout), "line", { signal: AbortSignal.timeout(60_000) });
+  const url = await start("0", args);
 
   const page = await context.newPage();
   page.setDefaultTimeout(30_000);
   page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+  page.on("console", (message) => {
+    if (message.type() === "error" && !(hasBeenDown && NO_SERVER.test(message.text()))) faults.push(message.text());
+  });
+  page.on("request", (request) => {
+    if (!request.url().startsWith(url)) faults.push(request.url());
+  });
+  page.on("dialog", (dialog) => dialog.accept());
   await page.goto(`${url}#/${route}`);
-  const button = (name) => page.getByRole("button", { name, exact: true });
-  const field = (label) => page.getByLabel(label, { exact: true }).filter({ visible: true });
-  const region = (name) => page.getByRole("region", { name, exact: true });
-  return { page, write, read, button, field, region };
+
+  async function stopServer() {
+    hasBeenDown = true;
+    server.kill();
+    await once(server, "exit");
+    await shows(page.locator(".health"), /Disconnected/);
+  }
+  async function call(method, params) {
+    const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
+    const reply = await fetch(`${url}rpc`, { method: "POST", headers: { "Content-Type": "application/json" }, body });
+    return reply.json();
+  }
+  return {
+    page,
+    write,
+    read,
+    text,
+    remove,
+    run,
+    call,
+    stopServer,
+    startServer: (more = args) => start(new URL(url).port, more),
+    button: (name) => page.getByRole("button", { name, exact: true }),
+    field: (label) => page.getByLabel(label, { exact: true }).filter({ visible: true }),
+    region: (name) => page.getByRole("region", { name, exact: true }),
+    goTo: (view) => page.getByRole("navigation", { name: "Views" }).getByRole("link", { name: view }).click(),
+  };
 }
 
 /** Waits until `read` gives what is expected. */

@@ -15,14 +15,12 @@ const NOT_COVERED: &[&str] = &[
     "content",
     "engine",
     "loader/mod",
-    "rpc",
     "scenario/actions",
     "script/api",
     "script/loading",
     "script/raw",
     "script/vm",
     "session",
-    "workbench",
     "world",
 ];
 

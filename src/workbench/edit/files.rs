@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use jsonc_parser::cst::{CstArray, CstObject};
 use serde_json::json;
 
 use super::document::{self, Document};
-use super::numbered;
+use super::site::{Site, kind_of, text_of};
+use super::syntax::{Items, Node};
 use crate::content::{Head, Kind};
 use crate::engine::Library;
 use crate::loader::Location;
@@ -26,14 +26,52 @@ pub(in crate::workbench) fn writable_mods(engine: &Engine, library: &Library) ->
 }
 
 /// A definition in its own file. `None` if that is not in a folder, or uses syntax that an edit could not keep.
-pub(super) fn own_definition(library: &Library, head: &Head) -> Result<Option<(Document, CstObject)>> {
+pub(super) fn own_definition(library: &Library, head: &Head) -> Result<Option<Site>> {
     let file = &head.span.file;
     let Some(folder) = Folder::of_mod(library, &file.mod_id) else { return Ok(None) };
     let Some(document) = Document::open(folder, &file.inner, "", library)? else { return Ok(None) };
-    if document.text() != file.text {
+    if document.tree.to_string() != file.text {
         return Err(document::changed_on_disk(&file.path));
     }
-    Ok(document.object_at(head.span.range().start).map(|object| (document, object)))
+    Ok(Site::at_offset(document, head.span.range().start))
+}
+
+/// `name`, `name_2`, `name_3` and so on.
+pub(super) fn numbered(name: &str) -> impl Iterator<Item = String> {
+    (1..).map(move |count| if count == 1 { name.to_owned() } else { format!("{name}_{count}") })
+}
+
+/// The list in which the workbench keeps its patches of one kind.
+pub(super) struct Patches(pub Site);
+
+impl Patches {
+    pub fn open(engine: &Engine, library: &Library, kind: Kind) -> Result<Patches> {
+        let home = Folder::home(engine, library).ok_or_else(|| {
+            Diagnostic::error("this edit needs a patch, and there is no folder to keep one in")
+                .with_hint("add a mods directory with `--mods DIR`")
+        })?;
+        let name = kind.name();
+        let others = numbered("edits").map(|file| format!("patches/{name}/{file}.json"));
+        let paths = std::iter::once(format!("patches/{name}.json")).chain(others);
+        let find = |document: Document| {
+            if matches!(document.tree.root, Node::List(_)) {
+                return Some(Site::root(document));
+            }
+            Site::index(document, |index| kind_of(index).is_none_or(|written| written == kind))
+        };
+        home.first_list(library, paths, "{\n  \"Items\": [\n  ]\n}\n", find).map(Patches)
+    }
+
+    /// The last patch of a definition.
+    pub fn of(&self, id: &str) -> Option<Site> {
+        let names_it = |patch: &Items| text_of(patch, "id").is_some_and(|named| named == id);
+        let index = self.0.items().items.iter().rposition(|patch| patch.node.children().is_some_and(names_it))?;
+        Some(self.0.clone().child(index))
+    }
+
+    pub fn add(self, id: &Id) -> Site {
+        self.0.push(&json!({ "Id": id }))
+    }
 }
 
 impl Folder {
@@ -67,42 +105,30 @@ impl Folder {
     }
 
     /// The list for a new definition: the one with most of its kind, or else one in a new file.
-    pub fn definitions(&self, library: &Library, kind: Kind) -> Result<(Document, CstArray)> {
+    pub fn definitions(&self, library: &Library, kind: Kind) -> Result<Site> {
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
         let files = library.registry.table(kind).entries().map(|entry| &entry.head().span.file);
-        files.filter(|file| file.mod_id == self.mod_id).for_each(|file| *counts.entry(&file.inner).or_default() += 1);
+        for file in files.filter(|file| file.mod_id == self.mod_id) {
+            *counts.entry(&file.inner).or_default() += 1;
+        }
         let fullest = counts.into_iter().max_by_key(|(_, count)| *count).map(|(path, _)| path.to_owned());
         let fresh = numbered(kind.names()[1]).map(|name| format!("{name}.json"));
-        let blank = format!("{{\n  \"Kind\": \"{}\",\n  \"Items\": []\n}}\n", kind.name());
-        self.first_list(library, fullest.into_iter().chain(fresh), &blank, |root| document::kind_of(root) == Some(kind))
+        let blank = format!("{{\n  \"Kind\": \"{}\",\n  \"Items\": [\n  ]\n}}\n", kind.name());
+        let find = |document| Site::index(document, |index| kind_of(index) == Some(kind));
+        self.first_list(library, fullest.into_iter().chain(fresh), &blank, find)
     }
 
-    /// This mod's last patch of a definition, which is added if it has none.
-    pub fn patch(&self, library: &Library, kind: Kind, id: &Id) -> Result<(Document, CstObject)> {
-        let name = kind.name();
-        let others = numbered("edits").map(|file| format!("patches/{name}/{file}.json"));
-        let paths = std::iter::once(format!("patches/{name}.json")).chain(others);
-        let fits = |root: &CstObject| document::kind_of(root).is_none_or(|written| written == kind);
-        let (document, items) = self.first_list(library, paths, "{\n  \"Items\": []\n}\n", fits)?;
-        let names_it = |patch: &CstObject| document::text_of(patch, "id").is_some_and(|named| named == id.as_str());
-        let earlier = items.elements().iter().filter_map(|item| item.as_object()).rfind(names_it);
-        let patch = earlier.or_else(|| items.append(document::input(&json!({ "Id": id }))).as_object());
-        Ok((document, patch.ok_or_else(|| Diagnostic::error("cannot add a patch"))?))
-    }
-
-    /// The `Items` of the first of these files that `fits`, or that does not exist yet.
+    /// The list that `find` gives for the first of these files that has one. A file that does not exist is `blank`.
     fn first_list(
         &self,
         library: &Library,
         paths: impl Iterator<Item = String>,
         blank: &str,
-        fits: impl Fn(&CstObject) -> bool,
-    ) -> Result<(Document, CstArray)> {
+        find: impl Fn(Document) -> Option<Site>,
+    ) -> Result<Site> {
         for path in paths {
-            let Some(document) = Document::open(self.clone(), &path, blank, library)? else { continue };
-            let root = document.roots().into_iter().find(|root| fits(root) && document::member(root, "id").is_none());
-            if let Some(items) = root.and_then(|root| document::member(&root, "items")?.array_value()) {
-                return Ok((document, items));
+            if let Some(list) = Document::open(self.clone(), &path, blank, library)?.and_then(&find) {
+                return Ok(list);
             }
         }
         Err(Diagnostic::error("there is no file to write to"))

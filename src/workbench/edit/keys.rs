@@ -1,37 +1,68 @@
-//! Changes the keys of a definition as little as possible, under whatever spellings its file uses.
+//! What the schema says of an object's keys: their spellings, their defaults, and the keys under them.
 
-use jsonc_parser::cst::{CstArray, CstNode, CstObject, CstObjectProp};
 use serde_json::{Map, Value};
 
-use super::document::{input, member, replace};
 use crate::content::{Card, FieldInfo, Kind, Record, Shape, fold_key};
 
 /// The keys that an object may have.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Keys([&'static [FieldInfo]; 2]);
+#[derive(Clone, Copy)]
+pub(super) enum Keys {
+    Definition(Kind),
+    Record(&'static [FieldInfo]),
+    /// Names that a mod chooses, each with a value of this shape.
+    Map(&'static Shape),
+    /// The value is the id of a definition, and has no keys.
+    Reference,
+    Unknown,
+}
 
 /// A key and its operation: `Abilities` and `add` of `Abilities$add`.
-fn split(key: &str) -> (&str, &str) {
+pub(super) fn split_operation(key: &str) -> (&str, &str) {
     key.rsplit_once('$').filter(|(key, _)| !key.is_empty()).unwrap_or((key, ""))
 }
 
-fn operation(member: &CstObjectProp) -> String {
-    split(&member.decoded_name().unwrap_or_default()).1.to_lowercase()
+/// The value under a key. To a definition, `null` is the same as no value.
+pub(super) fn given<'a>(object: &'a Map<String, Value>, key: &str) -> Option<&'a Value> {
+    object.get(key).filter(|value| !value.is_null())
+}
+
+/// The keys of the first object, and then those that only the second has.
+pub(super) fn all_keys<'a>(a: &'a Map<String, Value>, b: &'a Map<String, Value>) -> impl Iterator<Item = &'a String> {
+    a.keys().chain(b.keys().filter(|key| !a.contains_key(*key)))
 }
 
 impl Keys {
-    pub fn of(kind: Kind) -> Keys {
-        Keys([Card::fields(), kind.fields()])
+    fn of_shape(shape: &'static Shape) -> Keys {
+        match shape {
+            Shape::List(item) => Keys::of_shape(item),
+            Shape::Record(_, fields) => Keys::Record(fields),
+            Shape::Map(value) => Keys::Map(value),
+            Shape::Reference(_) => Keys::Reference,
+            _ => Keys::Unknown,
+        }
     }
 
-    fn field(self, key: &str) -> Option<&'static FieldInfo> {
-        let folded = fold_key(split(key).0);
-        self.0.into_iter().flatten().find(|field| field.folded.contains(&folded))
+    pub fn is_record(self) -> bool {
+        matches!(self, Keys::Record(_))
+    }
+
+    pub fn fields(self) -> impl Iterator<Item = &'static FieldInfo> {
+        let groups: [&[FieldInfo]; 2] = match self {
+            Keys::Definition(kind) => [Card::fields(), kind.fields()],
+            Keys::Record(fields) => [fields, &[]],
+            Keys::Map(_) | Keys::Reference | Keys::Unknown => [&[], &[]],
+        };
+        groups.into_iter().flatten()
+    }
+
+    pub fn field(self, key: &str) -> Option<&'static FieldInfo> {
+        let folded = fold_key(split_operation(key).0);
+        self.fields().find(|field| field.folded.contains(&folded))
     }
 
     /// A key as the schema spells it.
     pub fn canonical(self, key: &str) -> &str {
-        self.field(key).map_or(split(key).0, |field| field.keys[0])
+        self.field(key).map_or(split_operation(key).0, |field| field.keys[0])
     }
 
     pub fn same(self, a: &str, b: &str) -> bool {
@@ -40,8 +71,15 @@ impl Keys {
 
     /// The keys of the object under a key, or of the objects in the list there.
     pub fn under(self, key: &str) -> Keys {
-        let shape = self.field(key).map(|field| if let Shape::List(item) = &field.shape { item } else { &field.shape });
-        if let Some(Shape::Record(_, fields)) = shape { Keys([fields, &[]]) } else { Keys::default() }
+        match self {
+            Keys::Map(value) => Keys::of_shape(value),
+            _ => self.field(key).map_or(Keys::Unknown, |field| Keys::of_shape(&field.shape)),
+        }
+    }
+
+    /// What a key reads as when it is left out.
+    pub fn default_of(self, key: &str) -> Option<&'static Value> {
+        self.field(key).filter(|field| !field.required).map(|field| &field.default).filter(|value| !value.is_null())
     }
 
     /// A value as a person would write it, without the keys that only repeat their defaults.
@@ -49,97 +87,29 @@ impl Keys {
         match value {
             Value::Array(items) => items.iter().map(|item| self.without_defaults(item)).collect(),
             Value::Object(map) => {
-                let inherits = map.contains_key("Extends");
-                let is_default = |key: &str, value: &Value| {
-                    self.field(key).is_some_and(|field| !field.required && !inherits && field.default == *value)
-                };
-                let kept = map.iter().filter(|(key, value)| !is_default(key, value));
+                let kept = map.iter().filter(|(key, value)| !value.is_null() && self.default_of(key) != Some(value));
                 kept.map(|(key, value)| (key.clone(), self.under(key).without_defaults(value))).collect()
             }
             _ => value.clone(),
         }
     }
 
-    /// The members that set a key. Exact spelling goes first, as stat codes may differ by case alone.
-    fn members(self, object: &CstObject, key: &str) -> Vec<CstObjectProp> {
-        if let Some(exact) = object.get(key).filter(|_| self.field(key).is_none()) {
-            return vec![exact];
+    /// The definition that an element of a list stands for, such as the ability that a class gives.
+    pub fn subject(self, element: &Value) -> Option<&Value> {
+        if matches!(self, Keys::Reference) {
+            return Some(element);
         }
-        let sets_it = |member: &CstObjectProp| member.decoded_name().is_some_and(|name| self.same(&name, key));
-        object.properties().into_iter().filter(sets_it).collect()
+        let field = self.fields().find(|field| field.required && matches!(field.shape, Shape::Reference(_)))?;
+        element.get(field.keys[0])
     }
 
-    /// Takes a key from its final value `old` to `new`. An object that is `merged` goes onto a parent or a target.
-    pub fn set(self, object: &CstObject, key: &str, old: Option<&Value>, new: &Value, merged: bool) {
-        let (members, inner) = (self.members(object, key), self.under(key));
-        // Merging an object key by key could not take one of its keys away.
-        let outright = if merged && new.is_object() { "set" } else { "" };
-        let addition = old.and_then(Value::as_array).and_then(|old| new.as_array()?.strip_prefix(old.as_slice()));
-        match (members.as_slice(), addition) {
-            ([only], _) if operation(only) == outright && !new.is_null() => {
-                only.value().inspect(|node| inner.update(node, old.unwrap_or(&Value::Null), new));
-            }
-            // Adding, where it can, leaves the list open to other mods.
-            ([], Some(added)) if merged => {
-                object.append(&format!("{key}$add"), input(&inner.without_defaults(&added.into())));
-            }
-            ([only], Some(added)) if operation(only) == "add" && only.array_value().is_some() => {
-                let list = only.array_value_or_set();
-                added.iter().for_each(|item| _ = list.append(input(&inner.without_defaults(item))));
-            }
-            _ => {
-                members.into_iter().for_each(CstObjectProp::remove);
-                let key = if outright.is_empty() { key.to_owned() } else { format!("{key}${outright}") };
-                if merged || !new.is_null() {
-                    object.append(&key, input(&inner.without_defaults(new)));
-                }
-            }
+    /// Shorter still: a record that only names a definition, as that id alone.
+    pub fn shorthand(self, value: &Value) -> Value {
+        if let Value::Array(items) = value {
+            return items.iter().map(|item| self.shorthand(item)).collect();
         }
-    }
-
-    /// Changes only what differs, so that the comments and spellings in the rest stay.
-    fn update(self, node: &CstNode, old: &Value, new: &Value) {
-        match (old, new, node.as_array(), node.as_object()) {
-            _ if old == new => {}
-            (Value::Array(old), Value::Array(new), Some(list), _) if list.elements().len() == old.len() => {
-                self.update_list(&list, old, new);
-            }
-            (Value::Object(old), Value::Object(new), _, Some(object)) => self.update_object(&object, old, new),
-            _ => replace(node, &self.without_defaults(new)),
-        }
-    }
-
-    fn update_object(self, object: &CstObject, old: &Map<String, Value>, new: &Map<String, Value>) {
-        // An affect may keep its settings one level down.
-        let nested = member(object, "properties").filter(|_| !old.contains_key("properties"));
-        let nested = nested.and_then(|nested| nested.object_value());
-        for key in old.keys().filter(|key| !new.contains_key(*key)).chain(new.keys()) {
-            let holder = nested.as_ref().filter(|_| self.members(object, key).is_empty()).unwrap_or(object);
-            if old.get(key) != new.get(key) {
-                self.set(holder, key, old.get(key), new.get(key).unwrap_or(&Value::Null), false);
-            }
-        }
-    }
-
-    fn update_list(self, list: &CstArray, mut old: &[Value], mut new: &[Value]) {
-        let mut nodes = list.elements().into_iter();
-        let mut position = 0;
-        while !old.is_empty() || !new.is_empty() {
-            let is_gone = old.len() > new.len() && old.first() != new.first();
-            let is_fresh = new.len() > old.len() && new.first().is_some_and(|item| old.first() != Some(item));
-            let stays_later = |item: Option<&Value>, rest: &[Value]| item.is_none_or(|item| rest.contains(item));
-            if is_gone && stays_later(new.first(), old) {
-                nodes.next().into_iter().for_each(CstNode::remove);
-                old = &old[1..];
-                continue;
-            }
-            if is_fresh && stays_later(old.first(), new) {
-                list.insert(position, input(&self.without_defaults(&new[0])));
-            } else {
-                nodes.next().inspect(|node| self.update(node, &old[0], &new[0]));
-                old = &old[1..];
-            }
-            (new, position) = (&new[1..], position + 1);
-        }
+        let written = self.without_defaults(value);
+        let is_alone = written.as_object().is_some_and(|map| map.len() == 1);
+        self.subject(&written).filter(|_| is_alone).unwrap_or(&written).clone()
     }
 }

@@ -28,13 +28,37 @@ impl Problem {
         Problem { diagnostic, field: Vec::new() }
     }
 
-    pub fn on(key: &str, diagnostic: Diagnostic) -> Problem {
-        Problem { diagnostic, field: vec![key.into()] }
+    pub fn at(field: Vec<Value>, diagnostic: Diagnostic) -> Problem {
+        Problem { diagnostic, field }
     }
 }
 
-pub(super) fn refusal(reason: &str, problems: Vec<Problem>) -> Error {
-    let message = problems.first().map_or(reason, |first| first.diagnostic.message()).to_owned();
+/// Why an edit was not made.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Reason {
+    ReadOnly,
+    /// The files on disk have new errors.
+    Blocked,
+    /// The definition is not as it was opened.
+    Stale,
+    /// The page and the file changed one value differently.
+    Conflict,
+    InUse,
+    /// The result would be wrong.
+    Refused,
+}
+
+/// Refuses the value of one field.
+pub(super) fn refuse_field(key: &str, message: impl Into<String>, hint: impl Into<String>) -> Error {
+    refusal(
+        Reason::Refused,
+        vec![Problem::at(vec![key.into()], Diagnostic::error(message.into()).with_hint(hint.into()))],
+    )
+}
+
+pub(super) fn refusal(reason: Reason, problems: Vec<Problem>) -> Error {
+    let message = problems.first().map_or("the edit was refused", |first| first.diagnostic.message()).to_owned();
     Error::new(REFUSED, message).with_data(json!({ "reason": reason, "problems": problems }))
 }
 
@@ -72,14 +96,18 @@ fn field_of(diagnostic: &Diagnostic, kind: Kind, id: &str) -> Option<Vec<Value>>
     let span = diagnostic.span()?;
     let root = parse_to_ast(&span.file.text, &CollectOptions::default(), &ParseOptions::default()).ok()?.value?;
     let holds = |range: jsonc_parser::common::Range| (range.start..range.end).contains(&span.range().start);
-    let (mut node, mut keys, mut way) = (&root, Keys::of(kind), None::<Vec<Value>>);
+    let mut node = &root;
+    let mut keys = Keys::Definition(kind);
+    let mut way: Option<Vec<Value>> = None;
     let mut is_addition = false;
     loop {
         match node {
             Ast::Array(list) => {
                 let Some(index) = list.elements.iter().position(|item| holds(item.range())) else { return way };
                 let before = if std::mem::take(&mut is_addition) { list.elements.len() } else { 0 };
-                way.iter_mut().for_each(|way| way.push((index as i64 - before as i64).into()));
+                if let Some(way) = &mut way {
+                    way.push((index as i64 - before as i64).into());
+                }
                 node = &list.elements[index];
             }
             Ast::Object(object) => {

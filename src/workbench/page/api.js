@@ -18,24 +18,55 @@ export class Refusal extends Error {
 }
 
 /**
+ * A seed, which may not fit a number, is given as a string of digits.
  * @param {string} method
- * @param {Keys} [params] A seed, which may not fit a number, is given as a bigint.
+ * @param {Keys} params
+ */
+function encode(method, { seed, ...params }) {
+  const written = JSON.stringify(seed === undefined ? params : { seed: 0, ...params });
+  const exact = seed === undefined ? written : written.replace("0", String(seed));
+  return `{"jsonrpc":"2.0","id":1,"method":${JSON.stringify(method)},"params":${exact}}`;
+}
+
+/**
+ * @param {string} body
+ * @param {AbortSignal} [signal]
+ */
+async function post(body, signal) {
+  const headers = { "Content-Type": "application/json" };
+  const unanswered = () => {
+    throw new Refusal("the server does not answer; is `skillforge serve` still running?");
+  };
+  const response = await fetch("rpc", { method: "POST", headers, body, signal }).catch(unanswered);
+  const text = await response.text().catch(unanswered);
+  if (!response.ok) throw new Refusal(text.trim());
+  return JSON.parse(text.replace(/"seed":(\d{16,})(?=[,}])/g, '"seed":"$1"'));
+}
+
+/** @param {Keys} reply */
+function resultOf({ result, error }) {
+  if (error) throw new Refusal(error.message, error.data);
+  return result;
+}
+
+/**
+ * @param {string} method
+ * @param {Keys} [params]
  * @param {AbortSignal} [signal]
  * @returns {Promise<any>}
  */
-export async function call(method, { seed, ...params } = {}, signal) {
-  const written = JSON.stringify(seed === undefined ? params : { seed: 0, ...params });
-  const exact = seed === undefined ? written : written.replace("0", String(seed));
-  const body = `{"jsonrpc":"2.0","id":1,"method":${JSON.stringify(method)},"params":${exact}}`;
-  const headers = { "Content-Type": "application/json" };
-  const response = await fetch("rpc", { method: "POST", headers, body, signal }).catch(() => {
-    throw new Refusal("the server does not answer; is `skillforge serve` still running?");
-  });
-  const text = await response.text();
-  if (!response.ok) throw new Refusal(text.trim());
-  const reply = JSON.parse(text.replace(/"seed":(\d{16,})(?=[,}])/g, '"seed":"$1"'));
-  if (reply.error) throw new Refusal(reply.error.message, reply.error.data);
-  return reply.result;
+export async function call(method, params = {}, signal) {
+  return resultOf(await post(encode(method, params), signal));
+}
+
+/**
+ * Makes calls in one request. The server makes them all, in order, and the first refusal is thrown.
+ * @param {[string, Keys][]} calls
+ * @returns {Promise<any[]>}
+ */
+export async function callAll(calls) {
+  const replies = await post(`[${calls.map(([method, params]) => encode(method, params)).join()}]`);
+  return replies.map(resultOf);
 }
 
 /** @type {Status} */
@@ -63,7 +94,9 @@ export function read(method, params = {}) {
   const key = JSON.stringify([method, params]);
   const result = kept.get(key) ?? call(method, params);
   kept.set(key, result);
-  result.catch(() => kept.delete(key));
+  result.catch(() => {
+    if (kept.get(key) === result) kept.delete(key);
+  });
   return result;
 }
 
@@ -82,27 +115,6 @@ export const fieldsOf = (name) => definitions[name]?.properties ?? {};
 /** The kinds that the engine knows. */
 export const kinds = Object.keys(definitions).filter((name) => `${name}_file` in definitions);
 
-/** A session on the server that one part of the page plays in. */
-export class Session {
-  /** @type {string | undefined} */
-  name;
-
-  /** @param {bigint | undefined} seed */
-  async restart(seed) {
-    if (this.name) await call("close_session", { session: this.name }).catch(() => {});
-    this.name = (await call("new_session", { seed })).session;
-  }
-
-  /**
-   * @param {string} method
-   * @param {Keys} [params]
-   * @returns {Promise<{value: any, events: Keys[]}>}
-   */
-  call(method, params = {}) {
-    return call(method, { session: this.name, ...params });
-  }
-}
-
 /** Gives a function that passes on a promise's result only if no later one has been handed to it. */
 export function latestOnly() {
   let latest = 0;
@@ -111,8 +123,12 @@ export function latestOnly() {
     const turn = ++latest;
     return new Promise((resolve, reject) => {
       work.then(
-        (value) => turn === latest && resolve(value),
-        (error) => turn === latest && reject(error),
+        (value) => {
+          if (turn === latest) resolve(value);
+        },
+        (error) => {
+          if (turn === latest) reject(error);
+        },
       );
     });
   };

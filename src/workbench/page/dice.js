@@ -1,29 +1,32 @@
 // Try it: rolls a formula as a character, and charts its odds.
 
-import { call, latestOnly, list } from "./api.js";
+import { call, latestOnly, list, status } from "./api.js";
 import { chart } from "./chart.js";
 import { button, figure, fill, form, h, labelled, panel, quiet, setOptions } from "./dom.js";
 import { asOptions, number, percent, signed } from "./format.js";
 import { problemsOf, problemView } from "./problems.js";
+import { recall, remember, remembered } from "./storage.js";
 
 /** @import {Keys, View} from "./types.js" */
 
 const MOST_DICE_SHOWN = 60;
 const MOST_COLUMNS = 80;
 
-/** Who rolled last, so that each new tester starts with them. */
-let lastRoller = "";
+/** Each new tester starts with whoever rolled last. */
+const ROLLER = "roller";
 
 /** @returns {View} */
 export function diceView() {
   const input = h("input", { class: "formula", value: "[3d6]+2", spellcheck: "false", autocomplete: "off" });
-  const tester = formulaTester(() => input.value, labelled("Formula", input));
+  const tester = formulaTester(() => input.value, labelled("Formula", remembered("formula", input)));
+  remembered("stats", tester.overrides);
   const named = h("div", { class: "row" });
   const pick = (/** @type {string} */ formula, label = formula) =>
     button(
       label,
       () => {
         input.value = formula;
+        remember("formula", formula);
         return tester.roll();
       },
       { class: "chip", title: formula },
@@ -64,19 +67,45 @@ export function formulaTester(formula, lead) {
     labelled("With stats", overrides),
     h("button", { class: "primary" }, "Roll"),
   ];
-  const element = h("div", { class: "stack tester" }, form({ class: "row end" }, roll, controls), result);
+  const element = h(
+    "div",
+    { class: "stack tester" },
+    form({ class: "row end", oninput: dropIfStale }, roll, controls),
+    result,
+  );
   const latest = latestOnly();
+  /** @type {{inputs: string, content: string} | undefined} What the last roll was made with. */
+  let rolledWith;
+
+  const inputs = () => JSON.stringify([formula(), who.value, overrides.value]);
+
+  /** Takes away a result that is not of the formula and stats shown. */
+  function dropIfStale() {
+    if (!rolledWith || rolledWith.inputs === inputs()) return;
+    latest(Promise.resolve());
+    rolledWith.inputs = "";
+    fill(result);
+  }
+
+  /** Rolls again if the files have changed since the last roll. */
+  async function refresh() {
+    if (rolledWith && rolledWith.content !== status.content && formula()) await roll();
+  }
 
   async function listCharacters() {
-    const options = [["", "Nobody"], ...asOptions(await list("character"))];
+    // If the server is gone, the roll says so.
+    const characters = await list("character").catch(() => undefined);
+    if (!characters) return;
+    const options = [["", "Nobody"], ...asOptions(characters)];
     if (JSON.stringify(options) !== JSON.stringify([...who.options].map(({ value, text }) => [value, text]))) {
-      setOptions(who, options, who.value || lastRoller);
+      setOptions(who, options, who.value || recall(ROLLER, ""));
     }
   }
 
   async function roll() {
     await listCharacters();
-    lastRoller = who.value;
+    remember(ROLLER, who.value);
+    rolledWith = { inputs: inputs(), content: status.content };
     const stats = readStats(overrides.value);
     if (!stats) {
       return fill(result, problemView({ severity: "error", message: "write stats as `DEX=15, STR=12`" }));
@@ -89,7 +118,7 @@ export function formulaTester(formula, lead) {
         result,
         warnings.map(problemView),
         rollView(rolled.value),
-        oddsView(odds.value, rolled.value.value, result.clientWidth),
+        oddsView(odds.value, rolled.value.value, element.clientWidth),
       );
     } catch (error) {
       fill(result, problemsOf(error).map(problemView));
@@ -97,7 +126,7 @@ export function formulaTester(formula, lead) {
   }
 
   listCharacters();
-  return { element, roll };
+  return { element, overrides, roll, refresh, dropIfStale };
 }
 
 /**
@@ -112,12 +141,12 @@ function readStats(text) {
 
 /** @param {{value: number, bonus: number, dice: Keys[], stats: Record<string, number>}} roll */
 function rollView({ value, bonus, dice, stats }) {
-  const die = (/** @type {Keys} */ { sides, value, kept }) =>
+  const die = (/** @type {Keys} */ { sides, value, kept, fudge }) =>
     h(
       "span",
       { class: kept ? "die" : "die dropped", title: kept ? null : "Not counted" },
       value,
-      h("small", {}, `d${sides}`),
+      h("small", {}, fudge ? "dF" : `d${sides}`),
     );
   return h(
     "div",
@@ -141,7 +170,8 @@ function oddsView({ min, max, mean, variance, samples, outcomes }, rolled, pixel
   let atLeast = 1;
   for (let start = 0; start < outcomes.length; start += size) {
     const group = outcomes.slice(start, start + size);
-    const [low, high] = [group[0].value, group[group.length - 1].value];
+    const low = group[0].value;
+    const high = group[group.length - 1].value;
     const share = group.reduce((sum, { probability }) => sum + probability, 0);
     const range = low === high ? number(low) : `${number(low)} to ${number(high)}`;
     /** @type {[string, number][]} */

@@ -100,7 +100,7 @@ export function setOptions(select, options, chosen = select.value) {
 export function segments(label, options, chosen, onchoose) {
   const buttons = options.map(([value, text], index) => {
     const choose = () => {
-      buttons.forEach((other, at) => other.setAttribute("aria-pressed", String(at === index)));
+      for (const [at, other] of buttons.entries()) other.ariaPressed = String(at === index);
       return onchoose(value);
     };
     return button(text, choose, { "aria-pressed": value === chosen, "data-value": value });

@@ -1,8 +1,17 @@
 // Numbers, names and addresses as the page writes them.
 
-/** @type {(value: number, decimals?: number) => string} */
-export const number = (value, decimals = 2) =>
-  value.toLocaleString("en", { maximumFractionDigits: decimals, signDisplay: "negative" });
+/** Anything smaller is left over from arithmetic on fractions. */
+const NOISE = 1e-9;
+
+/**
+ * A number that is not 0 never shows as 0: it gets the decimals that it needs.
+ * @param {number} value
+ */
+export function number(value, decimals = 2) {
+  const roundsToZero = Math.abs(value) > NOISE && Math.abs(value) < 0.5 * 10 ** -decimals;
+  const digits = roundsToZero ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: decimals };
+  return value.toLocaleString("en", { ...digits, signDisplay: "negative" });
+}
 
 /** @type {(value: number, decimals?: number) => string} */
 export const signed = (value, decimals) => (value < 0 ? "−" : "+") + number(Math.abs(value), decimals);

@@ -1,15 +1,19 @@
 // The frame of the page: its views, the theme, and following the files.
 
 import { adopt, call, status } from "./api.js";
+import { ignoreRepeatedAnswers } from "./battle/answers.js";
 import { battleView } from "./battle/view.js";
 import { scenarioView } from "./battle/scenario.js";
 import { diceView } from "./dice.js";
 import { button, byId, fill, h } from "./dom.js";
 import { editorView } from "./editor/view.js";
 import { address, count } from "./format.js";
+import { allProblems } from "./health.js";
 import { modsView } from "./mods.js";
 import { attempt } from "./problems.js";
 import { skillsView } from "./skills/view.js";
+
+const RETRY_MS = 500;
 
 adopt(await call("page.status"));
 
@@ -22,8 +26,15 @@ const views = [
   { name: "mods", title: "Mods", ...modsView() },
 ].map((view) => ({ ...view, link: h("a", { href: address(view.name) }, view.title) }));
 const health = h("a", { class: "health", href: address("mods") });
+const readOnly = h("span", { class: "badge" }, "Read-only");
 const failure = h("div");
-const blocked = h("div", { class: "banner", hidden: true });
+let isConnected = true;
+const blocked = h(
+  "div",
+  { class: "banner", hidden: true },
+  "A change on disk has errors, so the last good version is shown. ",
+  h("a", { href: address("mods") }, "See why"),
+);
 
 function route() {
   try {
@@ -42,42 +53,52 @@ async function show() {
   }
   // Coming back to the editor finds it where it was left.
   if (current.name === "editor") current.link.href = location.hash;
+  showStatus();
   document.title = `${current.title} · Skillforge`;
-  await attempt(failure, () => current.show(rest));
+  const isCurrent = await attempt(failure, () => current.show(rest));
+  current.element.classList.toggle("stale", !isCurrent);
 }
 
-/** @param {boolean} connected */
-function showHealth(connected) {
-  const all = [...status.blocking, ...status.diagnostics];
+function showStatus() {
+  const all = allProblems();
   const worst = ["error", "warning"].find((severity) => all.some((problem) => problem.severity === severity));
   const text = worst ? count(all.filter((problem) => problem.severity === worst).length, worst) : "No problems";
-  health.dataset.severity = connected ? (worst ?? "none") : "error";
-  fill(health, connected ? text : "Disconnected");
+  health.dataset.severity = isConnected ? (worst ?? "none") : "error";
+  fill(health, isConnected ? text : "Disconnected");
+  readOnly.hidden = !status.read_only;
   blocked.hidden = status.blocking.length === 0;
-  fill(
-    blocked,
-    "A change on disk has errors, so the last good version is shown. ",
-    h("a", { href: address("mods") }, "See why"),
-  );
+}
+
+/** The status once it has changed, or at once after an outage. Nothing, if the tab comes or goes first. */
+async function nextStatus() {
+  const ended = new AbortController();
+  const visibilityChange = new Promise((resolve) => {
+    document.addEventListener("visibilitychange", () => resolve(undefined), { signal: ended.signal });
+  });
+  try {
+    // A browser allows few connections to one server, so a tab that is out of sight holds none.
+    if (document.hidden) return await visibilityChange;
+    const after = isConnected ? status.revision : undefined;
+    return await Promise.race([call("page.status", { after }, ended.signal), visibilityChange]);
+  } finally {
+    ended.abort();
+  }
 }
 
 async function follow() {
   for (;;) {
-    // A browser allows few connections to one server, so a tab that is out of sight holds none.
-    const hidden = new AbortController();
-    const turned = new Promise((resolve) => {
-      document.addEventListener("visibilitychange", resolve, { signal: hidden.signal });
-    });
     try {
-      const waiting = document.hidden ? turned : call("page.status", { after: status.revision }, hidden.signal);
-      const next = await Promise.race([waiting, turned]);
-      if (!(next instanceof Event) && adopt(next)) show();
-      showHealth(true);
+      const next = await nextStatus();
+      if (!next) continue;
+      const hasChanged = adopt(next);
+      if (hasChanged || !isConnected) show();
+      isConnected = true;
+      showStatus();
     } catch {
-      showHealth(false);
-      await new Promise((resolve) => setTimeout(resolve, 1000));
+      isConnected = false;
+      showStatus();
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
-    hidden.abort();
   }
 }
 
@@ -109,12 +130,13 @@ fill(
 fill(byId("notice"), blocked, failure);
 fill(
   byId("tools"),
-  status.read_only && h("span", { class: "badge" }, "Read-only"),
+  readOnly,
   health,
   button("◐", switchTheme, { class: "plain", "aria-label": "Switch between light and dark", title: "Light or dark" }),
 );
 addEventListener("hashchange", show);
 addEventListener("keydown", searchOnSlash);
-showHealth(true);
+addEventListener("healthchange", showStatus);
+ignoreRepeatedAnswers();
 show();
 follow();

@@ -2,9 +2,10 @@
 
 import { status } from "./api.js";
 import { fill, h, panel, quiet } from "./dom.js";
+import { currentRunErrors } from "./health.js";
 import { problemView } from "./problems.js";
 
-/** @import {Mod, View} from "./types.js" */
+/** @import {Mod, Problem, View} from "./types.js" */
 
 /** @returns {View} */
 export function modsView() {
@@ -12,7 +13,11 @@ export function modsView() {
 
   async function show() {
     const conflicts = status.diagnostics.filter(({ code }) => code === "conflict");
-    const others = status.diagnostics.filter(({ code }) => code !== "conflict");
+    const isBlocking = (/** @type {Problem} */ { file, line, message }) =>
+      status.blocking.some((error) => error.file === file && error.line === line && error.message === message);
+    const others = status.diagnostics.filter((problem) => problem.code !== "conflict" && !isBlocking(problem));
+    const noOthers = status.blocking.length > 0 ? "No others." : "No errors or warnings.";
+    const runErrors = currentRunErrors();
     fill(
       element,
       panel(
@@ -29,7 +34,9 @@ export function modsView() {
             quiet("The last good version stays until these are fixed."),
             status.blocking.map(problemView),
           ),
-        panel("Diagnostics", others.length ? others.map(problemView) : quiet("No errors or warnings.")),
+        panel("Diagnostics", others.length ? others.map(problemView) : quiet(noOthers)),
+        runErrors.length > 0 && panel("Met while playing", runErrors.map(problemView)),
+        status.save?.problem && panel("Saved game", problemView(status.save.problem)),
         panel("Conflicts", conflicts.length ? conflicts.map(problemView) : quiet("No two mods disagree.")),
       ),
     );

@@ -39,7 +39,7 @@ export function problemsOf(error) {
 }
 
 /**
- * Does something, and shows in `place` why it was refused.
+ * Does something, and shows in `place` why it was refused. Says whether it was done.
  * @param {HTMLElement} place
  * @param {() => Promise<unknown>} act
  */
@@ -47,7 +47,9 @@ export async function attempt(place, act) {
   fill(place);
   try {
     await act();
+    return true;
   } catch (error) {
     fill(place, problemsOf(error).map(problemView));
+    return false;
   }
 }

@@ -21,13 +21,14 @@
  */
 /**
  * @typedef {object} Status
- * @property {string} revision
+ * @property {string} revision Changes with anything that the page shows.
+ * @property {string} content Changes with anything that a battle depends on.
  * @property {boolean} read_only
  * @property {string} language
  * @property {string[]} languages
  * @property {Mod[]} mods
  * @property {string[]} writable The mods that a new definition can go to.
- * @property {Problem[]} diagnostics
+ * @property {Problem[]} diagnostics Of the files on disk, whether or not they are the ones in use.
  * @property {Problem[]} blocking The errors that keep the files on disk from loading.
  * @property {string[]} pictures
  * @property {{file: string, skills: string[], problem?: Problem} | null} save
@@ -61,6 +62,11 @@
  */
 /** @typedef {UnitRef & {threat: Keys | null, options: Offer[], movement: number}} Decision */
 /** @typedef {{round: number, units: Unit[], areas: Keys[], decision: Decision | null}} Fight */
+/** @typedef {{character: string, skills: string[], abilities: string[], stats?: Record<string, number>}} Fighter */
+/**
+ * @typedef {{attacker: Fighter[], defender: Fighter[], mode: string, holder: number, own_teams: boolean,
+ *   practice: boolean, seed: number | null, idle: boolean}} Staged A fight in which something that is lent can act.
+ */
 /**
  * @typedef {object} View
  * @property {HTMLElement} element

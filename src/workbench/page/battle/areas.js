@@ -40,7 +40,9 @@ export function areaPreview(offer, user, aim) {
 function outline({ shape, at, toward, radius, spread }) {
   const degrees = toward ? (Math.atan2(toward.y - at.y, toward.x - at.x) * 180) / Math.PI : 0;
   const half = (Math.min(Math.max(spread ?? 0, 0), 360) * Math.PI) / 360;
-  const [r, x, y] = [radius, radius * Math.cos(half), radius * Math.sin(half)];
+  const r = radius;
+  const x = radius * Math.cos(half);
+  const y = radius * Math.sin(half);
   /** @type {Record<string, string>} */
   const outlines = {
     circle: `M${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`,

@@ -1,6 +1,6 @@
 // An encounter that waits for the user: the map, the units, and the choices that the engine offers.
 
-import { button, fill, form, h, labelled } from "../dom.js";
+import { button, fill, form, h, labelled, quiet } from "../dom.js";
 import { number } from "../format.js";
 import { attempt } from "../problems.js";
 import { unit as unitName } from "./log.js";
@@ -12,9 +12,12 @@ import { rosterView } from "./roster.js";
 /**
  * @param {Fight} fight
  * @param {(method: string, params?: Keys) => Promise<void>} step Makes a call, and shows what comes of it.
+ * @param {{seed?: string, beside?: HTMLElement}} [extras] `beside` goes under the units.
  */
-export function fightView(fight, step) {
-  const [field, aiming, refused] = [h("div"), h("div", { class: "row end" }), h("div", { role: "alert" })];
+export function fightView(fight, step, { seed, beside } = {}) {
+  const field = h("div");
+  const aiming = h("div", { class: "row end" });
+  const refused = h("div", { role: "alert" });
   const hint = h("small", { class: "quiet" });
   const element = h("section", { class: "panel fight", "aria-label": "Practice", onkeydown });
   const { decision } = fight;
@@ -49,7 +52,8 @@ export function fightView(fight, step) {
   function aim(next) {
     if (next === offer) return cancel();
     if (next.target_count === 0 && !next.aimed) return decide({ type: "use", ability: next.ability });
-    [offer, picked] = [next, []];
+    offer = next;
+    picked = [];
     fill(refused);
     draw();
     aiming.querySelector("button")?.focus();
@@ -57,7 +61,8 @@ export function fightView(fight, step) {
 
   function cancel() {
     if (offer) offers[options.indexOf(offer)].focus();
-    [offer, picked] = [undefined, []];
+    offer = undefined;
+    picked = [];
     fill(refused);
     draw();
   }
@@ -79,7 +84,7 @@ export function fightView(fight, step) {
       button(unitName(target), () => onunit(target), { "aria-pressed": picked.some((other) => isSame(other, target)) });
     fill(field, mapView(fight, { reach, offer, targets, picked, onunit, onpoint }));
     fill(hint, offer ? aimingHint(offer) : onpoint && `Click the map to move up to ${number(reach, 1)} m.`);
-    offers.forEach((option, index) => (option.ariaPressed = String(options[index] === offer)));
+    for (const [index, option] of offers.entries()) option.ariaPressed = String(options[index] === offer);
     fill(
       aiming,
       targets.map(choice),
@@ -116,8 +121,13 @@ export function fightView(fight, step) {
   const controls = decision ? choices(decision) : [button("Go on", () => decide({ type: "auto" })), refused];
   fill(
     element,
-    h("div", { class: "row" }, h("h2", { class: "grow" }, `Round ${fight.round}`), stop),
-    h("div", { class: "field-row" }, h("div", { class: "stack" }, field, controls), rosterView(fight.units)),
+    h("div", { class: "row" }, h("h2", { class: "grow" }, `Round ${fight.round}`), seed && quiet(`seed ${seed}`), stop),
+    h(
+      "div",
+      { class: "field-row" },
+      h("div", { class: "stack" }, field, controls),
+      h("div", { class: "beside" }, rosterView(fight.units), beside),
+    ),
   );
   draw();
   return element;
@@ -183,11 +193,11 @@ function pointForm(label, start, onpoint) {
 /**
  * Shows a fight in place of the last, and keeps the keyboard there if it was.
  * @param {HTMLElement} place
- * @param {HTMLElement | false} next
+ * @param {() => HTMLElement} draw
  */
-export function replaceFight(place, next) {
+export function replaceFight(place, draw) {
   const hadFocus = place.contains(document.activeElement);
-  fill(place, next);
+  fill(place, draw());
   if (hadFocus) focusFight(place);
 }
 

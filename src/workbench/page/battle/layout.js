@@ -39,7 +39,8 @@ export function frame(units, areas) {
   ];
   const span = (/** @type {"x" | "y"} */ axis) =>
     [Math.min, Math.max].map((extreme) => extreme(...points.map((point) => point[axis])));
-  const [[left, right], [top, bottom]] = [span("x"), span("y")];
+  const [left, right] = span("x");
+  const [top, bottom] = span("y");
   const width = Math.max(right - left + 10, (bottom - top + 4) * 2, 18);
   return { x: (left + right - width) / 2, y: (top + bottom - width / 2) / 2, width, height: width / 2 };
 }
@@ -58,7 +59,10 @@ export function spreadOut(points, gap) {
         const apart = distance(a, b);
         if (apart === 0 || apart >= gap) continue;
         const [x, y] = [a.x - b.x, a.y - b.y].map((offset) => (offset * (gap / apart - 1)) / 2);
-        [a.x, a.y, b.x, b.y] = [a.x + x, a.y + y, b.x - x, b.y - y];
+        a.x += x;
+        a.y += y;
+        b.x -= x;
+        b.y -= y;
       }
     }
   }

@@ -4,6 +4,7 @@ import { fill, h, table } from "../dom.js";
 import { count, number, percent, signed, words } from "../format.js";
 import { problemView } from "../problems.js";
 import { effectText } from "../skills/card.js";
+import { describeTerm, powerSteps } from "./power.js";
 
 /** @import {Child} from "../dom.js" */
 /** @import {Keys} from "../types.js" */
@@ -30,18 +31,6 @@ export const cause = (event) =>
 export const verdict = (outcome) => h("b", { class: outcome.toLowerCase() }, words(outcome.toLowerCase()));
 /** @type {(point: Keys) => string} */
 const point = ({ x, y }) => `(${number(x, 1)}, ${number(y, 1)})`;
-
-/** @param {Keys} term */
-export function change({ change, value }) {
-  /** @type {Record<string, string>} */
-  const texts = {
-    flat: signed(value, 0),
-    variance: `variance locked at ${number(value, 3)}`,
-    eliminated: "eliminated",
-    set: `set to ${number(value, 0)}`,
-  };
-  return texts[change] ?? `×${number(value, 3)}`;
-}
 
 /** @type {Record<string, (event: Keys) => Child[] | false>} */
 const LINES = {
@@ -82,7 +71,7 @@ const LINES = {
   log: (e) => [e.unit && [cause(e), ": "], e.text],
   battle_started: (e) => [`${words(e.mode)}: `, units(e.attackers), " against ", units(e.defenders)],
   phase: (e) => [`Phase ${e.number} · ${PHASES[e.number - 1]}`, e.attempt > 1 && ` · attempt ${e.attempt}`],
-  power_changed: (e) => [cause(e), ": ", unit(e.target), " ", h("code", {}, change(e))],
+  power_changed: (e) => [cause(e), ": ", unit(e.target), " ", h("code", {}, describeTerm(e))],
   power_calculated: (e) => [unit(e), " has power ", bold(number(e.power, 0))],
   suppressed: (e) => [cause(e), ` silences the ${e.target_side}’s `, bold(e.target_name)],
   skill_lent: (e) => [cause(e), ": ", unit(e.target), " gains ", bold(e.target_name)],
@@ -137,47 +126,77 @@ const LINES = {
 };
 
 /**
- * What lies behind an event's number.
- * @param {Keys} event
- * @returns {string[][]}
+ * Steps that each give a running total, with how far each moved it.
+ * @param {string} title
+ * @param {{label: string, value: number}[]} steps
  */
-function steps({ type, steps = [], rolls = [], base, variance, power }) {
-  if (type === "power_calculated") {
-    return [
-      ["Base", number(base)],
-      ["Variance", `×${number(variance, 4)}`],
-      ["With skills", number(power)],
-    ];
-  }
-  const dice = (/** @type {Keys} */ { dice, bonus, stats }) => [
-    ...dice.map((/** @type {Keys} */ die) => `d${die.fudge ? "F" : die.sides}: ${die.value}${die.kept ? "" : " (dropped)"}`),
-    `bonus ${signed(bonus)}`,
-    ...Object.entries(stats).map(([code, value]) => `${code} ${number(value)}`),
+function totalsTable(title, steps) {
+  const row = (/** @type {Keys} */ { label, value }, /** @type {number} */ index) => [
+    label,
+    index > 0 && signed(value - steps[index - 1].value),
+    number(value),
   ];
-  return [
-    ...steps.map((/** @type {Keys} */ step) => [step.label, number(step.value)]),
-    ...rolls.map((/** @type {Keys} */ roll) => [dice(roll).join(", "), number(roll.value)]),
-  ];
+  return table([title, "Change", "Total"], steps.map(row));
 }
 
-/** @param {Keys} event */
-function line(event) {
+/**
+ * A table for each number of an event that was worked out in steps. Its last total is that number.
+ * @param {Keys} event
+ * @param {Keys[]} terms
+ */
+function explain(event, terms) {
+  if (event.type === "attack_rolled" && !event.attack_steps) {
+    const dice = (/** @type {Keys} */ roll) =>
+      roll.dice.map((/** @type {Keys} */ die) => `d${die.fudge ? "F" : die.sides}: ${die.value}`);
+    return [
+      table(
+        ["Dice", "Roll"],
+        event.rolls.map((/** @type {Keys} */ roll) => [dice(roll).join(", "), number(roll.value)]),
+      ),
+    ];
+  }
+  if (event.type === "attack_rolled") {
+    return [totalsTable("Attack", event.attack_steps), totalsTable("Defence", event.defence_steps)];
+  }
+  if (event.type !== "power_calculated") return event.steps?.length ? [totalsTable("Step", event.steps)] : [];
+  const own = terms.filter(({ target }) => target.side === event.side && target.slot === event.slot);
+  const rows = powerSteps(event.base, own, event.variance).map(({ amount, source, value }) => [
+    typeof source === "string" ? source : cause(source),
+    amount,
+    number(value),
+  ]);
+  return [table(["Step", "Change", "Total"], [["Power, with buffs", "", number(event.base)], ...rows])];
+}
+
+/**
+ * @param {Keys} event
+ * @param {Keys[]} terms
+ */
+function line(event, terms) {
   const content = LINES[event.type]?.(event);
   if (!content) return null;
-  const rows = steps(event);
-  const explained = rows.length > 0 && h("details", {}, h("summary", {}, ...content), table(["Step", "Value"], rows));
-  return h("li", { "data-event": event.type }, ...(explained ? [explained] : content));
+  const tables = explain(event, terms);
+  const attributes = { "data-event": event.type, "data-key": [event.type, event.side, event.slot].join() };
+  if (tables.length === 0) return h("li", attributes, ...content);
+  return h("li", attributes, h("details", {}, h("summary", {}, ...content), tables));
 }
 
 /** @param {Keys[]} [events] */
 export function logView(events = []) {
   const element = h("ol", { class: "log" });
+  /** @type {Keys[]} The changes to powers in the attempt under way. */
+  let terms = [];
 
   /** @param {Keys[]} more */
   function add(more) {
     const skipped = more.length - MOST_LINES;
     if (skipped > 0) element.append(h("li", { class: "quiet" }, `${count(skipped, "earlier event")} left out`));
-    element.append(...more.slice(-MOST_LINES).flatMap((event) => line(event) ?? []));
+    for (const event of more.slice(-MOST_LINES)) {
+      if (event.type === "phase" && event.number === 1) terms = [];
+      if (event.type === "power_changed") terms.push(event);
+      const item = line(event, terms);
+      if (item) element.append(item);
+    }
   }
 
   /** Puts away the rounds of each encounter that is over, but for its last. */
@@ -188,15 +207,20 @@ export function logView(events = []) {
     let latest = [];
     for (const item of [...element.children]) {
       const type = item.getAttribute("data-event");
-      if (type === "round_started") [earlier, latest] = [[...earlier, ...latest], [item]];
-      else if (latest.length > 0) latest.push(item);
+      if (type === "round_started") {
+        earlier.push(...latest);
+        latest = [item];
+      } else if (latest.length > 0) {
+        latest.push(item);
+      }
       if (type !== "battle_ended") continue;
       if (earlier.length > 0) {
         const rounds = h("ol", { class: "log" });
         earlier[0].before(h("li", { class: "folded" }, h("details", {}, h("summary", {}, "Earlier rounds"), rounds)));
         fill(rounds, earlier);
       }
-      [earlier, latest] = [[], []];
+      earlier = [];
+      latest = [];
     }
   }
 

@@ -34,7 +34,8 @@ export function mapView({ units, areas, decision }, { reach, offer, targets, pic
   const drawnAt = (/** @type {Unit} */ unit) => apart[standing.indexOf(unit)] ?? spot(unit);
   const find = (/** @type {UnitRef | null | undefined} */ who) => units.find((unit) => who && isSame(unit, who));
   const decider = find(decision);
-  const [attacker, victim] = [find(decision?.threat?.attacker), find(decision?.threat?.target)];
+  const attacker = find(decision?.threat?.attacker);
+  const victim = find(decision?.threat?.target);
   const ruler = svg("g", { class: "ruler" });
 
   /**
@@ -44,8 +45,8 @@ export function mapView({ units, areas, decision }, { reach, offer, targets, pic
   function isCrowded(unit) {
     const half = (/** @type {Unit} */ { unit_name }) => unit_name.length * 3.4;
     return standing.some((other) => {
-      const [here, there] = [drawnAt(unit), drawnAt(other)];
-      const [across, down] = [Math.abs(there.x - here.x) / pixel, (there.y - here.y) / pixel];
+      const across = Math.abs(drawnAt(other).x - drawnAt(unit).x) / pixel;
+      const down = (drawnAt(other).y - drawnAt(unit).y) / pixel;
       const meetsName = Math.abs(down) < 12 && across < half(unit) + half(other);
       return other !== unit && (meetsName || (down > 4 && down < 44 && across < half(unit) + 14));
     });
@@ -53,7 +54,8 @@ export function mapView({ units, areas, decision }, { reach, offer, targets, pic
 
   /** @param {Unit} unit */
   function token(unit) {
-    const [{ x, y }, { current, max }] = [drawnAt(unit), unit.health];
+    const { x, y } = drawnAt(unit);
+    const { current, max } = unit.health;
     const isTarget = targets.some((target) => isSame(target, unit));
     const states = [
       unit.side,
@@ -99,13 +101,15 @@ export function mapView({ units, areas, decision }, { reach, offer, targets, pic
 
   /** @param {MouseEvent} event */
   function measure(event) {
-    const [from, to] = [decider?.position, pointOf(event)];
+    const from = decider?.position;
+    const to = pointOf(event);
     if (!from || !onpoint) return;
     const place = { transform: `translate(${to.x} ${to.y}) scale(${pixel})`, y: -14 };
     const preview = offer && areaPreview(offer, from, to);
     fill(ruler, preview, line("", from, to), svg("text", place, `${number(distance(from, to), 1)} m`));
   }
 
+  maps += 1;
   const cell = width > 80 ? 10 ** Math.ceil(Math.log10(width / 80)) : 1;
   const lines = svg("path", { class: "grid", d: `M${cell} 0H0V${cell}`, "stroke-width": pixel });
   const map = svg(
@@ -119,7 +123,7 @@ export function mapView({ units, areas, decision }, { reach, offer, targets, pic
       onpointermove: measure,
       onpointerleave: () => fill(ruler),
     },
-    svg("pattern", { id: `grid-${++maps}`, width: cell, height: cell, patternUnits: "userSpaceOnUse" }, lines),
+    svg("pattern", { id: `grid-${maps}`, width: cell, height: cell, patternUnits: "userSpaceOnUse" }, lines),
     svg("rect", {
       x: box.x - width,
       y: box.y - width,

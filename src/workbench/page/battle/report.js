@@ -2,12 +2,11 @@
 
 import { h, panel, quiet, table } from "../dom.js";
 import { count, number, signed, words } from "../format.js";
-import { cause, change, unit, verdict } from "./log.js";
+import { problemView } from "../problems.js";
+import { cause, unit, verdict } from "./log.js";
+import { buffSteps, powerSteps } from "./power.js";
 
 /** @import {Keys} from "../types.js" */
-
-/** The order in which a power takes its terms. Any other is a factor, and comes first. */
-const LATE_TERMS = ["flat", "variance", "eliminated", "set"];
 
 /** @param {Keys} report With its `explanation`. */
 export function reportView(report) {
@@ -29,6 +28,7 @@ export function reportView(report) {
   const facts = [words(report.mode), `seed ${report.seed}`, count(report.attempts, "attempt")];
   return panel(
     "Result",
+    report.diagnostics.map(problemView),
     h(
       "div",
       { class: "row" },
@@ -43,33 +43,38 @@ export function reportView(report) {
 }
 
 /**
+ * From a unit's base to its power in a clash, or to the health that it has left.
+ * @param {Keys} member
+ */
+function stepsOf({ stat, base, buffs, terms, variance, power }) {
+  const steps = buffSteps(base, buffs);
+  const buffed = steps.at(-1)?.value ?? base;
+  if (stat === "Power") return [...steps, ...powerSteps(buffed, terms, variance ?? 1)];
+  return power === buffed
+    ? steps
+    : [...steps, { amount: signed(power - buffed), source: "lost in the fight", value: power }];
+}
+
+/**
  * @param {Keys} member
  * @param {number} most
  */
 function unitView(member, most) {
-  const origin = (/** @type {Keys} */ { mod, file }) => h("span", { class: "place", title: file }, mod);
-  const amount = (/** @type {Keys} */ { op, value }) =>
-    op === "=" ? `set to ${number(value)}` : op === "%" ? `${signed(value * 100)}%` : signed(value);
-  const terms = (/** @type {(rank: number) => boolean} */ wanted) =>
-    member.terms
-      .filter((/** @type {Keys} */ term) => wanted(LATE_TERMS.indexOf(term.change)))
-      .map((/** @type {Keys} */ term) => [change(term), cause(term), origin(term)]);
-  const locked = terms((rank) => rank === 1);
-  const drawn = member.variance === null ? [] : [[`×${number(member.variance, 4)}`, "variance", ""]];
+  const row = (/** @type {import("./power.js").Step} */ { amount, source, value }) => {
+    if (typeof source === "string") return [amount, source, "", number(value)];
+    const mod = h("span", { class: "place", title: source.file }, source.mod);
+    return [amount, source.op ? source.name : cause(source), mod, number(value)];
+  };
   const rows = [
-    [number(member.base), `base ${member.stat}`, ""],
-    ...member.buffs.map((/** @type {Keys} */ buff) => [amount(buff), buff.name, origin(buff)]),
-    ...terms((rank) => rank < 0),
-    ...terms((rank) => rank === 0),
-    ...(locked.length ? locked : drawn),
-    ...terms((rank) => rank > 1),
-    [h("b", {}, `= ${number(member.power)}`), member.variance === null ? "health left" : "power", ""],
+    [number(member.base), `base ${member.stat}`, "", ""],
+    ...stepsOf(member).map(row),
+    [h("b", {}, `= ${number(member.power)}`), member.stat === "Power" ? "power" : "health left", "", ""],
   ];
   return h(
     "details",
-    { class: "member" },
+    { class: "member", "data-key": `${member.side} ${member.slot}` },
     h("summary", {}, unit(member), meter(member.power, most), h("b", {}, number(member.power, 0))),
-    table(["Amount", "From", "Mod"], rows),
+    table(["Amount", "From", "Mod", "Total"], rows),
     member.skipped.map((/** @type {Keys} */ { skill, reason }) => quiet(`No effect from ${skill}: ${reason}`)),
   );
 }

@@ -12,10 +12,12 @@ const OUTCOMES = ["win", "draw", "loss"];
 
 /**
  * @param {Keys} report
- * @param {Keys | undefined} before The same run before the files last changed.
- * @param {(seed: string) => void} replay
+ * @param {object} about
+ * @param {Keys | null | undefined} about.before The same run before the files last changed.
+ * @param {number} about.asked How many battles were asked for.
+ * @param {(seed: string) => void} about.replay
  */
-export function simulationView(report, before, replay) {
+export function simulationView(report, { before, asked, replay }) {
   const rate = (/** @type {string} */ outcome) => {
     const { low, high } = report.intervals[outcome];
     const moved = before && ` · ${signed((report[outcome] - before[outcome]) * 100, 1)} points since the edit`;
@@ -46,6 +48,7 @@ export function simulationView(report, before, replay) {
       ),
       chart("Battles by the attacker's margin", report.histogram.map(column), { edges: true }),
       quiet(
+        report.battles < asked && `Stopped short of ${number(asked)}: `,
         `${count(report.battles, "battle")} from seed ${report.seed}, by the attacker’s total less the defender’s.`,
       ),
       h(

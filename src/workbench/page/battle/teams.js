@@ -3,9 +3,9 @@
 import { list } from "../api.js";
 import { button, fill, h } from "../dom.js";
 import { asOptions, words } from "../format.js";
+import { redraw } from "../redraw.js";
 
-/** @import {Definition} from "../types.js" */
-/** @typedef {{character: string, skills: string[], abilities: string[]}} Fighter */
+/** @import {Definition, Fighter} from "../types.js" */
 
 /** @type {(character: string) => Fighter} */
 export const fighter = (character) => ({ character, skills: [], abilities: [] });
@@ -37,8 +37,11 @@ function picker(label, text, groups) {
     const title = select.selectedOptions[0].closest("optgroup")?.label;
     groups.find((group) => group[0] === title)?.[2](select.value);
   };
-  ["focus", "pointerdown"].forEach((event) => select.addEventListener(event, offer));
-  select.addEventListener("change", () => browsing || pick());
+  select.addEventListener("focus", offer);
+  select.addEventListener("pointerdown", offer);
+  select.addEventListener("change", () => {
+    if (!browsing) pick();
+  });
   select.addEventListener("keyup", () => (browsing = false));
   select.addEventListener("blur", () => (browsing = false));
   select.addEventListener("keydown", (event) => {
@@ -51,19 +54,31 @@ function picker(label, text, groups) {
   return select;
 }
 
-/** @param {string} side */
-export function teamPicker(side) {
-  /** @type {Fighter[]} */
-  const fighters = [];
+/**
+ * @param {string} side
+ * @param {Fighter[]} fighters It changes these in place.
+ * @param {() => void} onchange
+ */
+export function teamPicker(side, fighters, onchange) {
   const element = h("div", { class: `team stack ${side}`, role: "group", "aria-label": words(side) });
 
-  async function draw() {
+  async function show() {
     const [characters, skills, abilities] = await Promise.all(["character", "skill", "ability"].map(list));
+    draw(characters, skills, abilities);
+  }
+
+  /**
+   * @param {Definition[]} characters
+   * @param {Definition[]} skills
+   * @param {Definition[]} abilities
+   */
+  function draw(characters, skills, abilities) {
     const nameIn = (/** @type {Definition[]} */ all, /** @type {string} */ id) =>
       all.find(({ Id }) => Id === id)?.Name ?? id;
-    const change = async (/** @type {() => unknown} */ act) => {
+    const change = (/** @type {() => unknown} */ act) => {
       act();
-      await draw();
+      onchange();
+      draw(characters, skills, abilities);
       /** @type {HTMLElement} */ (element.lastElementChild).focus();
     };
     const extras = (/** @type {string[]} */ ids, /** @type {Definition[]} */ all) =>
@@ -93,8 +108,8 @@ export function teamPicker(side) {
     const add = picker(`Add ${side}`, "Add a character…", [
       ["Characters", characters, (id) => change(() => fighters.push(fighter(id)))],
     ]);
-    fill(element, h("h4", {}, words(side)), fighters.map(row), add);
+    redraw(element, () => fill(element, h("h4", {}, words(side)), fighters.map(row), add));
   }
 
-  return { element, fighters, draw };
+  return { element, show };
 }

@@ -1,185 +1,171 @@
 // The Battle view: two teams, and a battle, a practice fight or a simulation between them.
 
-import { call, latestOnly, list, Session, status } from "../api.js";
+import { call, list } from "../api.js";
 import { button, fill, h, labelled, panel, setOptions } from "../dom.js";
 import { address, asOptions, number } from "../format.js";
 import { attempt } from "../problems.js";
-import { fightView, replaceFight } from "./fight.js";
-import { logView } from "./log.js";
-import { reportView } from "./report.js";
+import { recall, remember, remembered } from "../storage.js";
+import { lineUp } from "./lineup.js";
+import { practiceResult } from "./practice.js";
 import { seedInput } from "./seed.js";
-import { simulationView } from "./simulation.js";
-import { fighter, teamPicker } from "./teams.js";
+import { simulationResult } from "./simulator.js";
+import { battleResult } from "./single.js";
 
-/** @import {Keys, View} from "../types.js" */
+/** @import {Keys, Staged, View} from "../types.js" */
+/**
+ * @typedef {object} Shown
+ * @property {"battle" | "practice" | "simulation"} result
+ * @property {Keys} [matchup] Of a battle.
+ * @property {string} [note]
+ */
+
+const KEY = "battle view";
+const MODES = [
+  ["", "Automatic"],
+  ["clash", "Clash"],
+  ["encounter", "Encounter"],
+];
+const SIZES = [100, 1000, 10000, 100000].map((size) => [String(size), number(size)]);
 
 /** @returns {View} */
 export function battleView() {
-  const teams = [teamPicker("attacker"), teamPicker("defender")];
-  const [seed, session, latest] = [seedInput(), new Session(), latestOnly()];
-  const mode = setOptions(h("select"), [
-    ["", "Automatic"],
-    ["clash", "Clash"],
-    ["encounter", "Encounter"],
-  ]);
-  const rules = h("select");
-  const battles = setOptions(
-    h("select"),
-    [100, 1000, 10000, 100000].map((size) => [String(size), number(size)]),
-    "1000",
-  );
-  const [refused, result] = [h("div", { role: "alert" }), h("div", { class: "stack" })];
-  /** @type {(() => Promise<void>) | undefined} Shows the result again, with the files as they are now. */
-  let again;
-  let revision = status.revision;
-  let suggested = "";
-  const lineUp = () => teams.map(({ fighters }) => structuredClone(fighters));
+  /** @type {Shown | null} */
+  let shown = recall(KEY, null);
+  /** @type {string | undefined} The seed of the simulation's battle that is being replayed. */
+  let replayed;
+  const teams = lineUp();
+  const battle = battleResult();
+  const practice = practiceResult();
+  const simulation = simulationResult((seed) => (location.hash = address("battle", "replay", seed)));
 
-  const start = (/** @type {(matchup: Keys) => () => Promise<void>} */ prepare) => () =>
-    attempt(refused, async () => {
-      if (JSON.stringify(lineUp()) === suggested && (prepare === practice || mode.value)) {
-        await suggestTeams(prepare === practice || mode.value === "encounter" ? "Health" : "Power");
-        await Promise.all(teams.map((team) => team.draw()));
-      }
-      const [attacker, defender] = lineUp();
-      again = prepare({
-        attacker,
-        defender,
-        mode: mode.value || undefined,
-        rules: rules.value || undefined,
-        seed: seed.value(),
-      });
-      await refresh();
-      if (result.offsetTop > setup.offsetTop + setup.offsetHeight) result.scrollIntoView();
-    });
+  const mode = remembered("mode", setOptions(h("select"), MODES));
+  const rules = h("select", { oninput: () => remember("rules", rules.value) });
+  const seed = seedInput("battle seed");
+  const battles = remembered("battles", setOptions(h("select"), SIZES, "1000"));
+  const refused = h("div", { role: "alert" });
+  const links = h("div", { class: "row" });
+  const stage = h("div");
+  const result = h("div", { class: "stack" }, links, stage);
+  const nothing = h(
+    "p",
+    { class: "empty" },
+    "Pick two teams, then fight, practise or simulate. The result follows every change to the files.",
+  );
+  const settings = [
+    labelled("Mode", mode),
+    labelled("Rules", rules),
+    labelled("Seed", seed.input),
+    labelled("Battles to simulate", battles),
+  ];
+  const starters = [
+    button("Fight", () => startWithTeams("battle"), { class: "primary" }),
+    button("Practice", () => startWithTeams("practice"), { title: "Play the attacker’s turns yourself" }),
+    button("Simulate", () => startWithTeams("simulation")),
+  ];
   const setup = panel(
     "Teams",
-    teams.map((team) => team.element),
-    h(
-      "div",
-      { class: "halves" },
-      labelled("Mode", mode),
-      labelled("Rules", rules),
-      labelled("Seed", seed.input),
-      labelled("Battles to simulate", battles),
-    ),
-    h(
-      "div",
-      { class: "row starters" },
-      button("Fight", start(battle), { class: "primary" }),
-      button("Practice", start(practice), { title: "Play the attacker’s turns yourself" }),
-      button("Simulate", start(simulation)),
-    ),
+    teams.elements,
+    h("div", { class: "halves" }, settings),
+    h("div", { class: "row starters" }, starters),
     refused,
-  );
-  fill(
-    result,
-    h(
-      "p",
-      { class: "empty" },
-      "Pick two teams, then fight, practise or simulate. The result follows every change to the files.",
-    ),
   );
   const element = h("div", { class: "page wide-right" }, setup, result);
 
-  async function refresh() {
-    result.ariaBusy = "true";
-    await again?.().finally(() => (result.ariaBusy = null));
-    result.ariaBusy = null;
+  const terms = () => ({ mode: mode.value || undefined, rules: rules.value || undefined, seed: seed.value() });
+
+  /** @param {() => Promise<unknown>} act */
+  async function tryTo(act) {
+    const isDone = await attempt(refused, act);
+    if (!isDone) refused.scrollIntoView({ block: "nearest" });
+    return isDone;
   }
 
-  /** @param {Keys} matchup */
-  function battle(matchup) {
-    return async () => {
-      const { value } = await latest(call("battle", { ...matchup, explain: true }));
-      fill(
-        result,
-        reportView(value),
-        panel(value.mode === "clash" ? "Phases" : "Rounds", logView(value.events).element),
-      );
-    };
-  }
-
-  /** @param {Keys} matchup */
-  function simulation(matchup) {
-    const size = Number(battles.value);
-    /** @type {Keys | undefined} */
-    let before;
-    const replay = (/** @type {string} */ exact) => {
-      again = battle({ ...matchup, seed: BigInt(exact) });
-      return attempt(refused, refresh);
-    };
-    return async () => {
-      const { value } = await latest(call("simulate", { ...matchup, battles: size }));
-      fill(result, simulationView(value, before, replay));
-      before = value;
-    };
-  }
-
-  /** @param {Keys} matchup */
-  function practice(matchup) {
-    const [stage, log] = [h("div"), logView()];
-    const scroller = h("div", { class: "scroll short", tabindex: 0 }, log.element);
-    let state = "new";
-
-    /** @type {(method: string, params?: Keys) => Promise<void>} */
-    async function step(method, params) {
-      const { value, events } = await session.call(method, params);
-      const { fight, report } = method === "fight" ? { fight: value, report: null } : value;
-      state = fight ? "under way" : "over";
-      replaceFight(stage, fight ? fightView(fight, step) : report && reportView(report));
-      log.add(events);
-      if (!stage.isConnected) fill(result, stage, panel("Log", scroller));
-      scroller.scrollTop = scroller.scrollHeight;
-    }
-
-    return async () => {
-      if (state === "under way") await step("fight");
-      if (state !== "new") return;
-      await latest(session.restart(matchup.seed));
-      await step("start_fight", { ...matchup, mode: "encounter", played: ["attacker"] });
-    };
+  /** @param {Shown["result"]} wanted */
+  function startWithTeams(wanted) {
+    return tryTo(async () => {
+      const kindOfFight = wanted === "practice" ? "encounter" : mode.value;
+      if (kindOfFight) await teams.suggest(kindOfFight);
+      await start({ result: wanted, matchup: { ...teams.sides(), ...terms() } });
+    });
   }
 
   /**
-   * Starts both teams with characters that can fight this way, unless they have such already.
-   * @param {string} stat `Power` for a clash, `Health` for an encounter.
+   * What is on screen is replaced only once the server has taken the new matchup.
+   * @param {Shown & {matchup: Keys}} wanted
    */
-  async function suggestTeams(stat) {
-    const all = await list("character");
-    const able = all
-      .filter((character) => (character[stat] ?? character.Stats[stat]) !== undefined)
-      .map(({ Id }) => Id);
-    const ids = able.length ? able : all.map(({ Id }) => Id);
-    if (!ids.length || teams.every(({ fighters }) => ids.includes(fighters[0]?.character))) return;
-    const size = Math.max(1, Math.min(2, ids.length >> 1));
-    teams.forEach(({ fighters }, side) => {
-      fighters.splice(
-        0,
-        Infinity,
-        ...Array.from({ length: size }, (_, slot) => fighter(ids[(side * size + slot) % ids.length])),
-      );
-    });
-    suggested = JSON.stringify(lineUp());
+  async function start(wanted) {
+    if (wanted.result === "battle") await battle.fight(wanted.matchup);
+    if (wanted.result === "practice") await practice.start(wanted.matchup);
+    if (wanted.result === "simulation") await simulation.start(wanted.matchup, Number(battles.value));
+    else simulation.stop();
+    await switchTo(wanted);
+    if (result.offsetTop > setup.offsetTop + setup.offsetHeight) result.scrollIntoView();
   }
 
-  /** @param {string[]} route A skill or an ability to lend the first attacker. */
+  /** @param {Shown} next */
+  function switchTo(next) {
+    shown = next;
+    remember(KEY, shown);
+    if (replayed) history.pushState(null, "", address("battle"));
+    replayed = undefined;
+    return showResult();
+  }
+
+  /** Shows the result as it is with the files as they are now. One that cannot be had again is greyed. */
+  async function showResult() {
+    const current = replayed ? "battle" : shown?.result;
+    const content = current ? { battle, practice, simulation }[current].element : nothing;
+    const backTo = (/** @type {Shown["result"]} */ other, /** @type {string} */ label) =>
+      other !== current && button(label, () => tryTo(() => switchTo({ result: other })), { class: "chip" });
+    fill(
+      links,
+      simulation.matchup() && backTo("simulation", "Back to the simulation"),
+      practice.isUnderWay() && backTo("practice", "Back to the practice fight"),
+      !replayed && shown?.note && h("span", { class: "quiet" }, shown.note),
+    );
+    if (stage.firstChild !== content) fill(stage, content);
+    stage.classList.add("stale");
+    if (current === "battle")
+      await battle.fight(replayed ? { ...simulation.matchup(), seed: replayed } : (shown?.matchup ?? {}));
+    if (current === "practice") await practice.refresh();
+    if (current === "simulation") await simulation.refresh();
+    stage.classList.remove("stale");
+  }
+
+  /**
+   * @param {string} kind
+   * @param {string} id
+   */
+  async function tryInBattle(kind, id) {
+    /** @type {Staged} */
+    const staged = await call("page.stage", { kind, id, ...teams.sidesWithoutTrial(), rules: terms().rules });
+    const { attacker, defender } = staged;
+    const matchup = { ...terms(), attacker, defender, mode: staged.mode, ...(staged.seed && { seed: staged.seed }) };
+    const isAdopted = await teams.adoptTrial(staged, kind === "skill" ? "skills" : "abilities", id);
+    const nameOf = async (/** @type {string} */ of, /** @type {string} */ wanted) =>
+      (await list(of)).find(({ Id }) => Id === wanted)?.Name ?? wanted;
+    const holder = attacker[staged.holder];
+    const given = Object.entries(holder.stats ?? {}).map(([pool, size]) => `${number(size)} ${pool.toLowerCase()}`);
+    const note = [
+      `${await nameOf(kind, id)} is lent to ${await nameOf("character", holder.character)}`,
+      given.length > 0 && `, with ${given.join(" and ")} to pay for it`,
+      ".",
+      !isAdopted && " It cannot act with your teams, so stand-ins fight.",
+      staged.idle && " It did nothing in any fight that was tried: pick teams that meet its condition.",
+    ];
+    await start({ result: staged.practice ? "practice" : "battle", matchup, note: note.filter(Boolean).join("") });
+  }
+
+  /** @param {string[]} route `replay` and a seed, or the kind and id of something to try. */
   async function show([kind, id]) {
-    setOptions(rules, [["", "Usual"], ...asOptions(await list("ruleset"))]);
-    const lent = id === undefined ? undefined : (await list(kind)).find(({ Id }) => Id === id);
-    const needsTurns = kind === "ability" || lent?.GrantsAction !== undefined;
-    if (lent || teams.every(({ fighters }) => fighters.length === 0))
-      await suggestTeams(needsTurns ? "Health" : "Power");
-    const [first] = teams[0].fighters;
-    if (lent && first) {
-      Object.assign(first, fighter(first.character), { [kind === "ability" ? "abilities" : "skills"]: [id] });
-      history.replaceState(null, "", address("battle"));
-      start(needsTurns ? practice : battle)();
-    } else if (revision !== status.revision) {
-      attempt(refused, refresh);
-    }
-    revision = status.revision;
-    await Promise.all(teams.map((team) => team.draw()));
+    setOptions(rules, [["", "Usual"], ...asOptions(await list("ruleset"))], recall("rules", ""));
+    await teams.show();
+    replayed = kind === "replay" && /^\d+$/.test(id) && simulation.matchup() ? id : undefined;
+    const isTrial = ["skill", "ability"].includes(kind) && id !== undefined;
+    if (isTrial && !element.hidden) history.replaceState(null, "", address("battle"));
+    const hasStarted = isTrial && (await tryTo(() => tryInBattle(kind, id)));
+    if (!isTrial) await tryTo(showResult);
+    else if (!hasStarted) await showResult();
   }
 
   return { element, show };

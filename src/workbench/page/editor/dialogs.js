@@ -4,23 +4,34 @@ import { adopt, call, fieldsOf, status } from "../api.js";
 import { button, form, h, setOptions, toast } from "../dom.js";
 import { address } from "../format.js";
 import { problemsOf } from "../problems.js";
+import { setDraft } from "./drafts.js";
 import { fieldRow, showProblems } from "./form.js";
 
 /** @import {Keys} from "../types.js" */
 
+/** @typedef {{id: string, files: string[], patch: boolean}} Written */
+
 /**
- * Makes an edit, and shows the files as they then are.
- * @param {string} method
- * @param {Keys} params
- * @param {(written: {id: string, file: string}) => string | void} [then] May give the address to go to.
+ * Says where an edit went, and shows the files as they now are.
+ * @param {Written} written
+ * @param {string | void} [next] The address to go to.
  */
-export async function edit(method, params, then) {
-  const written = await call(method, params);
-  const next = then?.(written);
-  toast(`${written.patch ? "Saved as a patch in" : "Saved to"} ${written.file}`);
+export async function announce({ files, patch }, next) {
+  const where = `${patch && files.length === 1 ? "Saved as a patch in" : "Saved to"} ${files.join(" and ")}`;
+  toast(files.length > 0 ? where : "Nothing needed changing");
   adopt(await call("page.status"));
   if (next && next !== location.hash) location.hash = next;
   else dispatchEvent(new Event("hashchange"));
+}
+
+/**
+ * @param {string} method
+ * @param {Keys} params
+ * @param {(written: Written) => string | void} [then] May give the address to go to.
+ */
+export async function edit(method, params, then) {
+  const written = await call(method, params);
+  await announce(written, then?.(written));
 }
 
 /**
@@ -53,7 +64,8 @@ export function ask(title, content, confirm, act) {
     body.ariaBusy = null;
   }
 
-  document.body.appendChild(dialog).showModal();
+  document.body.append(dialog);
+  dialog.showModal();
 }
 
 /** The mod that the last new definition went to. */
@@ -83,7 +95,8 @@ export function askToCreate(kind, original) {
   );
   ask(original ? `Copy ${original.name}` : `New ${kind}`, rows, h("button", { class: "primary" }, "Add"), () => {
     const values = Object.fromEntries(Object.entries(inputs).map(([key, input]) => [key, input.value]));
-    const params = { kind, name: name.value, id: id.value, mod: (lastMod = mod.value), copy_of: original?.id, values };
+    lastMod = mod.value;
+    const params = { kind, name: name.value, id: id.value, mod: mod.value, copy_of: original?.id, values };
     return edit("page.create", params, (written) => address("editor", kind, written.id));
   });
   name.select();
@@ -91,15 +104,24 @@ export function askToCreate(kind, original) {
 
 /**
  * @param {{kind: string, id: string, version: string}} target
- * @param {string} name
- * @param {() => void} deleted
+ * @param {{name: string, byPatch: boolean}} about
  */
-export function askToDelete(target, name, deleted) {
-  const warning = h("p", {}, `The ${target.kind} goes from the mods' files. There is no undo.`);
-  ask(`Delete ${name}?`, [warning], h("button", { class: "danger" }, "Delete"), () =>
+export function askToDelete(target, { name, byPatch }) {
+  const { kind, id } = target;
+  const warning = byPatch
+    ? `A patch hides the ${kind}. You can restore it from the foot of the list.`
+    : `The ${kind} goes from the mods' files. There is no undo.`;
+  ask(`Delete ${name}?`, [h("p", {}, warning)], h("button", { class: "danger" }, "Delete"), () =>
     edit("page.delete", target, () => {
-      deleted();
-      return address("editor", target.kind);
+      setDraft(kind, id, undefined);
+      return address("editor", kind);
     }),
   );
+}
+
+/** @param {{kind: string, id: string, name: string}} definition */
+export function askToUnpatch({ kind, id, name }) {
+  const warning = h("p", {}, `Every change that your patch makes to ${name} goes. There is no undo.`);
+  const confirm = h("button", { class: "danger" }, "Take it back");
+  ask("Take back the patch?", [warning], confirm, () => edit("page.restore", { kind, id }));
 }

@@ -5,6 +5,7 @@ import { button, fill, h } from "../dom.js";
 import { words } from "../format.js";
 import { problemView, prose } from "../problems.js";
 import { inputFor } from "./inputs.js";
+import { same } from "./values.js";
 
 /** @import {Behavior, Field, Fields, Keys, Path, Problem} from "../types.js" */
 /**
@@ -15,9 +16,6 @@ import { inputFor } from "./inputs.js";
  */
 
 let lastId = 0;
-
-/** @type {(a: unknown, b: unknown) => boolean} */
-export const same = (a, b) => JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
 
 /** @type {(place: Place, step: string | number) => Place} */
 const within = (place, step) => ({ ...place, path: [...place.path, step] });
@@ -81,7 +79,9 @@ export function rowsFor(fields, values, place) {
  */
 export function fieldRow(key, field, control) {
   const label = words(key);
-  const id = (control.id = `field-${++lastId}`);
+  lastId += 1;
+  const id = `field-${lastId}`;
+  control.id = id;
   control.setAttribute("aria-describedby", `${id}-help`);
   if (control.matches("div")) Object.assign(control, { role: "group", ariaLabel: label });
   const isWide = ["map", "record", "any"].includes(field["x-type"]) || field.items?.["x-type"] === "record";
@@ -135,7 +135,9 @@ export function settingsOf(fields, values, behaviors) {
  * @param {Place} place
  */
 function recordControl(name, original, set, place) {
-  const [values, own, element] = [{ ...original }, fieldsOf(name), h("div", { class: "fields" })];
+  const values = { ...original };
+  const own = fieldsOf(name);
+  const element = h("div", { class: "fields" });
   const namer = namerOf(own);
   const settings = () => settingsOf(own, values, place.behaviors);
   let shown = settings();
@@ -143,9 +145,9 @@ function recordControl(name, original, set, place) {
   function changed() {
     const next = settings();
     if (next && next !== shown) {
-      Object.keys(shown ?? {})
-        .filter((key) => !(key in next))
-        .forEach((key) => delete values[key]);
+      for (const key of Object.keys(shown ?? {})) {
+        if (!(key in next)) delete values[key];
+      }
       shown = next;
       draw();
       element.querySelector("input")?.focus();
@@ -175,12 +177,13 @@ function recordControl(name, original, set, place) {
  *   changed: () => void}} kind
  */
 function entriesControl(entries, place, { blank, draw, step, changed }) {
-  const [list, name] = [h("div", { class: "entries" }), words(String(place.path.at(-1)))];
+  const list = h("div", { class: "entries" });
+  const name = words(String(place.path.at(-1)));
   const add = button(
     "+ Add",
     () => {
       entries.push(blank());
-      redraw();
+      drawEntries();
       changed();
       /** @type {HTMLElement | null | undefined} */ (list.lastElementChild?.querySelector("input, select"))?.focus();
     },
@@ -191,12 +194,12 @@ function entriesControl(entries, place, { blank, draw, step, changed }) {
   function entry(index) {
     const remove = () => {
       entries.splice(index, 1);
-      redraw();
+      drawEntries();
       changed();
       add.focus();
     };
     const parts = draw(index);
-    parts.filter((part) => !part.matches("div")).forEach((part) => (part.ariaLabel ??= `${name} ${index + 1}`));
+    for (const part of parts.filter((part) => !part.matches("div"))) part.ariaLabel ??= `${name} ${index + 1}`;
     return h(
       "div",
       { class: "entry", "data-step": step(index) },
@@ -206,12 +209,12 @@ function entriesControl(entries, place, { blank, draw, step, changed }) {
     );
   }
 
-  const redraw = () =>
+  const drawEntries = () =>
     fill(
       list,
       entries.map((_, index) => entry(index)),
     );
-  redraw();
+  drawEntries();
   return h("div", {}, list, add);
 }
 
@@ -243,21 +246,40 @@ function listControl(item, original, set, place) {
  * @param {Place} place
  */
 function mapControl(item, original, set, place) {
-  const pairs = Object.entries(original);
-  const changed = () => set(Object.fromEntries(pairs.filter(([name]) => name)));
-  const setAt = (/** @type {number} */ index, /** @type {0 | 1} */ part) => (/** @type {any} */ value) => {
-    pairs[index][part] = value ?? "";
-    changed();
-  };
-  return entriesControl(pairs, place, {
-    blank: () => /** @type {[string, any]} */ (["", item["x-record"] ? {} : 0]),
-    draw: (index) => [
-      Object.assign(inputFor({ "x-type": "string" }, pairs[index][0], setAt(index, 0), []), { ariaLabel: "Name" }),
-      controlFor(item, pairs[index][1], setAt(index, 1), within(place, pairs[index][0])),
-    ],
-    step: (index) => pairs[index][0],
-    changed,
-  });
+  const rows = Object.entries(original).map(([name, value]) => ({ name, value }));
+  const repeated = h("div", { role: "alert" });
+
+  /** While two rows have one name, the form cannot be sent, and neither row overwrites the other. */
+  function changed() {
+    const names = rows.map(({ name }) => name);
+    const twice = names.find((name, index) => name && names.indexOf(name) < index);
+    const message = twice ? `there are two rows named ${twice}` : "";
+    for (const [index, input] of entries.querySelectorAll(":scope > .entries > .entry > .key").entries()) {
+      /** @type {HTMLInputElement} */ (input).setCustomValidity(
+        index === names.lastIndexOf(twice ?? "") ? message : "",
+      );
+    }
+    fill(repeated, twice && problemView({ severity: "error", message, hint: "rename or remove one" }));
+    if (!twice) set(Object.fromEntries(rows.filter(({ name }) => name).map(({ name, value }) => [name, value])));
+  }
+
+  /** @param {number} index */
+  function draw(index) {
+    const row = rows[index];
+    const setter = (/** @type {"name" | "value"} */ part) => (/** @type {any} */ value) => {
+      row[part] = value ?? "";
+      changed();
+    };
+    const name = inputFor({ "x-type": "string" }, row.name, setter("name"), []);
+    name.ariaLabel = "Name";
+    name.classList.add("key");
+    return [name, controlFor(item, row.value, setter("value"), within(place, row.name))];
+  }
+
+  const blank = () => ({ name: "", value: item["x-record"] ? {} : 0 });
+  const entries = entriesControl(rows, place, { blank, draw, step: (index) => rows[index].name, changed });
+  entries.prepend(repeated);
+  return entries;
 }
 
 /**
@@ -267,8 +289,8 @@ function mapControl(item, original, set, place) {
  * @param {Problem[]} problems
  */
 export function showProblems(form, general, problems) {
-  [general, ...form.querySelectorAll(".problems")].forEach((place) => fill(place));
-  form.querySelectorAll("[aria-invalid]").forEach((control) => control.removeAttribute("aria-invalid"));
+  for (const place of [general, ...form.querySelectorAll(".problems")]) fill(place);
+  for (const control of form.querySelectorAll("[aria-invalid]")) control.removeAttribute("aria-invalid");
   /** @type {HTMLElement | null | undefined} */
   let first;
   for (const problem of problems) {

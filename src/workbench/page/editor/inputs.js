@@ -67,9 +67,11 @@ function textInput(field, value, set, path) {
 export function suggest(input, options) {
   input.setAttribute("list", "suggestions");
   input.addEventListener("focus", async () => {
+    // With the server gone there is nothing to suggest.
+    const offered = await options().catch(() => []);
     fill(
       byId("suggestions"),
-      (await options()).map(([value, label]) => h("option", { value }, label)),
+      offered.map(([value, label]) => h("option", { value }, label)),
     );
   });
   return input;

@@ -1,6 +1,6 @@
 // What stands beside a form: who has the definition, what uses it, and where it came from.
 
-import { call, fieldsOf, kinds, list, status } from "../api.js";
+import { call, fieldsOf, kinds, list, Refusal, status } from "../api.js";
 import { button, fill, h, panel, quiet, setOptions } from "../dom.js";
 import { address, asOptions, words } from "../format.js";
 import { attempt } from "../problems.js";
@@ -38,17 +38,20 @@ function holdersOf(held) {
 const holderName = (kind) => (kind === "ruleset" ? "Everyone (ruleset)" : words(kind));
 
 /**
- * @param {Holder} holder
+ * Changes some lists of one definition.
+ * @param {Holder[]} holders All of one kind.
  * @param {string} id
- * @param {(held: any[]) => any[]} change
+ * @param {(holder: Holder, held: any[]) => any[]} change
  */
-async function changeList({ kind, key }, id, change) {
-  const { values, version } = await call("page.open", { kind, id });
-  await edit("page.save", { kind, id, version, values: { [key]: change(values[key]) } });
+async function changeLists(holders, id, change) {
+  const [{ kind }] = holders;
+  const { values: base } = await call("page.open", { kind, id });
+  const values = Object.fromEntries(holders.map((holder) => [holder.key, change(holder, base[holder.key])]));
+  await edit("page.save", { kind, id, base, values });
 }
 
-/** @type {(holder: Holder, held: any[], id: string) => any[]} */
-const without = ({ namer }, held, id) => held.filter((entry) => (namer ? entry[namer] : entry) !== id);
+/** @type {(holder: Holder, entry: any) => string} */
+const heldId = ({ namer }, entry) => (namer ? entry[namer] : entry);
 
 /**
  * @param {Holder[]} holders
@@ -60,7 +63,9 @@ async function askToGive(holders, id, name) {
   const options = holders.flatMap(({ kind }, index) =>
     lists[index].length ? [[String(index), holderName(kind)]] : [],
   );
-  const [kind, who] = [setOptions(h("select", { onchange: showKind }), options), h("select")];
+  if (options.length === 0) throw new Refusal(`nothing is defined yet that could have ${name}`);
+  const kind = setOptions(h("select", { onchange: showKind }), options);
+  const who = h("select");
   const termRows = h("div", { class: "stack" });
   /** @type {Keys} */
   let terms = {};
@@ -78,7 +83,10 @@ async function askToGive(holders, id, name) {
   ask(`Give ${name}`, rows, h("button", { class: "primary" }, "Give"), () => {
     const holder = holders[Number(kind.value)];
     const entry = holder.namer ? { [holder.namer]: id, ...terms } : id;
-    return changeList(holder, who.value, (held) => [...without(holder, held, id), entry]);
+    return changeLists([holder], who.value, (_, held) => {
+      const at = held.findIndex((other) => heldId(holder, other) === id);
+      return at < 0 ? [...held, entry] : held.with(at, entry);
+    });
   });
 }
 
@@ -95,7 +103,7 @@ async function usageList(usages, action) {
     const note = through ? `through ${through}` : holderName(kind);
     return h(
       "li",
-      {},
+      { "data-key": `${kind} ${id}` },
       h("a", { href, title: `${file}:${line}` }, name ?? id),
       h("span", { class: "quiet grow" }, note),
       action?.(usage),
@@ -108,24 +116,44 @@ async function usageList(usages, action) {
 /**
  * @param {string} kind
  * @param {Keys} shown What the method `show` gave.
+ * @param {HTMLElement} refused Where to say why a change was refused. It outlives these panels.
  */
-export async function relationPanels(kind, { definition, used_by, abilities, history }) {
-  const [holders, refused] = [holdersOf(kind), h("div", { role: "alert" })];
-  const holderOf = (/** @type {Usage} */ usage) => holders.find((holder) => holder.kind === usage.kind);
+export async function relationPanels(kind, { definition, used_by, abilities, history }, refused) {
+  const holders = holdersOf(kind);
+  const names = [definition.Id, ...definition.Aliases];
   /** @type {Usage[]} */
   const users = used_by;
-  const [having, using] = [users.filter(holderOf), users.filter((usage) => !holderOf(usage))];
+  const holdingKinds = new Set(holders.map((holder) => holder.kind));
+  /** @type {Map<string, Keys>} */
+  const candidates = new Map();
+  for (const holding of holdingKinds) {
+    for (const candidate of await list(holding)) candidates.set(`${holding} ${candidate.Id}`, candidate);
+  }
+
+  /**
+   * The user's lists that have it. One that names it in any other way only uses it.
+   * @param {Usage} usage
+   */
+  function listsWithIt(usage) {
+    const user = candidates.get(`${usage.kind} ${usage.id}`);
+    const hasIt = (/** @type {Holder} */ holder) =>
+      user?.[holder.key].some((/** @type {unknown} */ entry) => names.includes(heldId(holder, entry)));
+    return holders.filter((holder) => holder.kind === usage.kind && hasIt(holder));
+  }
 
   /** @param {Usage} usage */
   function takeAway(usage) {
-    const holder = holderOf(usage);
-    if (!holder || usage.through || status.read_only) return false;
-    const take = () =>
-      attempt(refused, () => changeList(holder, usage.id, (held) => without(holder, held, definition.Id)));
+    if (usage.through || status.read_only) return false;
+    const withoutIt = (/** @type {Holder} */ holder, /** @type {any[]} */ held) =>
+      held.filter((entry) => !names.includes(heldId(holder, entry)));
+    const take = () => attempt(refused, () => changeLists(listsWithIt(usage), usage.id, withoutIt));
     return button("✕", take, { class: "plain", "aria-label": `Take it from ${usage.id}`, title: "Take it away" });
   }
 
-  const give = button("Give to…", () => askToGive(holders, definition.Id, definition.Name), {
+  const isHolder = (/** @type {Usage} */ usage) => Boolean(usage.through) || listsWithIt(usage).length > 0;
+  const having = users.filter(isHolder);
+  const using = users.filter((usage) => !isHolder(usage));
+  const give = button("Give to…", () => attempt(refused, () => askToGive(holders, definition.Id, definition.Name)), {
     disabled: status.read_only,
   });
   const step = (/** @type {Keys} */ { action, mod, file, line, keys = [] }) =>

@@ -1,18 +1,24 @@
 // One definition's form, with the edits that have not been saved yet.
 
-import { fieldsOf, status } from "../api.js";
-import { formulaTester } from "../dice.js";
-import { button, fill, form, h, panel, quiet } from "../dom.js";
+import { call, fieldsOf, status } from "../api.js";
+import { button, fill, form, h, panel } from "../dom.js";
 import { address } from "../format.js";
-import { problemsOf } from "../problems.js";
-import { askToCreate, askToDelete, edit } from "./dialogs.js";
+import { attempt, problemsOf } from "../problems.js";
+import { redraw } from "../redraw.js";
+import { conflictBanner, mergedBanner } from "./conflicts.js";
+import { announce, askToCreate, askToDelete, askToUnpatch } from "./dialogs.js";
+import { draftOf, setDraft } from "./drafts.js";
+import { otherFields, rowAt, rowsFor, showProblems } from "./form.js";
 import { formulasIn } from "./formulas.js";
-import { otherFields, rowAt, rowsFor, same, showProblems } from "./form.js";
+import { trialPanel } from "./trial.js";
+import { changedKeys, describe, same } from "./values.js";
 
-/** @import {Behavior, Fields, Keys, Problem} from "../types.js" */
+/** @import {Behavior, Fields, Keys, Path, Problem} from "../types.js" */
+/** @import {Conflict} from "./conflicts.js" */
 /**
  * @typedef {object} Opened What the method `page.open` gives.
  * @property {Keys} values
+ * @property {Keys | null} original The values without the workbench's patch, if it has one.
  * @property {string} version
  * @property {string} file
  * @property {boolean} patch
@@ -21,124 +27,169 @@ import { otherFields, rowAt, rowsFor, same, showProblems } from "./form.js";
  */
 
 export class Sheet {
-  /** @type {Keys} */
-  draft = {};
   /** @type {Behavior[]} */
   behaviors = [];
   name = "";
   mod = "";
-  saving = false;
+  isSaving = false;
+  /** Whether files on disk had new errors when it last looked. */
+  wasBlocked = false;
+  /** Whether the file and the form disagree, and the user has yet to choose. */
+  isInConflict = false;
+  /** @type {Path[]} The conflicts that the user has given to the file. */
+  conceded = [];
+  /** @type {Problem[] | undefined} Why the last save was refused. */
+  refusal;
   heading = h("div", { class: "grow" });
   general = h("div", { role: "alert" });
-  conflict = h("div", { role: "alert" });
+  banner = h("div", { role: "alert" });
+  /** Why a change made beside the form was refused. */
+  refusedBeside = h("div", { role: "alert" });
   sections = h("fieldset", { class: "stack" });
-  saveButton = h("button", { class: "primary", title: "Ctrl+S" }, "Save");
-  revertButton = button("Revert", () => this.draw(this.opened.values));
   outline = h("nav", { class: "row outline", "aria-label": "Sections" });
-  formulaButtons = h("div", { class: "row" });
-  tested = "";
+  copyButton = button("Copy", () => askToCreate(this.kind, this));
+  deleteButton = button("Delete", () => askToDelete(this.target(), { name: this.name, byPatch: this.opened.patch }));
+  revertButton = button("Revert", () => this.revert());
+  saveButton = h("button", { class: "primary", title: "Ctrl+S" }, "Save");
 
   /**
    * @param {string} kind
    * @param {string} id
-   * @param {Opened} opened
+   * @param {Opened} opened The definition as it is on disk.
+   * @param {() => void} onchange
    */
-  constructor(kind, id, opened) {
+  constructor(kind, id, opened, onchange) {
     this.kind = kind;
     this.id = id;
     this.opened = opened;
-    const locked = status.read_only || opened.part_of !== null;
-    const forget = () => (this.draft = structuredClone(this.opened.values));
-    const buttons = [
-      button("Copy", () => askToCreate(kind, this), { disabled: status.read_only }),
-      button("Delete", () => askToDelete(this.target(), this.name, forget), { disabled: locked }),
-      this.revertButton,
-      this.saveButton,
-    ];
-    const top = h(
-      "div",
-      { class: "sheet-top" },
-      h("div", { class: "row" }, this.heading, buttons),
-      this.outline,
-      this.conflict,
-      this.general,
-    );
-    this.sections.disabled = locked;
+    this.onchange = onchange;
+    const draft = draftOf(kind, id);
+    /** What the edits were made to. It lags behind `opened` only in a conflict. */
+    this.base = draft?.base ?? opened.values;
+    /** What the form shows. Its controls change this in place. */
+    this.values = structuredClone(draft?.values ?? opened.values);
+    const buttons = [this.copyButton, this.deleteButton, this.revertButton, this.saveButton];
+    const title = h("div", { class: "row" }, this.heading, buttons);
+    const top = h("div", { class: "sheet-top" }, title, this.outline, this.banner, this.general);
     this.element = form({ class: "sheet" }, () => this.save(), top, this.sections);
-    this.tester = formulaTester(() => this.formulas().get(this.tested) ?? "");
-    const practice =
-      ["ability", "skill"].includes(kind) &&
-      h("a", { class: "button", href: address("battle", kind, id) }, "Try in battle");
-    this.trial = panel("Try it", this.formulaButtons, this.tester.element, practice);
+    this.trial = trialPanel(kind, id);
   }
 
   target() {
     return { kind: this.kind, id: this.id, version: this.opened.version };
   }
 
-  /** The keys that differ from the file's, with null for one that was emptied. */
-  changes() {
-    const [{ values }, fields] = [this.opened, fieldsOf(this.kind)];
-    const changed = Object.keys({ ...values, ...this.draft }).filter((key) => !same(values[key], this.draft[key]));
-    const isEmptied = (/** @type {string} */ key) => same(this.draft[key], fields[key]?.default);
-    return Object.fromEntries(changed.map((key) => [key, isEmptied(key) ? null : this.draft[key]]));
-  }
-
   isDirty() {
-    return Object.keys(this.changes()).length > 0;
+    return !same(this.base, this.values);
   }
 
   /**
-   * Takes the definition as it now is on disk. Edits that would hide a change to it wait for the user's word.
+   * Takes the definition as it now is on disk.
    * @param {Opened} opened
    * @param {{name: string, mod: string}} about
    * @param {Behavior[]} behaviors
    */
-  update(opened, { name, mod }, behaviors) {
-    const isDrawn = this.sections.hasChildNodes();
-    Object.assign(this, { name, mod, behaviors });
-    const owner = opened.part_of && h("a", { href: address("editor", ...opened.part_of) }, opened.part_of.join(" "));
-    const where = owner ? ["part of the ", owner] : opened.file;
-    const patched = opened.patch && !owner && h("span", { class: "badge" }, "Edits become a patch");
-    fill(
-      this.heading,
-      h("div", { class: "row" }, h("h1", {}, name), patched),
-      h("div", { class: "place" }, `#${this.id} · `, where),
-    );
-    const take = (/** @type {Keys} */ edits) => {
-      this.opened = opened;
-      this.draw({ ...opened.values, ...edits });
-    };
-    if (isDrawn && same(opened.values, this.opened.values)) {
-      this.opened = opened;
-      fill(this.conflict);
-      if (!this.isDirty()) showProblems(this.element, this.general, opened.problems);
-    } else if (!isDrawn || !this.isDirty()) {
-      take({});
-    } else if (!this.saving) {
-      const choices = [button("Load the file", () => take({})), button("Keep my edits", () => take(this.changes()))];
-      fill(
-        this.conflict,
-        h(
-          "div",
-          { class: "banner row" },
-          h("span", { class: "grow" }, "This changed on disk while you were editing it."),
-          choices,
-        ),
-      );
+  async update(opened, { name, mod }, behaviors) {
+    const mustDraw = !this.sections.hasChildNodes() || !same(settingsIn(behaviors), settingsIn(this.behaviors));
+    if (opened.version !== this.opened.version) this.conceded = [];
+    Object.assign(this, { opened, name, mod, behaviors });
+    const isBlocked = status.blocking.length > 0;
+    if (this.wasBlocked && !isBlocked) {
+      this.refusal = undefined;
+      fill(this.refusedBeside);
+    }
+    this.wasBlocked = isBlocked;
+    const isLocked = status.read_only || opened.part_of !== null;
+    this.copyButton.disabled = status.read_only;
+    this.deleteButton.disabled = isLocked;
+    this.sections.disabled = isLocked;
+    this.drawHeading();
+    if (mustDraw) this.draw();
+    if (!this.isSaving) await this.followFile();
+    await this.trial.refresh();
+  }
+
+  /** Merges what changed on disk into the form, unless that is a value which was edited here too. */
+  async followFile() {
+    if (same(this.base, this.opened.values) || !this.isDirty()) {
+      if (this.isInConflict) fill(this.banner);
+      return this.rebase(this.isDirty() ? this.values : this.opened.values);
+    }
+    const { values, conflicts } = await this.merged();
+    const loadFile = () => this.revert();
+    const keepMine = () => attempt(this.general, () => this.keepEdits());
+    if (conflicts.length > 0) {
+      const concede = (/** @type {Path} */ path) => {
+        this.conceded.push(path);
+        return attempt(this.general, () => this.followFile());
+      };
+      this.isInConflict = true;
+      return redraw(this.banner, () => fill(this.banner, conflictBanner(conflicts, { loadFile, keepMine }, concede)));
+    }
+    const changedOnDisk = this.isInConflict ? [] : changedKeys(this.base, this.opened.values);
+    if (this.isInConflict) fill(this.banner);
+    if (changedOnDisk.length > 0) fill(this.banner, mergedBanner(changedOnDisk, { loadFile, keepMine }));
+    this.rebase(values);
+  }
+
+  /** @returns {Promise<{values: Keys, conflicts: Conflict[]}>} */
+  async merged() {
+    const sides = () => ({ base: this.base, mine: this.values, theirs: this.opened.values, conceded: this.conceded });
+    for (;;) {
+      const sent = structuredClone(sides());
+      const merged = await call("page.merge", { kind: this.kind, ...sent });
+      // The user may have typed on meanwhile.
+      if (same(sent, sides())) return merged;
     }
   }
 
-  /** @param {Keys} values */
-  draw(values) {
-    const focused = document.activeElement?.closest(".sheet .panel > .fields > *")?.getAttribute("data-step");
-    this.draft = structuredClone(values);
+  /** Merges, with the form's value in each conflict that is left. */
+  async keepEdits() {
+    const { values } = await this.merged();
+    fill(this.banner);
+    this.rebase(values);
+  }
+
+  revert() {
+    this.refusal = undefined;
+    fill(this.banner);
+    this.rebase(this.opened.values);
+    this.draw();
+  }
+
+  /**
+   * Shows these values as edits of the definition on disk.
+   * @param {Keys} values
+   */
+  rebase(values) {
+    if (this.isInConflict) this.refusal = undefined;
+    this.base = this.opened.values;
+    this.isInConflict = false;
+    this.conceded = [];
+    if (same(values, this.values)) return this.annotate();
+    this.values = structuredClone(values);
+    this.draw();
+  }
+
+  drawHeading() {
+    const { part_of, patch, original, file } = this.opened;
+    const owner = part_of && h("a", { href: address("editor", ...part_of) }, part_of.join(" "));
+    const badge =
+      (original || patch) && !owner && h("span", { class: "badge" }, original ? "Patched" : "Edits become a patch");
+    const canUnpatch = original && !status.read_only;
+    const unpatch = canUnpatch && button("Take back the patch", () => askToUnpatch(this), { class: "chip" });
+    const title = h("div", { class: "row" }, h("h1", {}, this.name), badge, unpatch);
+    const place = h("div", { class: "place" }, `#${this.id} · `, owner ? ["part of the ", owner] : file);
+    redraw(this.heading, () => fill(this.heading, title, place));
+  }
+
+  draw() {
     const known = fieldsOf(this.kind);
-    const others = otherFields(known, values);
+    const others = otherFields(known, { ...this.opened.original, ...this.base, ...this.values });
     /** @type {Fields} */
     const fields = { ...known, ...others };
     delete fields.Id;
-    const rows = rowsFor(fields, this.draft, { path: [], behaviors: this.behaviors, changed: () => this.changed() });
+    const rows = rowsFor(fields, this.values, { path: [], behaviors: this.behaviors, changed: () => this.edited() });
     /** @type {Map<string, string[]>} */
     const sections = new Map();
     let title = "Basics";
@@ -146,81 +197,106 @@ export class Sheet {
       title = key in others ? "Other keys" : (fields[key]["x-section"] ?? title);
       sections.set(title, [...(sections.get(title) ?? []), key]);
     }
-    const panels = [...sections].map(([name, keys]) =>
-      panel(
-        name,
-        h(
-          "div",
-          { class: "fields" },
-          keys.map((key) => rows.get(key)),
-        ),
-      ),
-    );
-    const links = [...sections].map(([name, keys], index) => {
-      const isUsed = keys.some((key) => !same(values[key] ?? fields[key].default, fields[key].default));
-      return button(name, () => jumpTo(panels[index]), {
-        class: isUsed ? "plain used" : "plain",
-        "aria-label": `Go to ${name}`,
-      });
+    const panels = [...sections].map(([name, keys]) => {
+      const content = keys.map((key) => rows.get(key));
+      return panel(name, h("div", { class: "fields" }, content));
     });
-    fill(this.sections, panels);
-    fill(this.outline, links.length > 2 && links);
-    fill(this.conflict);
-    showProblems(this.element, this.general, this.opened.problems);
-    this.changed();
-    const again = focused && rowAt(this.element, [focused])?.querySelector("input, select, textarea");
-    if (again instanceof HTMLElement) again.focus({ preventScroll: true });
+    const links = [...sections].map(([name, keys], index) => {
+      const isUsed = keys.some((key) => !same(this.values[key] ?? fields[key].default, fields[key].default));
+      const attributes = { class: isUsed ? "plain used" : "plain", "aria-label": `Go to ${name}` };
+      return button(name, () => jumpTo(panels[index]), attributes);
+    });
+    redraw(this.element, () => {
+      fill(this.sections, panels);
+      fill(this.outline, links.length > 2 && links);
+    });
+    this.annotate();
   }
 
-  formulas() {
-    return new Map(formulasIn(fieldsOf(this.kind), this.draft, this.behaviors));
+  /** Shows what goes with the values: problems, original values, and whether there is anything to save. */
+  annotate() {
+    showProblems(this.element, this.general, this.refusal ?? this.opened.problems);
+    this.noteChange();
   }
 
-  changed() {
-    this.saveButton.disabled = this.revertButton.disabled = !this.isDirty();
-    const canRoll = Object.values(fieldsOf(this.kind)).some((field) => field["x-format"] === "formula");
-    const used = [...this.formulas().keys()];
-    if (!used.includes(this.tested)) this.tested = used.at(-1) ?? "";
-    const buttons = used.map((key, index) =>
-      button(
-        key,
-        () => {
-          this.tested = key;
-          buttons.forEach((other, at) => (other.ariaPressed = String(at === index)));
-          return this.tester.roll();
-        },
-        { class: "chip", "aria-pressed": key === this.tested },
-      ),
-    );
-    fill(this.formulaButtons, buttons.length === 0 && canRoll ? quiet("It has no formula to roll yet.") : buttons);
-    this.tester.element.hidden = used.length === 0;
-    this.trial.hidden = !canRoll && used.length === 0 && this.kind !== "skill";
+  edited() {
+    if (this.refusal && !this.isDirty()) {
+      this.refusal = undefined;
+      return this.annotate();
+    }
+    this.noteChange();
+    if (this.isInConflict) attempt(this.general, () => this.followFile());
+  }
+
+  noteChange() {
+    const isDirty = this.isDirty();
+    setDraft(this.kind, this.id, isDirty ? { base: this.base, values: this.values } : undefined);
+    // Unlike `disabled`, this lets a button keep the focus once it has been pressed.
+    this.saveButton.ariaDisabled = String(!isDirty || this.sections.disabled);
+    this.revertButton.ariaDisabled = String(!isDirty);
+    this.showOriginals();
+    this.trial.setFormulas(new Map(formulasIn(fieldsOf(this.kind), this.values, this.behaviors)));
+    this.onchange();
+  }
+
+  showOriginals() {
+    const { original, values: saved } = this.opened;
+    for (const note of this.sections.querySelectorAll(".original")) note.remove();
+    if (!original) return;
+    for (const key of changedKeys(original, saved).filter((key) => !same(original[key], this.values[key]))) {
+      const setBack = () => {
+        this.values[key] = structuredClone(original[key]);
+        this.draw();
+        focusIn(rowAt(this.element, [key]));
+      };
+      const value = h("code", {}, describe(original[key], this.values[key]));
+      const undo = button("Set back", setBack, { class: "plain" });
+      const note = h("div", { class: "original" }, "Originally ", value, " ", undo);
+      rowAt(this.element, [key])?.querySelector(":scope > .help")?.prepend(note);
+    }
   }
 
   async save() {
-    if (this.saving || !this.isDirty() || !this.element.reportValidity()) return;
-    const [values, sent] = [this.changes(), structuredClone(this.draft)];
-    this.saving = true;
+    if (this.isSaving || !this.element.reportValidity() || !this.isDirty()) return;
+    if (this.isInConflict) return focusIn(this.banner);
+    const { kind, id, base } = this;
+    const sent = structuredClone(this.values);
+    const values = Object.fromEntries(changedKeys(base, sent).map((key) => [key, sent[key] ?? null]));
+    this.isSaving = true;
     try {
-      await edit("page.save", { ...this.target(), values }, () => {
-        // What was sent is now the file's, so the next update is no conflict.
-        this.opened = { ...this.opened, values: sent };
-        showProblems(this.element, this.general, []);
-        this.changed();
-      });
+      const written = await call("page.save", { kind, id, base, values });
+      this.refusal = undefined;
+      // Only what was typed since is still an edit.
+      this.base = sent;
+      this.opened = { ...this.opened, values: sent };
+      this.noteChange();
+      this.opened = await call("page.open", { kind, id });
+      await this.keepEdits();
+      this.isSaving = false;
+      await announce(written);
     } catch (error) {
-      const control = showProblems(this.element, this.general, problemsOf(error));
+      this.isSaving = false;
+      this.refusal = problemsOf(error);
+      const control = showProblems(this.element, this.general, this.refusal);
       control?.focus({ preventScroll: true });
       control?.scrollIntoView({ block: "center" });
+      // The file may have changed while the save was under way. If the server is gone, the refusal has said so.
+      await this.followFile().catch(problemsOf);
     }
-    this.saving = false;
   }
+}
+
+/** @type {(behaviors: Behavior[]) => unknown} */
+const settingsIn = (behaviors) => behaviors.map(({ name, settings }) => [name, settings]);
+
+/** @param {Element | undefined} part */
+function focusIn(part) {
+  const control = part?.querySelector("input, select, textarea, button");
+  if (control instanceof HTMLElement) control.focus({ preventScroll: true });
 }
 
 /** @param {HTMLElement} section */
 function jumpTo(section) {
   section.scrollIntoView();
-  /** @type {HTMLElement | null} */ (section.querySelector("input, select, textarea, button"))?.focus({
-    preventScroll: true,
-  });
+  focusIn(section);
 }

@@ -6,19 +6,27 @@ import { signed, words } from "../format.js";
 
 /** @import {Card, Effect, Face} from "../types.js" */
 
+/** @typedef {keyof MARKS} Mark */
+
+const MARKS = {
+  saved: { text: "✓", title: "In the saved collection" },
+  added: { text: "Preview", title: "Collected on this page only" },
+  removed: { text: "Left out", title: "In the save, and left out on this page only" },
+};
+
 export const RARITIES = fieldsOf("skill").Rare["x-choices"] ?? [];
 
 /**
  * @param {Card} card
- * @param {boolean} collected
+ * @param {Mark | undefined} mark
  */
-export function cardView(card, collected) {
+export function cardView(card, mark) {
   const [effect, ...more] = card.effects;
   return h(
     "div",
-    { class: "card", "data-rarity": card.rarity, "data-id": card.id },
+    { class: "card", "data-rarity": card.rarity, "data-id": card.id, "data-mark": mark },
     picture(card),
-    collected && h("span", { class: "collected", title: "In the collection" }, "✓"),
+    mark && h("span", { class: "mark", title: MARKS[mark].title }, MARKS[mark].text),
     diamonds(card.rarity),
     h("h3", {}, card.name),
     h("span", { class: "kind" }, `${card.rarity} · ${words(card.type)}`),
@@ -30,7 +38,7 @@ export function cardView(card, collected) {
 
 /** @param {Effect} effect */
 export function effectText({ name, value, percent }) {
-  return [h("b", { class: value < 0 ? "loss" : "win" }, signed(value) + (percent ? "%" : "")), ` ${name}`];
+  return [h("b", { class: value < 0 ? "loss" : "win" }, signed(value, 4) + (percent ? "%" : "")), ` ${name}`];
 }
 
 /** @param {string} rarity */
@@ -61,7 +69,8 @@ function sigil(id, name) {
   const points = 5 + (hash % 5);
   const star = (/** @type {number} */ outer, /** @type {number} */ inner, /** @type {number} */ turn) =>
     Array.from({ length: points * 2 }, (_, index) => {
-      const [angle, radius] = [((index + turn) * Math.PI) / points, index % 2 ? inner : outer];
+      const angle = ((index + turn) * Math.PI) / points;
+      const radius = index % 2 ? inner : outer;
       return `${(Math.sin(angle) * radius).toFixed(1)},${(-Math.cos(angle) * radius).toFixed(1)}`;
     }).join(" ");
   return svg(

@@ -1,0 +1,60 @@
+// A game that the page plays step by step. The page holds its save, so the server can come and go between steps.
+
+import { callAll, status } from "../api.js";
+import { noteRunErrors } from "../health.js";
+
+/** @import {Keys, Problem} from "../types.js" */
+/**
+ * @typedef {object} Run
+ * @property {string} seed
+ * @property {string | null} save The game as it stands, once it has taken a step.
+ * @property {Keys[]} events The latest of its events.
+ * @property {string} content The content that its last step was played with.
+ */
+
+const MOST_EVENTS_KEPT = 2000;
+/** The warnings that a game gives again each time that it is loaded. */
+const GIVEN_ON_LOAD = ["dormant", "switched_off"];
+
+/** @type {(seed: string) => Run} */
+export const newRun = (seed) => ({ seed, save: null, events: [], content: "" });
+
+/**
+ * Calls a method on a copy of a run. The run itself is left as it is, so a step that fails changes nothing.
+ * @param {Run} run
+ * @param {string} method
+ * @param {Keys} [params]
+ * @returns {Promise<{run: Run, value: any, events: Keys[]}>}
+ */
+export async function play(run, method, params = {}) {
+  const session = crypto.randomUUID();
+  const { content } = status;
+  const [, played, save] = await callAll([
+    run.save ? ["load_session", { session, save: run.save }] : ["new_session", { session, seed: run.seed }],
+    [method, { session, ...params }],
+    ["save_session", { session }],
+    ["close_session", { session }],
+  ]);
+  const isRepeat = (/** @type {Keys} */ { code, message }) =>
+    GIVEN_ON_LOAD.includes(code) && run.events.some((earlier) => earlier.message === message);
+  /** @type {Keys[]} */
+  const events = played.events.filter((/** @type {Keys} */ event) => !isRepeat(event));
+  noteRunErrors(problemsIn(events));
+  const next = { seed: run.seed, save, content, events: [...run.events, ...events].slice(-MOST_EVENTS_KEPT) };
+  return { run: next, value: played.value, events };
+}
+
+/** @type {(events: Keys[]) => Problem[]} */
+export const problemsIn = (events) => /** @type {Problem[]} */ (events.filter(({ type }) => type === "diagnostic"));
+
+/** Gives a function that starts each piece of work when the one before has ended. */
+export function oneAtATime() {
+  /** @type {Promise<unknown>} */
+  let last = Promise.resolve();
+  /** @type {(work: () => Promise<void>) => Promise<void>} */
+  return (work) => {
+    const next = last.then(work, work);
+    last = next;
+    return next;
+  };
+}

@@ -1,0 +1,30 @@
+// One battle, which is fought again from its seed when the files change.
+
+import { call, latestOnly, status } from "../api.js";
+import { fill, h, panel } from "../dom.js";
+import { noteRunErrors } from "../health.js";
+import { redraw } from "../redraw.js";
+import { logView } from "./log.js";
+import { reportView } from "./report.js";
+
+/** @import {Keys} from "../types.js" */
+
+export function battleResult() {
+  const element = h("div", { class: "stack" });
+  const latest = latestOnly();
+  let shown = "";
+
+  /** @param {Keys} matchup */
+  async function fight(matchup) {
+    const wanted = JSON.stringify([matchup, status.revision]);
+    // An answer that is still on its way is for another matchup.
+    if (wanted === shown) return latest(Promise.resolve());
+    const { value } = await latest(call("battle", { ...matchup, explain: true }));
+    shown = wanted;
+    noteRunErrors(value.diagnostics);
+    const log = panel(value.mode === "clash" ? "Phases" : "Rounds", logView(value.events).element);
+    redraw(element, () => fill(element, reportView(value), log));
+  }
+
+  return { element, fight };
+}
