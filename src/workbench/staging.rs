@@ -9,6 +9,9 @@ use crate::{Diagnostic, Engine, Fighter, Id, Matchup, Mode, Result, Session};
 
 const CLASH_SEEDS: u64 = 30;
 const ENCOUNTER_SEEDS: u64 = 3;
+/// How many fights are tried in which everyone else has skills too, and how many each of them has.
+const DEALS: usize = 100;
+const SKILLS_DEALT: usize = 2;
 /// Stand-ins are chosen from this many characters.
 const CANDIDATES: usize = 12;
 /// A holder that cannot pay for an ability is given enough for this many uses.
@@ -78,7 +81,7 @@ pub(super) fn stage(engine: &Engine, request: Request) -> Result<Staged> {
         return search.for_ability(&definition("ability", ability)?);
     }
     if engine.library().registry.skills.require(&request.id)?.head.code.is_some() {
-        return search.for_script();
+        return search.for_script(&skill);
     }
     let list = |holder: &Value, key: &str| holder[key].as_array().cloned().unwrap_or_default();
     let buffs = list(&skill, "Buffs");
@@ -129,7 +132,7 @@ impl Search<'_> {
     }
 
     /// Fights until the script does something, or fails.
-    fn for_script(&self) -> Result<Staged> {
+    fn for_script(&self, skill: &Value) -> Result<Staged> {
         let mut fallback = None;
         for (mode, seeds) in [(Mode::Clash, CLASH_SEEDS), (Mode::Encounter, ENCOUNTER_SEEDS)] {
             for staged in self.line_ups(mode) {
@@ -139,7 +142,36 @@ impl Search<'_> {
                 fallback.get_or_insert(staged);
             }
         }
+        if let Some(staged) = self.with_company(skill) {
+            return Ok(staged);
+        }
         Ok(Staged { idle: true, ..fallback.ok_or_else(|| nobody_can_fight(Mode::Clash))? })
+    }
+
+    /// Some skills need company: a character or a skill that their `Value` names, or whatever fells or silences.
+    fn with_company(&self, skill: &Value) -> Option<Staged> {
+        let skills = self.engine.ids("skill").ok()?;
+        let characters = self.engine.ids("character").ok()?;
+        let settings = skill["Value"].as_object().into_iter().flat_map(|value| value.values()).chain([&skill["Value"]]);
+        let named: Vec<Id> = settings.filter_map(Value::as_str).map(Id::from).collect();
+        let mut line_ups = self.line_ups(Mode::Clash);
+        line_ups.retain(|staged| !staged.own_teams && staged.attacker.len() > 1);
+        let mut deck = skills.iter().cycle().cloned();
+        line_ups.iter().cycle().take(DEALS).zip(1..).find_map(|(line_up, seed)| {
+            let mut staged = Staged { seed: Some(seed), ..line_up.clone() };
+            let holder = staged.holder;
+            let ally = &mut staged.attacker[(holder + 1) % line_up.attacker.len()];
+            ally.skills.extend(named.iter().filter(|id| skills.contains(id)).cloned());
+            if let Some(partner) = named.iter().find(|id| characters.contains(id)) {
+                ally.character = partner.clone();
+            }
+            // The first fight is with the partners alone.
+            let others = staged.attacker.iter_mut().chain(&mut staged.defender).enumerate();
+            for (_, member) in others.filter(|(slot, _)| seed > 1 && *slot != holder) {
+                member.skills.extend(deck.by_ref().take(SKILLS_DEALT));
+            }
+            self.acts(&staged, seed).then_some(staged)
+        })
     }
 
     fn acts(&self, staged: &Staged, seed: u64) -> bool {

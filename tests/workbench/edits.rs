@@ -187,3 +187,20 @@ fn the_arena_s_files_are_changed_and_changed_back_without_a_trace() {
         assert_eq!(texts(), before, "{id}");
     }
 }
+
+#[test]
+fn the_copy_of_a_child_reads_as_its_original_does() {
+    let served = serve(&[(
+        "mods/m/a.json",
+        r#"[{ "Kind": "ruleset", "Items": [
+              { "Id": "old" },
+              { "Id": "heir", "Extends": "old", "Bands": { "close": 3, "short": 10, "medium": 25, "long": 60 } }] },
+            { "Kind": "class", "Items": [
+              { "Id": "old", "Abilities": [{ "Id": "a" }, "b"] },
+              { "Id": "heir", "Extends": "old", "Abilities": ["b", "c"] }] }]"#,
+    )]);
+    for (kind, key) in [("ruleset", "Bands"), ("class", "Abilities")] {
+        served.call("page.create", json!({ "kind": kind, "name": "Twin", "mod": "m", "copy_of": "heir" })).unwrap();
+        assert_eq!(served.values(kind, "twin")[key], served.values(kind, "heir")[key]);
+    }
+}

@@ -109,8 +109,7 @@ fn new_json_is_laid_out_like_its_neighbours() {
 
 #[test]
 fn any_spaces_and_comments_between_tokens_survive_a_change_and_allow_any_other() {
-    const TOKENS: &str =
-        r#"{ "Kind" : "ability" , 'Id' : 'x' , "ManaCost" : 1 , "VisualEffects" : [ "a" , "b" , "c" ] , "Value" : { } }"#;
+    const TOKENS: &str = r#"{ "Kind" : "ability" , 'Id' : 'x' , "ManaCost" : 1 , "VisualEffects" : [ "a" , "b" , "c" ] , "Value" : { } }"#;
     let gap = prop::sample::select(vec![
         "",
         " ",

@@ -86,6 +86,7 @@ fn a_patch_says_only_what_differs_so_an_update_shows_through() {
 fn a_value_that_is_set_back_leaves_no_patch() {
     let served = cast();
     let modifiers = |value: Value| json!({ "Modifiers": [{ "Attribute": "STR", "Value": value }] });
+    let bands = |close: u32| json!({ "Bands": { "close": close, "short": 10, "medium": 25, "long": 60 } });
     let there_and_back = [
         ("character", "bo", json!({ "LineUp": 7 }), json!({ "LineUp": 2 })),
         ("character", "bo", json!({ "LineUp": null }), json!({ "LineUp": "2" })),
@@ -93,6 +94,7 @@ fn a_value_that_is_set_back_leaves_no_patch() {
         ("character", "bo", json!({ "Abilities": ["a", "b", "c"] }), json!({ "Abilities": ["a", "b"] })),
         ("character", "bo", json!({ "Abilities": ["b", "a"] }), json!({ "Abilities": ["a", "b"] })),
         ("character", "bo", json!({ "Abilities": ["b"] }), json!({ "Abilities": ["a", "b"] })),
+        ("ruleset", "default", bands(3), bands(2)),
         ("buff", "rage", json!({ "Value": { "chance": 1 } }), json!({ "Value": 2 })),
         ("buff", "rage", modifiers(json!(1)), modifiers(json!("25%"))),
     ];

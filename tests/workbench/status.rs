@@ -64,3 +64,16 @@ fn a_skill_is_tried_in_a_fight_in_which_it_acts() {
     assert_eq!(stage("ability", "spell").unwrap()["attacker"][0]["stats"], json!({ "Mana": 20.0 }));
     assert!(stage("skill", "card").unwrap_err()["message"].as_str().unwrap().contains("takes no part in battles"));
 }
+
+#[test]
+fn shipped_skills_that_need_company_are_tried_in_it() {
+    let served = serve_with(Folder::with(&[]), Engine::builder().shipped_mods(), false);
+    for id in ["entwined_souls", "necromancer"] {
+        let staged =
+            served.call("page.stage", json!({ "kind": "skill", "id": id, "attacker": [], "defender": [] })).unwrap();
+        let matchup = json!({ "attacker": staged["attacker"], "defender": staged["defender"], "seed": staged["seed"] });
+        let report = served.call("battle", matchup).unwrap()["value"].take();
+        let holder = &report["attacker"]["units"][staged["holder"].as_u64().unwrap() as usize];
+        assert!(holder["fired"].as_array().unwrap().contains(&id.into()), "{id}");
+    }
+}

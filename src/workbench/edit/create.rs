@@ -45,10 +45,18 @@ impl Editor {
                 .with_hint("choose a mod that can be edited")
         })?;
         let mut site = folder.definitions(&library, kind)?.push(&serde_json::json!({ "Id": id, "Name": name.trim() }));
+        let keys = Keys::Definition(kind);
         if let Some(original) = copy_of {
-            copy(&library, kind, find(&library, kind, &original)?, site.items_mut());
+            let original = find(&library, kind, &original)?;
+            let wanted = copy(&library, kind, original, site.items_mut());
+            // Where saying only the difference from the parent does not give the same, the value is written in full.
+            let mut read_back = self.values_with(&library, &site.document, kind, &id).unwrap_or_else(|| wanted.clone());
+            read_back.retain(|key, _| wanted.contains_key(key));
+            for change in changes(keys, &read_back, &wanted).filter(|change| change.key != "Extends") {
+                Overlay { keys, under: None, role: Role::Child }.set(site.items_mut(), change);
+            }
         }
-        append(Keys::Definition(kind), site.items_mut(), values);
+        append(keys, site.items_mut(), &values);
         let trial = self.try_out(&library, [&site.document], kind, &id)?;
         if trial.registry.table(kind).entry(&id).is_none() {
             let message = format!("a patch deletes the {} `{id}`", kind.name());
@@ -76,14 +84,14 @@ fn new_id(library: &Library, kind: Kind, given: Option<&str>, name: &str) -> Res
     }
 }
 
-fn append(keys: Keys, object: &mut Items, values: Values) {
+fn append(keys: Keys, object: &mut Items, values: &Values) {
     for (key, value) in values.iter().filter(|(key, value)| keys.default_of(key) != Some(value)) {
         object.items.push(Item::member(key, &keys.under(key).shorthand(value)));
     }
 }
 
-/// Gives `object` the values of `original`. The copy of a child extends the same parent, and differs from it likewise.
-fn copy(library: &Library, kind: Kind, original: &dyn Entry, object: &mut Items) {
+/// Gives `object` the values of `original`, and returns them. The copy of a child extends the same parent.
+fn copy(library: &Library, kind: Kind, original: &dyn Entry, object: &mut Items) -> Values {
     let keys = Keys::Definition(kind);
     let head = original.head();
     let copied = |entry: &dyn Entry| {
@@ -103,13 +111,13 @@ fn copy(library: &Library, kind: Kind, original: &dyn Entry, object: &mut Items)
             let is_patched = |key: &str| head.history.iter().any(|change| sets(change, keys, key));
             values.retain(|key, _| key == "Behavior" || is_written(key) || is_patched(key));
         }
-        return append(keys, object, values);
+        append(keys, object, &values);
+        return values;
     };
     object.items.push(Item::member("Extends", &parent.head().id().as_str().into()));
     let inherited = copied(parent);
     for change in changes(keys, &inherited, &values).filter(|change| change.key != "Extends") {
-        // A list's `$remove` matches what the parent wrote, which may be spelt otherwise than it reads.
-        let under = (!change.new.is_some_and(Value::is_array)).then_some(&inherited);
-        Overlay { keys, under, role: Role::Child }.set(object, change);
+        Overlay { keys, under: Some(&inherited), role: Role::Child }.set(object, change);
     }
+    values
 }

@@ -51,14 +51,13 @@ impl Overlay<'_> {
             _ => None,
         };
         match (change.new, replacing) {
-            (_, Some(_)) if is_set_back && (self.role == Role::Patch || !is_commented) => self.unset(object, change),
             (None, _) if is_set_back && matches!(self.keys, Keys::Map(_)) => {
                 for &index in written.iter().rev() {
                     object.remove(index);
                 }
             }
+            _ if is_set_back && (self.role == Role::Patch || !is_commented) => self.unset(object, change),
             (Some(Value::Object(new)), None) => self.merge_into(object, change, under, new),
-            (_, None) if is_set_back && !change.new.is_some_and(Value::is_array) => self.unset(object, change),
             (Some(Value::Array(new)), None) => match self.list_edit(change.key, under, new) {
                 Some(edit) if written.iter().all(|&index| matches!(object.items[index].node, Node::List(_))) => {
                     self.edit_list(object, change, &edit);

@@ -33,7 +33,11 @@ export function describe(value, other) {
   if (Array.isArray(value)) return value.map((item) => describe(item)).join("; ") || "none";
   if (!isObject(value)) return String(value ?? "none");
   const keys = isObject(other) ? changedKeys(value, other) : Object.keys(value);
-  return keys.map((key) => `${key} ${describe(value[key], other?.[key])}`).join(", ") || "none";
+  const member = (/** @type {string} */ key) => {
+    const text = describe(value[key], other?.[key]);
+    return isObject(value[key]) ? `${key} (${text})` : `${key} ${text}`;
+  };
+  return keys.map(member).join(", ") || "none";
 }
 
 /** @type {(path: Path) => string} */
