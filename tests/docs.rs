@@ -204,7 +204,7 @@ fn every_example_does_what_its_page_says() {
 fn a_wrong_example_is_caught() {
     let page = |lines: &str| play(&format!("```console\n{lines}\n```"));
     assert_eq!(page("$ skillforge roll '20 + 22'  # a comment\n42"), Ok(1));
-    assert!(page("$ skillforge roll '20 + 22'\n43").unwrap_err().contains("`43` is missing"));
+    assert!(page("$ skillforge roll '20 + 22' --seed 1\n43").unwrap_err().contains("`43` is missing"));
     assert!(page("$ skillforge roll '20 +'").unwrap_err().contains("exit status"));
 }
 

@@ -114,11 +114,21 @@ impl Node {
 
 /// One spelling for all the ways to write a key or a choice: any case, any separators, either side of the Atlantic.
 pub(crate) fn fold_key(key: &str) -> Id {
+    let may_be_british = |letters: &[u8]| letters.windows(3).any(|three| three == b"our" || three == b"efe");
+    // Most keys are one short word, which needs no memory of its own.
+    let mut buffer = [0; 24];
+    if let Some(word) = buffer.get_mut(..key.len()).filter(|_| key.bytes().all(|byte| byte.is_ascii_alphanumeric())) {
+        word.copy_from_slice(key.as_bytes());
+        word.make_ascii_lowercase();
+        if let Some(word) = std::str::from_utf8(word).ok().filter(|word| !may_be_british(word.as_bytes())) {
+            return word.into();
+        }
+    }
     let mut folded = String::with_capacity(key.len());
     for c in key.chars().filter(|c| !matches!(c, '_' | '-' | ' ')) {
         if c.is_ascii() { folded.push(c.to_ascii_lowercase()) } else { folded.extend(c.to_lowercase()) }
     }
-    if !folded.as_bytes().windows(3).any(|letters| letters == b"our" || letters == b"efe") {
+    if !may_be_british(folded.as_bytes()) {
         return folded.into();
     }
     folded.replace("behaviour", "behavior").replace("armour", "armor").replace("defence", "defense").into()

@@ -13,6 +13,7 @@ pub(crate) struct Locales {
     tables: BTreeMap<Id, FxHashMap<Id, Translation>>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Translation {
     pub text: Id,
     pub line: Span,

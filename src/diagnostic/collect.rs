@@ -29,6 +29,12 @@ impl Diagnostics {
         }
     }
 
+    /// Takes over what was found in one mod's files, in its order.
+    pub fn append(&mut self, other: Diagnostics) {
+        // The note that a mod has too many has no place, and is made again here.
+        self.extend(other.list.into_iter().filter(|diagnostic| diagnostic.file().is_some()));
+    }
+
     /// Whether this is the first time that the diagnostic comes up.
     pub fn admit(&mut self, diagnostic: &Diagnostic) -> bool {
         let mod_id = diagnostic.mod_id().unwrap_or_default();

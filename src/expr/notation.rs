@@ -40,7 +40,7 @@ const AFTER_A_DIE: [(&[&str], &str); 15] = [
 
 /// What may stand anywhere, written the same way.
 const ANYWHERE: [(&[&str], &str); 9] = [
-    (&["d{", "d["], "a die has no faces of its own choosing; pick by a roll, as in `1d3 == 3 ? 5 : 0`"),
+    (&["#d{", "#d[", "d{", "d["], "a die has no faces of its own choosing; pick by a roll, as in `1d3 == 3 ? 5 : 0`"),
     (&["#d("], ROLLED_SIDES),
     (&["[["], "write the dice without the double brackets, as in `2d6+1`"),
     (&["}k", "}d"], "groups are not kept or dropped; write `max(1d6, 1d8)` or `min(1d6, 1d8)`"),

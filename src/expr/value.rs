@@ -118,13 +118,18 @@ impl From<Id> for Value {
 
 /// A finite number, written plainly.
 pub(crate) fn parse_number(text: &str) -> Option<f64> {
-    text.trim().replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite())
+    let text = text.trim();
+    let parsed = if text.is_ascii() { text.parse() } else { text.replace('−', "-").parse() };
+    parsed.ok().filter(|number: &f64| number.is_finite())
 }
 
 /// A number for people: at most six decimals, and none that are zero.
 pub(crate) fn number_text(number: f64) -> String {
     if number.abs() >= 1e15 {
         return format!("{number:e}");
+    }
+    if number.fract() == 0.0 {
+        return (number as i64).to_string();
     }
     match format!("{number:.6}").trim_end_matches('0').trim_end_matches('.') {
         "-0" => "0".to_owned(),

@@ -59,7 +59,8 @@ struct Placed {
 
 /// A behaviour may also be named by its file's path.
 pub(super) fn key(name: &str) -> String {
-    let mut name = fold_path(name.rsplit(['/', '\\']).next().unwrap_or_default());
+    let start = name.bytes().rposition(|byte| matches!(byte, b'/' | b'\\')).map_or(0, |slash| slash + 1);
+    let mut name = fold_path(&name[start..]);
     name.truncate(name.strip_suffix(".lua").unwrap_or(&name).len());
     name
 }

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::behaviors::key;
-use super::files::{Files, is_content, is_manifest};
+use super::files::{Files, is_manifest};
 use super::repair::narrowed;
 use super::work_limits::cost;
 use super::{Includes, jsonc};
 use crate::content::{Json, Kind, Member, Node, repeated_key, snake_case};
 use crate::diagnostic::{Diagnostics, near_miss};
-use crate::source::{extension, stem};
+use crate::source::stem;
 use crate::{Diagnostic, Id};
 
 /// The file names that give an index without a `Kind` its kind.
@@ -59,9 +59,23 @@ impl Raw {
         definitions.flat_map(|(id, nodes)| nodes.iter().map(move |node| named(id, node))).collect()
     }
 
-    pub fn collect(&mut self, files: &mut Files<'_>) {
-        let is_data = |path: &&str| is_content(path) && matches!(extension(path).as_str(), "json" | "jsonc");
-        let mut paths: Vec<&str> = files.owner.tree.paths().filter(is_data).collect();
+    /// Adds what a later mod wrote.
+    pub fn append(&mut self, later: Raw) {
+        for (kind, later) in later.kinds {
+            let all = self.kinds.entry(kind).or_default();
+            for (id, nodes) in later.definitions {
+                let position = *all.positions.entry(id.clone()).or_insert(all.definitions.len());
+                match all.definitions.get_mut(position) {
+                    Some((_, earlier)) => earlier.extend(nodes),
+                    None => all.definitions.push((id, nodes)),
+                }
+            }
+            all.patches.extend(later.patches);
+        }
+    }
+
+    /// Sorts the JSON files at these paths.
+    pub fn collect(&mut self, files: &mut Files<'_>, mut paths: Vec<&str>) {
         for nested in paths.extract_if(.., |path| is_manifest(path)).filter(|path| path.contains('/')) {
             let warning = Diagnostic::warning("this manifest is not read, as it is not at the top of its mod");
             files.report_on(nested, warning.with_hint("put each mod directly in the mods directory"));

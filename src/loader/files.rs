@@ -58,8 +58,12 @@ pub(crate) struct Files<'a> {
     pub owner: &'a Mod,
     pub limits: &'a Limits,
     pub diagnostics: &'a mut Diagnostics,
-    read: BTreeMap<String, Read>,
+    pub texts: Texts,
 }
+
+/// The files of a mod that have been read, by path.
+#[derive(Default)]
+pub(crate) struct Texts(BTreeMap<String, Read>);
 
 enum Read {
     Kept(Arc<SourceFile>),
@@ -69,14 +73,14 @@ enum Read {
 
 impl<'a> Files<'a> {
     pub fn new(owner: &'a Mod, limits: &'a Limits, diagnostics: &'a mut Diagnostics) -> Files<'a> {
-        Files { owner, limits, diagnostics, read: BTreeMap::new() }
+        Files { owner, limits, diagnostics, texts: Texts::default() }
     }
 
     pub fn text(&mut self, path: &str) -> Result<Arc<SourceFile>> {
-        if let Some(Read::Kept(file)) = self.read.get(path) {
+        if let Some(Read::Kept(file)) = self.texts.0.get(path) {
             return Ok(file.clone());
         }
-        let (file, warning) = self.decode(path)?;
+        let (file, warning) = read_from(self.owner, path, self.limits)?;
         self.keep(file, warning)
     }
 
@@ -87,29 +91,23 @@ impl<'a> Files<'a> {
 
     /// As [`Files::text_or_report`], but JSON that is the host's own business is not kept, and gives `None`.
     pub(super) fn definitions_text(&mut self, path: &str) -> Option<Arc<SourceFile>> {
-        if let Some(Read::Kept(file)) = self.read.get(path) {
+        if let Some(Read::Kept(file)) = self.texts.0.get(path) {
             return Some(file.clone());
         }
-        let decoded = self.decode(path);
+        let decoded = read_from(self.owner, path, self.limits);
         let (file, warning) = self.report_failure(decoded)?;
         if warning.is_none() && is_host_data(&file.text) {
-            self.read.insert(path.to_owned(), Read::Dropped);
+            self.texts.0.insert(path.to_owned(), Read::Dropped);
             return None;
         }
         let kept = self.keep(file, warning);
         self.report_failure(kept)
     }
 
-    fn decode(&self, path: &str) -> Result<(Arc<SourceFile>, Option<Diagnostic>)> {
-        let tree = &self.owner.tree;
-        read_text(tree.read(path, self.limits.file_bytes), tree.shown(path), path, &self.owner.id)
-    }
-
     fn keep(&mut self, file: Arc<SourceFile>, warning: Option<Diagnostic>) -> Result<Arc<SourceFile>> {
-        let lines = file.text.bytes().filter(|byte| *byte == b'\n').count();
-        self.charge(&file.inner, file.text.len() * cost::TEXT_BYTE + lines * cost::LINE)?;
+        self.charge(&file.inner, file.text.len() * cost::TEXT_BYTE + file.line_count() * cost::LINE)?;
         self.diagnostics.extend(warning);
-        self.read.insert(file.inner.clone(), Read::Kept(file.clone()));
+        self.texts.0.insert(file.inner.clone(), Read::Kept(file.clone()));
         Ok(file)
     }
 
@@ -141,25 +139,30 @@ impl<'a> Files<'a> {
     pub fn report_on(&mut self, path: &str, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic.at_path(self.owner.tree.shown(path), &self.owner.id));
     }
+}
 
-    /// The files that have been read and kept.
+impl Texts {
     pub fn kept(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
-        self.read.values().filter_map(|read| if let Read::Kept(file) = read { Some(file) } else { None })
+        self.0.values().filter_map(|read| if let Read::Kept(file) = read { Some(file) } else { None })
     }
 
-    pub fn hash_into(&self, hash: &mut Sha256) {
+    pub(super) fn hash_into(&self, hash: &mut Sha256, owner: &Mod, limits: &Limits) {
         let mut add = |part: &str| {
             hash.update(part);
             hash.update([0]);
         };
-        add(&self.owner.id);
-        add(self.owner.version().unwrap_or_default());
-        for (path, read) in &self.read {
+        add(&owner.id);
+        add(owner.version().unwrap_or_default());
+        for (path, read) in &self.0 {
             add(path);
             match read {
                 Read::Kept(file) => add(&file.text),
-                Read::Dropped => add(self.decode(path).as_ref().map_or("", |(file, _)| &file.text)),
+                Read::Dropped => add(read_from(owner, path, limits).as_ref().map_or("", |(file, _)| &file.text)),
             }
         }
     }
+}
+
+fn read_from(owner: &Mod, path: &str, limits: &Limits) -> Result<(Arc<SourceFile>, Option<Diagnostic>)> {
+    read_text(owner.tree.read(path, limits.file_bytes), owner.tree.shown(path), path, &owner.id)
 }

@@ -4,6 +4,7 @@ mod behaviors;
 mod bind;
 mod collect;
 mod conflicts;
+mod contents;
 mod derive;
 mod descriptions;
 mod discover;
@@ -42,7 +43,7 @@ pub(crate) use work_limits::{Memory, Suggestions, cost};
 
 use crate::content::Registry;
 use crate::diagnostic::Diagnostics;
-use crate::source::{SourceFile, extension, is_picture};
+use crate::source::SourceFile;
 use crate::{Id, Limits};
 
 /// A mod's files by path, held in memory.
@@ -94,7 +95,9 @@ pub(crate) struct Loaded {
 pub(crate) fn load(sources: &Sources, diagnostics: &mut Diagnostics) -> Loaded {
     let mut found = discover::discover(sources, diagnostics);
     for (mod_id, path, bytes) in &sources.drafts {
-        found.iter_mut().filter(|owner| owner.id == *mod_id).for_each(|owner| owner.tree.put(path, bytes.clone()));
+        if let Some(owner) = found.iter_mut().find(|owner| owner.id == *mod_id) {
+            owner.tree.put(path, bytes.clone());
+        }
     }
     let (mods, infos) = order::arrange(discover::builtin(sources), found, sources, diagnostics);
     let mut registry =
@@ -104,23 +107,18 @@ pub(crate) fn load(sources: &Sources, diagnostics: &mut Diagnostics) -> Loaded {
     let mut scenarios = Vec::new();
     let mut pictures = Pictures::default();
     let mut hash = Sha256::new();
-    for owner in mods.iter() {
-        let _span = tracing::debug_span!("load", r#mod = %owner.id).entered();
-        let mut files = files::Files::new(owner, &sources.limits, diagnostics);
-        raw.collect(&mut files);
-        let mut locale_paths = Vec::new();
-        for path in owner.tree.paths().filter(|path| is_content(path)) {
-            match extension(path).as_str() {
-                "lua" => scripts.extend(files.text_or_report(path).map(|file| (owner.position, file))),
-                "scenario" => scenarios.extend(files.text_or_report(path)),
-                "properties" => locale_paths.push(path),
-                "json" => {}
-                _ if is_picture(path) => pictures.add(owner, path),
-                _ => files.warn_if_misnamed(path),
-            }
+    for (owner, contents) in mods.iter().zip(contents::read_all(&mods, &sources.limits)) {
+        diagnostics.append(contents.diagnostics);
+        raw.append(contents.raw);
+        scripts.extend(contents.scripts.into_iter().map(|file| (owner.position, file)));
+        scenarios.extend(contents.scenarios);
+        for file in contents.locales {
+            file.add_to(&mut registry.locales, &mods, diagnostics);
         }
-        locale::read_all(&mut files, &locale_paths, &mods, &mut registry.locales);
-        files.hash_into(&mut hash);
+        for path in contents.pictures {
+            pictures.add(owner, path);
+        }
+        contents.texts.hash_into(&mut hash, owner, &sources.limits);
     }
     let wanted = raw.behaviors_named();
     resolve::resolve(raw, &mods, &mut registry, diagnostics);

@@ -10,6 +10,9 @@ use super::{Mod, Mods, Sources, Suggestions};
 use crate::diagnostic::{Diagnostics, nearest};
 use crate::{Diagnostic, Id};
 
+/// A mod that is off already is named under each further cause too, but not in lists longer than this.
+const MOST_NAMED_AGAIN: usize = 32;
+
 /// The enabled mods in load order after `builtin`, and a description of all that were found.
 pub(super) fn arrange(
     builtin: Mod,
@@ -182,7 +185,9 @@ impl<'a> Plan<'a> {
         while let Some(&cause) = off.get(next) {
             next += 1;
             for edge in self.dependents[cause].clone() {
-                if !edge.requirement.optional && self.states[edge.from] == State::Waiting {
+                let is_worth_naming = self.states[edge.from] == State::Waiting
+                    || off.len() < MOST_NAMED_AGAIN && !off.contains(&edge.from);
+                if !edge.requirement.optional && is_worth_naming {
                     self.decide(edge.from, State::Off);
                     off.push(edge.from);
                 }

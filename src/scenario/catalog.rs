@@ -217,7 +217,7 @@ fn parse_together(
         scenarios.extend(parse(id_of(file), file, limits, includer, diagnostics));
     }
     let is_unread = |file: &&Arc<SourceFile>| !is_content(&file.inner) || !is_loadable(&file.inner);
-    let included = files.iter().flat_map(Files::kept).filter(is_unread).cloned().collect();
+    let included = files.iter().flat_map(|files| files.texts.kept()).filter(is_unread).cloned().collect();
     diagnostics.extend(of_includes.finish());
     scenarios.retain(|scenario| scenario.header.scene.is_some() || !includes.included.contains(&scenario.file.inner));
     Parsed { scenarios, included }

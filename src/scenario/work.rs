@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Step;
 
-/// What each kind of work counts for. A step is about a microsecond.
+/// What each kind of work counts for. A step is a few microseconds at most.
 pub(super) mod price {
     /// Looking for a problem's hint is slow, and more so for each so many ids that the hint could name.
     pub const PROBLEM: u64 = 20;
@@ -12,13 +12,13 @@ pub(super) mod price {
     pub const SCRIPT_ACTION: u64 = 20;
     /// A script that fails has often used up all its own budget first.
     pub const SCRIPT_FAULT: u64 = 20_000;
-    pub const LUA_STEPS_PER_STEP: u64 = 50;
+    pub const LUA_STEPS_PER_STEP: u64 = 100;
     pub const LINE_BYTES_PER_STEP: u64 = 256;
     /// This bounds the memory that a loop of long texts takes.
     pub const TEXT_BYTES_PER_STEP: u64 = 64;
     /// Setting up a battle, or a batch of them.
     pub const BATTLE: u64 = 100;
-    pub const UNIT_IN_ATTEMPT: f64 = 1.0;
+    pub const UNIT_IN_ATTEMPT: f64 = 0.1;
     pub const UNIT_IN_ROUND: f64 = 12.0;
 }
 

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use crate::Id;
+
 /// A name in Unicode's composed form, as keyboards type it. macOS stores `é` as an `e` and an accent.
 pub(crate) fn composed(name: &str) -> Cow<'_, str> {
     if name.is_ascii() || is_nfc(name) { Cow::Borrowed(name) } else { Cow::Owned(name.nfc().collect()) }
@@ -51,20 +53,27 @@ pub(crate) fn is_picture(path: &str) -> bool {
 }
 
 /// In lower case, without the dot.
-pub(crate) fn extension(path: &str) -> String {
-    file_name(path).rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase())
+pub(crate) fn extension(path: &str) -> Id {
+    let written = split_at_last(file_name(path), b'.').map_or("", |(_, extension)| extension);
+    if written.bytes().all(|byte| byte.is_ascii_lowercase()) { written.into() } else { written.to_lowercase().into() }
 }
 
 pub(crate) fn stem(path: &str) -> &str {
     let name = file_name(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    split_at_last(name, b'.').map_or(name, |(stem, _)| stem)
 }
 
 /// The folder that holds a path; empty at the root.
 pub(crate) fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    split_at_last(path, b'/').map_or("", |(folder, _)| folder)
 }
 
 fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    split_at_last(path, b'/').map_or(path, |(_, name)| name)
+}
+
+/// As `rsplit_once`, which takes longer to start than a path takes to search.
+fn split_at_last(text: &str, ascii: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().rposition(|byte| byte == ascii)?;
+    Some((&text[..at], &text[at + 1..]))
 }

@@ -47,7 +47,11 @@ impl SourceFile {
 
     /// Every line, as [`SourceFile::line_span`] gives it.
     pub fn lines(self: &Arc<Self>) -> impl Iterator<Item = Span> {
-        (1..=self.line_starts().len()).map(|line| self.line_span(line))
+        (1..=self.line_count()).map(|line| self.line_span(line))
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.line_starts().len()
     }
 
     pub fn line_range(&self, line: usize) -> Range<usize> {
@@ -57,7 +61,7 @@ impl SourceFile {
     }
 
     fn line_starts(&self) -> &[u32] {
-        let after_breaks = self.text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        let after_breaks = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at as u32 + 1);
         self.line_starts.get_or_init(|| std::iter::once(0).chain(after_breaks).collect())
     }
 }

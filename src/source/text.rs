@@ -25,7 +25,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Decoded, String> {
         }
         None => return Err(format!("the file starts as {} but is damaged", encoding.name())),
     };
-    if decoded.text.contains('\0') {
+    if memchr::memchr(0, decoded.text.as_bytes()).is_some() {
         return Err("the file holds binary data, or text in mixed encodings".to_owned());
     }
     Ok(decoded)
@@ -42,7 +42,7 @@ fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
 
 fn tidy(text: &str) -> String {
     let text = text.trim_start_matches('\u{FEFF}').trim_end_matches(['\0', '\u{1A}']);
-    if !text.contains('\r') {
+    if memchr::memchr(b'\r', text.as_bytes()).is_none() {
         return text.to_owned();
     }
     text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")

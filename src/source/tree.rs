@@ -134,7 +134,7 @@ impl Tree {
     }
 
     /// Every path, in an order that no file system changes.
-    pub fn paths(&self) -> impl Iterator<Item = &str> {
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = &str> {
         self.files.keys().map(String::as_str)
     }
 

@@ -14,7 +14,6 @@ const NOT_COVERED: &[&str] = &[
     "battle",
     "content",
     "engine",
-    "loader/mod",
     "scenario/actions",
     "script/api",
     "script/loading",

@@ -85,3 +85,112 @@ fn a_description_quotes_the_name_that_players_see() {
         quiet(load(&[("a/s.json", r#"{ "Kind": "skill", "Id": "iron_will", "Description": "{name} holds" }"#)]));
     assert_eq!(skill(&engine, "iron_will")["Description"], "Iron will holds");
 }
+
+fn languages(names: &[&str]) -> Engine {
+    Engine::builder().mod_files("m", names.iter().map(|name| (format!("locale/{name}.properties"), "a=b"))).load()
+}
+
+#[test]
+fn a_files_name_ends_in_a_language_tag() {
+    let cases = [
+        ("pt_br", "pt-br"),
+        ("zh_cn", "zh-cn"),
+        ("en_us", "en-us"),
+        ("de_de", "de-de"),
+        ("PT_BR", "pt-br"),
+        ("fil_ph", "fil-ph"),
+        ("zh_Hans", "zh-hans"),
+        ("sr_latn", "sr-latn"),
+        ("zh_Hant_TW", "zh-hant-tw"),
+        ("zh-Hant-TW", "zh-hant-tw"),
+        ("es_419", "es-419"),
+        ("ca_ES_valencia", "ca-es-valencia"),
+        ("ui_pt_br", "pt-br"),
+        ("mod_zh_cn", "zh-cn"),
+        ("hud_es_419", "es-419"),
+        ("item_names_zh_Hans", "zh-hans"),
+        ("ui_ru", "ru"),
+        ("s4_en", "en"),
+        ("hud_de", "de"),
+        ("mod_FR", "fr"),
+        ("my_de", "de"),
+        ("my_mod_de", "de"),
+        ("ui_fil", "fil"),
+    ];
+    for (name, tag) in cases {
+        assert_eq!(quiet(languages(&[name])).languages(), [tag], "{name}");
+    }
+    assert_eq!(quiet(languages(&["tr_en", "tr_ru"])).languages(), ["en", "ru"]);
+    for (name, tag) in [("jp", "jp"), ("en_uk", "en-uk")] {
+        assert_eq!(languages(&[name]).languages(), [tag]);
+        assert_problems(&languages(&[name]), &["Warning ... no registered language"]);
+    }
+}
+
+#[test]
+fn a_language_falls_back_through_its_script_and_its_region() {
+    let text = |tag: &str| (format!("locale/{tag}.properties"), format!("skills/both_name={tag}"));
+    for (tags, expected) in
+        [(&["zh", "zh_tw", "zh_Hant"][..], "zh_Hant"), (&["zh", "zh_tw", "zh_Hans"], "zh_tw"), (&["zh", "zh_cn"], "zh")]
+    {
+        let files = tags.iter().map(|tag| text(tag)).chain([("cards.json".to_owned(), CARDS.to_owned())]);
+        let engine = Engine::builder().mod_files("m", files).language("zh-Hant-TW").load();
+        assert_eq!(skill(&engine, "both")["Name"], expected);
+    }
+}
+
+#[test]
+fn escapes_that_javas_tools_write_are_read() {
+    let name = |line: &str| {
+        let engine = load(&[("m/cards.json", CARDS), ("m/locale/en.properties", line)]);
+        (skill(&engine, "both")["Name"].as_str().unwrap().to_owned(), problems(&engine).len())
+    };
+    let cases = [
+        (r"\u041e\u0431\u0430", "Оба", 0),
+        (r"Caf\u00E9s \uD83D\uDD25\u0020", "Cafés 🔥 ", 0),
+        (r"Hit\: 1 \= 2\! \#3", "Hit: 1 = 2! #3", 0),
+        (r"C:\users\new \\u0041", r"C:\users\new \\u0041", 0),
+        (r"\uD83D alone", r"\uD83D alone", 1),
+        (r"\u00e", r"\u00e", 1),
+        (r"goes on \", r"goes on \", 1),
+    ];
+    for (written, read, warnings) in cases {
+        assert_eq!(name(&format!("skills/both_name={written}")), (read.to_owned(), warnings));
+    }
+    assert_eq!(name(r"skills/both\u005fname=Key").0, "Key");
+}
+
+#[test]
+fn a_wrong_placeholder_is_pointed_out_at_its_line_in_every_language() {
+    let engine = load(&[
+        ("a/s.json", r#"{ "Kind": "skill", "Id": "s", "Description": "s/about", "Value": 2 }"#),
+        ("a/locale/en.properties", "s/about=Deals {value}"),
+        ("a/locale/de.properties", "# Karten\ns/about=Macht {wert}"),
+        ("a/locale/es.properties", "s/about=Hace {value}"),
+        ("a/locale/fr.properties", "s/about=Inflige { value }"),
+        ("b/locale/ja.properties", "s/about=｛value｝"),
+    ]);
+    assert_problems(
+        &engine,
+        &[
+            "Warning: a/locale/de.properties:2:15: `{wert}` ... quotes nothing",
+            "Warning: a/locale/fr.properties:1 ... no placeholder ... Deals {value}",
+            "Warning: b/locale/ja.properties:1 ... no placeholder",
+        ],
+    );
+}
+
+#[test]
+fn a_wrong_placeholder_in_a_scenarios_translation_is_pointed_out_too() {
+    let engine = load(&[
+        ("a/s.scenario", "flag gold 5\nflag title Sir\ntext \"${gold} for ${player}\" key=pay\ntext key=rich"),
+        ("a/locale/en.properties", "rich=${golf} and ${weather}"),
+        ("a/locale/de.properties", "pay=${Geld} für ${player}"),
+        ("a/locale/es.properties", "pay=${gold} para ${title} ${player}"),
+        ("a/locale/fr.properties", "pay={gold} pour ${player}"),
+    ]);
+    assert_problems(
+        &engine,
+        &["en.properties:1:6 ... mean `gold`?", "de.properties:1:5 ... `Geld`", "fr.properties:1 ... `${gold}`"],
+    );
+}

@@ -9,9 +9,12 @@ mod finding;
 mod includes;
 mod limits;
 mod locales;
+mod memory;
 mod mutations;
+mod names;
 mod order;
 mod patches;
+mod pictures;
 mod scripts;
 mod zips;
 

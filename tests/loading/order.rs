@@ -74,6 +74,14 @@ fn version_requirements() {
         ("1.3", "core^1.2", false),
         ("10.0", "core^1", false),
         ("2.0.0-beta", "core>=2", false),
+        ("1.2.0+build.5", "core>=1.2.0", true),
+        ("1.2.0+build.5", "core=1.2.0+other", true),
+        ("1.2.0+5", "core>1.2.0", false),
+        ("1.2+mc-1.20", "core^1.2", true),
+        ("1.2.0", "core^1.2.0+5", true),
+        ("1.2.0-rc.1+5", "core<1.2.0", true),
+        ("1.2.0-rc.1", "core^1.2.0-rc.2", false),
+        ("1.0.3.7", "core>1.0.3", true),
         ("1.2", "core>=2?", false),
         ("1.2", "absent>=2?", true),
     ];
@@ -151,4 +159,42 @@ fn references_are_resolved_after_all_mods_have_loaded() {
     let patch = r#"{ "Id": "late", "Priority": 3 }"#;
     let engine = quiet(load(&[("a/hero.json", hero), ("a/patches/skill.json", patch), ("z/s.json", &card("late"))]));
     assert_eq!(skill(&engine, "late")["Priority"], 3);
+}
+
+/// The order is the example of SemVer 2.0.0, with build metadata that must not matter.
+#[test]
+fn of_two_copies_the_one_that_semver_puts_later_loads() {
+    let versions = [
+        "1.0.0-alpha+9",
+        "1.0.0-alpha.1",
+        "1.0.0-alpha.beta",
+        "1.0.0-beta",
+        "1.0.0-beta.2",
+        "1.0.0-beta.11",
+        "1.0.0-rc.1",
+        "1.0.0+exp.sha.5114f85",
+        "1.0.1",
+    ];
+    for pair in versions.windows(2) {
+        let [lower, higher] = [pair[0], pair[1]].map(|version| format!(r#""id": "m", "version": "{version}""#));
+        for engine in [ordered(&[("a", &lower), ("b", &higher)]), ordered(&[("a", &higher), ("b", &lower)])] {
+            assert_eq!(engine.mods()[0].version.as_deref(), Some(pair[1]));
+        }
+    }
+}
+
+#[test]
+fn a_long_chain_of_dependencies_loads_from_its_end_or_falls_whole() {
+    let chain = |last: &str| {
+        let manifest =
+            |n: usize| if n < 2999 { format!(r#"{{ "depends": ["m{}"] }}"#, n + 1) } else { last.to_owned() };
+        (0..3000)
+            .fold(Engine::builder(), |all, n| all.mod_files(&format!("m{n}"), [("manifest.json", manifest(n))]))
+            .load()
+    };
+    assert!(enabled(&quiet(chain("{}"))).into_iter().eq((0..3000).rev().map(|n| format!("m{n}"))));
+    for last in [r#"{ "depends": ["absent"] }"#, r#"{ "depends": ["m0"] }"#] {
+        let engine = chain(last);
+        assert!(enabled(&engine).is_empty() && problems(&engine).len() == 1);
+    }
 }

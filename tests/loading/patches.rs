@@ -204,3 +204,65 @@ fn strangers_that_set_the_same_thing_differently_get_a_note() {
     );
     quiet(with_game(&[&files[..], &[("n/manifest.json", r#"{ "depends": ["m"] }"#)]].concat()));
 }
+
+/// Three mods: one defines a skill, and two patch it with these keys.
+fn patched_twice(first: &str, second: &str, manifest: &str) -> Engine {
+    let definition = r#"{ "Kind": "skill", "Id": "s", "Labels": ["old"], "Value": { "n": 1, "m": 1 },
+        "Effects": [{ "Key": "k", "Value": 1, "Percent": false }] }"#;
+    let [first, second] = [first, second].map(|keys| format!(r#"{{ "Id": "s", {keys} }}"#));
+    load(&[
+        ("game/manifest.json", r#"{ "base": true }"#),
+        ("game/s.json", definition),
+        ("a/manifest.json", "{}"),
+        ("a/patches/skill.json", &first),
+        ("b/manifest.json", manifest),
+        ("b/patches/skill.json", &second),
+    ])
+}
+
+fn keyed(keys: &str) -> String {
+    format!(r#""Effects$add": {{ "$key": "Key", "$items": [{{ "Key": "k", {keys} }}] }}"#)
+}
+
+#[test]
+fn a_patch_that_undoes_a_strangers_patch_is_noted() {
+    let cases = [
+        (r#""Labels$add": ["x"]"#, r#""Labels": ["y"]"#),
+        (r#""Labels$add": ["x"]"#, r#""labels$set": "y""#),
+        (r#""Labels$add": ["x"]"#, r#""Labels": null"#),
+        (r#""Labels$add": ["x"]"#, r#""Labels$remove": ["x"]"#),
+        (r#""Labels$remove": ["old"]"#, r#""Labels$add": ["old"]"#),
+        (r#""Labels$remove": ["old"]"#, r#""Labels": ["old", "y"]"#),
+        (r#""Labels": ["x", "y"]"#, r#""Labels$remove": "x""#),
+        (r#""Value": { "n": 2 }"#, r#""Value$set": { "m": 3 }"#),
+        (r#""Value": { "n": 2 }"#, r#""Value": 7"#),
+        (r#""Value": { "n": 2 }"#, r#""Value": null"#),
+        (r#""Value": 7"#, r#""Value": { "n": 2 }"#),
+        (r#""Value$set": { "n": 2 }"#, r#""Value": { "n": 3 }"#),
+        (&keyed(r#""Value": 2"#), &keyed(r#""Value": 3"#)),
+        (&keyed(r#""Value": 2"#), r#""Effects$remove": [{ "Key": "k" }]"#),
+        (r#""Priority": 2"#, r#""$delete": true"#),
+    ];
+    for (first, second) in cases {
+        let note = "Note: b/patches/skill.json:1 ... `a` and `b` both ... skill `s` ... `b` wins";
+        assert_problems(&patched_twice(first, second, "{}"), &[note]);
+        quiet(patched_twice(first, second, r#"{ "depends": ["a"] }"#));
+    }
+}
+
+#[test]
+fn patches_that_leave_each_others_work_standing_are_no_conflict() {
+    let cases = [
+        (r#""Labels$add": ["x"]"#, r#""Labels$add": ["y"]"#),
+        (r#""Labels$add": ["x"]"#, r#""Labels$remove": ["old"]"#),
+        (r#""Labels$add": ["x"]"#, r#""Labels": ["x", "y"]"#),
+        (r#""Labels": "x,y""#, r#""Labels$add": ["z"]"#),
+        (r#""Labels$remove": ["old"]"#, r#""Labels": null"#),
+        (r#""Value": { "n": 2 }"#, r#""Value": { "m": 3 }"#),
+        (r#""Value$set": { "n": 2 }"#, r#""Value": { "m": 3 }"#),
+        (&keyed(r#""Value": 2"#), &keyed(r#""Percent": true"#)),
+    ];
+    for (first, second) in cases {
+        quiet(patched_twice(first, second, "{}"));
+    }
+}

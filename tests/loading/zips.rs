@@ -112,3 +112,17 @@ fn a_path_in_the_wrong_letter_case_works_everywhere_and_is_pointed_out() {
         );
     }
 }
+
+/// These were made by 7-Zip.
+#[test]
+fn each_compression_method_loads_or_is_named() {
+    let read: [&[u8]; 3] =
+        [include_bytes!("zips/deflate64.zip"), include_bytes!("zips/bzip2.zip"), include_bytes!("zips/lzma.zip")];
+    for bytes in read {
+        let engine = quiet(load_zip("m.zip", bytes.to_vec()).1);
+        assert_eq!(skill(&engine, "packed")["Description"].as_str().unwrap().matches("squeeze me").count(), 60);
+    }
+    for (bytes, name) in [(&include_bytes!("zips/ppmd.zip")[..], "PPMd"), (include_bytes!("zips/xz.zip"), "XZ")] {
+        assert_problems(&load_zip("m.zip", bytes.to_vec()).1, &[&format!("Error ... compression method is {name}")]);
+    }
+}

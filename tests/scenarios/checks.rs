@@ -94,3 +94,24 @@ fn check_catches_a_wrong_skill_id_a_missing_picture_and_mixed_units() {
         assert!(output.stderr.contains(expected), "no {expected} in {}", output.stderr);
     }
 }
+
+#[test]
+fn a_jump_on_a_command_that_goes_to_the_host_is_pointed_out() {
+    let problems = |line: &str| load_problems(&content().scenario_text("s", format!("{line}\n:won\n:lost")).load());
+    for line in
+        ["check str 99 who=mira else=lost -> :won", "roll -> won", "try else=lost", "dice 9 fail=lost", "jump :won"]
+    {
+        assert_one(&problems(line), &["Warning: s.scenario:1", "never taken", "`when"]);
+    }
+    for line in ["music won", "background image=lost", "emote \":won\"", "camera target=mira"] {
+        assert_eq!(problems(line), [""; 0], "{line}");
+    }
+}
+
+#[test]
+fn an_unknown_id_is_pointed_at_when_it_runs_whatever_it_holds() {
+    for id in ["rgae", "ra`ge"] {
+        let events = run(content(), &format!("buff.add who=mira buff={id}"), &[]);
+        assert_one(&faults(&events), &["main.scenario:1:24", id]);
+    }
+}

@@ -4,11 +4,14 @@
 mod support;
 
 mod actions;
+mod anchors;
 mod checks;
 mod collection;
+mod identity;
 mod language;
 mod saves;
 mod scenes;
+mod work;
 
 use serde_json::Value;
 use skillforge::{Engine, EngineBuilder, Event, Progress, Session};

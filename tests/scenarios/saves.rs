@@ -261,3 +261,41 @@ fn a_dormant_member_of_the_party_stays_out_of_battles() {
     drop(game);
     assert_eq!(with_pal.open(&mut session).party(), ["pal", "mira"]);
 }
+
+#[test]
+fn runs_that_share_a_save_take_turns_and_lose_nothing() {
+    let inn =
+        "flag n 0\n:a\nflag n = n + 1\nbattle.sim allies=a enemies=a n=200\nselect \"Night ${n}\"\noption y -> :a";
+    let folder =
+        Folder::with(&[("inn.scenario", inn), ("mods/a.json", r#"{ "Kind": "character", "Id": "a", "Power": 1 }"#)]);
+    let command = "run inn.scenario --mods mods --save slot/s.json";
+    let start = || {
+        folder
+            .command(&format!("{command} --choose 1"))
+            .stdout(std::process::Stdio::piped())
+            .stderr(std::process::Stdio::piped())
+            .spawn()
+            .unwrap()
+    };
+    let outputs = [(); 4].map(|()| start()).map(|child| support::Output::from(child.wait_with_output().unwrap()));
+    assert!(outputs.iter().all(|output| output.status == Some(0) || output.stderr.contains("in use")));
+    let nights = 1 + outputs.iter().filter(|output| output.status == Some(0)).count();
+    assert!(folder.run(command).stdout.contains(&format!("Night {nights}\n")));
+    assert_eq!(std::fs::read_dir(folder.path("slot")).unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_is_locked_under_any_path_to_it() {
+    let folder = Folder::with(&[("slot/s.json", "")]);
+    std::os::unix::fs::symlink(folder.path("slot/s.json"), folder.path("link.json")).unwrap();
+    let acquire = |path: &str| skillforge::SaveLock::acquire(folder.path(path), std::time::Duration::ZERO);
+    let held = acquire("slot/s.json").unwrap();
+    Session::new(1).save(folder.path("slot/s.json")).unwrap();
+    for path in ["slot/s.json", "link.json", "slot/../slot/s.json"] {
+        assert_eq!(acquire(path).unwrap_err().code(), Some("busy"));
+    }
+    assert!(acquire("slot/other.json").is_ok());
+    drop(held);
+    assert!(acquire("link.json").is_ok());
+}

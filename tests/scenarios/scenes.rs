@@ -125,3 +125,46 @@ fn taking_up_one_parked_run_leaves_the_others_in_that_scene() {
     }
     assert_eq!(texts(&game.take_events()), ["paid", "paid"]);
 }
+
+#[test]
+fn a_scene_takes_the_seed_of_the_first_scenario_that_plays_and_has_one() {
+    let folder = support::Folder::with(&[
+        ("mods/m/scenarios/a.scenario", "scene: camp\nseed: 4\ncondition: met == 1"),
+        ("mods/m/scenarios/b.scenario", "scene: camp\nseed: 5\nset n=1d1000000\ntext ${n}"),
+        ("mods/m/scenarios/c.scenario", "scene: camp\nseed: 6"),
+    ]);
+    let played = |flags: &str| folder.run(&format!("run --scene camp --mods mods --json {flags}")).stdout;
+    assert_eq!(played(""), played("--seed 5"));
+    assert_ne!(played(""), played("--seed 6"));
+}
+
+#[test]
+fn run_finds_any_scenario_by_its_name_or_suggests_the_nearest() {
+    let folder =
+        support::Folder::with(&[("scripts/prologue.scenario", "text mine"), ("mods/m/raid.scenario", "text raid")]);
+    for (typed, meant) in
+        [("dmeo", "demo"), ("scripts/dmeo.scenario", "demo"), ("prolouge", "prologue"), ("riad", "raid")]
+    {
+        let output = folder.run(&format!("run {typed}"));
+        assert!(output.status == Some(1) && output.stderr.contains(&format!("mean `{meant}`?")), "{}", output.stderr);
+    }
+    assert_eq!(["prologue", "m/raid"].map(|name| folder.run(&format!("run {name}")).stdout), ["mine\n", "raid\n"]);
+}
+
+#[test]
+fn a_scenarios_rules_apply_only_while_it_plays_with_or_without_a_save() {
+    let data = r#"[{ "Kind": "ruleset", "Id": "fast", "RoundMs": 100 }, { "Kind": "buff", "Id": "poison", "DamagePerTurn": "1" }]"#;
+    let inside = "buff.add who=tom buff=poison\nclock.advance seconds=1\nbuff.remove who=tom buff=poison";
+    for ending in ["end", "select Wait?\noption Yes"] {
+        let builder = content().mod_files("rules", [("data.json", data)]);
+        let engine = builder.scenario_text("s", format!("rules: fast\n{inside}\n{ending}")).load();
+        let mut session = Session::new(1);
+        engine.open(&mut session).start_scenario("s").unwrap();
+        for mut session in [Session::load_from_str(&session.save_to_string()).unwrap(), session] {
+            let mut game = engine.open(&mut session);
+            game.add_buff("mira", "poison").unwrap();
+            game.advance_clock(std::time::Duration::from_secs(3));
+            assert_eq!(["tom", "mira"].map(|who| game.health(who).unwrap()), [20.0, 27.0], "{ending}");
+        }
+    }
+}

@@ -1,10 +1,36 @@
-//! Hot reload, against the real watcher.
+//! Hot reload, against the system's events and against polling.
 
+/// Makes two tests of each function that takes a [`By`].
+macro_rules! under_both_watchers {
+    ($($name:ident),+ $(,)?) => {
+        mod events {
+            $(#[test]
+            fn $name() {
+                super::$name(crate::By::Events)
+            })+
+        }
+
+        mod polling {
+            $(#[test]
+            fn $name() {
+                super::$name(crate::By::Polling)
+            })+
+        }
+    };
+}
+
+#[path = "../support/mod.rs"]
 mod support;
+
+mod field;
+#[cfg(unix)]
+mod links;
+#[cfg(target_os = "linux")]
+mod system;
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
@@ -16,6 +42,24 @@ use support::{Folder, problems};
 const PATIENCE: Duration = Duration::from_secs(30);
 /// How long a test listens for a reload that must not come.
 const SILENCE: Duration = Duration::from_millis(400);
+
+under_both_watchers!(
+    each_way_that_editors_and_git_write_a_file_gives_one_reload,
+    a_file_caught_in_the_middle_of_a_save_never_vanishes,
+    a_mod_folder_or_zip_is_added_replaced_and_removed,
+    a_mods_directory_that_does_not_exist_yet_is_noticed_and_so_are_locales_and_manifests,
+    a_helper_that_was_broken_at_the_start_is_not_reported_again_and_works_once_fixed,
+    watching_can_be_switched_off_and_an_open_game_keeps_its_content,
+    a_session_at_a_choice_carries_on_in_the_edited_scenario,
+    battle_watch_repeats_the_same_seed_with_each_good_save,
+    run_watch_replays_an_ended_scenario_and_carries_on_at_a_choice,
+);
+
+#[derive(Clone, Copy)]
+enum By {
+    Events,
+    Polling,
+}
 
 const ROSTER: &str = r#"[{ "Kind": "ruleset", "Id": "default", "Variance": [1, 1] },
     { "Kind": "character", "Items": [{ "Id": "hero", "Power": 10, "Health": 50, "Skills": ["boost"] }, { "Id": "dummy", "Power": 1 }] }]"#;
@@ -29,8 +73,13 @@ fn game() -> Folder {
     Folder::with(&[("mods/m/roster.json", ROSTER), ("mods/m/boost.json", &skill(1)), ("mods/m/boost.lua", BOOST)])
 }
 
-fn watching(folder: &Folder) -> EngineBuilder {
-    Engine::builder().optional_mods_dir(folder.path("mods")).watch(true).settle_time(Duration::from_millis(200))
+fn watching(folder: &Folder, by: By) -> EngineBuilder {
+    let builder =
+        Engine::builder().optional_mods_dir(folder.path("mods")).watch(true).settle_time(Duration::from_millis(200));
+    match by {
+        By::Events => builder,
+        By::Polling => builder.watch_by_polling(Duration::from_millis(20)),
+    }
 }
 
 fn power(engine: &Engine) -> f64 {
@@ -57,10 +106,9 @@ fn zip(files: &[(&str, &str)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-#[test]
-fn each_way_that_editors_and_git_write_a_file_gives_one_reload() {
+fn each_way_that_editors_and_git_write_a_file_gives_one_reload(by: By) {
     let folder = game();
-    let (engine, file) = (watching(&folder).load(), folder.path("mods/m/boost.json"));
+    let (engine, file) = (watching(&folder, by).load(), folder.path("mods/m/boost.json"));
     let through = |temporary: &str, text: &str| {
         folder.write(temporary, text);
         fs::rename(folder.path(temporary), &file).unwrap();
@@ -94,11 +142,10 @@ fn each_way_that_editors_and_git_write_a_file_gives_one_reload() {
     }
 }
 
-#[test]
-fn a_file_caught_in_the_middle_of_a_save_never_vanishes() {
+fn a_file_caught_in_the_middle_of_a_save_never_vanishes(by: By) {
     let folder = game();
     let (engine, file, text) =
-        (watching(&folder).settle_time(Duration::from_secs(1)).load(), folder.path("mods/m/boost.json"), skill(2));
+        (watching(&folder, by).settle_time(Duration::from_secs(1)).load(), folder.path("mods/m/boost.json"), skill(2));
     let steps: [&dyn Fn(); 3] = [&|| fs::remove_file(&file).unwrap(), &|| fs::write(&file, "").unwrap(), &|| {
         fs::write(&file, &text[..30]).unwrap()
     }];
@@ -122,10 +169,9 @@ fn a_file_caught_in_the_middle_of_a_save_never_vanishes() {
     applied(&engine);
 }
 
-#[test]
-fn a_mod_folder_or_zip_is_added_replaced_and_removed() {
+fn a_mod_folder_or_zip_is_added_replaced_and_removed(by: By) {
     let folder = game();
-    let engine = watching(&folder).load();
+    let engine = watching(&folder, by).load();
     let patch = |value: u32| format!(r#"{{ "Items": [{{ "Id": "boost", "Value": {value} }}] }}"#);
     let changes: [(&dyn Fn(), f64); 7] = [
         (&|| folder.write("mods/n/patches/skill.json", patch(2)), 20.0),
@@ -149,10 +195,9 @@ fn a_mod_folder_or_zip_is_added_replaced_and_removed() {
     }
 }
 
-#[test]
-fn a_mods_directory_that_does_not_exist_yet_is_noticed_and_so_are_locales_and_manifests() {
+fn a_mods_directory_that_does_not_exist_yet_is_noticed_and_so_are_locales_and_manifests(by: By) {
     let folder = Folder::with(&[]);
-    let engine = watching(&folder).load();
+    let engine = watching(&folder, by).load();
     folder.write("mods/m/skill.json", r#"{ "Kind": "skill", "Id": "s", "Name": "key" }"#);
     applied(&engine);
     folder.write("mods/m/locale/en.properties", "key=Spark");
@@ -165,15 +210,14 @@ fn a_mods_directory_that_does_not_exist_yet_is_noticed_and_so_are_locales_and_ma
     );
 }
 
-#[test]
-fn a_helper_that_was_broken_at_the_start_is_not_reported_again_and_works_once_fixed() {
+fn a_helper_that_was_broken_at_the_start_is_not_reported_again_and_works_once_fixed(by: By) {
     let folder = game();
     folder.write(
         "mods/m/boost.lua",
         "local n = require('number') return { get_power_modifier = function() return n end }",
     );
     folder.write("mods/m/lib/number.lua", "return 3 +");
-    let engine = watching(&folder).load();
+    let engine = watching(&folder, by).load();
     assert!(engine.diagnostics().iter().any(|error| error.file().unwrap().ends_with("number.lua")));
     assert!((0..10).all(|_| engine.poll().is_none()) && power(&engine) == 10.0);
     folder.write("mods/m/boost.json", skill(2));
@@ -184,10 +228,9 @@ fn a_helper_that_was_broken_at_the_start_is_not_reported_again_and_works_once_fi
     assert!(power(&engine) == 40.0 && engine.diagnostics().is_empty());
 }
 
-#[test]
-fn watching_can_be_switched_off_and_an_open_game_keeps_its_content() {
+fn watching_can_be_switched_off_and_an_open_game_keeps_its_content(by: By) {
     let folder = game();
-    let (engine, mut session) = (watching(&folder).load(), Session::new(1));
+    let (engine, mut session) = (watching(&folder, by).load(), Session::new(1));
     engine.set_watching(false).unwrap();
     folder.write("mods/m/boost.json", skill(2));
     assert!(engine.wait_for_reload(SILENCE).is_none() && power(&engine) == 10.0);
@@ -257,11 +300,11 @@ fn state_buffs_and_cooldowns_carry_over_take_the_new_numbers_and_sleep_while_und
     assert_eq!(game.use_ability("hero", "rest", None).unwrap_err().code(), Some("cooldown"));
 }
 
-#[test]
-fn a_session_at_a_choice_carries_on_in_the_edited_scenario() {
+fn a_session_at_a_choice_carries_on_in_the_edited_scenario(by: By) {
     let folder = game();
     folder.write("s.scenario", "set gold 5\nselect \"Go?\"\noption \"Yes\"\ntext \"old\"");
-    let (engine, mut session) = (watching(&folder).scenario_file(folder.path("s.scenario")).load(), Session::new(1));
+    let (engine, mut session) =
+        (watching(&folder, by).scenario_file(folder.path("s.scenario")).load(), Session::new(1));
     engine.open(&mut session).start_scenario("s").unwrap();
     folder.write("s.scenario", "text \"not again\"\nselect \"Earlier\"\noption \"x\"\nselect \"Go?\"\noption \"Yes\"\noption \"Also\"\ntext \"new ${gold}\"");
     applied(&engine);
@@ -315,7 +358,11 @@ struct Watcher {
 }
 
 impl Watcher {
-    fn start(folder: &Folder, arguments: &str) -> Watcher {
+    fn start(folder: &Folder, by: By, arguments: &str) -> Watcher {
+        Watcher::of(folder.command(arguments).args(matches!(by, By::Polling).then_some("--poll=20")))
+    }
+
+    fn of(command: &mut Command) -> Watcher {
         fn lines(stream: impl std::io::Read + Send + 'static) -> Receiver<String> {
             let (sender, receiver) = channel();
             std::thread::spawn(move || {
@@ -323,7 +370,7 @@ impl Watcher {
             });
             receiver
         }
-        let mut child = folder.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         Watcher { stdout: lines(child.stdout.take().unwrap()), stderr: lines(child.stderr.take().unwrap()), child }
     }
 
@@ -343,13 +390,12 @@ impl Drop for Watcher {
     }
 }
 
-#[test]
-fn battle_watch_repeats_the_same_seed_with_each_good_save() {
+fn battle_watch_repeats_the_same_seed_with_each_good_save(by: By) {
     let folder = Folder::with(&[(
         "mods/two.json",
         r#"{ "Kind": "character", "Items": [{ "Id": "a", "Power": 100, "Skills": ["surge"] }, { "Id": "b", "Power": 100 }] }"#,
     )]);
-    let watcher = Watcher::start(&folder, "battle --attacker a --defender b --json --watch");
+    let watcher = Watcher::start(&folder, by, "battle --attacker a --defender b --json --watch");
     let first = watcher.result();
     let twice = "local surge = extend()\nfunction surge:get_power_modifier(ctx, power)\n  return 1 + 2 * (surge.super.get_power_modifier(self, ctx, power) - 1)\nend\nreturn surge";
     folder.write("mods/surge.lua", twice);
@@ -368,10 +414,9 @@ fn battle_watch_repeats_the_same_seed_with_each_good_save() {
     assert_eq!(watcher.result()["attacker"], first["attacker"]);
 }
 
-#[test]
-fn run_watch_replays_an_ended_scenario_and_carries_on_at_a_choice() {
+fn run_watch_replays_an_ended_scenario_and_carries_on_at_a_choice(by: By) {
     let folder = Folder::with(&[("s.scenario", "text one")]);
-    let watcher = Watcher::start(&folder, "run s.scenario --watch");
+    let watcher = Watcher::start(&folder, by, "run s.scenario --watch");
     assert!(Watcher::says(&watcher.stdout, "one"));
     folder.write("s.scenario", "text two\nselect Go?\noption Yes");
     assert!(Watcher::says(&watcher.stdout, "two") && Watcher::says(&watcher.stdout, "1. Yes"));
