@@ -2,10 +2,13 @@
 
 /// No name is this long, and edit distance is quadratic.
 const LONGEST: usize = 100;
+const LETTERS_PER_SLIP: usize = 3;
+/// Names whose lengths differ by so many more bytes are still compared, as `_`, `-` and spaces do not count.
+const SEPARATORS_IGNORED: usize = 4;
 
 /// The closest of `known` to a name that is surely wrong.
 pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    closest(name, known, (name.chars().count() / 3).max(1))
+    closest(name, known, (name.chars().count() / LETTERS_PER_SLIP).max(1))
 }
 
 /// The closest of `known` to a name that may well be meant as it stands, so only a slip of the hand counts.
@@ -26,7 +29,7 @@ fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>, allowed: us
     let wanted = plain(name);
     known
         .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(name.len()) <= 2 * allowed + 4)
+        .filter(|candidate| candidate.len().abs_diff(name.len()) <= 2 * allowed + SEPARATORS_IGNORED)
         .map(|candidate| (strsim::osa_distance(&wanted, &plain(candidate)), candidate))
         .filter(|&(distance, _)| distance <= allowed)
         .min()

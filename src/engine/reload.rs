@@ -105,7 +105,7 @@ impl Engine {
         Ok(())
     }
 
-    /// Reloads if watched files have changed and settled. With nothing to do it returns at once, so a game can call
+    /// Reloads if watched files have changed and been left alone since. With nothing to do it returns at once, so a game can call
     /// it every frame. A [`Game`](crate::Game) that is open keeps the content that it was opened with.
     pub fn poll(&self) -> Option<Reload> {
         self.wait_for_reload(Duration::ZERO)

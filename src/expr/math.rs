@@ -166,10 +166,12 @@ impl Math {
     }
 }
 
-/// Bonuses may well take a chance a little past 1, but 2 or more was meant as a percentage.
+/// Bonuses may well take a chance a little past 1, but one this high was meant as a percentage.
+const LEAST_PERCENTAGE: f64 = 2.0;
+
 #[inline]
 pub(crate) fn check_probability(probability: f64) -> Result<()> {
-    if probability < 2.0 {
+    if probability < LEAST_PERCENTAGE {
         return Ok(());
     }
     let error = Diagnostic::error("`chance` takes a number from 0 to 1, so this always comes true");

@@ -16,6 +16,9 @@ const ADVANTAGE: &str = "write advantage as `2d20kh` or `[1d20:advantage]`, and 
 const CLAMP: &str = "dice have no least or greatest face of their own; clamp each, as in `max(1d6, 2) + max(1d6, 2)`";
 const SORT: &str = "dice are not sorted, which would not change their sum; leave that out";
 
+/// In bytes. A failed parse takes time for all the text that it was given.
+const LONGEST_DIE: usize = 64;
+
 /// What may follow a die, with `#` for a digit and `$` for the end of a word. The first that fits is meant.
 const AFTER_A_DIE: [(&[&str], &str); 15] = [
     (&["!!"], "compounding dice add up to the same as exploding ones: write one `!`, as in `3d6!`"),
@@ -63,7 +66,9 @@ pub(super) fn hint(text: &str) -> Option<&'static str> {
     let mut rest = text.as_str();
     while let Some(first) = rest.chars().next() {
         let follows_letter = text[..text.len() - rest.len()].ends_with(|c: char| c.is_alphabetic() || c == '_');
-        let die = Grammar::parse(Rule::known_die, rest).ok().filter(|_| !follows_letter);
+        let nearby = &rest[..rest.floor_char_boundary(LONGEST_DIE)];
+        let die =
+            (first == 'd' && !follows_letter).then(|| Grammar::parse(Rule::known_die, nearby)).and_then(Result::ok);
         rest = match die {
             Some(die) => {
                 let after = &rest[die.as_str().len()..];

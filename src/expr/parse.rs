@@ -27,7 +27,7 @@ impl Expr {
         Expr::parse_with_words(text, span, limits, &[])
     }
 
-    /// As [`Expr::parse`], but each of `words` is a word though it is spelt like a die.
+    /// As [`Expr::parse`], but each of the sorted `words` is a word though it is spelt like a die.
     pub fn parse_with_words(text: &str, span: &Span, limits: &Limits, words: &[Id]) -> Result<Expr> {
         let builder = Builder { text, span, limits, depth: Cell::new(0) };
         builder.check_size()?;

@@ -30,17 +30,21 @@ pub(crate) fn is_plain_die(word: &str) -> bool {
     is_number(sides) && is_number(kept)
 }
 
-/// The text with the `d` of each of `words` replaced, so that the grammar sees no die there. Offsets are kept.
+/// The text with the `d` of each of the sorted `words` replaced, so that the grammar sees no die there.
 pub(super) fn mask<'a>(text: &'a str, words: &[Id]) -> Cow<'a, str> {
     let is_letter = |c: char| c.is_alphanumeric() || c == '_';
     let mut masked = Cow::Borrowed(text);
-    for (start, word) in words.iter().flat_map(|word| text.match_indices(word.as_str())) {
-        let is_whole = !text[..start].ends_with(is_letter) && !text[start + word.len()..].starts_with(is_letter);
+    if words.is_empty() {
+        return masked;
+    }
+    for (start, _) in text.match_indices(['d', 'D']).filter(|(start, _)| !text[..*start].ends_with(is_letter)) {
+        let word = text[start..].split(|c| !is_letter(c)).next().unwrap_or_default();
+        let is_listed = words.binary_search_by(|listed| listed.as_str().cmp(word)).is_ok();
         // Only a die can stand in `(1d4)d6`, `[d6]` and `[2 d6]`.
         let before = text[..start].trim_end();
         let opens_group = before.strip_suffix('[').is_some_and(|outside| !outside.trim_end().ends_with("in"));
         let follows_count = before.ends_with(|c: char| c == ')' || c.is_ascii_digit());
-        if is_whole && !opens_group && !follows_count {
+        if is_listed && !opens_group && !follows_count {
             masked.to_mut().replace_range(start..=start, "_");
         }
     }

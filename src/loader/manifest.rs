@@ -59,11 +59,32 @@ pub struct ModInfo {
 #[derive(Clone, Debug)]
 pub(crate) struct Requirement {
     pub id: Id,
-    bound: Option<(&'static str, Id)>,
+    bound: Option<(Operator, Id)>,
     pub optional: bool,
     pub written: Id,
     pub span: Span,
 }
+
+#[derive(Clone, Copy, Debug)]
+enum Operator {
+    AtLeast,
+    AtMost,
+    Above,
+    Below,
+    Equal,
+    StartsWith,
+}
+
+/// Those of two characters go first.
+const OPERATORS: [(&str, Operator); 7] = [
+    (">=", Operator::AtLeast),
+    ("<=", Operator::AtMost),
+    ("==", Operator::Equal),
+    (">", Operator::Above),
+    ("<", Operator::Below),
+    ("=", Operator::Equal),
+    ("^", Operator::StartsWith),
+];
 
 impl Requirement {
     pub fn accepts(&self, version: Option<&str>) -> bool {
@@ -71,13 +92,13 @@ impl Requirement {
         let version = Version::new(version);
         let wanted = Version::new(Some(wanted));
         let order = version.compare(&wanted);
-        match *operator {
-            ">=" => order.is_ge(),
-            "<=" => order.is_le(),
-            ">" => order.is_gt(),
-            "<" => order.is_lt(),
-            "^" => version.starts_with(&wanted),
-            _ => order.is_eq(),
+        match operator {
+            Operator::AtLeast => order.is_ge(),
+            Operator::AtMost => order.is_le(),
+            Operator::Above => order.is_gt(),
+            Operator::Below => order.is_lt(),
+            Operator::StartsWith => version.starts_with(&wanted),
+            Operator::Equal => order.is_eq(),
         }
     }
 }
@@ -88,8 +109,8 @@ impl Field for Requirement {
         let optional = written.ends_with('?');
         let text = written.strip_suffix('?').unwrap_or(&written);
         let (id, rest) = text.split_at(text.find(['>', '<', '=', '^', '~', '!', '@']).unwrap_or(text.len()));
-        let operator = [">=", "<=", "==", ">", "<", "=", "^"].into_iter().find(|operator| rest.starts_with(operator));
-        let bound = operator.map(|operator| (operator, Id::from(rest[operator.len()..].trim())));
+        let bound =
+            OPERATORS.iter().find_map(|(sign, operator)| Some((*operator, Id::from(rest.strip_prefix(sign)?.trim()))));
         let is_version =
             |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || ".-+".contains(c));
         if id.trim().is_empty() || !bound.as_ref().map_or(rest.is_empty(), |(_, version)| is_version(version)) {

@@ -19,6 +19,7 @@ pub(super) struct Prepared {
 }
 
 const CURLY: [char; 6] = ['“', '”', '„', '″', '‘', '’'];
+const CURLY_BYTES: usize = '“'.len_utf8();
 
 impl Prepared {
     /// Also measures the nesting, before any parser recurses into it.
@@ -37,7 +38,9 @@ impl Prepared {
             let mut length = c.len_utf8();
             match c {
                 '/' if rest.starts_with("//") => length = rest.find('\n').unwrap_or(rest.len()),
-                '/' if rest.starts_with("/*") => length = rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
+                '/' if rest.starts_with("/*") => {
+                    length = rest[2..].find("*/").map_or(rest.len(), |end| end + "/**/".len())
+                }
                 '"' | '\'' | '“' | '”' | '„' | '″' | '‘' | '’' => length = prepared.string(file, at, c)?,
                 '$' if rest[1..].trim_start_matches(' ').starts_with('{') => {
                     length = rest.find(['}', '\n']).filter(|&end| rest[end..].starts_with('}')).ok_or_else(|| {
@@ -112,9 +115,9 @@ impl Prepared {
         if straight.is_some() {
             return Ok(end + 1 - start);
         }
-        self.curly_quote.get_or_insert(end..end + 3);
+        self.curly_quote.get_or_insert(end..end + CURLY_BYTES);
         self.replace(text, end, if opening == '\'' { "'  " } else { "\"  " }.to_owned());
-        Ok(end + 3 - start)
+        Ok(end + CURLY_BYTES - start)
     }
 }
 

@@ -87,9 +87,9 @@ impl Builder<'_> {
                 let op = self.assign(name, assignment)?;
                 if is_spelt_like_a_die(&variable)
                     && !is_plain_die(&variable)
-                    && !self.die_like_names.contains(&variable)
+                    && let Err(position) = self.die_like_names.binary_search(&variable)
                 {
-                    self.die_like_names.push(variable);
+                    self.die_like_names.insert(position, variable);
                 }
                 op
             }

@@ -26,7 +26,7 @@ pub(super) struct Builder<'a> {
     pub label: Id,
     /// Whether an `option` may stand here.
     pub in_select: bool,
-    /// The variables and flags set so far that an expression would otherwise take for dice, such as `dF`.
+    /// The variables and flags set so far that an expression would otherwise take for dice, such as `dF`. Sorted.
     pub die_like_names: Vec<Id>,
     labels: FxHashMap<Id, usize>,
     memory: &'a Memory,

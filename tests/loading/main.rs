@@ -16,6 +16,7 @@ mod order;
 mod patches;
 mod pictures;
 mod scripts;
+mod syntax;
 mod zips;
 
 use std::io::{Cursor, Write};
