@@ -37,7 +37,9 @@ pub(crate) use includes::Includes;
 pub(crate) use manifest::Manifest;
 pub use manifest::ModInfo;
 pub(crate) use mods::{Mod, Mods};
-pub(crate) use pictures::{Picture, Pictures};
+#[cfg(feature = "workbench")]
+pub(crate) use pictures::Picture;
+pub(crate) use pictures::Pictures;
 use sha2::{Digest, Sha256};
 pub(crate) use work_limits::{Memory, Suggestions, cost};
 

@@ -72,6 +72,7 @@ impl Scenarios {
             .or_else(|| namesakes.iter().rposition(builds_on));
         if let Some(position) = replaced {
             scenario.id = namesakes.remove(position);
+            diagnostics.extend(note_if_unrelated(&scenario, &self.by_id[&scenario.id]));
         }
         let rivals = namesakes.iter().map(|id| &self.by_id[id]).filter(|earlier| !earlier.can_stand_beside(&scenario));
         let losers: Vec<&Scenario> = rivals.filter(|rival| self.hidden.insert(rival.id.clone())).collect();
@@ -165,7 +166,7 @@ impl Scenarios {
         if !lacks_mod(&saved) {
             return self.aliases.get(&*saved).or_else(|| self.get(&saved).map(|scenario| &scenario.id));
         }
-        in_use.iter().rev().find_map(|mod_id| self.aliases.get(format!("{mod_id}/{saved}").as_str()))
+        in_use.iter().rev().find_map(|mod_id| self.aliases.get(&*composed(&format!("{mod_id}/{saved}"))))
     }
 
     pub fn scenes(&self) -> impl Iterator<Item = &str> {
@@ -186,6 +187,15 @@ impl Scenarios {
         const DIGITS: usize = 16;
         digest(hash, &self.added)[..DIGITS].into()
     }
+}
+
+/// A replacement that plays in another scene may share its name only by chance.
+fn note_if_unrelated(replacement: &Scenario, replaced: &Scenario) -> Option<Diagnostic> {
+    let is_another_mods = replacement.file.mod_id != replaced.file.mod_id;
+    let scene = replaced.header.scene.as_ref().filter(|_| is_another_mods && replaced.can_stand_beside(replacement))?;
+    let message = format!("this replaces {}, which played in the scene `{scene}`", describe(&replaced.id));
+    let note = Diagnostic::note(message).with_code("conflict").with_hint("if that is not meant, rename this file");
+    Some(note.at(&replacement.file.line_span(1)))
 }
 
 fn digest(prefix: &str, files: &[Arc<SourceFile>]) -> String {

@@ -95,3 +95,12 @@ fn a_name_means_the_last_mods_unless_the_game_is_waiting_in_an_earlier_one() {
     assert_eq!(prompt(&mut session, "intro"), "Spare the king?");
     assert_eq!(prompt(&mut session, "beta/intro"), "Sell the cow?");
 }
+
+#[test]
+fn a_replacement_in_another_scene_is_noted_and_a_waiting_game_is_warned() {
+    let engine = and_beta(alpha(), r#"{ "depends": ["alpha"] }"#, COW);
+    assert_one(&load_problems(&engine), &["Note", "replaces `intro` of the mod `alpha`", "`castle`"]);
+    for mut save in waiting() {
+        assert!(visit(&engine, &mut save, "castle")[0].contains("guess"));
+    }
+}
