@@ -1,6 +1,6 @@
 -- Scripts are Lua 5.1, with the sandbox's additions.
 std = "lua51"
-read_globals = { "extend" }
+read_globals = { "default_choice", "extend" }
 -- A hook's signature is the engine's, whether or not the hook needs each part.
 unused_args = false
 max_line_length = 120

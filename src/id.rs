@@ -1,4 +1,4 @@
-//! A short string that is cheap to copy and compare.
+//! What things are known by: a short string in files, saves and events, and a number inside a world.
 
 use std::borrow::Borrow;
 use std::fmt;
@@ -87,5 +87,38 @@ impl fmt::Display for Id {
 impl fmt::Debug for Id {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.as_str().fmt(f)
+    }
+}
+
+/// An entity's place in its world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct EntityId(pub u32);
+
+impl EntityId {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The first `count` places.
+    #[inline]
+    pub fn up_to(count: usize) -> impl DoubleEndedIterator<Item = EntityId> + Clone {
+        (0..count as u32).map(EntityId)
+    }
+}
+
+/// A script's place among all those of one load.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct ScriptId(u32);
+
+impl ScriptId {
+    pub fn at(index: usize) -> ScriptId {
+        ScriptId(index as u32)
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
     }
 }

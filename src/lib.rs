@@ -23,9 +23,13 @@
 // Each module imports only from those above it.
 mod id;
 
+mod stat;
+
 mod limits;
 
 mod random;
+
+mod journal;
 
 mod source;
 

@@ -35,7 +35,7 @@ pub struct Limits {
     pub lua_string_bytes: usize,
     /// Steps in one hook call, nested calls included. A step is a Lua call, return or turn of a loop.
     pub hook_steps: u64,
-    /// The longest that one hook may take, for work that steps do not measure.
+    /// The processor time that one hook may take, for work that steps do not measure.
     pub hook_time: Duration,
     /// Bytes in each of `self.state`, `self.memory`, `self.saved` and `ctx.flags`; a value counts as 16.
     pub script_data_bytes: usize,
@@ -53,6 +53,11 @@ pub struct Limits {
     pub rounds: u32,
     /// Units in a battle, and lasting areas in it.
     pub units: usize,
+    /// Decisions of one unit in one turn.
+    pub decisions: u32,
+    /// Work of the rules themselves in one call or one attempt of a battle, where a die counts as one. Each entity
+    /// adds a hundredth of this.
+    pub rule_steps: u64,
     /// Scenario steps without a choice.
     pub scenario_steps: u64,
 }
@@ -79,6 +84,8 @@ impl Default for Limits {
             attempts: 100,
             rounds: 200,
             units: 1_000,
+            decisions: 20,
+            rule_steps: 50_000_000,
             scenario_steps: 1_000_000,
         }
     }

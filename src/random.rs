@@ -1,6 +1,6 @@
 //! The seeded stream that every random decision draws from.
 
-use std::collections::VecDeque;
+use std::borrow::Cow;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -10,34 +10,81 @@ use serde::{Deserialize, Serialize};
 const SEED_RANGE: f64 = (1u64 << 53) as f64;
 
 /// A portable random stream. Each decision takes exactly one draw, which is what makes draws forceable.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "Saved", into = "Saved")]
 pub(crate) struct Random {
-    stream: Xoshiro256PlusPlus,
-    #[serde(default, skip_serializing_if = "VecDeque::is_empty")]
-    forced: VecDeque<f64>,
+    position: Position,
+    forced: Cow<'static, [f64]>,
+    /// Draws so far, those taken back included: a measure of work.
+    draws: u64,
 }
 
-/// The stream is copied before every hook, and copying even an empty queue is a call.
-impl Clone for Random {
-    #[inline]
-    fn clone(&self) -> Random {
-        let forced = if self.forced.is_empty() { VecDeque::new() } else { self.forced.clone() };
-        Random { stream: self.stream.clone(), forced }
+/// How far a stream has come.
+#[derive(Clone, Debug)]
+pub(crate) struct Position {
+    stream: Xoshiro256PlusPlus,
+    forced_used: usize,
+}
+
+/// The state is in words of 32 bits, which any JSON reader keeps whole.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Saved {
+    state: [u32; 8],
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    forced: Vec<f64>,
+}
+
+impl From<Random> for Saved {
+    fn from(random: Random) -> Saved {
+        let bytes = random.position.stream.state();
+        let state = std::array::from_fn(|word| u32::from_le_bytes(bytes.as_chunks().0[word]));
+        Saved { state, forced: random.unused_forced().to_vec() }
+    }
+}
+
+impl From<Saved> for Random {
+    fn from(saved: Saved) -> Random {
+        let bytes = std::array::from_fn(|byte| saved.state[byte / 4].to_le_bytes()[byte % 4]);
+        Random::starting_with(saved.forced.into(), Xoshiro256PlusPlus::from_seed(bytes))
     }
 }
 
 impl Random {
     pub fn new(seed: u64) -> Random {
-        Random { stream: Xoshiro256PlusPlus::seed_from_u64(seed), forced: VecDeque::new() }
+        Random::starting_with(Cow::Borrowed(&[]), Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    #[inline]
+    fn starting_with(forced: Cow<'static, [f64]>, stream: Xoshiro256PlusPlus) -> Random {
+        Random { position: Position { stream, forced_used: 0 }, forced, draws: 0 }
     }
 
     /// A number from 0 up to, but not including, 1.
     #[inline]
     pub fn draw(&mut self) -> f64 {
-        match self.forced.pop_front() {
-            Some(value) => value.clamp(0.0, 1.0f64.next_down()),
-            None => self.stream.random(),
+        self.draws += 1;
+        match self.forced.get(self.position.forced_used) {
+            Some(value) => {
+                self.position.forced_used += 1;
+                value.clamp(0.0, 1.0f64.next_down())
+            }
+            None => self.position.stream.random(),
         }
+    }
+
+    pub fn draws(&self) -> u64 {
+        self.draws
+    }
+
+    #[inline]
+    pub fn position(&self) -> Position {
+        self.position.clone()
+    }
+
+    /// Takes back the draws since [`Random::position`].
+    pub fn rewind(&mut self, position: Position) {
+        self.position = position;
     }
 
     #[inline]
@@ -62,24 +109,37 @@ impl Random {
     }
 
     /// A stream whose first draws all fall in the middle, to estimate a roll without making it.
-    pub fn middling() -> Random {
-        let mut random = Random::new(0);
-        random.force([0.49, 0.51].into_iter().cycle().take(16));
-        random
+    #[inline]
+    pub fn average() -> Random {
+        const EITHER_SIDE: &[f64] = [[0.49, 0.51]; 8].as_flattened();
+        Random::starting_with(Cow::Borrowed(EITHER_SIDE), Xoshiro256PlusPlus::seed_from_u64(0))
     }
 
     /// A seed for another stream. It takes no forced draw.
     pub fn seed(&mut self) -> u64 {
-        (self.stream.random::<f64>() * SEED_RANGE) as u64
+        (self.position.stream.random::<f64>() * SEED_RANGE) as u64
+    }
+
+    fn unused_forced(&self) -> &[f64] {
+        self.forced.get(self.position.forced_used..).unwrap_or_default()
     }
 
     pub fn force(&mut self, values: impl IntoIterator<Item = f64>) {
-        self.forced.extend(values);
+        if self.unused_forced().is_empty() {
+            self.clear_forced();
+        }
+        self.forced.to_mut().extend(values);
     }
 
     /// Moves the forced draws that are still unused to `other`.
     pub fn hand_forced_to(&mut self, other: &mut Random) {
-        other.forced.append(&mut self.forced);
+        other.force(self.unused_forced().iter().copied());
+        self.clear_forced();
+    }
+
+    fn clear_forced(&mut self) {
+        self.forced = Cow::Borrowed(&[]);
+        self.position.forced_used = 0;
     }
 }
 

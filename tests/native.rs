@@ -195,7 +195,7 @@ fn a_failing_hook_is_undone_and_reported_at_its_definition() {
         (halve_then(|_, _| panic!("on purpose")), "on purpose"),
         (halve_then(|ctx, forged| ctx.multiply(forged, 2.0)), "another battle"),
         (halve_then(|ctx, _| ctx.multiply(ctx.holder()?, f64::NAN)), "finite"),
-        (halve_then(|ctx, _| ctx.damage(ctx.holder()?, 1.0).map(drop)), "clash"),
+        (halve_then(|ctx, _| ctx.damage(ctx.holder()?, 1.0).map(drop)), "only in an encounter"),
         (Behavior::new().on("on_battle_end", |_, _: String| Ok("win")), "returned \"win\""),
     ] {
         let report = clash(&with_skill(behavior), &mut Session::new(1));

@@ -1,8 +1,8 @@
-//! Format version 1 of saves, which every later release must open.
+//! Each format version of saves, which every later release must open.
 //!
-//! `fixtures/save-v1.json` was made by `play_until_paused` on the mods in `fixtures/save-v1/`. Once a release has
-//! written this format, the fixture must not change: a failure here calls for a default or a migration. Until then,
-//! this writes it anew:
+//! `fixtures/save-v1.json` and `save-v2.json` were made by `play_until_paused` on the mods in `fixtures/save-v1/`. Once a
+//! release has written a format, its fixture must not change: a failure here calls for a default or a migration. Until
+//! then, this writes the latest anew:
 //!
 //! ```sh
 //! SKILLFORGE_WRITE_FIXTURE=1 cargo test --test save_format
@@ -21,10 +21,12 @@ use skillforge::{
 
 const MODS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/save-v1");
 
-static FIXTURE: LazyLock<String> = LazyLock::new(|| {
-    let path = format!("{MODS}.json");
+const VERSION_1: &str = include_str!("fixtures/save-v1.json");
+
+static VERSION_2: LazyLock<String> = LazyLock::new(|| {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/save-v2.json");
     if std::env::var_os("SKILLFORGE_WRITE_FIXTURE").is_some() {
-        play_until_paused().unwrap().save(&path).unwrap();
+        play_until_paused().unwrap().save(path).unwrap();
     }
     std::fs::read_to_string(path).unwrap()
 });
@@ -105,29 +107,33 @@ fn note_use(value: &Value, parent: &str, used: &mut BTreeMap<String, bool>) {
             for (key, field) in fields {
                 let is_empty = ["null", "false", "0.0", "\"\"", "[]", "{}"].contains(&field.to_string().as_str());
                 *used.entry(format!("{parent}.{key}")).or_default() |= !is_empty || key == "x" || key == "y";
-                note_use(field, if key == "origin" { "world" } else { key }, used);
+                note_use(field, if key == "origin" || key == "opening" { "world" } else { key }, used);
             }
         }
         _ => {}
     }
 }
 
-#[test]
-fn the_fixture_uses_every_kind_of_state() {
+fn unused_keys(fixture: &str) -> Vec<String> {
     let mut used = BTreeMap::new();
-    note_use(&parse(&FIXTURE), "", &mut used);
-    let unused: Vec<&str> = used.iter().filter(|(_, used)| !**used).map(|(key, _)| key.as_str()).collect();
-    // One paused fight cannot be of every sort at once, and the run that waits for it offers no choice.
+    note_use(&parse(fixture), "", &mut used);
+    used.into_iter().filter(|(_, used)| !used).map(|(key, _)| key).collect()
+}
+
+/// One paused fight cannot be of every sort at once, and the run that waits for it offers no choice.
+#[test]
+fn the_fixtures_use_every_kind_of_state() {
     let excluded =
         ["battle.casual", "battle.real_time", "run.offered", "strike.blocked", "using.certain", "using.charged"];
-    assert_eq!(unused, excluded);
+    assert_eq!(unused_keys(VERSION_1), excluded);
+    assert_eq!(unused_keys(&VERSION_2), ["run.offered", "strike.blocked", "use.certain", "use.charged"]);
 }
 
 #[test]
-fn it_opens_whole() {
-    let mut fixture = parse(&FIXTURE);
-    assert_eq!(fixture["version"], 1);
-    let mut session = Session::load_from_str(&FIXTURE).unwrap();
+fn version_2_opens_whole() {
+    let mut fixture = parse(&VERSION_2);
+    assert_eq!(fixture["version"], 2);
+    let mut session = Session::load_from_str(&VERSION_2).unwrap();
     assert_holds(&parse(&session.save_to_string())["session"], &fixture["session"], "read");
 
     mods().disable("extra").load().open(&mut session);
@@ -135,6 +141,21 @@ fn it_opens_whole() {
     fixture["session"]["world"]["stores"].as_object_mut().unwrap().remove("off");
     fixture["session"].as_object_mut().unwrap().remove("stamp");
     assert_holds(&parse(&session.save_to_string())["session"], &fixture["session"], "opened");
+}
+
+/// Both fixtures are of the same game at the same pause.
+#[test]
+fn version_1_opens_as_the_same_game_as_version_2() {
+    let [mut first, second] = [VERSION_1, &VERSION_2].map(|fixture| {
+        let mut session = Session::load_from_str(fixture).unwrap();
+        // With other mods the stamp changes, and what was off is on again. Version 1 has no names for that.
+        mods().load().open(&mut session);
+        parse(&session.save_to_string())
+    });
+    // The migration cannot know which passives have a script, so it queues an `on_apply` for each.
+    first["session"]["fight"]["opening"].as_object_mut().unwrap().remove("signals");
+    // Version 2 also knows the lines around a waiting choice.
+    assert_holds(&second, &first, "save");
 }
 
 fn lines(game: &mut Game<'_>) -> Vec<String> {
@@ -147,11 +168,16 @@ fn lines(game: &mut Game<'_>) -> Vec<String> {
 }
 
 #[test]
-fn it_plays_on() -> Result<()> {
-    let mut session = Session::load_from_str(&FIXTURE)?;
+fn each_plays_on() -> Result<()> {
+    play_on(VERSION_1)?;
+    play_on(&VERSION_2)
+}
+
+fn play_on(fixture: &str) -> Result<()> {
+    let mut session = Session::load_from_str(fixture)?;
     let mut game = mods().disable("extra").load().open(&mut session);
     assert_eq!(game.collection(), ["veteran"]);
-    assert!(matches!(&lines(&mut game)[..], [warning] if warning.contains("`keepsake`")));
+    assert!(matches!(&lines(&mut game)[..], [warning, ..] if warning.contains("`keepsake`")));
     assert_eq!(game.party(), ["ann", "bo", "cy"]);
     assert_eq!((game.flag("title"), game.now()), ("Ån \"the Bold\"".into(), Duration::from_secs(40)));
     assert_eq!((game.stat("farm", "Yield")?, game.stat("bo", "Grit")?, game.health("rat")?), (15.0, 2.0, 0.0));
@@ -188,9 +214,11 @@ fn it_plays_on() -> Result<()> {
 }
 
 #[test]
-fn its_dormant_card_returns_with_its_mod() {
-    let mut session = Session::load_from_str(&FIXTURE).unwrap();
-    assert_eq!(mods().load().open(&mut session).collection(), ["keepsake", "veteran"]);
+fn the_dormant_card_returns_with_its_mod() {
+    for fixture in [VERSION_1, &VERSION_2] {
+        let mut session = Session::load_from_str(fixture).unwrap();
+        assert_eq!(mods().load().open(&mut session).collection(), ["keepsake", "veteran"]);
+    }
 }
 
 #[test]

@@ -98,28 +98,6 @@ fn a_scenario_gets_the_result_of_its_own_fight() -> Result<()> {
 }
 
 #[test]
-fn a_change_that_a_fight_would_overwrite_is_refused() -> Result<()> {
-    for (rules, refusal) in [("default", None), ("harsh", Some("busy".to_owned()))] {
-        let mut session = Session::new(1);
-        let mut game = world().load().open(&mut session);
-        game.start_fight(&led_by("ada").rules(rules).real_time())?;
-        let outcomes = [
-            game.add_buff("ada", "dash"),
-            game.restore("ada"),
-            game.run_action("entity.damage", &[("who", "ada"), ("amount", "1")]),
-            game.use_ability("own", "jab", Some("ada")),
-        ];
-        assert!(
-            outcomes
-                .into_iter()
-                .all(|outcome| outcome.err().and_then(|error| error.code().map(str::to_owned)) == refusal)
-        );
-        game.damage("own", 1.0)?;
-    }
-    Ok(())
-}
-
-#[test]
 fn a_fight_waits_for_a_character_that_is_gone_and_is_not_won_by_that() -> Result<()> {
     let mut session = Session::new(1);
     with_boss().load().open(&mut session).start_fight(

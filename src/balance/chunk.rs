@@ -35,7 +35,7 @@ impl Chunk {
         let mut chunk = Chunk {
             battles: Vec::with_capacity((numbers.end - numbers.start) as usize),
             replayable: 0,
-            skills: vec![SkillCounts::default(); prepared.battle.skills.len()],
+            skills: vec![SkillCounts::default(); prepared.battle.roster().skills.len()],
             problems: Vec::new(),
         };
         for seed in numbers.map(|number| nth_seed(run_seed, number)) {
@@ -48,12 +48,12 @@ impl Chunk {
             let outcome = battle.outcome;
             let [attacker_total, defender_total] = battle.totals;
             let attempts = battle.attempt;
-            let rounds = battle.encounter.round;
+            let rounds = battle.round;
             chunk.battles.push(Replay { seed, outcome, attacker_total, defender_total, attempts, rounds });
-            for (counts, skill) in chunk.skills.iter_mut().zip(&battle.skills) {
-                let won = outcome.seen_by(battle.side_of(skill.unit)) == Outcome::Win;
-                counts.fired += u64::from(skill.fired.1);
-                counts.fired_and_won += u64::from(skill.fired.1 & won);
+            for (counts, skill) in chunk.skills.iter_mut().zip(&battle.roster().skills) {
+                let won = outcome.seen_by(battle.roster().unit(skill.unit).side) == Outcome::Win;
+                counts.fired += u64::from(skill.fired.in_battle);
+                counts.fired_and_won += u64::from(skill.fired.in_battle & won);
                 counts.suppressed += u64::from(skill.suppressed);
             }
             if host.log.mark() > 0 {

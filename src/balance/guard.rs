@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use crate::battle::{Arg, Call, Host, Scripts, Stage};
-use crate::content::{Code, Data, Hook, Registry};
+use crate::content::{BindingId, Data, Hook, Registry};
 use crate::event::Log;
 use crate::world::{Functions, View};
 use crate::{Diagnostic, Id, Result, Value};
@@ -13,7 +13,7 @@ pub(super) type Runaways = Vec<(Culprit, Diagnostic)>;
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Culprit {
-    Hook(Code, Hook),
+    Hook(BindingId, Hook),
     Function(Id),
 }
 
@@ -62,7 +62,7 @@ impl<'a> Guard<'a> {
 impl Scripts for Guard<'_> {
     #[inline]
     fn run(&self, stage: &mut Stage<'_>, call: &Call, arguments: &[Arg<'_>]) -> Result<Data> {
-        let culprit = || Culprit::Hook(call.code, call.hook);
+        let culprit = || Culprit::Hook(call.binding, call.hook);
         match self.earlier_error(culprit) {
             Some(error) => Err(error),
             None => self.scripts.run(stage, call, arguments).map_err(|error| self.note(culprit(), error)),

@@ -129,7 +129,7 @@ struct Plan<'a> {
 
 impl Plan<'_> {
     fn new<'a>(fight: &Fight, options: &'a SimOptions) -> Plan<'a> {
-        let is_clash = fight.battle.mode == Mode::Clash;
+        let is_clash = fight.battle.mode() == Mode::Clash;
         let max_battles = match options.battles {
             Some(battles) => battles,
             None if options.until_error.is_some() => u64::MAX,

@@ -96,9 +96,9 @@ impl Tally {
     }
 
     pub fn report(self, fight: &Fight, content: &Registry, seed: u64) -> SimReport {
-        let skills = fight.battle.skills.iter().zip(&self.skills).map(|(instance, counts)| SkillRate {
+        let skills = fight.battle.roster().skills.iter().zip(&self.skills).map(|(instance, counts)| SkillRate {
             skill: instance.id.clone(),
-            name: instance.skill(content).map_or(&instance.id, |skill| &skill.head.name).clone(),
+            name: instance.skill(content).map_or(&instance.id, |skill| &skill.meta.name).clone(),
             unit: fight.world.unit_ref(instance.unit),
             fired: instance.hooks.iter().next().map(|_| self.per_battle(counts.fired)),
             suppressed: self.per_battle(counts.suppressed),
@@ -106,7 +106,7 @@ impl Tally {
         });
         SimReport {
             seed,
-            mode: fight.battle.mode,
+            mode: fight.battle.mode(),
             battles: self.battles(),
             win: self.win_rate(),
             draw: self.per_battle(self.outcomes.draws),

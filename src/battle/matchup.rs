@@ -66,7 +66,7 @@ impl Fighter {
     /// Sets a base attribute for this battle.
     #[must_use]
     pub fn stat(mut self, code: &str, value: f64) -> Fighter {
-        self.stats.push((crate::content::stat_code(code), value));
+        self.stats.push((code.into(), value));
         self
     }
 
@@ -155,9 +155,23 @@ impl Matchup {
         attacker: impl IntoIterator<Item = A>,
         defender: impl IntoIterator<Item = D>,
     ) -> Matchup {
-        let (attacker, defender) =
-            (attacker.into_iter().map(Into::into).collect(), defender.into_iter().map(Into::into).collect());
-        Matchup { attacker, defender, ..Matchup::default() }
+        Matchup {
+            attacker: attacker.into_iter().map(Into::into).collect(),
+            defender: defender.into_iter().map(Into::into).collect(),
+            ..Matchup::default()
+        }
+    }
+
+    /// Each fighter with its side and slot, attackers first. Empty slots are left out.
+    pub(crate) fn fighters(&self) -> impl Iterator<Item = (Side, u32, &Fighter)> {
+        let teams = [(Side::Attacker, &self.attacker), (Side::Defender, &self.defender)];
+        let placed = teams.into_iter().flat_map(|(side, team)| (1..).zip(team).map(move |(slot, it)| (side, slot, it)));
+        placed.filter(|(.., fighter)| fighter.basis != Basis::Nobody)
+    }
+
+    /// The same battle with every decision left to the policies.
+    pub(crate) fn by_policy(&self) -> Matchup {
+        Matchup { played: Vec::new(), real_time: false, ..self.clone() }
     }
 
     /// Without this, the battle is a clash if every unit has `Power`, and else an encounter.

@@ -1,27 +1,41 @@
 //! Battles: a start phase, a resolution by clash or encounter, and an end phase.
 //!
-//! The [`Stage`] is also how buffs' hooks, damage and time are run outside a battle, so that each rule exists once.
+//! A rule is a function in the module that is named for it. One that only reads takes a [`Scene`], and one that may
+//! change the game takes the [`Stage`], which runs the hooks. Both serve outside a battle too, so each rule exists once.
 
-mod clash;
-mod encounter;
+pub(crate) mod clash;
+mod commit;
+mod context;
+mod damage;
+pub(crate) mod encounter;
 mod fight;
-mod harm;
+mod healing;
+mod hit;
+pub(crate) mod hooks;
 mod matchup;
+pub(crate) mod operations;
+mod phases;
 mod report;
 mod roster;
-mod settle;
+mod savepoint;
+mod scene;
 mod setup;
+pub(crate) mod skills;
 mod stage;
-mod time;
+mod state;
+pub(crate) mod time;
 
-pub(crate) use clash::{Adjustment, needs_battle, needs_mode};
+pub(crate) use context::{Access, BuffOptions, Context, Team};
 pub use encounter::{
     AbilityOption, AreaView, BuffView, Choice, Decision, FightView, Place, PoolView, Threat, UnitView,
 };
-pub(crate) use encounter::{Area, Arrival, Body, Encounter, Placement, point_data, point_of};
-pub(crate) use fight::{Fight, Host};
-pub(crate) use harm::{Hit, HitKind};
+pub(crate) use fight::{Fight, Host, Status};
+pub(crate) use hit::{Doer, Hit, HitKind, Source, Workings, roll_step};
+pub(crate) use hooks::ENGINE_EVENTS;
 pub use matchup::{Fighter, Matchup};
 pub use report::{BattleReport, Explanation, Skipped, TeamReport, Term, UnitExplanation, UnitReport};
-pub(crate) use roster::{Battle, Instance, Phase};
-pub(crate) use stage::{Arg, Call, ENGINE_EVENTS, Role, Scripts, Stage};
+pub(crate) use roster::{SkillIndex, SkillInstance};
+pub(crate) use savepoint::Savepoint;
+pub(crate) use scene::{Scene, needs_battle, needs_mode};
+pub(crate) use stage::{Arg, Call, Request, Role, Scripts, Stage, Venue};
+pub(crate) use state::{Battle, Phase, Resolution};

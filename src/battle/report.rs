@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::{Fight, Instance};
-use crate::content::{AppliesIn, Kind, Registry};
+use super::{Fight, SkillInstance};
+use crate::content::{AppliesIn, Kind, Registry, Skill, StatCode};
 use crate::event::{Cause, Event, Mode, Outcome, PowerChange, Side, UnitRef};
-use crate::world::{Contribution, Keeper, Pool};
+use crate::id::EntityId;
+use crate::world::{Contribution, Pool, StoreKey, StoreOwner};
 use crate::{Diagnostic, Id};
 
 /// How a battle went.
@@ -80,6 +81,8 @@ pub struct UnitExplanation {
     pub base: f64,
     /// The modifiers on that attribute.
     pub buffs: Vec<Contribution>,
+    /// That attribute with them applied.
+    pub buffed: f64,
     /// Every factor and term, in the order applied.
     pub terms: Vec<Term>,
     /// The variance that it drew, or was locked at.
@@ -120,119 +123,140 @@ pub struct Skipped {
 
 impl Fight {
     /// A unit's power in a clash, or its health in an encounter.
-    pub fn score(&self, unit: u32) -> f64 {
-        match self.battle.mode {
-            Mode::Clash => self.battle.unit(unit).standing.power.unwrap_or(0.0),
-            Mode::Encounter if self.battle.encounter.counts(unit) && !self.world.entity(unit).dead => {
-                self.world.entity(unit).pool(Pool::Health)
-            }
-            Mode::Encounter => 0.0,
+    pub fn score(&self, unit: EntityId) -> f64 {
+        let entity = self.world.entity(unit);
+        let in_battle = self.battle.roster().unit(unit);
+        match self.battle.mode() {
+            Mode::Clash => in_battle.power.total.unwrap_or(0.0),
+            Mode::Encounter if in_battle.body.decoy || entity.is_dead() => 0.0,
+            Mode::Encounter => entity.pool(Pool::Health),
         }
     }
 
-    pub fn report(&self, content: &Registry, logged: Vec<Event>) -> BattleReport {
-        let diagnostics = logged.iter().filter_map(Event::diagnostic).cloned().collect();
-        let events: Vec<Event> = logged.into_iter().filter(|event| event.diagnostic().is_none()).collect();
-        let last_attempt =
-            &events[events.iter().rposition(|event| matches!(event, Event::Retry { .. })).unwrap_or(0)..];
-        let units = (0..self.battle.units.len() as u32).map(|unit| self.explain(content, unit, last_attempt)).collect();
-        let (attacker, defender) = (self.team(Side::Attacker), self.team(Side::Defender));
-        let (seed, mode, outcome, attempts) = (self.seed, self.battle.mode, self.battle.outcome, self.battle.attempt);
+    pub fn report(&self, content: &Registry, mut events: Vec<Event>) -> BattleReport {
+        let diagnostics = events.iter().filter_map(Event::diagnostic).cloned().collect();
+        events.retain(|event| event.diagnostic().is_none());
+        let last_retry = events.iter().rposition(|event| matches!(event, Event::Retry { .. }));
+        let last_attempt = &events[last_retry.unwrap_or(0)..];
+        let units = self.world.present().map(|(unit, _)| self.explain(content, unit, last_attempt)).collect();
         BattleReport {
-            seed,
-            mode,
-            outcome,
-            attempts,
-            attacker,
-            defender,
+            seed: self.seed,
+            mode: self.battle.mode(),
+            outcome: self.battle.outcome,
+            attempts: self.battle.attempt,
+            attacker: self.team(Side::Attacker),
+            defender: self.team(Side::Defender),
             events,
             diagnostics,
             explanation: Explanation { units },
         }
     }
 
-    fn instances(&self, unit: u32) -> impl Iterator<Item = &Instance> {
-        self.battle.unit(unit).skills.iter().map(|&index| &self.battle.skills[index as usize])
-    }
-
     fn team(&self, side: Side) -> TeamReport {
-        let report = |unit: u32| {
-            let (entity, slot) = (self.world.entity(unit), self.battle.unit(unit).slot);
-            let fired = self.instances(unit).filter(|skill| skill.fired.1).map(|skill| skill.id.clone()).collect();
-            UnitReport { id: entity.id.clone(), name: entity.name.clone(), slot, power: self.score(unit), fired }
+        let roster = self.battle.roster();
+        let report = |unit: EntityId| {
+            let entity = self.world.entity(unit);
+            let fired = roster.skills_of(unit).filter(|skill| skill.fired.in_battle);
+            UnitReport {
+                id: entity.id.clone(),
+                name: entity.name.clone(),
+                slot: roster.unit(unit).slot,
+                power: self.score(unit),
+                fired: fired.map(|skill| skill.id.clone()).collect(),
+            }
         };
-        TeamReport { total: self.battle.totals[side as usize], units: self.battle.on_side(side).map(report).collect() }
+        TeamReport { total: self.battle.totals[side as usize], units: roster.on_side(side).map(report).collect() }
     }
 
-    fn explain(&self, content: &Registry, index: u32, events: &[Event]) -> UnitExplanation {
-        let unit = self.world.unit_ref(index);
-        let stat = Id::from(if self.battle.mode == Mode::Clash { "Power" } else { "Health" });
-        let base = self.world.entity(index).stats().find(|(code, ..)| **code == stat).map_or(0.0, |(_, base, _)| base);
-        let (mut terms, mut drawn) = (Vec::new(), None);
+    fn explain(&self, content: &Registry, id: EntityId, events: &[Event]) -> UnitExplanation {
+        let unit = self.world.unit_ref(id);
+        let stat = StatCode::new(if self.battle.mode() == Mode::Clash { "Power" } else { "Health" });
+        let mut terms = Vec::new();
+        let mut drawn = None;
         for event in events {
             match event {
                 Event::PowerChanged { cause, target, change, value } if *target == unit => {
-                    let code =
-                        Kind::named(&cause.kind).and_then(|kind| content.table(kind).entry(&cause.id)?.head().code);
-                    let file = code.map(|code| &content.binding(code).script_span().file);
-                    let (mod_id, file) = file.map(|file| (file.mod_id.clone(), file.path.clone())).unwrap_or_default();
+                    let (mod_id, file) = script_behind(content, cause).unwrap_or_default();
                     terms.push(Term { cause: cause.clone(), change: *change, value: *value, mod_id, file });
                 }
                 Event::PowerCalculated { unit: calculated, variance, .. } if *calculated == unit => {
-                    drawn = Some(*variance)
+                    drawn = Some(*variance);
                 }
                 _ => {}
             }
         }
-        let (buffs, skipped) = (self.world.contributions(content, index, &stat), self.skipped(content, index, events));
-        UnitExplanation { unit, stat, base, buffs, terms, variance: drawn, power: self.score(index), skipped }
+        UnitExplanation {
+            unit,
+            base: self.world.entity(id).base(stat.id).unwrap_or(0.0),
+            buffs: self.world.contributions(content, id, stat.id),
+            buffed: self.world.entity(id).stat(stat.id),
+            stat: stat.code,
+            terms,
+            variance: drawn,
+            power: self.score(id),
+            skipped: self.skipped(content, id, events),
+        }
     }
 
-    fn skipped(&self, content: &Registry, unit: u32, events: &[Event]) -> Vec<Skipped> {
-        let (mut instances, side): (Vec<&Instance>, _) = (self.instances(unit).collect(), self.battle.side_of(unit));
+    fn skipped(&self, content: &Registry, unit: EntityId, events: &[Event]) -> Vec<Skipped> {
+        let mut instances: Vec<&SkillInstance> = self.battle.roster().skills_of(unit).collect();
         let mut skipped = Vec::new();
         for id in self.world.entity(unit).skills(content) {
-            let instance =
-                instances.iter().position(|instance| instance.id == *id).map(|position| instances.remove(position));
-            let is_off = |instance: &Instance| {
-                self.world
-                    .stores
-                    .off
-                    .iter()
-                    .any(|key| key.entity == Some(unit) && key.keeper == Keeper::Skill(id.clone(), instance.copy))
-            };
-            let reason = match (content.skills.get(id), instance) {
-                (None, _) => "no loaded mod defines it".to_owned(),
+            let position = instances.iter().position(|instance| instance.id == *id);
+            let reason = match (content.skills.get(id), position.map(|position| instances.remove(position))) {
+                (None, _) => Some("no loaded mod defines it".to_owned()),
                 (Some(skill), None) if skill.applies_in == AppliesIn::Expedition => {
-                    "it applies in expeditions".to_owned()
+                    Some("it applies in expeditions".to_owned())
                 }
-                (_, None) => "the unit has it already, and it is not stackable".to_owned(),
+                (_, None) => Some("the unit has it already, and it is not stackable".to_owned()),
                 (_, Some(instance)) if instance.suppressed => {
-                    let by = events.iter().find_map(|event| match event {
-                        Event::Suppressed { cause, target_side, target_skill, .. }
-                            if *target_side == side && target_skill == id =>
-                        {
-                            Some(cause)
-                        }
-                        _ => None,
-                    });
-                    format!("suppressed{}", by.map_or(String::new(), |cause| format!(" by {}", cause.name)))
+                    Some(suppression(events, self.battle.roster().unit(unit).side, id))
                 }
-                (_, Some(instance)) if is_off(instance) => "its script failed".to_owned(),
-                (_, Some(instance)) if instance.fired.0 => continue,
-                (_, Some(instance)) if !instance.leads => {
-                    "an earlier holder on this side runs it, as it does not overlap".to_owned()
-                }
-                (Some(skill), _) if !skill.modifiers.is_empty() || !skill.buffs.is_empty() => continue,
-                (Some(skill), _) if skill.grants_action.is_some() && self.battle.mode == Mode::Encounter => continue,
-                (_, Some(instance)) if instance.code.is_some() && instance.hooks.iter().next().is_none() => {
-                    "its script did not load, or has no hooks".to_owned()
-                }
-                (_, Some(instance)) if instance.code.is_none() => "it has no behaviour".to_owned(),
-                _ => "it ran, but its chance or condition was not met".to_owned(),
+                (Some(skill), Some(instance)) => self.why_idle(skill, instance).map(str::to_owned),
             };
-            skipped.push(Skipped { skill: id.clone(), reason });
+            skipped.extend(reason.map(|reason| Skipped { skill: id.clone(), reason }));
         }
         skipped
     }
+
+    /// Why a skill that was not suppressed had no part in the last attempt. `None` if it had one.
+    fn why_idle(&self, skill: &Skill, instance: &SkillInstance) -> Option<&'static str> {
+        let key =
+            || StoreKey { entity: Some(instance.unit), owner: StoreOwner::Skill(instance.id.clone(), instance.copy) };
+        let has_passives = !skill.modifiers.is_empty() || !skill.buffs.is_empty();
+        let gives_ability = skill.grants_action.is_some() && self.battle.mode() == Mode::Encounter;
+        if self.world.is_off(key) {
+            Some("its script failed")
+        } else if instance.fired.in_attempt {
+            None
+        } else if !instance.leads {
+            Some("an earlier holder on this side runs it, as it does not overlap")
+        } else if has_passives || gives_ability {
+            None
+        } else if instance.binding.is_none() {
+            Some("it has no behaviour")
+        } else if instance.hooks.is_empty() {
+            Some("its script did not load, or has no hooks")
+        } else {
+            Some("it ran, but its chance or condition was not met")
+        }
+    }
+}
+
+/// The mod and the file of the script that a cause ran.
+fn script_behind(content: &Registry, cause: &Cause) -> Option<(Id, String)> {
+    let binding = content.table(Kind::named(&cause.kind)?).entry(&cause.id)?.meta().binding?;
+    let file = &content.binding(binding).script_span().file;
+    Some((file.mod_id.clone(), file.path.clone()))
+}
+
+/// The reason that a silenced skill gives, with its silencer if the events were kept.
+fn suppression(events: &[Event], side: Side, skill: &Id) -> String {
+    let silencer = events.iter().find_map(|event| match event {
+        Event::Suppressed { cause, target_side, target_skill, .. } if *target_side == side && target_skill == skill => {
+            Some(&cause.name)
+        }
+        _ => None,
+    });
+    silencer.map_or("suppressed".to_owned(), |silencer| format!("suppressed by {silencer}"))
 }

@@ -1,55 +1,29 @@
-//! The state of a battle: its units, their skill instances, and the order in which those run.
+//! A battle's units, their skill instances, and the order in which those run.
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::Encounter;
-use super::clash::{Standing, Undo};
+use super::clash::PowerTerms;
+use super::encounter::Body;
 use crate::Id;
-use crate::content::{AppliesIn, Code, Hooks, Item, Registry, Ruleset, Skill};
-use crate::event::{Mode, Outcome, Point, Side};
-use crate::world::World;
+use crate::content::{AppliesIn, BindingId, Hooks, Item, Registry, Skill, SkillId};
+use crate::event::{Point, Side};
+use crate::id::EntityId;
 
-/// A unit's position in `units` is also that of its entity in the battle's world.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Battle {
-    pub mode: Mode,
-    pub rules: Id,
-    /// The sides whose decisions the host makes.
-    pub played: Vec<Side>,
-    pub real_time: bool,
-    /// One use of an ability outside any battle: teams mean nothing, and no phases run.
-    pub casual: bool,
+pub(crate) struct Roster {
+    /// Indexed by the [`EntityId`] that each has in the battle's world.
     pub units: Vec<Unit>,
-    pub skills: Vec<Instance>,
-    /// How many units and instances an attempt starts with.
-    pub opening: (usize, usize),
-    pub suppressed: Vec<(Side, Id)>,
-    pub attempt: u32,
-    pub phase: Phase,
-    pub outcome: Outcome,
-    pub totals: [f64; 2],
-    pub encounter: Encounter,
+    /// Indexed by [`SkillIndex`].
+    pub skills: Vec<SkillInstance>,
+    suppressed: Vec<(Side, Id)>,
     /// Every instance, by priority, then side, then slot, then the order in `Skills`.
     #[serde(skip)]
-    pub order: Vec<u32>,
+    pub order: Vec<SkillIndex>,
+    /// At least the hooks that its instances have.
     #[serde(skip)]
-    pub(super) journal: Vec<Undo>,
-    #[serde(skip)]
-    rules_position: u32,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Phase {
-    #[default]
-    Start,
-    Power,
-    AfterPower,
-    Turns,
-    End,
-    Over,
+    pub hooks: Hooks,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -57,130 +31,245 @@ pub(crate) enum Phase {
 pub(crate) struct Unit {
     pub side: Side,
     pub slot: u32,
+    /// Where the host or its character places it.
     pub start: Option<Point>,
+    pub body: Body,
     #[serde(skip)]
-    pub standing: Standing,
+    pub power: PowerTerms,
     /// Its instances, in running order.
     #[serde(skip)]
-    pub skills: SmallVec<[u32; 4]>,
+    pub skills: SmallVec<[SkillIndex; 4]>,
+    /// At least the hooks that those have.
+    #[serde(skip)]
+    pub hooks: Hooks,
+}
+
+/// An instance's place in its roster.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct SkillIndex(pub u32);
+
+impl SkillIndex {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 /// One skill on one unit.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Instance {
+pub(crate) struct SkillInstance {
     pub id: Id,
-    pub unit: u32,
+    pub unit: EntityId,
     /// Tells apart copies of a stackable skill on one unit.
     pub copy: u32,
+    pub tenure: Tenure,
     /// False for a later holder of a skill that does not overlap.
     pub leads: bool,
     pub suppressed: bool,
-    /// Whether it did anything in this attempt, and in any.
-    pub fired: (bool, bool),
+    pub fired: Fired,
     #[serde(skip)]
-    pub definition: Option<u32>,
+    key: Option<SkillId>,
     #[serde(skip)]
-    pub code: Option<Code>,
+    pub binding: Option<BindingId>,
     #[serde(skip)]
     pub hooks: Hooks,
 }
 
-impl Instance {
+/// How long a unit has a skill.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Tenure {
+    #[default]
+    Battle,
+    /// It was lent, or came with a summon.
+    Attempt,
+}
+
+/// Whether a skill has done anything.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Fired {
+    pub in_attempt: bool,
+    pub in_battle: bool,
+}
+
+impl SkillInstance {
+    #[inline]
     pub fn skill<'a>(&self, content: &'a Registry) -> Option<&'a Item<Skill>> {
-        self.definition.map(|position| content.skills.at(position))
+        self.key.map(|key| &content.skills[key])
     }
 
-    fn bind(&mut self, content: &Registry) {
-        self.definition = content.skills.position(&self.id);
-        self.id = content.skills.current_id(&self.id);
-        self.code = self.skill(content).and_then(|skill| skill.head.code);
-        self.hooks = self.code.map(|code| content.binding(code).hooks).unwrap_or_default();
+    fn bind(&mut self, skill: Option<&Item<Skill>>) {
+        self.key = skill.map(|skill| skill.key);
+        self.binding = skill.and_then(|skill| skill.meta.binding);
+        self.hooks = skill.map(|skill| skill.resolved.hooks).unwrap_or_default();
+        if let Some(skill) = skill {
+            self.id.clone_from(skill.meta.id());
+        }
     }
 }
 
-impl Battle {
+impl Roster {
     #[inline]
-    pub fn rules<'a>(&self, content: &'a Registry) -> &'a Item<Ruleset> {
-        content.rulesets.at(self.rules_position)
-    }
-
-    #[inline]
-    pub fn unit(&self, index: u32) -> &Unit {
-        &self.units[index as usize]
+    pub fn unit(&self, unit: EntityId) -> &Unit {
+        &self.units[unit.index()]
     }
 
     #[inline]
-    pub fn side_of(&self, index: u32) -> Side {
-        self.unit(index).side
+    pub fn skill(&self, skill: SkillIndex) -> &SkillInstance {
+        &self.skills[skill.index()]
     }
 
-    pub fn on_side(&self, side: Side) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.units).filter(move |(_, unit)| unit.side == side).map(|(index, _)| index)
+    /// A unit's instances, in running order.
+    pub fn skills_of(&self, unit: EntityId) -> impl Iterator<Item = &SkillInstance> {
+        self.unit(unit).skills.iter().map(|&skill| self.skill(skill))
     }
 
-    pub fn is_suppressed(&self, side: Side, skill: &str) -> bool {
-        self.suppressed.iter().any(|(found, id)| *found == side && id == skill)
+    /// By slot, summons last.
+    #[inline]
+    pub fn on_side(&self, side: Side) -> impl Iterator<Item = EntityId> {
+        let units = self.units.iter().enumerate();
+        units.filter(move |(_, unit)| unit.side == side).map(|(index, _)| EntityId(index as u32))
     }
 
-    /// Makes an instance of each of a unit's skills. [`Battle::arrange`] must follow.
-    pub fn enlist(&mut self, content: &Registry, world: &World, unit: u32) {
-        world.entity(unit).skills(content).for_each(|id| _ = self.instantiate(content, unit, id));
+    #[inline]
+    pub fn is_suppressed(&self, side: Side, skill: &Id) -> bool {
+        self.suppressed_on(side).any(|id| id == skill)
     }
 
-    /// `None` for a skill that is undefined, is not for battles, or is on the unit already and does not stack.
-    pub fn instantiate(&mut self, content: &Registry, unit: u32, id: &Id) -> Option<u32> {
-        let skill = content.skills.get(id).filter(|skill| skill.applies_in != AppliesIn::Expedition)?;
-        let (id, side) = (skill.head.id(), self.side_of(unit));
-        let same = || self.skills.iter().filter(|other| other.id == *id);
-        let copy = same().filter(|other| other.unit == unit).count() as u32;
-        if copy > 0 && !skill.stackable {
-            return None;
+    #[inline]
+    pub fn suppressed_on(&self, side: Side) -> impl Iterator<Item = &Id> {
+        self.suppressed.iter().filter(move |(silenced, _)| *silenced == side).map(|(_, id)| id)
+    }
+
+    pub(super) fn suppress(&mut self, side: Side, skill: &Id) {
+        self.mark_suppressed(side, skill, true);
+        self.suppressed.push((side, skill.clone()));
+    }
+
+    pub(super) fn lift_last_suppression(&mut self) {
+        if let Some((side, skill)) = self.suppressed.pop() {
+            self.mark_suppressed(side, &skill, false);
         }
-        let leads = skill.overlap || !same().any(|other| self.side_of(other.unit) == side);
-        let suppressed = !skill.immune && self.is_suppressed(side, id);
-        let mut instance = Instance { id: id.clone(), unit, copy, leads, suppressed, ..Instance::default() };
-        instance.bind(content);
+    }
+
+    fn mark_suppressed(&mut self, side: Side, skill: &Id, suppressed: bool) {
+        for instance in &mut self.skills {
+            if self.units[instance.unit.index()].side == side && instance.id == *skill {
+                instance.suppressed = suppressed;
+            }
+        }
+    }
+
+    /// False for a skill that is not for battles, or is on the unit already and does not stack.
+    pub(super) fn add_skill(&mut self, unit: EntityId, skill: &Item<Skill>, tenure: Tenure) -> bool {
+        let is_same = |other: &&SkillInstance| other.key == Some(skill.key);
+        let copy = self.skills_of(unit).filter(is_same).count() as u32;
+        if skill.applies_in == AppliesIn::Expedition || copy > 0 && !skill.stackable {
+            return false;
+        }
+        let side = self.unit(unit).side;
+        let leads =
+            skill.overlap || !self.skills.iter().filter(is_same).any(|other| self.unit(other.unit).side == side);
+        let suppressed = !skill.immune && self.is_suppressed(side, skill.meta.id());
+        let mut instance = SkillInstance { unit, copy, tenure, leads, suppressed, ..SkillInstance::default() };
+        instance.bind(Some(skill));
         self.skills.push(instance);
-        Some(self.skills.len() as u32 - 1)
+        self.enqueue(SkillIndex(self.skills.len() as u32 - 1));
+        true
     }
 
-    /// Works out the running order. Instances that joined during the attempt come last, as they joined.
-    pub fn arrange(&mut self, content: &Registry) {
-        let mut order: Vec<u32> = (0..self.skills.len() as u32).collect();
-        order[..self.opening.1].sort_by_key(|&index| {
-            let instance = &self.skills[index as usize];
-            let (priority, unit) =
-                (instance.skill(content).map_or(0, |skill| skill.priority), self.unit(instance.unit));
-            (std::cmp::Reverse(priority), unit.side, unit.slot)
-        });
-        self.units.iter_mut().for_each(|unit| unit.skills.clear());
-        order.iter().for_each(|&index| self.units[self.skills[index as usize].unit as usize].skills.push(index));
-        self.order = order;
+    fn enqueue(&mut self, skill: SkillIndex) {
+        let instance = &self.skills[skill.index()];
+        let unit = &mut self.units[instance.unit.index()];
+        unit.skills.push(skill);
+        unit.hooks |= instance.hooks;
+        self.order.push(skill);
+        self.hooks |= instance.hooks;
     }
 
-    /// Looks every definition up again. A ruleset that is gone gives way to the default one.
-    pub fn bind(&mut self, content: &Registry) {
-        self.rules_position =
-            content.rulesets.position(&self.rules).or(content.rulesets.position("default")).unwrap_or(0);
-        self.skills.iter_mut().for_each(|instance| instance.bind(content));
+    /// Takes back the last [`Roster::add_skill`].
+    pub(super) fn pop_skill(&mut self) {
+        if let Some(instance) = self.skills.pop() {
+            self.units[instance.unit.index()].skills.pop();
+            self.order.pop();
+        }
+    }
+
+    /// Drops some instances. Where one led its side, the next holder then does.
+    pub(super) fn remove_skills(&mut self, content: &Registry, is_unwanted: impl Fn(&SkillInstance) -> bool) {
+        let removed: Vec<SkillInstance> = self.skills.extract_if(.., |instance| is_unwanted(instance)).collect();
+        for leader in removed.iter().filter(|instance| instance.leads) {
+            let side = self.unit(leader.unit).side;
+            let mut holders = self.skills.iter_mut().filter(|other| other.id == leader.id);
+            if let Some(next) = holders.find(|other| self.units[other.unit.index()].side == side) {
+                next.leads = true;
+            }
+        }
         self.arrange(content);
     }
 
-    /// Whether every reference in a battle read from a save points at something.
-    pub fn is_sound(&self, world: &World, origin: &World) -> bool {
-        let count = self.units.len();
-        let opening = self
-            .skills
-            .get(..self.opening.1)
-            .is_some_and(|skills| skills.iter().all(|skill| (skill.unit as usize) < self.opening.0));
-        let counts_agree =
-            count == world.entities.len() && self.opening.0 == origin.entities.len() && self.opening.0 <= count;
-        let is_paused = self.mode == Mode::Encounter && self.phase == Phase::Turns && self.attempt < 1 << 20;
-        opening
-            && counts_agree
-            && is_paused
-            && self.skills.iter().all(|skill| (skill.unit as usize) < count)
-            && self.encounter.is_sound(count)
+    /// Works out the running order. Instances that last only for the attempt come last, as they joined.
+    pub(super) fn arrange(&mut self, content: &Registry) {
+        let mut order: Vec<SkillIndex> = (0..self.skills.len() as u32).map(SkillIndex).collect();
+        order.sort_by_key(|&skill| {
+            let instance = self.skill(skill);
+            let unit = self.unit(instance.unit);
+            let priority = instance.skill(content).map_or(0, |skill| skill.priority);
+            let rank = (std::cmp::Reverse(priority), unit.side, unit.slot);
+            let is_late = instance.tenure == Tenure::Attempt;
+            (is_late, (!is_late).then_some(rank))
+        });
+        self.order.clear();
+        for unit in &mut self.units {
+            unit.skills.clear();
+        }
+        for skill in order {
+            self.enqueue(skill);
+        }
+    }
+
+    pub(super) fn bind(&mut self, content: &Registry) {
+        for instance in &mut self.skills {
+            instance.bind(content.skills.get(&instance.id));
+        }
+        for (_, skill) in &mut self.suppressed {
+            *skill = content.skills.current_id(skill);
+        }
+        self.arrange(content);
+    }
+
+    pub(super) fn forget_firing(&mut self) {
+        for instance in &mut self.skills {
+            instance.fired.in_battle = false;
+        }
+    }
+
+    /// Takes back all that an attempt did. The first `units` are those that it started with.
+    pub(super) fn rewind(&mut self, content: &Registry, units: usize) {
+        let is_passing = |instance: &SkillInstance| instance.tenure == Tenure::Attempt;
+        while self.skills.last().is_some_and(is_passing) {
+            self.pop_skill();
+        }
+        if self.skills.iter().any(is_passing) {
+            self.remove_skills(content, is_passing);
+        }
+        self.units.truncate(units);
+        for unit in &mut self.units {
+            unit.power = PowerTerms::default();
+        }
+        for instance in &mut self.skills {
+            instance.suppressed = false;
+            instance.fired.in_attempt = false;
+        }
+        self.suppressed.clear();
+    }
+
+    /// Whether a roster that was read from a save has `count` units, and refers to no others.
+    pub(super) fn is_sound(&self, count: usize) -> bool {
+        let summoners = self.units.iter().filter_map(|unit| unit.body.summoner);
+        let holders = self.skills.iter().map(|instance| instance.unit);
+        self.units.len() == count && holders.chain(summoners).all(|unit| unit.index() < count)
     }
 }

@@ -1,223 +1,286 @@
-//! Makes a battle's copy of its units, and says what will not work in it.
+//! Brings a battle's units into a world of their own, and says what will not work in it.
 
+use rustc_hash::FxHashMap;
+
+use super::encounter::Agenda;
 use super::matchup::Basis;
-use super::roster::Unit;
-use super::{Battle, Fight, Fighter, Host, Matchup, Stage};
-use crate::content::{Hook, Registry, Runs, SkillType};
-use crate::event::{Log, Mode, Point, Side};
+use super::roster::{Roster, Tenure, Unit};
+use super::{Battle, Fight, Fighter, Host, Matchup, Resolution, SkillInstance, Stage, hooks};
+use crate::content::{Hook, Item, Registry, Ruleset, Runs, Skill, SkillType, StatCode};
+use crate::event::{Event, Log, Mode, Point, Side};
+use crate::id::EntityId;
 use crate::random::Random;
-use crate::world::{Entity, Keeper, Key, World, micros};
-use crate::{Diagnostic, Id, Result};
+use crate::stat::StatId;
+use crate::world::{Cx, Definitions, Entity, Store, StoreKey, StoreOwner, World, micros};
+use crate::{Diagnostic, Result};
+
+/// The first attacker.
+pub(super) const CARRIER: EntityId = EntityId(0);
+
+/// A unit on its way into a battle.
+pub(super) struct Entrant {
+    pub entity: Entity,
+    pub side: Side,
+    pub slot: u32,
+    pub start: Option<Point>,
+}
+
+/// For the entities of one world that enter a battle: the unit that each becomes.
+pub(super) type Units = FxHashMap<EntityId, EntityId>;
 
 impl Fight {
     /// A battle between the matchup's units, as they stand in the session on `stage`. [`Fight::begin`] starts it.
     pub fn prepare(stage: &mut Stage<'_>, matchup: &Matchup) -> Result<Fight> {
-        let teams = [(Side::Attacker, &matchup.attacker), (Side::Defender, &matchup.defender)];
-        if let Some((side, _)) =
-            teams.iter().find(|(_, team)| team.iter().all(|fighter| fighter.basis == Basis::Nobody))
-        {
-            return Err(Diagnostic::error(format!("the {} has no units", side.name()))
-                .with_hint("name at least one character on each side"));
+        let content = stage.cx.content;
+        check_terms(matchup)?;
+        let rules = matchup.rules.as_ref().map_or(Ok(stage.rules), |id| content.rulesets.require(id))?;
+        check_size(matchup, content.limits.units)?;
+        let mut entrants = Vec::new();
+        let mut units = Units::default();
+        let mut homes = Vec::new();
+        for (side, slot, fighter) in matchup.fighters() {
+            let original = original_of(stage, fighter)?;
+            let entity = entity_for(content, fighter, original.map(|original| stage.world.entity(original)))?;
+            // An entity that is named twice is itself the first time, and after that a double.
+            let is_itself = fighter.basis == Basis::Entity && !homes.contains(&original);
+            homes.push(original.filter(|_| is_itself));
+            if let Some(original) = original {
+                units.entry(original).or_insert(EntityId(entrants.len() as u32));
+            }
+            let start = fighter.position.or_else(|| defined_position(content, &entity));
+            entrants.push(Entrant { entity, side, slot, start });
         }
-        if matchup.real_time && matchup.mode == Some(Mode::Clash) {
-            return Err(Diagnostic::error("a clash cannot be fought in real time").with_hint("leave out the mode"));
+        for entrant in &mut entrants {
+            entrant.entity.map_entities(|entity| units.get(&entity).copied());
         }
-        let mut fight = Fight::copy_units(stage, matchup, true)?;
-        let all_have_power = fight.world.entities.iter().all(|entity| entity.defines("Power"));
-        let wants_turns = matchup.real_time || !all_have_power;
-        fight.battle.mode = matchup.mode.unwrap_or(if wants_turns { Mode::Encounter } else { Mode::Clash });
-        fight.warn_of_misfits(stage.cx.content, stage.cx.log);
+        let mut world = stage.world.offshoot();
+        world.set_turn_length(micros(rules.round_ms.0));
+        copy_stores(stage.world, &mut world, &units, |owner| matches!(owner, StoreOwner::Buff(_)));
+        give_cards(content, stage.world, &mut world, &mut entrants[CARRIER.index()].entity, &units);
+        let mut fight = Fight::assemble(&mut stage.host(), world, entrants, rules);
+        fight.battle.resolution = resolution(matchup, &fight.world);
+        fight.played.clone_from(&matchup.played);
+        fight.homes = homes;
+        fight.carrier = Some(CARRIER);
+        warn_of_misfits(&fight, content, stage.cx.log);
         Ok(fight)
     }
 
-    pub(super) fn copy_units(stage: &mut Stage<'_>, matchup: &Matchup, carry_collection: bool) -> Result<Fight> {
-        let content = stage.cx.content;
-        let rules = matchup.rules.as_ref().map_or(Ok(stage.rules), |id| content.rulesets.require(id))?;
-        let placed = |side, team| (1..).zip(team).map(move |(slot, fighter)| (side, slot, fighter));
-        let fighters = placed(Side::Attacker, &matchup.attacker).chain(placed(Side::Defender, &matchup.defender));
-        let fighters: Vec<(Side, u32, &Fighter)> =
-            fighters.filter(|(.., fighter)| fighter.basis != Basis::Nobody).collect();
-        if fighters.len() > content.limits.units {
-            return Err(Diagnostic::error(format!(
-                "this is past the limit of {} units in a battle",
-                content.limits.units
-            ))
-            .with_hint("split the battle"));
-        }
-        let (played, real_time) = (matchup.played.clone(), matchup.real_time);
-        let mut battle = Battle::default();
-        (battle.rules, battle.played, battle.real_time) = (rules.head.id().clone(), played, real_time);
-        let (mut entities, mut copied, mut homes) = (Vec::new(), Vec::new(), Vec::new());
-        for (side, slot, fighter) in fighters {
-            let (mut entity, original) = entity_for(stage, fighter)?;
-            let defined = entity
-                .definition(content)
-                .and_then(|character| Some(Point::new(*character.position.first()?, *character.position.get(1)?)));
+    /// Puts the entrants into `world`, with their passives and the instances of their skills.
+    pub(super) fn assemble(
+        host: &mut Host<'_>,
+        mut world: World,
+        entrants: Vec<Entrant>,
+        rules: &Item<Ruleset>,
+    ) -> Fight {
+        let content = host.content;
+        let mut roster = Roster::default();
+        for Entrant { mut entity, side, slot, start } in entrants {
             entity.place = Some((side, slot));
-            battle.units.push(Unit { side, slot, start: fighter.position.or(defined), ..Unit::default() });
-            homes.push(original.filter(|_| fighter.basis == Basis::Entity && !homes.contains(&original)));
-            copied.push(original);
-            entities.push(entity);
+            world.admit(entity);
+            roster.units.push(Unit { side, slot, start, ..Unit::default() });
         }
-        let mut world = stage.world.offshoot();
-        world.turn_length = micros(rules.round_ms.0);
-        let carrier = carry_collection.then_some(0);
-        if let Some(carrier) = entities.first_mut().filter(|_| carry_collection) {
-            let cards = world.collection.iter().filter_map(|id| content.skills.get(id));
-            carrier.carried_skills.extend(
-                cards.filter(|card| card.card_type != SkillType::ForCharacter).map(|card| card.head.id().clone()),
-            );
-        }
-        transplant(content, stage.world, entities, &copied, carrier, &mut world);
-        let mut quiet = Host { content, scripts: stage.scripts, log: &mut Log::new(false, 0) };
         // Setting up draws on no battle's stream, so that every seed starts from the same units.
-        world.rebind(&mut quiet.cx(&mut Random::new(0)));
-        quiet
-            .log
-            .take_since(0)
-            .iter()
-            .filter_map(|event| event.diagnostic())
-            .for_each(|problem| stage.cx.log.report(problem.clone()));
-        number_namesakes(&mut world);
-        (0..battle.units.len() as u32).for_each(|unit| battle.enlist(content, &world, unit));
-        battle.opening = (battle.units.len(), battle.skills.len());
-        battle.bind(content);
-        let origin = world.clone();
-        // Hooks that are still queued must run again in every attempt.
-        world.revision += u64::from(!world.signals.is_empty());
-        Ok(Fight { world, origin, battle, random: Random::new(0), seed: 0, homes, carrier })
-    }
-
-    fn warn_of_misfits(&self, content: &Registry, log: &mut Log) {
-        let (mode, rules) = (self.battle.mode, self.battle.rules(content));
-        let (needed, article) = if mode == Mode::Clash { ("Power", "a") } else { ("Health", "an") };
-        let place = |warning: Diagnostic, entity: &Entity| {
-            entity.definition(content).into_iter().fold(warning, |warning, character| warning.at(&character.head.span))
-        };
-        for entity in self.world.entities.iter().filter(|entity| !entity.defines(needed)) {
-            let warning = Diagnostic::warning(format!(
-                "`{}` has no `{needed}`, which {article} {} needs",
-                entity.id,
-                mode.name()
-            ));
-            log.report(place(
-                warning.with_hint("a battle is a clash when every unit has `Power`, and else an encounter"),
-                entity,
-            ));
+        let mut log = Log::unread();
+        world.bind_entities(&mut Cx::new(content, host.scripts, &mut Random::new(0), &mut log), Definitions::Changed);
+        for problem in log.take_since(0).iter().filter_map(Event::diagnostic) {
+            host.log.report(problem.clone());
         }
-        let is_unarmed = |entity: &Entity| entity.abilities(content, rules, |_| true).is_empty();
-        if let Some(entity) = self
-            .world
-            .entities
-            .first()
-            .filter(|_| mode == Mode::Encounter && self.world.entities.iter().all(is_unarmed))
-        {
-            let warning = Diagnostic::warning("no unit in this encounter has an ability");
-            log.report(place(warning.with_hint("list some under a character's `Abilities`"), entity));
-        }
-        let foreign = if mode == Mode::Clash { Runs::InEncounters } else { Runs::InClashes };
-        for (instance, skill) in
-            self.battle.skills.iter().filter_map(|instance| Some((instance, instance.skill(content)?)))
-        {
-            let has_action = skill.grants_action.is_some();
-            let is_foreign = |hook: Hook| hook.runs() == foreign;
-            let tries = instance.hooks.iter().any(is_foreign) || has_action && mode == Mode::Clash;
-            let can = !instance.hooks.iter().all(is_foreign)
-                || has_action && mode == Mode::Encounter
-                || !skill.modifiers.is_empty()
-                || !skill.buffs.is_empty();
-            if tries && !can {
-                let warning =
-                    Diagnostic::warning(format!("the skill `{}` cannot act in {article} {}", instance.id, mode.name()));
-                log.report(
-                    warning
-                        .with_hint("it is made for the other kind of battle; `--mode` chooses the kind")
-                        .at(&skill.head.span),
-                );
+        world.number_namesakes();
+        for (unit, entity) in world.present() {
+            for skill in entity.skills(content).filter_map(|id| content.skills.get(id)) {
+                roster.add_skill(unit, skill, Tenure::Battle);
             }
+        }
+        roster.arrange(content);
+        Fight {
+            homes: vec![None; roster.units.len()],
+            opening: world.snapshot(),
+            world,
+            battle: Battle::new(Resolution::default(), rules, roster),
+            agenda: Agenda::default(),
+            played: Vec::new(),
+            random: Random::new(0),
+            seed: 0,
+            carrier: None,
         }
     }
 }
 
-/// A fighter's entity, and the session's entity that it was copied from.
-fn entity_for(stage: &mut Stage<'_>, fighter: &Fighter) -> Result<(Entity, Option<u32>)> {
-    let content = stage.cx.content;
-    let character = content.characters.get(&fighter.id).map(|character| character.head.id().clone());
-    let original = match fighter.basis {
-        Basis::Entity => Some(stage.change(|world, cx| world.summon_by_id(cx, &fighter.id))?),
-        Basis::Character if character.is_none() => {
-            Some(stage.world.find(&fighter.id).ok_or_else(|| content.characters.unknown(&fighter.id))?)
+fn check_terms(matchup: &Matchup) -> Result<()> {
+    for side in [Side::Attacker, Side::Defender] {
+        if !matchup.fighters().any(|(found, ..)| found == side) {
+            return Err(Diagnostic::error(format!("the {} has no units", side.name()))
+                .with_hint("name at least one character on each side"));
         }
-        _ => None,
-    };
-    let character = character.filter(|_| fighter.basis == Basis::Character);
-    let fresh = || Entity::new(character.clone().unwrap_or_else(|| fighter.id.clone()), character.clone());
-    let mut entity = original.map_or_else(fresh, |original| stage.world.entity(original).clone());
-    if let Some(gone) = entity.character.as_ref().filter(|_| entity.is_dormant(content)) {
-        return Err(content.characters.unknown(gone));
     }
-    let mut numbers =
-        fighter.stats.iter().map(|(_, value)| *value).chain(fighter.position.iter().flat_map(|at| [at.x, at.y]));
-    if fighter.id.is_empty() || !numbers.all(f64::is_finite) {
+    if matchup.real_time && matchup.mode == Some(Mode::Clash) {
+        return Err(Diagnostic::error("a clash cannot be fought in real time").with_hint("leave out the mode"));
+    }
+    Ok(())
+}
+
+fn check_size(matchup: &Matchup, limit: usize) -> Result<()> {
+    if matchup.fighters().count() > limit {
+        return Err(Diagnostic::error(format!("this is past the limit of {limit} units in a battle"))
+            .with_hint("split the battle"));
+    }
+    Ok(())
+}
+
+fn resolution(matchup: &Matchup, world: &World) -> Resolution {
+    let all_have_power = || world.entities().iter().all(|entity| entity.base(StatId::POWER).is_some());
+    match matchup.mode {
+        _ if matchup.real_time => Resolution::RealTime,
+        Some(Mode::Clash) => Resolution::Clash,
+        None if all_have_power() => Resolution::Clash,
+        _ => Resolution::Turns,
+    }
+}
+
+/// The session's entity that a fighter stands for or is copied from.
+fn original_of(stage: &mut Stage<'_>, fighter: &Fighter) -> Result<Option<EntityId>> {
+    let content = stage.cx.content;
+    match fighter.basis {
+        Basis::Entity => hooks::change(stage, |world, cx| world.find_or_spawn(cx, &fighter.id)).map(Some),
+        Basis::Character if content.characters.find(&fighter.id).is_none() => {
+            stage.world.find(content, &fighter.id).map(Some).ok_or_else(|| content.characters.unknown(&fighter.id))
+        }
+        _ => Ok(None),
+    }
+}
+
+fn entity_for(content: &Registry, fighter: &Fighter, original: Option<&Entity>) -> Result<Entity> {
+    let mut entity = match original {
+        Some(original) => ready_to_fight(content, original)?,
+        None if fighter.basis == Basis::Character => {
+            let character = content.characters.current_id(&fighter.id);
+            Entity::new(character.clone(), Some(character))
+        }
+        None => Entity::new(fighter.id.clone(), None),
+    };
+    let coordinates = fighter.position.iter().flat_map(|at| [at.x, at.y]);
+    if fighter.id.is_empty() || !fighter.stats.iter().map(|(_, value)| *value).chain(coordinates).all(f64::is_finite) {
         return Err(
             Diagnostic::error("a fighter needs an id, and finite numbers").with_hint("check what it was built from")
         );
     }
     entity.given_name = fighter.name.clone().or(entity.given_name);
-    entity.bases.extend(fighter.stats.iter().cloned());
+    entity.bases.extend(fighter.stats.iter().map(|(code, value)| (StatCode::new(code), *value)));
     for id in &fighter.skills {
-        entity.gained_skills.push(content.skills.require(id)?.head.id().clone());
+        entity.gained_skills.push(content.skills.require(id)?.meta.id().clone());
     }
     for id in &fighter.abilities {
-        entity.gained_abilities.push(content.abilities.require(id)?.head.id().clone());
+        entity.gained_abilities.push(content.abilities.require(id)?.meta.id().clone());
     }
-    Ok((entity, original))
+    Ok(entity)
 }
 
-/// Puts the entities into the battle's world, with what their scripts keep. Ties to anyone left behind are cut.
-fn transplant(
-    content: &Registry,
-    session: &World,
-    entities: Vec<Entity>,
-    copied: &[Option<u32>],
-    carrier: Option<u32>,
-    world: &mut World,
-) {
-    let unit_of = |original: u32| copied.iter().position(|&found| found == Some(original)).map(|unit| unit as u32);
-    for mut entity in entities {
-        for links in [&mut entity.links, &mut entity.linked_from] {
-            *links = links.iter().copied().filter_map(unit_of).collect();
-        }
-        for held in &mut entity.buffs {
-            held.caster = held.caster.and_then(unit_of);
-            held.source.iter_mut().for_each(|source| source.entity = source.entity.and_then(unit_of));
-        }
-        world.insert(entity);
+/// A copy of an entity, unless no loaded mod defines its character.
+pub(super) fn ready_to_fight(content: &Registry, entity: &Entity) -> Result<Entity> {
+    match &entity.character {
+        Some(missing) if entity.is_dormant() => Err(content.characters.unknown(missing)),
+        _ => Ok(entity.clone()),
     }
-    let moved = |key: &Key| {
-        let unit = key.entity.map_or(carrier, unit_of)?;
-        let keeper = match (&key.keeper, key.entity) {
-            (Keeper::Skill(id, _), None) => {
-                Keeper::Skill(id.clone(), world.entities[unit as usize].own_copies(content, id))
+}
+
+fn defined_position(content: &Registry, entity: &Entity) -> Option<Point> {
+    match content.characters.get(entity.character.as_ref()?)?.position[..] {
+        [x, y] => Some(Point::new(x, y)),
+        _ => None,
+    }
+}
+
+/// Copies what the units' scripts keep. Functions that are off stay so, as do the instances that `stays_off` picks.
+pub(super) fn copy_stores(from: &World, to: &mut World, units: &Units, stays_off: impl Fn(&StoreOwner) -> bool) {
+    let unit_of = |entity| units.get(&entity).copied();
+    for (&original, &unit) in units {
+        for store in [Store::State, Store::Saved] {
+            for (key, data) in from.stored_by(store, Some(original)) {
+                to.store(
+                    store,
+                    &StoreKey { entity: Some(unit), owner: key.owner.clone() },
+                    data.map_entities(&unit_of),
+                );
             }
-            (keeper, _) => keeper.clone(),
-        };
-        Some(Key { entity: Some(unit), keeper })
-    };
-    let (from, to) = (&session.stores, &mut world.stores);
-    for (shelf, kept) in [(&mut to.state, &from.state), (&mut to.saved, &from.saved)] {
-        shelf.extend(kept.iter().filter_map(|(key, data)| Some((moved(key)?, data.map_entities(&unit_of)))));
-    }
-    to.off.extend(from.off.iter().filter(|key| matches!(key.keeper, Keeper::Buff(_))).filter_map(moved));
-}
-
-/// Two wolves become "Wolf" and "Wolf 2".
-pub(super) fn number_namesakes(world: &mut World) {
-    let mut counts = rustc_hash::FxHashMap::<Id, u32>::default();
-    for entity in &mut world.entities {
-        while let count @ 2.. = *counts.entry(entity.name.clone()).and_modify(|count| *count += 1).or_insert(1) {
-            entity.name = format!("{} {count}", entity.name).into();
-            entity.given_name = Some(entity.name.clone());
         }
     }
+    for (key, name) in from.switched_off() {
+        let unit = key.entity.and_then(unit_of);
+        if matches!(key.owner, StoreOwner::Function(_)) || unit.is_some() && stays_off(&key.owner) {
+            to.switch_off(StoreKey { entity: unit, owner: key.owner.clone() }, name.clone());
+        }
+    }
+}
+
+/// Has an entity that will be the [`CARRIER`] carry the collection's cards, with what their scripts keep.
+pub(super) fn give_cards(content: &Registry, session: &World, to: &mut World, carrier: &mut Entity, units: &Units) {
+    let cards = session.collection().cards(content).filter(|card| card.card_type != SkillType::ForCharacter);
+    carrier.carried_skills.extend(cards.map(|card| card.meta.id().clone()));
+    if carrier.carried_skills.is_empty() {
+        return;
+    }
+    carrier.bind(content);
+    for store in [Store::State, Store::Saved] {
+        for (key, data) in session.stored_by(store, None) {
+            if let Some(key) = carried_key(content, carrier, key) {
+                to.store(store, &key, data.map_entities(&|entity| units.get(&entity).copied()));
+            }
+        }
+    }
+}
+
+/// Has the cards that are switched off in the collection stay off on their carrier.
+pub(super) fn keep_cards_off(content: &Registry, session: &World, to: &mut World, carrier: &Entity) {
+    for (key, name) in session.switched_off() {
+        if let Some(key) = carried_key(content, carrier, key) {
+            to.switch_off(key, name.clone());
+        }
+    }
+}
+
+/// The key that a card of the collection has on its carrier.
+fn carried_key(content: &Registry, carrier: &Entity, key: &StoreKey) -> Option<StoreKey> {
+    let StoreKey { entity: None, owner: StoreOwner::Skill(id, _) } = key else { return None };
+    Some(StoreKey { entity: Some(CARRIER), owner: StoreOwner::Skill(id.clone(), carrier.own_copies(content, id)) })
+}
+
+fn warn_of_misfits(fight: &Fight, content: &Registry, log: &mut Log) {
+    let mode = fight.battle.mode();
+    let entities = fight.world.entities();
+    let (needed, battle) = if mode == Mode::Clash { ("Power", "a clash") } else { ("Health", "an encounter") };
+    let at_character = |warning: Diagnostic, entity: &Entity| match entity.definition(content) {
+        Some(character) => warning.at(&character.meta.span),
+        None => warning,
+    };
+    for entity in entities.iter().filter(|entity| entity.base(StatId::exactly(needed)).is_none()) {
+        let warning = Diagnostic::warning(format!("`{}` has no `{needed}`, which {battle} needs", entity.id))
+            .with_hint("a battle is a clash when every unit has `Power`, and else an encounter");
+        log.report(at_character(warning, entity));
+    }
+    let is_unarmed = |entity: &Entity| entity.abilities(fight.battle.rules(content), |_| false).is_empty();
+    if mode == Mode::Encounter && entities.iter().all(is_unarmed) {
+        let warning = Diagnostic::warning("no unit in this encounter has an ability")
+            .with_hint("list some under a character's `Abilities`");
+        log.report(at_character(warning, &entities[0]));
+    }
+    for instance in &fight.battle.roster().skills {
+        if let Some(skill) = instance.skill(content).filter(|skill| is_for_other_mode(instance, skill, mode)) {
+            let warning = Diagnostic::warning(format!("the skill `{}` cannot act in {battle}", instance.id))
+                .with_hint("it is made for the other kind of battle; `--mode` chooses the kind");
+            log.report(warning.at(&skill.meta.span));
+        }
+    }
+}
+
+fn is_for_other_mode(instance: &SkillInstance, skill: &Skill, mode: Mode) -> bool {
+    let other = if mode == Mode::Clash { Runs::InEncounters } else { Runs::InClashes };
+    let is_foreign = |hook: Hook| hook.runs() == other;
+    let has_action = skill.grants_action.is_some();
+    let tries_to_act = instance.hooks.iter().any(is_foreign) || has_action && mode == Mode::Clash;
+    let can_act = !instance.hooks.iter().all(is_foreign)
+        || has_action && mode == Mode::Encounter
+        || !skill.modifiers.is_empty()
+        || !skill.buffs.is_empty();
+    tries_to_act && !can_act
 }

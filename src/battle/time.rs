@@ -2,77 +2,92 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Call, Hit, HitKind, Role, Stage};
+use super::hit::Workings;
+use super::{Call, Doer, Hit, HitKind, Role, Source, Stage, damage, healing, hooks};
 use crate::Diagnostic;
-use crate::content::{Formula, Hook, Kind, Prevented};
-use crate::world::{Micros, Tick, bounded};
+use crate::content::{Buff, BuffId, Formula, Hook, Item, Prevented};
+use crate::id::EntityId;
+use crate::world::{BuffNumber, Ending, Falls, Micros, Work, bounded};
 
 /// The clock stops here, a hundred thousand years on, so that no deadline overflows.
 const END_OF_TIME: Micros = Micros::MAX / 2;
 
-impl Stage<'_> {
-    /// Settles all that is due by `time`, in deadline order. Time never goes back.
-    #[inline]
-    pub fn advance_to(&mut self, time: Micros) {
-        let time = time.min(END_OF_TIME);
-        if self.world.is_due_by(time) {
-            self.settle(time);
-        }
-        if time > self.world.now {
-            self.world.now = time;
-            self.world.revision += 1;
-        }
+/// Runs all that is due by `time`, in deadline order. Time never goes back.
+#[inline]
+pub(crate) fn advance_to(stage: &mut Stage<'_>, time: Micros) {
+    let time = time.min(END_OF_TIME);
+    if stage.world.next_due(time).is_some() {
+        run_due(stage, time);
     }
+    stage.world.set_now(time);
+}
 
-    fn settle(&mut self, time: Micros) {
-        let content = self.cx.content;
-        // Counted by definition, as a script may put its buff back each time that it ticks or expires.
-        let mut counts = FxHashMap::<(u32, Option<u32>), u32>::default();
-        while let Some((due, held)) = self.world.next_due(time) {
-            let count = counts.entry((due.entity, held.definition)).or_default();
-            *count += 1;
-            if let Some(buff) = held.definition(content).filter(|_| *count > content.limits.chain_length) {
-                let (id, limit) = (buff.head.id(), content.limits.chain_length);
-                let warning = Diagnostic::warning(format!(
-                    "`{id}` fell due past the limit of {limit} times in one step of the clock; the rest are skipped"
-                ));
-                self.cx.log.report(
-                    warning.with_hint("give it a duration, or advance the clock in smaller steps").at(&buff.head.span),
-                );
-                self.world.skip_to(content, due, time + 1);
-            } else if self.change(|world, cx| world.settle(cx, due)) {
-                self.tick(due);
-            }
+fn run_due(stage: &mut Stage<'_>, time: Micros) {
+    let content = stage.cx.content;
+    // Counted by definition, as a script may put its buff back each time that it ticks or expires.
+    let mut counts = FxHashMap::<(EntityId, BuffId), u32>::default();
+    while let Some((entity, due)) = stage.world.next_due(time) {
+        let Some((_, buff)) = stage.world.entity(entity).defined_buff(content, due.number) else { return };
+        stage.world.spend(&mut stage.cx, Work::OPERATION, &buff.meta.span);
+        let count = counts.entry((entity, buff.key)).or_default();
+        *count += 1;
+        let is_too_often = *count > content.limits.chain_length;
+        if is_too_often {
+            stage.cx.log.report(due_too_often(buff, content.limits.chain_length));
+        }
+        if is_too_often || stage.cx.work.is_exhausted && due.falls == Falls::Tick {
+            stage.world.put_off(content, entity, due, time + 1);
+            continue;
+        }
+        hooks::change(stage, |world, cx| world.reach(cx, entity, due));
+        if due.falls == Falls::Tick {
+            tick(stage, entity, due.number);
         }
     }
+}
 
-    /// Damage, healing, the script, and then the stacks that the turn costs.
-    pub(super) fn tick(&mut self, Tick { entity, uid }: Tick) {
-        let (content, holder) = (self.cx.content, self.world.entity(entity));
-        let Some(held) = holder.buffs.iter().find(|held| held.uid == uid) else { return };
-        let Some(buff) = held.definition(content) else { return };
-        let (stacks, strength, caster) = (held.active_stacks(), held.strength, held.caster);
-        if held.in_force(content, &holder.entity_type).is_some() && !holder.dead {
-            let shielded = holder.prevented_by(content, Prevented::Dots).is_some();
-            let hit = |stage: &mut Self, formula: &Formula| {
-                let mut roller = stage.world.roller(&mut stage.cx, caster.or(Some(entity)), Some(entity));
-                let rolls: crate::Result<f64> =
-                    (0..stacks).map(|_| formula.expr.number(&mut roller).map(bounded)).sum();
-                let amount = bounded(rolls.map_err(|error| stage.cx.log.report(error)).unwrap_or(0.0) * strength);
-                Hit::new(stage.cause_of(caster, Kind::Buff, &buff.head), caster, entity, amount, HitKind::OverTime)
-            };
-            if let Some(hit) = buff.damage_per_turn.as_ref().filter(|_| !shielded).map(|formula| hit(self, formula)) {
-                self.damage(hit);
-            }
-            if let Some(hit) = buff.heal_per_turn.as_ref().map(|formula| hit(self, formula)) {
-                self.heal(hit);
-            }
-            let scripted = buff.head.code.filter(|code| content.binding(*code).hooks.has(Hook::OnTick));
-            let call = scripted.map(|code| Call { code, hook: Hook::OnTick, owner: entity, role: Role::Buff(uid) });
-            call.filter(|call| self.still_stands(call)).map(|call| self.call(call, &[]));
+fn due_too_often(buff: &Item<Buff>, limit: u32) -> Diagnostic {
+    let id = buff.meta.id();
+    Diagnostic::warning(format!(
+        "`{id}` fell due past the limit of {limit} times in one step of the clock; the rest are skipped"
+    ))
+    .with_hint("give it a duration, or advance the clock in smaller steps")
+    .at(&buff.meta.span)
+}
+
+/// Damage, healing, the script, and then the stacks that the turn costs.
+pub(super) fn tick(stage: &mut Stage<'_>, holder: EntityId, number: BuffNumber) {
+    let entity = stage.world.entity(holder);
+    let Some((instance, buff)) = entity.defined_buff(stage.cx.content, number) else { return };
+    if instance.in_force(stage.cx.content, &entity.entity_type).is_some() && !entity.is_dead() {
+        let stacks = instance.active_stacks();
+        let strength = instance.strength;
+        let hit = Hit::new(Source { unit: instance.caster, doer: Doer::Buff(buff.key) }, holder, HitKind::OverTime);
+        if let Some(formula) = buff.damage_per_turn.as_ref().filter(|_| !entity.is_prevented(Prevented::Dots)) {
+            let amount = roll_for_each_stack(stage, formula, &hit, stacks) * strength;
+            damage::deal(stage, &hit, Workings::unexplained(amount));
         }
-        self.change(|world, cx| {
-            world.take_stacks(cx, entity, uid, true, |position, _| position < buff.stacks_lost_per_turn as usize)
-        });
+        if let Some(formula) = &buff.heal_per_turn {
+            let amount = roll_for_each_stack(stage, formula, &hit, stacks) * strength;
+            healing::heal(stage, &hit, Workings::unexplained(amount));
+        }
+        if let Some(binding) = buff.meta.binding.filter(|_| buff.resolved.hooks.has(Hook::OnTick)) {
+            let call = Call { binding, hook: Hook::OnTick, owner: holder, role: Role::Buff(number) };
+            if hooks::is_still_due(stage.scene(), &call) {
+                stage.call(call, &[]);
+            }
+        }
     }
+    if buff.stacks_lost_per_turn > 0 {
+        let lost = buff.stacks_lost_per_turn;
+        hooks::change(stage, |world, cx| world.take_oldest_stacks(cx, holder, number, lost, Ending::Expired));
+    }
+}
+
+/// The formula is rolled for the buff's caster, if it has one. If one roll fails, the tick is worth nothing.
+fn roll_for_each_stack(stage: &mut Stage<'_>, formula: &Formula, hit: &Hit, stacks: u32) -> f64 {
+    let roller = hit.source.unit.unwrap_or(hit.target);
+    let rolls = (0..stacks).map(|_| stage.world.try_number(&mut stage.cx, formula, roller, Some(hit.target)));
+    let sum = rolls.sum();
+    bounded(crate::world::or_report(&mut stage.cx, sum))
 }

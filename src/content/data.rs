@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::{Json, Node};
 use crate::expr::parse_number;
+use crate::id::EntityId;
 use crate::{Id, Value};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,7 +19,7 @@ pub(crate) enum Data {
     Number(f64),
     Text(Id),
     /// An entity of the world that keeps this data.
-    Entity(u32),
+    Entity(EntityId),
     /// Sorted by [`Data::order`] of the keys, so that equal tables are built, saved and walked alike.
     Table(Vec<(Data, Data)>),
 }
@@ -31,7 +32,8 @@ impl Data {
     }
 
     pub fn list(items: impl IntoIterator<Item = Data>) -> Data {
-        Data::table(items.into_iter().zip(1..).map(|(item, index)| (Data::Number(f64::from(index)), item)).collect())
+        let numbered = items.into_iter().zip(1..).map(|(item, index)| (Data::Number(f64::from(index)), item));
+        Data::Table(numbered.filter(|(_, item)| *item != Data::Nil).collect())
     }
 
     pub fn object<'a>(fields: impl IntoIterator<Item = (&'a str, Data)>) -> Data {
@@ -72,7 +74,7 @@ impl Data {
             Data::Number(_) => 0,
             Data::Text(_) => 1,
             Data::Bool(truth) => 2 + u64::from(*truth),
-            Data::Entity(index) => 4 + u64::from(*index),
+            Data::Entity(entity) => 4 + u64::from(entity.0),
             Data::Nil | Data::Table(_) => u64::MAX,
         };
         match (self, other) {
@@ -108,14 +110,35 @@ impl Data {
 
     /// Sets a field, making this a table if it is none.
     pub fn set(&mut self, key: &str, value: Data) {
-        let position = self.position(key);
+        self.put(Data::Text(key.into()), value);
+    }
+
+    /// The value under a key of any type.
+    pub fn at(&self, key: &Data) -> &Data {
+        self.pairs().binary_search_by(|(found, _)| found.order(key)).map_or(&Data::Nil, |index| &self.pairs()[index].1)
+    }
+
+    /// Sets the value under a key of any type, making this a table if it is none.
+    pub fn put(&mut self, key: Data, value: Data) {
+        let position = self.pairs().binary_search_by(|(found, _)| found.order(&key));
         match (self, position) {
-            (Data::Table(pairs), Ok(index)) if value == Data::Nil => _ = pairs.remove(index),
+            (Data::Table(pairs), Ok(index)) if value == Data::Nil => {
+                pairs.remove(index);
+            }
             (Data::Table(pairs), Ok(index)) => pairs[index].1 = value,
             _ if value == Data::Nil => {}
-            (Data::Table(pairs), Err(index)) => pairs.insert(index, (Data::Text(key.into()), value)),
-            (other, _) => *other = Data::object([(key, value)]),
+            (Data::Table(pairs), Err(index)) => pairs.insert(index, (key, value)),
+            (other, _) => *other = Data::Table(vec![(key, value)]),
         }
+    }
+
+    pub fn entity(&self) -> Option<EntityId> {
+        if let Data::Entity(entity) = self { Some(*entity) } else { None }
+    }
+
+    /// The entities among a table's values.
+    pub fn entities(&self) -> impl Iterator<Item = EntityId> {
+        self.pairs().iter().filter_map(|(_, value)| value.entity())
     }
 
     pub fn number(&self) -> Option<f64> {
@@ -144,10 +167,10 @@ impl Data {
         16 + inner + self.text().map_or(0, str::len)
     }
 
-    /// Gives each entity the index that `map` has for it, dropping those that have none.
-    pub fn map_entities(&self, map: &impl Fn(u32) -> Option<u32>) -> Data {
+    /// Gives each entity the id that `map` has for it, dropping those that have none.
+    pub fn map_entities(&self, map: &impl Fn(EntityId) -> Option<EntityId>) -> Data {
         match self {
-            Data::Entity(index) => map(*index).map_or(Data::Nil, Data::Entity),
+            Data::Entity(entity) => map(*entity).map_or(Data::Nil, Data::Entity),
             Data::Table(pairs) => {
                 let mapped = pairs.iter().map(|(key, value)| (key.map_entities(map), value.map_entities(map)));
                 Data::table(mapped.filter(|(key, _)| *key != Data::Nil).collect())
@@ -175,7 +198,7 @@ impl Data {
             Data::Bool(truth) => (*truth).into(),
             Data::Number(number) => number_json(*number),
             Data::Text(text) => text.as_str().into(),
-            Data::Entity(index) => json!({ "$entity": index }),
+            Data::Entity(entity) => json!({ "$entity": entity }),
             Data::Table(_) if is_object => serde_json::Value::Object(
                 self.fields().map(|(key, value)| (key.to_string(), value.to_json())).collect(),
             ),
@@ -188,7 +211,7 @@ impl Data {
 
     fn from_saved(value: &serde_json::Value) -> Option<Data> {
         if let Some(index) = value.get("$entity") {
-            return Some(Data::Entity(index.as_u64()?.try_into().ok()?));
+            return Some(Data::Entity(EntityId(index.as_u64()?.try_into().ok()?)));
         }
         if let Some(flat) = value.get("$pairs") {
             let pair = |pair: &[serde_json::Value]| {

@@ -1,85 +1,134 @@
-//! The kinds of thing that a mod defines.
+//! The kinds of thing that a mod defines. Each is one row of the table at the end.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use super::resolved::{AbilityLinks, BuffTraits, CharacterSheet, RulesetLinks, SkillLinks};
 use super::{
-    Ability, BehaviorRef, Buff, Character, Class, Data, Equipment, FieldInfo, NamedFormula, Perk, Race, Record,
-    Ruleset, Skill, Stat, fold_key,
+    Ability, BehaviorRef, Binding, BindingId, Buff, Character, Class, Data, Entries, Equipment, FieldInfo, Locales,
+    NamedFormula, Other, Perk, Race, Record, Ruleset, Shortcuts, Skill, Stat, Table, fold_key,
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Kind {
-    Skill,
-    Ability,
-    Buff,
-    Character,
-    Class,
-    Race,
-    Perk,
-    Item,
-    Stat,
-    Formula,
-    Ruleset,
-    /// A kind of the host's, kept as written.
-    Other,
-}
-
-impl Kind {
-    pub const KNOWN: [Kind; 11] = {
-        use Kind::*;
-        [Skill, Ability, Buff, Character, Class, Race, Perk, Item, Stat, Formula, Ruleset]
-    };
-
-    pub fn name(self) -> &'static str {
-        self.names()[0]
-    }
-
-    /// The name, then the other spellings that files and folders use.
-    pub fn names(self) -> &'static [&'static str] {
-        match self {
-            Kind::Skill => &["skill", "skills"],
-            Kind::Ability => &["ability", "abilities", "action", "actions"],
-            Kind::Buff => &["buff", "buffs"],
-            Kind::Character => &["character", "characters", "enemies"],
-            Kind::Class => &["class", "classes"],
-            Kind::Race => &["race", "races"],
-            Kind::Perk => &["perk", "perks"],
-            Kind::Item => &["item", "items"],
-            Kind::Stat => &["stat", "stats"],
-            Kind::Formula => &["formula", "formulas"],
-            Kind::Ruleset => &["ruleset", "rulesets"],
-            Kind::Other => &["definition"],
-        }
-    }
-
-    pub fn named(name: &str) -> Option<Kind> {
-        let folded = fold_key(name);
-        Kind::KNOWN.into_iter().find(|kind| kind.names().contains(&folded.as_str()))
-    }
-
-    /// The keys of this kind, beside those that every kind has.
-    pub fn fields(self) -> &'static [FieldInfo] {
-        match self {
-            Kind::Skill => Skill::fields(),
-            Kind::Ability => Ability::fields(),
-            Kind::Buff => Buff::fields(),
-            Kind::Character => Character::fields(),
-            Kind::Class => Class::fields(),
-            Kind::Race => Race::fields(),
-            Kind::Perk => Perk::fields(),
-            Kind::Item => Equipment::fields(),
-            Kind::Stat => Stat::fields(),
-            Kind::Formula => NamedFormula::fields(),
-            Kind::Ruleset => Ruleset::fields(),
-            Kind::Other => &[],
-        }
-    }
-}
+use crate::{Id, Limits};
 
 /// The body of a definition of some kind.
 pub(crate) trait Content: Record + Send + Sync + 'static {
     const KIND: Kind;
 
+    /// What the rules need of it with every id looked up, which [`Registry::resolve`] works out.
+    type Resolved: Default + Send + Sync;
+
     /// For a kind that can run a script: the behaviour that it names, and the data that it hands over.
     fn script(&self) -> Option<(Option<&BehaviorRef>, &Data)> {
         None
+    }
+}
+
+/// Whatever can make the table of each kind.
+pub(crate) trait TableSource {
+    fn table<T: Content>(&mut self) -> Table<T>;
+}
+
+/// Each row has the variant, the record, the registry's field, and the name with its other spellings. After `resolved`
+/// comes its [`Content::Resolved`], and after `script` its [`Content::script`].
+macro_rules! kinds {
+    ($($kind:ident($record:ty) in $table:ident = [$($name:literal),+] $(, resolved $resolved:ty)? $(, script $script:path)?;)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) enum Kind {
+            $($kind,)+
+            /// A kind of the host's, kept as written.
+            Other,
+        }
+
+        impl Kind {
+            pub const KNOWN: [Kind; [$(Kind::$kind),+].len()] = [$(Kind::$kind),+];
+
+            /// The name, then the other spellings that files and folders use.
+            pub fn names(self) -> &'static [&'static str] {
+                match self {
+                    $(Kind::$kind => &[$($name),+],)+
+                    Kind::Other => &["definition"],
+                }
+            }
+
+            /// The keys of this kind, beside those that every kind has.
+            pub fn fields(self) -> &'static [FieldInfo] {
+                match self {
+                    $(Kind::$kind => <$record>::fields(),)+
+                    Kind::Other => &[],
+                }
+            }
+        }
+
+        $(impl Content for $record {
+            const KIND: Kind = Kind::$kind;
+            type Resolved = kinds!(@or $($resolved,)? ());
+
+            $(fn script(&self) -> Option<(Option<&BehaviorRef>, &Data)> {
+                $script(self)
+            })?
+        })+
+
+        /// Every definition, final and typed. A reload builds a new registry; nothing changes one in use.
+        #[derive(Default)]
+        pub(crate) struct Registry {
+            $(pub $table: Table<$record>,)+
+            pub others: BTreeMap<Id, Table<Other>>,
+            /// Indexed by [`BindingId`].
+            pub bindings: Vec<Binding>,
+            /// Plays the units for which neither their character nor the ruleset names a policy.
+            pub default_policy: Option<BindingId>,
+            pub shortcuts: Shortcuts,
+            /// The stats that a formula would otherwise take for dice, such as `dF`.
+            pub die_like_stats: Vec<Id>,
+            pub locales: Locales,
+            pub language: Id,
+            pub limits: Limits,
+        }
+
+        impl Registry {
+            pub fn table(&self, kind: Kind) -> &dyn Entries {
+                static NONE: LazyLock<Table<Other>> = LazyLock::new(Table::default);
+                match kind {
+                    $(Kind::$kind => &self.$table,)+
+                    Kind::Other => &*NONE,
+                }
+            }
+
+            /// A registry with a table of each of the engine's kinds, and nothing else yet.
+            pub fn from_tables(source: &mut impl TableSource) -> Registry {
+                Registry { $($table: source.table(),)+ ..Registry::default() }
+            }
+        }
+    };
+    (@or $first:ty $(, $other:ty)?) => { $first };
+}
+
+kinds! {
+    Skill(Skill) in skills = ["skill", "skills"], resolved SkillLinks, script Skill::script;
+    Ability(Ability) in abilities = ["ability", "abilities", "action", "actions"], resolved AbilityLinks;
+    Buff(Buff) in buffs = ["buff", "buffs"], resolved BuffTraits, script Buff::script;
+    Character(Character) in characters = ["character", "characters", "enemies"], resolved CharacterSheet, script Character::script;
+    Class(Class) in classes = ["class", "classes"];
+    Race(Race) in races = ["race", "races"];
+    Perk(Perk) in perks = ["perk", "perks"];
+    Item(Equipment) in items = ["item", "items"];
+    Stat(Stat) in stats = ["stat", "stats"];
+    Formula(NamedFormula) in formulas = ["formula", "formulas"];
+    Ruleset(Ruleset) in rulesets = ["ruleset", "rulesets"], resolved RulesetLinks, script Ruleset::script;
+}
+
+impl Content for Other {
+    const KIND: Kind = Kind::Other;
+    type Resolved = ();
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        self.names()[0]
+    }
+
+    pub fn named(name: &str) -> Option<Kind> {
+        let folded = fold_key(name);
+        Kind::KNOWN.into_iter().find(|kind| kind.names().contains(&folded.as_str()))
     }
 }

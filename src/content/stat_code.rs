@@ -1,65 +1,54 @@
-//! Stat codes. They are case sensitive, except for the engine's own, which are spelt as freely as keys.
+//! A key of a definition that names an attribute.
 
 use std::ops::Deref;
 
-use super::{Field, Node, Reader, Shape, Target, fold_key};
+use serde::{Deserialize, Serialize};
+
+use super::{Field, Node, Reader, Shape, Target};
 use crate::Id;
+use crate::stat::{StatId, stat_code};
 
-/// The attributes that the engine's rules read.
-pub(crate) const ENGINE_STATS: [&str; 22] = [
-    "Power",
-    "DupeLevel",
-    "Level",
-    "Health",
-    "Mana",
-    "Energy",
-    "Armour",
-    "Ward",
-    "Movement",
-    "Cover",
-    "DR",
-    "DRP",
-    "PDRF",
-    "PDRP",
-    "MDRF",
-    "MDRP",
-    "RDRF",
-    "RDRP",
-    "HR",
-    "HRP",
-    "HB",
-    "HBP",
-];
+/// An attribute's code in its one spelling, with the id that it is looked up by.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Id", into = "Id")]
+pub(crate) struct StatCode {
+    pub code: Id,
+    pub id: StatId,
+}
 
-/// The engine's spelling of `code`, if it is one of the engine's stats.
-pub(crate) fn engine_stat(code: &str) -> Option<&'static str> {
-    // Most codes are a mod's own, and are told apart by their first letter alone.
-    let first = code.bytes().next()?.to_ascii_uppercase();
-    let mut candidates = ENGINE_STATS.iter().filter(|stat| stat.as_bytes()[0] == first);
-    if let Some(stat) = candidates.clone().find(|stat| stat.eq_ignore_ascii_case(code)) {
-        return Some(stat);
+impl StatCode {
+    pub fn new(code: &str) -> StatCode {
+        let code = stat_code(code);
+        StatCode { id: StatId::exactly(&code), code }
     }
-    let respelt = code.eq_ignore_ascii_case("armor") || code.contains(['_', '-', ' ']);
-    respelt.then(|| candidates.find(|stat| fold_key(stat) == fold_key(code)).copied()).flatten()
+
+    /// For one of the engine's stats, in the engine's spelling.
+    pub const fn fixed(code: &'static str) -> StatCode {
+        StatCode { code: Id::fixed(code), id: StatId::exactly(code) }
+    }
 }
 
-/// The one spelling under which an attribute is kept.
-pub(crate) fn stat_code(code: &str) -> Id {
-    engine_stat(code).unwrap_or(code).into()
+impl From<Id> for StatCode {
+    fn from(code: Id) -> StatCode {
+        StatCode::new(&code)
+    }
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct StatCode(pub Id);
+impl From<StatCode> for Id {
+    fn from(stat: StatCode) -> Id {
+        stat.code
+    }
+}
 
 impl Field for StatCode {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        let code = stat_code(&Id::read(node, reader)?);
-        reader.link(Target::Stat, &code, &node.span);
-        Some(StatCode(code))
+        let stat = StatCode::new(&Id::read(node, reader)?);
+        reader.link(Target::Stat, &stat.code, &node.span);
+        Some(stat)
     }
 
     fn write(&self) -> serde_json::Value {
-        self.0.write()
+        self.code.write()
     }
 
     fn shape() -> Shape {
@@ -71,6 +60,6 @@ impl Deref for StatCode {
     type Target = Id;
 
     fn deref(&self) -> &Id {
-        &self.0
+        &self.code
     }
 }

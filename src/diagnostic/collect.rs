@@ -40,9 +40,7 @@ impl Diagnostics {
         let mod_id = diagnostic.mod_id().unwrap_or_default();
         let counts = self.by_mod.entry(mod_id.into()).or_default();
         let count = if diagnostic.is_error() { &mut counts.errors } else { &mut counts.others };
-        let offset = diagnostic.span().map_or(0, |span| span.range().start);
-        let identity = || (diagnostic.message().to_owned(), diagnostic.file().unwrap_or_default().to_owned(), offset);
-        if *count >= MOST_FROM_A_MOD || !self.seen.insert(identity()) {
+        if *count >= MOST_FROM_A_MOD || !self.seen.insert(identity(diagnostic)) {
             return false;
         }
         *count += 1;
@@ -51,6 +49,11 @@ impl Diagnostics {
             self.list.push(Diagnostic::note(message));
         }
         true
+    }
+
+    /// Lets one that was admitted come up for the first time again.
+    pub fn forget(&mut self, diagnostic: &Diagnostic) {
+        self.seen.remove(&identity(diagnostic));
     }
 
     /// Errors first, each severity in the order found.
@@ -68,6 +71,11 @@ impl Diagnostics {
         }
         grouped
     }
+}
+
+fn identity(diagnostic: &Diagnostic) -> (String, String, usize) {
+    let offset = diagnostic.span().map_or(0, |span| span.range().start);
+    (diagnostic.message().to_owned(), diagnostic.file().unwrap_or_default().to_owned(), offset)
 }
 
 impl Extend<Diagnostic> for Diagnostics {

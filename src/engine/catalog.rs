@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::Engine;
 use super::library::Library;
 use super::references::Stats;
-use crate::content::{Kind, Target, stat_code, unknown_item};
+use crate::content::{Giver, Kind, Target, stat_code, unknown_item};
 use crate::expr::{Expr, Mention, Scope};
 use crate::scenario::{Scenario, Scenarios};
 use crate::source::{SourceFile, Span};
@@ -128,7 +128,7 @@ impl Engine {
     /// # Errors
     /// If there is no such kind.
     pub fn ids(&self, kind: &str) -> Result<Vec<Id>> {
-        Ok(self.library().registry.table_named(kind)?.1.entries().map(|entry| entry.head().id().clone()).collect())
+        Ok(self.library().registry.table_named(kind)?.1.entries().map(|entry| entry.meta().id().clone()).collect())
     }
 
     /// Every definition of a kind, as [`Definition::definition`] has it.
@@ -154,23 +154,28 @@ impl Engine {
         let registry = &library.registry;
         let (kind, table) = registry.table_named(kind)?;
         let entry = table.entry(id).ok_or_else(|| unknown_item(kind, id, table))?;
-        let id = entry.head().id();
+        let id = entry.meta().id();
         let known = Kind::named(kind);
         let mut used_by = known.map(|kind| users(&library, kind, id)).unwrap_or_default();
         let mut abilities = Vec::new();
         for character in registry.characters.items.iter().filter(|character| {
-            known == Some(Kind::Ability) || known == Some(Kind::Character) && character.head.id() == id
+            known == Some(Kind::Ability) || known == Some(Kind::Character) && character.meta.id() == id
         }) {
-            for (ability, through) in self.open(&mut Session::new(0)).abilities_with_givers(character.head.id())? {
+            for (ability, giver) in self.open(&mut Session::new(0)).abilities_with_givers(character.meta.id())? {
                 if known == Some(Kind::Character) {
                     abilities.extend(
                         registry
                             .abilities
                             .get(&ability)
-                            .map(|found| Usage::new("ability", &ability, &found.head.span, Some(through))),
+                            .map(|found| Usage::new("ability", &ability, &found.meta.span, Some(giver.name()))),
                     );
-                } else if ability == *id && !matches!(through, "character" | "everyone") {
-                    used_by.push(Usage::new("character", character.head.id(), &character.head.span, Some(through)));
+                } else if ability == *id && !matches!(giver, Giver::Character | Giver::Everyone) {
+                    used_by.push(Usage::new(
+                        "character",
+                        character.meta.id(),
+                        &character.meta.span,
+                        Some(giver.name()),
+                    ));
                 }
             }
         }
@@ -184,7 +189,7 @@ impl Engine {
             kind: kind.into(),
             definition,
             defaults,
-            history: entry.head().history.clone(),
+            history: entry.meta().history.clone(),
             used_by,
             abilities,
         })
@@ -257,35 +262,35 @@ impl Engine {
 fn users(library: &Library, kind: Kind, id: &Id) -> Vec<Usage> {
     let registry = &library.registry;
     let mut found = Vec::new();
-    let names_it = |named: &str| registry.table(kind).entry(named).is_some_and(|entry| entry.head().id() == id);
+    let names_it = |named: &str| registry.table(kind).entry(named).is_some_and(|entry| entry.meta().id() == id);
     for (user_kind, table) in registry.tables() {
-        for head in table.entries().map(|entry| entry.head()) {
+        for meta in table.entries().map(|entry| entry.meta()) {
             let wanted = if kind == Kind::Stat { Target::Stat } else { Target::Item(kind) };
-            let linked = head
+            let linked = meta
                 .links
                 .iter()
                 .find(|link| link.target == wanted && (link.id == *id || names_it(&link.id)))
                 .map(|link| link.span.clone());
             let read = || {
-                head.expressions
+                meta.expressions
                     .iter()
                     .flat_map(|(expr, _)| stats_read(expr))
                     .find(|(code, _)| *code == stat_code(id))
                     .map(|(_, span)| span)
             };
             let span = linked.or_else(|| (kind == Kind::Stat).then(read)?);
-            found.extend(span.map(|span| Usage::new(user_kind, head.id(), &span, None)));
+            found.extend(span.map(|span| Usage::new(user_kind, meta.id(), &span, None)));
         }
     }
     let maker =
-        registry.table(kind).entry(id).and_then(|entry| Some((entry.head().part_of.as_ref()?, &entry.head().span)));
+        registry.table(kind).entry(id).and_then(|entry| Some((entry.meta().part_of.as_ref()?, &entry.meta().span)));
     found.extend(maker.map(|((kind, id), span)| Usage::new(kind.name(), id, span, None)));
     let holders = registry
         .characters
         .items
         .iter()
         .filter(|character| kind == Kind::Stat && character.attributes().any(|(code, _)| code == stat_code(id)));
-    found.extend(holders.map(|character| Usage::new("character", character.head.id(), &character.head.span, None)));
+    found.extend(holders.map(|character| Usage::new("character", character.meta.id(), &character.meta.span, None)));
     for scenario in library.scenarios.all() {
         let mention =
             crate::scenario::mentions(scenario).find(|(named_kind, named, _)| *named_kind == kind && names_it(named));

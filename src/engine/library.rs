@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use super::builder::{Options, ScenarioSource};
 use super::native::Extensions;
 use super::{link, lock, references};
-use crate::content::{Item, Registry, Ruleset};
+use crate::content::{Item, Registry, Ruleset, RulesetId};
 use crate::diagnostic::{Diagnostics, one_of};
 use crate::loader::{self, Loaded, Mod, ModInfo, Mods, Pictures, read_text};
 use crate::scenario::{self, Scenarios, Vocabulary};
@@ -26,7 +26,7 @@ pub(crate) struct Library {
     pub hash: String,
     /// Like `hash`, and also covering the host's own scenarios.
     pub stamp: Id,
-    rules: u32,
+    rules: RulesetId,
     /// Which scripts loaded, so that every further Lua state has the same ones.
     loaded: Vec<bool>,
     idle: Mutex<Vec<Vm>>,
@@ -43,6 +43,7 @@ impl Library {
         diagnostics.extend(problems);
         options.extensions.offer(&program, &mut exports, &mut diagnostics);
         let mut vocabulary = link::link(&mut registry, &program, &exports, &mut diagnostics);
+        registry.resolve();
         let extensions = options.extensions.linked(&registry, &program, &mut vocabulary, &mut diagnostics);
         references::check(&registry, &mods, &vocabulary, &mut diagnostics);
 
@@ -54,10 +55,9 @@ impl Library {
 
         let rules = choose_rules(&registry, options, &mut diagnostics);
         warn_of_unknown_language(&registry, &mut diagnostics);
-        let loaded = (0..exports.len() as u32).map(|script| vm.has_loaded(script)).collect();
-        let (registry, diagnostics, idle) = (Arc::new(registry), diagnostics.finish(), Mutex::new(vec![vm]));
+        let loaded = program.ids().map(|script| vm.has_loaded(script)).collect();
         Library {
-            registry,
+            registry: Arc::new(registry),
             scenarios,
             program,
             vocabulary,
@@ -65,23 +65,23 @@ impl Library {
             mods,
             infos,
             pictures,
-            diagnostics,
+            diagnostics: diagnostics.finish(),
             hash,
             stamp,
             rules,
             loaded,
-            idle,
+            idle: Mutex::new(vec![vm]),
         }
     }
 
     #[inline]
     pub fn rules(&self) -> &Item<Ruleset> {
-        self.registry.rulesets.at(self.rules)
+        &self.registry.rulesets[self.rules]
     }
 
     pub(super) fn borrow_vm(&self) -> Vm {
         let idle = lock(&self.idle).pop();
-        idle.unwrap_or_else(|| Vm::new(&self.program, |script| self.loaded[script as usize]))
+        idle.unwrap_or_else(|| Vm::new(&self.program, |script| self.loaded[script.index()]))
     }
 
     pub(super) fn return_vm(&self, vm: Vm) {
@@ -91,7 +91,8 @@ impl Library {
 
 /// The scenarios that the host has asked for, beside those that mods register.
 fn read_added(options: &Options, mods: &[Mod], diagnostics: &mut Diagnostics) -> Vec<Arc<SourceFile>> {
-    let (limit, mut files) = (options.sources.limits.file_bytes, Vec::new());
+    let limit = options.sources.limits.file_bytes;
+    let mut files = Vec::new();
     let mut keep = |read: Result<(Arc<SourceFile>, Option<Diagnostic>)>| match read {
         Ok((file, warning)) => {
             files.push(file);
@@ -117,12 +118,12 @@ fn read_added(options: &Options, mods: &[Mod], diagnostics: &mut Diagnostics) ->
     files
 }
 
-fn choose_rules(registry: &Registry, options: &Options, diagnostics: &mut Diagnostics) -> u32 {
-    let wanted = options.rules.as_ref().and_then(|id| registry.rulesets.position(id));
+fn choose_rules(registry: &Registry, options: &Options, diagnostics: &mut Diagnostics) -> RulesetId {
+    let wanted = options.rules.as_ref().and_then(|id| registry.rulesets.find(id));
     if let (Some(id), None) = (&options.rules, wanted) {
         diagnostics.push(registry.rulesets.unknown(id));
     }
-    wanted.or(registry.rulesets.position("default")).unwrap_or(0)
+    wanted.or(registry.rulesets.find("default")).unwrap_or_default()
 }
 
 fn warn_of_unknown_language(registry: &Registry, diagnostics: &mut Diagnostics) {

@@ -17,9 +17,11 @@ pub(super) fn link(
 ) -> Vocabulary {
     for binding in &mut registry.bindings {
         let serving =
-            binding.scripts.iter().rev().find_map(|&script| Some((script, exports[script as usize].as_ref()?)));
+            binding.scripts.iter().rev().find_map(|&script| Some((script, exports[script.index()].as_ref()?)));
         if let Some((script, offered)) = serving {
-            (binding.script, binding.hooks) = (Some((script, program.script(script).file.line_span(1))), offered.hooks);
+            binding.script = Some((script, program.script(script).file.line_span(1)));
+            binding.hooks = offered.hooks;
+            binding.chooses_by_default = offered.chooses_by_default;
             warn_of_idle_script(binding, offered, diagnostics);
         }
     }
@@ -74,7 +76,7 @@ fn vocabulary(
             && offered.actions.is_empty()
             && offered.functions.is_empty()
         {
-            let skills = registry.skills.items.iter().map(|skill| skill.head.id().as_str());
+            let skills = registry.skills.items.iter().map(|skill| skill.meta.id().as_str());
             let meant = nearest(
                 &script.name,
                 skills.chain(program.behaviors.names(Role::Behavior).filter(|name| script.name != *name)),

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::battle::ENGINE_EVENTS;
-use crate::content::{Buff, ENGINE_STATS, Head, Item, Kind, Link, Registry, Setting, Target, engine_stat};
+use crate::content::{Buff, ENGINE_STATS, Item, Kind, Link, Meta, Registry, Setting, Target, engine_stat};
 use crate::diagnostic::{Diagnostics, near_miss};
 use crate::expr::{Expr, Mention, Scope};
 use crate::loader::{Mod, Suggestions};
@@ -25,12 +25,20 @@ pub(super) fn check(registry: &Registry, mods: &[Mod], vocabulary: &Vocabulary, 
     };
     for (_, table) in registry.tables() {
         for entry in table.entries() {
-            entry.head().links.iter().for_each(|link| checker.link(link));
-            entry.head().expressions.iter().for_each(|(expr, setting)| checker.expression(expr, *setting));
+            for link in &entry.meta().links {
+                checker.link(link);
+            }
+            for (expr, setting) in &entry.meta().expressions {
+                checker.expression(expr, *setting);
+            }
         }
     }
-    registry.abilities.items.iter().for_each(|ability| checker.ability(ability));
-    registry.buffs.items.iter().for_each(|buff| checker.triggers(buff));
+    for ability in &registry.abilities.items {
+        checker.ability(ability);
+    }
+    for buff in &registry.buffs.items {
+        checker.triggers(buff);
+    }
     checker.collection_effects();
 }
 
@@ -49,18 +57,18 @@ impl<'a> Stats<'a> {
             .stats
             .items
             .iter()
-            .map(|stat| stat.head.id().as_str())
+            .map(|stat| stat.meta.id().as_str())
             .chain(ENGINE_STATS)
             .chain(["lvl"])
             .collect();
-        let declaring: FxHashSet<&Id> = registry.stats.items.iter().map(|stat| &stat.head.span.file.mod_id).collect();
+        let declaring: FxHashSet<&Id> = registry.stats.items.iter().map(|stat| &stat.meta.span.file.mod_id).collect();
         let declaring: Vec<&Mod> = mods.iter().filter(|owner| declaring.contains(&owner.id)).collect();
         let strict = mods
             .iter()
             .filter(|owner| declaring.iter().any(|other| owner.id == other.id || owner.depends_on(other)))
             .map(|owner| &owner.id)
             .collect();
-        let links = registry.tables().flat_map(|(_, table)| table.entries()).flat_map(|entry| &entry.head().links);
+        let links = registry.tables().flat_map(|(_, table)| table.entries()).flat_map(|entry| &entry.meta().links);
         let attributes =
             registry.characters.items.iter().flat_map(|character| character.attributes()).map(|(code, _)| code);
         Stats {
@@ -119,41 +127,33 @@ impl Checker<'_> {
 
     fn expression(&mut self, expr: &Expr, setting: Setting) {
         for mention in expr.mentions() {
-            let (problem, span) = match mention {
+            match mention {
                 Mention::Name(name, span) if name.scope == Scope::Event => {
-                    let warning = || {
-                        Diagnostic::warning(format!("`{}` is never set in a formula", name.whole))
-                            .with_hint("only a buff's conditions see an event")
-                    };
-                    ((setting == Setting::Formula).then(warning), span)
+                    if setting == Setting::Formula {
+                        let warning = Diagnostic::warning(format!("`{}` is never set in a formula", name.whole));
+                        self.diagnostics.push(warning.with_hint("only a buff's conditions see an event").at(&span));
+                    }
                 }
                 Mention::Name(name, span) => {
-                    let formulas = || self.registry.formulas.items.iter().map(|named| named.head.id().as_str());
-                    let problem = self.stats.problem(&name.field, &span.file.mod_id);
-                    let meant = problem
-                        .as_ref()
-                        .filter(|_| self.suggestions.allow())
-                        .and_then(|_| near_miss(&expr.text, formulas()));
-                    (problem.map(|problem| expr.with_notation_hint(problem.suggest(meant), &name.whole)), span)
+                    let Some(problem) = self.stats.problem(&name.field, &span.file.mod_id) else { continue };
+                    let formulas = self.registry.formulas.items.iter().map(|named| named.meta.id().as_str());
+                    let meant = if self.suggestions.allow() { near_miss(&expr.text, formulas) } else { None };
+                    self.diagnostics.push(expr.with_notation_hint(problem.suggest(meant), &name.whole).at(&span));
                 }
                 Mention::Call(function, words, _) if function == "has_buff" || function == "stacks" => {
-                    words
-                        .into_iter()
-                        .flatten()
-                        .for_each(|(id, span)| self.link(&Link { target: Target::Item(Kind::Buff), id, span }));
-                    continue;
+                    for (id, span) in words.into_iter().flatten() {
+                        self.link(&Link { target: Target::Item(Kind::Buff), id, span });
+                    }
                 }
                 Mention::Call(function, _, span) => {
-                    let is_known = CONDITION_FUNCTIONS.contains(&function.as_str())
-                        || self.vocabulary.functions.contains(function);
-                    (
-                        (!is_known)
-                            .then(|| self.vocabulary.unknown_function(function, CONDITION_FUNCTIONS.into_iter())),
-                        span,
-                    )
+                    if !CONDITION_FUNCTIONS.contains(&function.as_str())
+                        && !self.vocabulary.functions.contains(function)
+                    {
+                        let unknown = self.vocabulary.unknown_function(function, CONDITION_FUNCTIONS.into_iter());
+                        self.diagnostics.push(unknown.at(&span));
+                    }
                 }
-            };
-            self.diagnostics.extend(problem.map(|problem| problem.at(&span)));
+            }
         }
     }
 
@@ -167,24 +167,24 @@ impl Checker<'_> {
             if let Some(meant) = near_miss(trigger, ENGINE_EVENTS).filter(is_misspelt) {
                 let warning =
                     Diagnostic::warning(format!("the engine sends no event `{trigger}`")).suggest(Some(meant));
-                self.diagnostics.push(warning.at(&buff.head.span.narrowed_to(&format!("\"{trigger}\""))));
+                self.diagnostics.push(warning.at(&buff.meta.span.narrowed_to(&format!("\"{trigger}\""))));
             }
         }
     }
 
     fn collection_effects(&mut self) {
-        let mut firsts: FxHashMap<&Id, (&Head, bool)> = FxHashMap::default();
+        let mut firsts: FxHashMap<&Id, (&Meta, bool)> = FxHashMap::default();
         for (skill, effect) in
             self.registry.skills.items.iter().flat_map(|skill| skill.effects.iter().map(move |effect| (skill, effect)))
         {
-            let (key, (first, percent)) =
-                (&effect.key, *firsts.entry(&effect.key).or_insert((&skill.head, effect.percent)));
-            let place = || skill.head.span.narrowed_to(&format!("\"{key}\""));
+            let key = &effect.key;
+            let (first, percent) = *firsts.entry(key).or_insert((&skill.meta, effect.percent));
+            let place = || skill.meta.span.narrowed_to(&format!("\"{key}\""));
             if percent != effect.percent {
                 let message = format!(
                     "`{}` and `{}` disagree on whether the effect `{key}` is a `Percent`, so they are totalled apart",
                     first.id(),
-                    skill.head.id()
+                    skill.meta.id()
                 );
                 self.diagnostics.push(
                     Diagnostic::warning(message)

@@ -42,14 +42,23 @@ impl Log {
         }
     }
 
+    #[inline]
     pub fn mark(&self) -> usize {
         self.events.len()
     }
 
-    /// Drops what was logged after `mark`, except diagnostics, and gives the lines that scripts wrote there.
-    pub fn rewind(&mut self, mark: usize) -> Vec<String> {
-        let dropped = self.events.extract_if(mark.min(self.events.len()).., |event| event.diagnostic().is_none());
-        dropped.filter_map(|event| if let Event::Log { text, .. } = event { Some(text) } else { None }).collect()
+    /// Takes back what was logged after `mark`. A problem among it can then be reported again.
+    pub fn rewind(&mut self, mark: usize) -> Vec<Event> {
+        let dropped = self.events.split_off(mark.min(self.events.len()));
+        for diagnostic in dropped.iter().filter_map(Event::diagnostic) {
+            self.reported.forget(diagnostic);
+        }
+        dropped
+    }
+
+    /// A log that nobody reads, for work whose events are not news.
+    pub fn unread() -> Log {
+        Log::new(false, 0)
     }
 
     pub fn take_since(&mut self, mark: usize) -> Vec<Event> {

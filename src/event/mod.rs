@@ -110,8 +110,8 @@ events! {
     AbilityUsed { #[serde(flatten)] cause: Cause, targets: Vec<UnitRef>, aim: Option<Point>, visual_effects: Vec<Id> }
     /// An ability could not be used, and cost nothing.
     AbilityRefused { #[serde(flatten)] cause: Cause, reason: String }
-    /// An attack was rolled. `result` is `hit`, `miss`, `crit`, `fumble` or `saved`.
-    AttackRolled { #[serde(flatten)] cause: Cause, target: UnitRef, attack: f64, defence: f64, result: Id, rolls: Vec<Roll> }
+    /// An attack was rolled. `result` is `hit`, `miss`, `crit`, `fumble` or `saved`. The steps show how each number came about.
+    AttackRolled { #[serde(flatten)] cause: Cause, target: UnitRef, attack: f64, defence: f64, result: Id, rolls: Vec<Roll>, attack_steps: Vec<Step>, defence_steps: Vec<Step> }
     /// A unit answered an attack by `attacker`, which it `blocked`, `intercepted` or neither.
     Reacted { #[serde(flatten)] cause: Cause, attacker: UnitRef, blocked: bool, intercepted: bool }
     /// `target` lost `amount` health, after a barrier `absorbed` some. `steps` shows how the number came about.

@@ -137,8 +137,12 @@ impl Serialize for Cause {
         if let Some(unit) = &self.unit {
             map.serialize_entry("unit", &unit.id)?;
             map.serialize_entry("unit_name", &unit.name)?;
-            unit.side.map_or(Ok(()), |side| map.serialize_entry("side", &side))?;
-            unit.slot.map_or(Ok(()), |slot| map.serialize_entry("slot", &slot))?;
+            if let Some(side) = unit.side {
+                map.serialize_entry("side", &side)?;
+            }
+            if let Some(slot) = unit.slot {
+                map.serialize_entry("slot", &slot)?;
+            }
         }
         if !self.kind.is_empty() {
             map.serialize_entry(&self.kind, &self.id)?;
@@ -148,7 +152,7 @@ impl Serialize for Cause {
     }
 }
 
-/// One step from a roll to the damage or healing that it became.
+/// One step from a roll to the attack, defence, damage or healing that it became.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Step {

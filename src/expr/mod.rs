@@ -25,6 +25,7 @@ pub(crate) use value::{number_text, parse_number};
 
 use crate::Id;
 use crate::source::Span;
+use crate::stat::StatId;
 
 /// A parsed expression that knows where it was written.
 #[derive(Clone, Debug)]
@@ -62,6 +63,8 @@ pub(crate) struct Name {
     pub scope: Scope,
     /// What follows the scope's prefix.
     pub field: Id,
+    /// The attribute that `field` stands for.
+    pub stat: StatId,
     at: At,
 }
 

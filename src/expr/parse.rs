@@ -9,6 +9,7 @@ use pest::iterators::Pair;
 use super::parse_dice::mask;
 use super::{At, Expr, Math, Name, Node, Operator, Scope, Value, check_probability, notation, place};
 use crate::source::Span;
+use crate::stat::StatId;
 use crate::{Diagnostic, Id, Limits, Result};
 
 #[derive(pest_derive::Parser)]
@@ -257,5 +258,6 @@ fn name(word: &str, at: At) -> Node {
         Some(("event", field)) => (Scope::Event, field),
         _ => (Scope::Bare, word),
     };
-    Node::Name(Name { whole: word.into(), scope, field: field.into(), at })
+    let stat = if field == "lvl" { StatId::LEVEL } else { StatId::of(field) };
+    Node::Name(Name { whole: word.into(), scope, field: field.into(), stat, at })
 }

@@ -8,8 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Mods;
 use super::conflicts::note_conflict;
 use super::mods::BUILTIN;
-use crate::content::{BehaviorRef, ChangeKind, Head, Kind, Registry, Target};
+use crate::content::{BehaviorRef, ChangeKind, Kind, Meta, Registry, Target};
 use crate::diagnostic::Diagnostics;
+use crate::id::ScriptId;
 use crate::source::{SourceFile, composed, fold_path, stem};
 use crate::{Diagnostic, Id};
 
@@ -19,7 +20,7 @@ pub(crate) struct Script {
     pub name: Id,
     pub role: Role,
     /// What `extend()` builds on, earliest first.
-    pub replaces: Vec<u32>,
+    pub replaces: Vec<ScriptId>,
     /// Whether a definition runs it, or it overrides something.
     pub used: bool,
 }
@@ -35,7 +36,7 @@ pub(crate) enum Role {
 /// One behaviour: a script, then those that override it.
 struct Chain {
     home: Id,
-    scripts: Vec<u32>,
+    scripts: Vec<ScriptId>,
 }
 
 #[derive(Default)]
@@ -45,7 +46,7 @@ pub(crate) struct Behaviors {
     /// By lower-case name, in load order.
     named: FxHashMap<String, Vec<usize>>,
     /// Each mod's scripts: behaviours by lower-case name, modules by `lib/` and theirs.
-    own: FxHashMap<(Id, String), u32>,
+    own: FxHashMap<(Id, String), ScriptId>,
     /// Skills whose behaviour a script named after them has taken over.
     taken_over: FxHashMap<Id, usize>,
     mods: FxHashMap<Id, Placed>,
@@ -101,9 +102,9 @@ impl Behaviors {
 
     fn add(&mut self, file: Arc<SourceFile>, name: &str, role: Role, diagnostics: &mut Diagnostics) -> bool {
         let local = if role == Role::Module { format!("lib/{}", name.to_lowercase()) } else { key(name) };
-        let index = self.scripts.len() as u32;
+        let index = ScriptId::at(self.scripts.len());
         let first = *self.own.entry((file.mod_id.clone(), local)).or_insert(index);
-        if let Some(first) = self.scripts.get(first as usize) {
+        if let Some(first) = self.scripts.get(first.index()) {
             let error = Diagnostic::error(format!("this mod has two scripts named `{name}`")).at(&file.line_span(1));
             diagnostics.push(error.with_hint(format!("the other is {}; rename one", first.file.path)));
             return false;
@@ -114,11 +115,11 @@ impl Behaviors {
     }
 
     /// Makes the latest script a behaviour of its own.
-    fn start_chain(&mut self, replaces: Vec<u32>) -> usize {
+    fn start_chain(&mut self, replaces: Vec<ScriptId>) -> usize {
         let index = self.scripts.len() - 1;
         let script = &mut self.scripts[index];
         self.named.entry(key(&script.name)).or_default().push(self.chains.len());
-        self.chains.push(Chain { home: script.file.mod_id.clone(), scripts: vec![index as u32] });
+        self.chains.push(Chain { home: script.file.mod_id.clone(), scripts: vec![ScriptId::at(index)] });
         script.replaces = replaces;
         self.chains.len() - 1
     }
@@ -135,8 +136,8 @@ impl Behaviors {
         let index = self.scripts.len() - 1;
         let file = self.scripts[index].file.clone();
         let name = self.scripts[index].name.clone();
-        let skill = registry.skills.get(&name).filter(|skill| is_earlier(&skill.head.span.file.mod_id));
-        let of_skill = skill.and_then(|skill| self.chain_of_skill(registry, skill.head.id(), 0));
+        let skill = registry.skills.get(&name).filter(|skill| is_earlier(&skill.meta.span.file.mod_id));
+        let of_skill = skill.and_then(|skill| self.chain_of_skill(registry, skill.meta.id(), 0));
         let in_use = of_skill.filter(|chain| self.named.get(&key(&name)).is_some_and(|same| same.contains(chain)));
         let earlier = in_use.or_else(|| self.find(&name, &file.mod_id));
         let scripts_of =
@@ -149,20 +150,20 @@ impl Behaviors {
                 self.scripts[index].used = true;
             }
             (Some(chain), _) => {
-                let previous = &self.scripts[replaced[replaced.len() - 1] as usize].file;
-                let was_overridden = replaced.len() + self.scripts[replaced[0] as usize].replaces.len() > 1;
+                let previous = &self.scripts[replaced[replaced.len() - 1].index()].file;
+                let was_overridden = replaced.len() + self.scripts[replaced[0].index()].replaces.len() > 1;
                 // A script that extends the other's keeps its work, so neither loses.
                 if was_overridden && !file.text.contains("extend(") {
                     let what = format!("override the behaviour `{name}`");
                     diagnostics.extend(note_conflict(mods, &what, &file.line_span(1), &previous.line_span(1)));
                 }
-                self.chains[chain].scripts.push(index as u32);
+                self.chains[chain].scripts.push(ScriptId::at(index));
                 self.scripts[index].replaces = replaced;
                 self.scripts[index].used = true;
             }
             (None, Some(skill)) => {
                 let chain = self.start_chain(inherited);
-                self.taken_over.insert(skill.head.id().clone(), chain);
+                self.taken_over.insert(skill.meta.id().clone(), chain);
             }
             (None, None) => _ = self.start_chain(Vec::new()),
         }
@@ -182,17 +183,17 @@ impl Behaviors {
             .copied()
     }
 
-    pub(super) fn chain_of(&self, head: &Head, named: Option<&BehaviorRef>) -> Option<usize> {
+    pub(super) fn chain_of(&self, meta: &Meta, named: Option<&BehaviorRef>) -> Option<usize> {
         match named {
             Some(named) => self.find(&named.name, &named.span.file.mod_id),
             None => {
-                let at_home = |home: &Id| self.find(head.id(), home).filter(|&chain| self.chains[chain].home == *home);
+                let at_home = |home: &Id| self.find(meta.id(), home).filter(|&chain| self.chains[chain].home == *home);
                 // One that extends the definition it replaces keeps that one's script.
-                let extends_itself = head.card.extends.as_ref() == Some(head.id());
-                let mut replaced = head.history.iter().rev().filter(|change| {
+                let extends_itself = meta.card.extends.as_ref() == Some(meta.id());
+                let mut replaced = meta.history.iter().rev().filter(|change| {
                     extends_itself && matches!(change.action, ChangeKind::Defined | ChangeKind::Replaced)
                 });
-                at_home(&head.span.file.mod_id).or_else(|| replaced.find_map(|change| at_home(&change.mod_id)))
+                at_home(&meta.span.file.mod_id).or_else(|| replaced.find_map(|change| at_home(&change.mod_id)))
             }
         }
     }
@@ -200,31 +201,31 @@ impl Behaviors {
     pub(super) fn chain_of_skill(&self, registry: &Registry, id: &Id, depth: usize) -> Option<usize> {
         let skill = registry.skills.get(id)?;
         let parent =
-            || skill.head.card.extends.as_ref().filter(|_| skill.behavior.is_none() && depth < registry.limits.nesting);
-        let own = self.taken_over.get(id).copied().or_else(|| self.chain_of(&skill.head, skill.behavior.as_ref()));
+            || skill.meta.card.extends.as_ref().filter(|_| skill.behavior.is_none() && depth < registry.limits.nesting);
+        let own = self.taken_over.get(id).copied().or_else(|| self.chain_of(&skill.meta, skill.behavior.as_ref()));
         own.or_else(|| self.chain_of_skill(registry, parent()?, depth + 1))
     }
 
     /// The scripts of a behaviour, with those that its first one replaces before them.
-    pub(super) fn scripts_of(&self, chain: usize) -> Vec<u32> {
+    pub(super) fn scripts_of(&self, chain: usize) -> Vec<ScriptId> {
         let scripts = &self.chains[chain].scripts;
-        [&self.scripts[scripts[0] as usize].replaces[..], scripts].concat()
+        [&self.scripts[scripts[0].index()].replaces[..], scripts].concat()
     }
 
     /// The script that gives a behaviour its name.
     pub(super) fn first_of(&self, chain: usize) -> &Script {
-        &self.scripts[self.chains[chain].scripts[0] as usize]
+        &self.scripts[self.chains[chain].scripts[0].index()]
     }
 
     /// What `extend(name)` in a script builds on.
-    pub fn extendable(&self, name: &str, script: u32) -> Option<Vec<u32>> {
-        let mut scripts = self.scripts_of(self.find(name, &self.scripts[script as usize].file.mod_id)?);
+    pub fn extendable(&self, name: &str, script: ScriptId) -> Option<Vec<ScriptId>> {
+        let mut scripts = self.scripts_of(self.find(name, &self.scripts[script.index()].file.mod_id)?);
         scripts.truncate(scripts.iter().position(|&other| other == script).unwrap_or(usize::MAX));
         Some(scripts).filter(|scripts| !scripts.is_empty())
     }
 
     /// What `require(name)` in a script loads, and whether its letter case is the file's.
-    pub fn module(&self, name: &str, script: u32) -> Option<(u32, bool)> {
+    pub fn module(&self, name: &str, script: ScriptId) -> Option<(ScriptId, bool)> {
         let name = &*composed(name.trim_start_matches("./"));
         let path = name.strip_suffix(".lua").unwrap_or(name).replace(['\\', '.'], "/");
         let within = |mod_id: &str, path: &str| {
@@ -232,14 +233,14 @@ impl Behaviors {
             let mod_id = Id::from(mod_id);
             let get = |local: String| self.own.get(&(mod_id.clone(), local)).copied();
             let by_path =
-                |index: &u32| self.scripts[*index as usize].file.inner.to_lowercase() == format!("{lower}.lua");
+                |index: &ScriptId| self.scripts[index.index()].file.inner.to_lowercase() == format!("{lower}.lua");
             let index = get(format!("lib/{lower}"))
                 .or_else(|| get(lower.clone()).filter(by_path))
                 .or_else(|| get(key(path)).filter(by_path))?;
-            Some((index, self.scripts[index as usize].file.inner.contains(path)))
+            Some((index, self.scripts[index.index()].file.inner.contains(path)))
         };
         let elsewhere = || path.split_once('/').and_then(|(mod_id, path)| within(mod_id, path));
-        within(&self.scripts[script as usize].file.mod_id, &path).or_else(elsewhere)
+        within(&self.scripts[script.index()].file.mod_id, &path).or_else(elsewhere)
     }
 
     pub fn names(&self, role: Role) -> impl Iterator<Item = &str> {
@@ -251,10 +252,10 @@ impl Behaviors {
 fn wanted_at_home(registry: &Registry) -> FxHashSet<(Id, String)> {
     let mut wanted = FxHashSet::default();
     for kind in Kind::KNOWN {
-        for head in registry.table(kind).entries().map(|entry| entry.head()) {
-            let mut named = head.links.iter().filter(|link| link.target == Target::Behavior).peekable();
+        for meta in registry.table(kind).entries().map(|entry| entry.meta()) {
+            let mut named = meta.links.iter().filter(|link| link.target == Target::Behavior).peekable();
             if named.peek().is_none() && matches!(kind, Kind::Skill | Kind::Buff) {
-                wanted.insert((head.span.file.mod_id.clone(), key(head.id())));
+                wanted.insert((meta.span.file.mod_id.clone(), key(meta.id())));
             }
             wanted.extend(named.map(|link| (link.span.file.mod_id.clone(), key(&link.id))));
         }

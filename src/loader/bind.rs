@@ -1,11 +1,11 @@
-//! Gives each definition that runs a script its [`Code`].
+//! Gives each definition that runs a script its [`BindingId`].
 
 use super::behaviors::{Behaviors, Role, key};
 use super::mods::BUILTIN;
 use super::work_limits::Suggestions;
 use crate::Diagnostic;
 use crate::content::{
-    BehaviorRef, Binding, Change, ChangeKind, Code, Content, Data, Head, Hooks, Item, Kind, Registry, Table,
+    BehaviorRef, Binding, BindingId, Change, ChangeKind, Content, Data, Hooks, Item, Kind, Meta, Registry, Table,
 };
 use crate::diagnostic::{Diagnostics, nearest};
 use crate::source::{Span, composed};
@@ -32,7 +32,7 @@ impl Binder<'_> {
             .skills
             .items
             .iter()
-            .map(|skill| self.behaviors.chain_of_skill(registry, skill.head.id(), 0))
+            .map(|skill| self.behaviors.chain_of_skill(registry, skill.meta.id(), 0))
             .collect();
         self.bind_table(&mut registry.skills, chains);
         self.bind_plainly(&mut registry.buffs);
@@ -42,23 +42,23 @@ impl Binder<'_> {
             for affect in &mut ability.body.affects {
                 let named = affect.behavior.clone();
                 let value = affect.value();
-                let chain = self.behaviors.chain_of(&ability.head, Some(&named));
-                affect.code = self.bind(Kind::Ability, &mut ability.head, Some(&named), chain, &value);
+                let chain = self.behaviors.chain_of(&ability.meta, Some(&named));
+                affect.binding = self.bind(Kind::Ability, &mut ability.meta, Some(&named), chain, &value);
             }
         }
         let policy = self.behaviors.find(DEFAULT_POLICY, &BUILTIN.into());
         if let Some(rules) = registry.rulesets.get("default") {
-            registry.default_policy = self.bind(Kind::Ruleset, &mut rules.head.clone(), None, policy, &Data::Nil);
+            registry.default_policy = self.bind(Kind::Ruleset, &mut rules.meta.clone(), None, policy, &Data::Nil);
         }
         registry.bindings = self.bindings;
     }
 
     fn bind_plainly<T: Content>(&mut self, table: &mut Table<T>) {
         let own = |item: &Item<T>| {
-            self.behaviors.chain_of(&item.head, item.body.script().filter(|_| item.head.part_of.is_none())?.0)
+            self.behaviors.chain_of(&item.meta, item.body.script().filter(|_| item.meta.part_of.is_none())?.0)
         };
         let lineage =
-            |item| std::iter::successors(Some(item), |item: &&Item<T>| table.get(item.head.card.extends.as_ref()?));
+            |item| std::iter::successors(Some(item), |item: &&Item<T>| table.get(item.meta.card.extends.as_ref()?));
         let chains = table.items.iter().map(|item| lineage(item).take(LONGEST_LINEAGE).find_map(own)).collect();
         self.bind_table(table, chains);
     }
@@ -66,7 +66,7 @@ impl Binder<'_> {
     fn bind_table<T: Content>(&mut self, table: &mut Table<T>, chains: Vec<Option<usize>>) {
         for (item, chain) in table.items.iter_mut().zip(chains) {
             if let Some((named, value)) = item.body.script() {
-                item.head.code = self.bind(T::KIND, &mut item.head, named, chain, value);
+                item.meta.binding = self.bind(T::KIND, &mut item.meta, named, chain, value);
             }
         }
     }
@@ -74,20 +74,20 @@ impl Binder<'_> {
     fn bind(
         &mut self,
         kind: Kind,
-        head: &mut Head,
+        meta: &mut Meta,
         named: Option<&BehaviorRef>,
         chain: Option<usize>,
         value: &Data,
-    ) -> Option<Code> {
+    ) -> Option<BindingId> {
         let Some(chain) = chain else {
-            self.warn_of_missing(head, named, value);
+            self.warn_of_missing(meta, named, value);
             return None;
         };
         let scripts = self.behaviors.scripts_of(chain);
         let first = self.behaviors.first_of(chain);
         let behavior = first.name.clone();
-        let span = named.map_or(&head.span, |named| &named.span).clone();
-        let written = &*composed(named.map_or(head.id(), |named| &named.name));
+        let span = named.map_or(&meta.span, |named| &named.span).clone();
+        let written = &*composed(named.map_or(meta.id(), |named| &named.name));
         if key(written) == key(&behavior)
             && !first.file.inner.contains(written.replace('\\', "/").as_str())
             && !written.contains(behavior.as_str())
@@ -95,28 +95,29 @@ impl Binder<'_> {
             let warning = Diagnostic::warning(format!("`{written}` differs from the script's name in letter case"));
             self.diagnostics.push(warning.with_hint(format!("the script is `{}`", first.file.inner)).at(&span));
         }
-        for (position, &index) in scripts.iter().enumerate() {
-            let script = &mut self.behaviors.scripts[index as usize];
+        for (position, id) in scripts.iter().enumerate() {
+            let script = &mut self.behaviors.scripts[id.index()];
             script.used = true;
             let action = if position == 0 { ChangeKind::Scripted } else { ChangeKind::Overridden };
-            head.history.push(Change::new(action, &script.file.span(0..0)));
+            meta.history.push(Change::new(action, &script.file.span(0..0)));
         }
         self.bindings.push(Binding {
             kind,
-            id: head.id().clone(),
-            name: head.name.clone(),
+            id: meta.id().clone(),
+            name: meta.name.clone(),
             value: value.clone(),
             behavior,
             scripts,
             script: None,
             hooks: Hooks::default(),
+            chooses_by_default: false,
             span,
         });
-        Some(Code(self.bindings.len() as u32 - 1))
+        Some(BindingId(self.bindings.len() as u32 - 1))
     }
 
-    fn warn_of_missing(&mut self, head: &Head, named: Option<&BehaviorRef>, value: &Data) {
-        let is_replacement = head.history.iter().any(|change| change.action == ChangeKind::Replaced);
+    fn warn_of_missing(&mut self, meta: &Meta, named: Option<&BehaviorRef>, value: &Data) {
+        let is_replacement = meta.history.iter().any(|change| change.action == ChangeKind::Replaced);
         let (warning, span): (Diagnostic, &Span) = match named {
             Some(named) => {
                 let warning = Diagnostic::warning(format!("there is no script for the behaviour `{}`", named.name));
@@ -124,11 +125,11 @@ impl Binder<'_> {
                     warning.suggest(nearest(&named.name, self.suggestions.among(self.behaviors.names(Role::Behavior))));
                 (warning.or_hint(format!("add `{}.lua` to the mod", named.name)), &named.span)
             }
-            None if !value.is_empty() && is_replacement && head.card.extends.is_none() => {
-                let warning = Diagnostic::warning(format!("this `{}` replaces another, and runs no script", head.id()));
+            None if !value.is_empty() && is_replacement && meta.card.extends.is_none() => {
+                let warning = Diagnostic::warning(format!("this `{}` replaces another, and runs no script", meta.id()));
                 (
                     warning.with_hint("name one in `Behavior`, or change the other's `Value` from `patches/` instead"),
-                    &head.span,
+                    &meta.span,
                 )
             }
             None => return,

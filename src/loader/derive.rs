@@ -3,7 +3,7 @@
 use super::Mods;
 use super::conflicts::note_conflict;
 use crate::content::{
-    Ability, Buff, Card, Content, Head, Item, Kind, Modifier, Ref, Registry, Skill, Stacking, Table, part_id,
+    Ability, Buff, Card, Content, Item, Kind, Meta, Modifier, Ref, Registry, Skill, Stacking, Table, part_id,
 };
 use crate::diagnostic::Diagnostics;
 use crate::{Diagnostic, Id};
@@ -20,52 +20,52 @@ pub(super) fn add_implied(registry: &mut Registry, mods: &Mods, diagnostics: &mu
         for (index, effect) in ability.effects.iter().enumerate() {
             let Some(body) = effect.inline_buff() else { continue };
             let id = |ability: &Id| part_id(Kind::Ability, ability, Some(index));
-            let mut buff = part(&ability.head, Kind::Ability, id(ability.head.id()), body);
-            buff.head.card.aliases = ability.head.card.aliases.iter().map(id).collect();
+            let mut buff = part(&ability.meta, Kind::Ability, id(ability.meta.id()), body);
+            buff.meta.card.aliases = ability.meta.card.aliases.iter().map(id).collect();
             buffs.push(buff);
         }
     }
     // What `unit:modify` puts on a unit: its one modifier comes from the script.
     if let Some(rules) = registry.rulesets.items.first() {
         let body = Buff { stacking: Stacking::Extend, ..Buff::default() };
-        buffs.push(part(&rules.head, Kind::Other, Buff::SCRIPTED.into(), body));
+        buffs.push(part(&rules.meta, Kind::Other, Buff::SCRIPTED.into(), body));
     }
 }
 
-fn part<T>(owner: &Head, kind: Kind, id: Id, body: T) -> Item<T> {
-    let head = Head {
+fn part<T: Content>(owner: &Meta, kind: Kind, id: Id, body: T) -> Item<T> {
+    let meta = Meta {
         card: Card { id, aliases: Vec::new(), extends: None, ..owner.card.clone() },
         links: Vec::new(),
         expressions: Vec::new(),
         part_of: Some((kind, owner.id().clone())),
         ..owner.clone()
     };
-    Item { head, body }
+    Item::new(meta, body)
 }
 
 fn add_passives<T: Content>(table: &Table<T>, modifiers: impl Fn(&T) -> &Vec<Modifier>, buffs: &mut Table<Buff>) {
     for item in table.items.iter().filter(|item| !modifiers(item).is_empty()) {
         let body = Buff { modifiers: modifiers(item).clone(), ..Buff::default() };
-        buffs.push(part(&item.head, T::KIND, part_id(T::KIND, item.head.id(), None), body));
+        buffs.push(part(&item.meta, T::KIND, part_id(T::KIND, item.meta.id(), None), body));
     }
 }
 
 fn add_skill_abilities(registry: &mut Registry, mods: &Mods, diagnostics: &mut Diagnostics) {
     let Registry { skills, abilities, .. } = registry;
-    let turn = |head: &Head| mods.owner_of(&head.span).map(|owner| owner.position);
+    let turn = |meta: &Meta| mods.owner_of(&meta.span).map(|owner| owner.position);
     for skill in skills.items.iter_mut().filter(|skill| !skill.affects.is_empty()) {
-        let id = skill.head.id().clone();
-        let namesake = abilities.position(&id).filter(|&position| *abilities.at(position).head.id() == id);
-        let is_outranked = namesake.is_some_and(|position| turn(&abilities.at(position).head) >= turn(&skill.head));
+        let id = skill.meta.id().clone();
+        let namesake = abilities.find(&id).filter(|&key| *abilities[key].meta.id() == id);
+        let is_outranked = namesake.is_some_and(|key| turn(&abilities[key].meta) >= turn(&skill.meta));
         if is_outranked || skill.grants_action.is_some() {
             let warning =
                 Diagnostic::warning(format!("the `Affects` of `{id}` are not used, as it has another ability"));
             let hint = "a skill grants one ability: rename the skill, or remove its `GrantsAction`";
-            diagnostics.push(warning.with_hint(hint).at(&skill.head.span));
-        } else if let Some(position) = namesake {
-            let earlier = std::mem::replace(&mut abilities.items[position as usize], ability_of(skill));
+            diagnostics.push(warning.with_hint(hint).at(&skill.meta.span));
+        } else if let Some(key) = namesake {
+            let earlier = abilities.replace(key, ability_of(skill));
             let what = format!("define the ability `{id}`");
-            diagnostics.extend(note_conflict(mods, &what, &skill.head.span, &earlier.head.span));
+            diagnostics.extend(note_conflict(mods, &what, &skill.meta.span, &earlier.meta.span));
         } else {
             abilities.push(ability_of(skill));
         }
@@ -76,7 +76,7 @@ fn add_skill_abilities(registry: &mut Registry, mods: &Mods, diagnostics: &mut D
 fn ability_of(skill: &Item<Skill>) -> Item<Ability> {
     let mut body = Ability { rarity: skill.rarity, affects: skill.affects.clone(), ..Ability::default() };
     body.adopt_cooldowns();
-    let mut ability = part(&skill.head, Kind::Skill, skill.head.id().clone(), body);
-    ability.head.card.aliases.clone_from(&skill.head.card.aliases);
+    let mut ability = part(&skill.meta, Kind::Skill, skill.meta.id().clone(), body);
+    ability.meta.card.aliases.clone_from(&skill.meta.card.aliases);
     ability
 }

@@ -11,10 +11,10 @@ const HINT: &str =
 
 pub(super) fn check(registry: &Registry, diagnostics: &mut Diagnostics) {
     for entry in registry.tables().flat_map(|(_, table)| table.entries()) {
-        let Some(key) = &entry.head().card.description else { continue };
+        let Some(key) = &entry.meta().card.description else { continue };
         let original = registry.locales.translation(key, "en");
         let original_text = original.map_or(key, |english| &english.text);
-        let original_place = original.map_or(&entry.head().span, |english| &english.line);
+        let original_place = original.map_or(&entry.meta().span, |english| &english.line);
         let filled = warn_of_unknown(original_text, original_place, entry, diagnostics);
         for translation in registry.locales.translations(key).filter(|other| other.text != *original_text) {
             let translated = warn_of_unknown(&translation.text, &translation.line, entry, diagnostics);
@@ -44,7 +44,7 @@ fn warn_of_unknown(text: &str, place: &Span, entry: &dyn Entry, diagnostics: &mu
     let (filled, unknown) = fill_description(text, entry);
     for placeholder in &unknown {
         let warning = Diagnostic::warning(format!("`{placeholder}` in this description quotes nothing"))
-            .with_note(format!("it describes `{}`", entry.head().id()));
+            .with_note(format!("it describes `{}`", entry.meta().id()));
         diagnostics.push(warning.with_hint(HINT).at(&place.narrowed_to(placeholder)));
     }
     if !unknown.is_empty() {

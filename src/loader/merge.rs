@@ -10,7 +10,7 @@ use super::conflicts::{Patched, note_conflict};
 use super::patch::{Assignment, Keys, apply_patch, deletes, same, split_operation};
 use super::work_limits::{Merges, Suggestions, cost, values_in};
 use crate::content::{
-    Card, Change, ChangeKind, Content, Head, Item, Json, Kind, Link, Locales, Member, Node, Reader, Record, Table,
+    Card, Change, ChangeKind, Content, Item, Json, Kind, Link, Locales, Member, Meta, Node, Reader, Record, Table,
     Target,
 };
 use crate::diagnostic::{Diagnostics, nearest};
@@ -72,7 +72,7 @@ enum Problems {
     Ignore,
 }
 
-struct Resolver<'a, 'b, T> {
+struct Resolver<'a, 'b, T: Content> {
     context: &'b mut Context<'a>,
     kind: &'b str,
     raw: &'b RawKind,
@@ -145,7 +145,7 @@ impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
             let base = self.inherit(&candidates[..=last], &patches).or_else(|| self.inherit(&candidates[..=last], &[]));
             let Some(base) = base else { continue };
             let Some((draft, item)) = self.patched(id, base, &patches) else { continue };
-            if !self.fits_in_memory(&item.head) {
+            if !self.fits_in_memory(&item.meta) {
                 break;
             }
             self.note_replacement(id, &candidates[..=last]);
@@ -322,17 +322,18 @@ impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
         links.extend(parent.map(|id| Link { target: Target::Item(T::KIND), id, span: node.span.clone() }));
         let span = node.span.clone();
         let history = draft.history.clone();
-        let mut head = Head { card, name: Id::default(), span, history, links, expressions, code: None, part_of: None };
-        head.name = head.name_in(context.locales, context.language);
-        (!failed).then_some(Item { head, body })
+        let mut meta =
+            Meta { card, name: Id::default(), span, history, links, expressions, binding: None, part_of: None };
+        meta.name = meta.name_in(context.locales, context.language);
+        (!failed).then(|| Item::new(meta, body))
     }
 
     /// Formulas and lists of ids take far more memory than the texts that they are written as.
-    fn fits_in_memory(&mut self, head: &Head) -> bool {
-        let Some(owner) = self.context.mods.owner_of(&head.span) else { return true };
-        let terms = head.links.len() + head.expressions.iter().map(|(expr, _)| expr.text.len()).sum::<usize>();
+    fn fits_in_memory(&mut self, meta: &Meta) -> bool {
+        let Some(owner) = self.context.mods.owner_of(&meta.span) else { return true };
+        let terms = meta.links.len() + meta.expressions.iter().map(|(expr, _)| expr.text.len()).sum::<usize>();
         let Err(error) = owner.memory.charge(terms * cost::TERM, self.context.limits) else { return true };
-        self.context.diagnostics.push(error.at_path(&head.span.file.path, &owner.id));
+        self.context.diagnostics.push(error.at_path(&meta.span.file.path, &owner.id));
         false
     }
 

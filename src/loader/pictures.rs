@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conflicts::conflict;
 use super::{Mod, Mods, Suggestions};
-use crate::content::{Head, Link, Registry, Target};
+use crate::content::{Link, Meta, Registry, Target};
 use crate::diagnostic::{Diagnostics, near_miss};
 use crate::source::{composed, extension, fold_path};
 use crate::{Diagnostic, Limits};
@@ -57,9 +57,9 @@ impl Pictures {
 
     /// The picture of a definition. A patch or a parent that gave the `Image` decides where it is looked for.
     #[cfg(feature = "workbench")]
-    pub fn of(&self, head: &Head, mods: &Mods) -> Option<&Picture> {
-        let written_at = picture_links(head).next().map_or(&head.span, |link| &link.span);
-        self.find(&head.card.image.as_ref()?.0, mods.owner_of(written_at)?, mods)
+    pub fn of(&self, meta: &Meta, mods: &Mods) -> Option<&Picture> {
+        let written_at = picture_links(meta).next().map_or(&meta.span, |link| &link.span);
+        self.find(&meta.card.image.as_ref()?.0, mods.owner_of(written_at)?, mods)
     }
 
     /// A mod's own, else a dependency's, else the last to load; and then whichever overrides that on purpose.
@@ -78,7 +78,7 @@ impl Pictures {
         let mut suggestions = Suggestions::default();
         let mut used = FxHashSet::default();
         let mut resolved = Vec::new();
-        for link in entries.flat_map(|entry| picture_links(entry.head())) {
+        for link in entries.flat_map(|entry| picture_links(entry.meta())) {
             let Some(from) = mods.owner_of(&link.span) else { continue };
             let Some(picture) = self.find(&link.id, from, mods) else {
                 diagnostics.push(self.missing(&link.id, &mut suggestions).at(&link.span));
@@ -123,8 +123,8 @@ fn has_extension_of(picture: &Picture, name: &str) -> bool {
     extension(&picture.path) == extension(name)
 }
 
-fn picture_links(head: &Head) -> impl Iterator<Item = &Link> {
-    head.links.iter().filter(|link| link.target == Target::Picture)
+fn picture_links(meta: &Meta) -> impl Iterator<Item = &Link> {
+    meta.links.iter().filter(|link| link.target == Target::Picture)
 }
 
 fn misspelt(link: &Link, picture: &Picture) -> Option<Diagnostic> {

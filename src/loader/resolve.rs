@@ -10,7 +10,7 @@ use super::merge::Context;
 use super::mods::BUILTIN;
 use super::patch::deletes;
 use super::work_limits::{Merges, Suggestions};
-use crate::content::{Json, Kind, Member, Node, Registry};
+use crate::content::{Content, Json, Kind, Member, Node, Registry, Table, TableSource};
 use crate::diagnostic::Diagnostics;
 use crate::expr::{is_plain_die, is_spelt_like_a_die};
 use crate::source::SourceFile;
@@ -18,34 +18,38 @@ use crate::{Diagnostic, Id};
 
 pub(super) fn resolve(mut raw: Raw, mods: &Mods, registry: &mut Registry, diagnostics: &mut Diagnostics) {
     registry.die_like_stats = die_like_stats(&raw);
-    let mut take = |kind: Kind| raw.kinds.remove(kind.name()).unwrap_or_default();
-    let formulas = take(Kind::Formula);
-    let mut rulesets = take(Kind::Ruleset);
-    add_default_ruleset(&mut rulesets, diagnostics);
-    let mut context = Context {
+    add_default_ruleset(raw.kinds.entry(Kind::Ruleset.name().into()).or_default(), diagnostics);
+    let context = Context {
         limits: &registry.limits,
         locales: &registry.locales,
         language: &registry.language,
         mods,
-        formulas: formula_texts(&formulas),
+        formulas: raw.kinds.get(Kind::Formula.name()).map(formula_texts).unwrap_or_default(),
         die_like_stats: &registry.die_like_stats,
         merges: Merges::default(),
         suggestions: Suggestions::default(),
         diagnostics,
     };
-    registry.formulas = context.table("formula", &formulas);
-    registry.rulesets = context.table("ruleset", &rulesets);
-    registry.skills = context.table("skill", &take(Kind::Skill));
-    registry.abilities = context.table("ability", &take(Kind::Ability));
-    registry.buffs = context.table("buff", &take(Kind::Buff));
-    registry.characters = context.table("character", &take(Kind::Character));
-    registry.classes = context.table("class", &take(Kind::Class));
-    registry.races = context.table("race", &take(Kind::Race));
-    registry.perks = context.table("perk", &take(Kind::Perk));
-    registry.items = context.table("item", &take(Kind::Item));
-    registry.stats = context.table("stat", &take(Kind::Stat));
-    registry.others = raw.kinds.iter().map(|(name, raw)| (name.clone(), context.table(name, raw))).collect();
-    registry.others.retain(|_, table| !table.items.is_empty());
+    let mut unread = Unread { raw, context };
+    let tables = Registry::from_tables(&mut unread);
+    let Unread { raw, mut context } = unread;
+    let others = raw.kinds.iter().map(|(name, raw)| (name.clone(), context.table(name, raw)));
+    let others = others.filter(|(_, table)| !table.items.is_empty()).collect();
+    let Registry { die_like_stats, locales, language, limits, .. } = std::mem::take(registry);
+    *registry = Registry { others, die_like_stats, locales, language, limits, ..tables };
+}
+
+/// The kinds that have not been made into tables yet.
+struct Unread<'a> {
+    raw: Raw,
+    context: Context<'a>,
+}
+
+impl TableSource for Unread<'_> {
+    fn table<T: Content>(&mut self) -> Table<T> {
+        let kind = T::KIND.name();
+        self.context.table(kind, &self.raw.kinds.remove(kind).unwrap_or_default())
+    }
 }
 
 /// They must be known before any formula is read. Only a declaration makes a stat of a plain die such as `d6`.

@@ -13,7 +13,7 @@ pub(super) fn annotations() -> String {
     }
     for class in Class::ALL {
         let (name, doc) = described(class);
-        let (methods, fields): (Vec<&Member>, _) = class.members().partition(|member| member.is_method());
+        let (methods, fields): (Vec<&Member>, _) = class.members().partition(|member| member.is_method);
         let mut fields: String = fields.into_iter().map(Entry::from).map(field).collect();
         let mut methods: Vec<String> = methods
             .iter()

@@ -38,7 +38,7 @@ pub(super) fn lua_page() -> String {
 fn members(class: Class) -> String {
     let (name, doc) = described(class);
     let variable = class.variable();
-    let (methods, plain): (Vec<&Member>, _) = class.members().partition(|member| member.is_method());
+    let (methods, plain): (Vec<&Member>, _) = class.members().partition(|member| member.is_method);
     let mut text = format!("\n## {variable}\n\n{doc} Its type is `{name}`.\n");
     text += &fields(plain.into_iter().map(Entry::from));
     if !methods.is_empty() {

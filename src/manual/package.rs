@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use crate::content::{Change, ChangeKind, Head, Registry, Target};
+use crate::content::{Change, ChangeKind, Meta, Registry, Target};
 use crate::diagnostic::Diagnostics;
 use crate::loader::{Mod, is_content};
 use crate::source::extension;
@@ -96,33 +96,33 @@ fn zip(owner: &Mod, files: &[String], limits: &Limits) -> Result<Vec<u8>, String
 ///
 /// Such a mod works for its author, who has both, and for no player who has only this one.
 fn undeclared_dependencies(owner: &Mod, mods: &[Mod], registry: &Registry) -> Vec<Diagnostic> {
-    let warning = |kind: &str, head: &Head| {
-        let definers = head.history.iter().filter(|c| matches!(c.action, ChangeKind::Defined | ChangeKind::Replaced));
+    let warning = |kind: &str, meta: &Meta| {
+        let definers = meta.history.iter().filter(|c| matches!(c.action, ChangeKind::Defined | ChangeKind::Replaced));
         let definers: Vec<&Mod> =
             definers.map(|change| mods.iter().find(|other| other.id == change.mod_id)).collect::<Option<_>>()?;
         if definers.iter().any(|other| owner.builds_on(other)) {
             return None;
         }
         let other = &definers.first()?.id;
-        let message = format!("the {kind} `{}` is from the mod `{other}`, which players may not have", head.id());
+        let message = format!("the {kind} `{}` is from the mod `{other}`, which players may not have", meta.id());
         Some(Diagnostic::warning(message).with_hint(format!("add \"{other}\" to `depends` in manifest.json")))
     };
     let mut found = Diagnostics::default();
     for (kind, table) in registry.tables() {
-        let heads: Vec<&Head> =
-            table.entries().map(|entry| entry.head()).filter(|head| head.part_of.is_none()).collect();
+        let heads: Vec<&Meta> =
+            table.entries().map(|entry| entry.meta()).filter(|meta| meta.part_of.is_none()).collect();
         // A patch of `*` reaches every definition and needs none of them.
-        let is_wildcard = |change: &Change| heads.len() > 1 && heads.iter().all(|head| head.history.contains(change));
-        for head in &heads {
-            if let Some(change) = head.history.iter().find(|change| change.mod_id == owner.id && !is_wildcard(change))
-                && let Some(warning) = warning(kind, head)
+        let is_wildcard = |change: &Change| heads.len() > 1 && heads.iter().all(|meta| meta.history.contains(change));
+        for meta in &heads {
+            if let Some(change) = meta.history.iter().find(|change| change.mod_id == owner.id && !is_wildcard(change))
+                && let Some(warning) = warning(kind, meta)
             {
                 found.push(warning.at_path(&change.file, &owner.id));
             }
-            for link in head.links.iter().filter(|link| link.span.file.mod_id == owner.id) {
+            for link in meta.links.iter().filter(|link| link.span.file.mod_id == owner.id) {
                 let Target::Item(kind) = link.target else { continue };
                 if let Some(named) = registry.table(kind).entry(&link.id)
-                    && let Some(warning) = warning(kind.name(), named.head())
+                    && let Some(warning) = warning(kind.name(), named.meta())
                 {
                     found.push(warning.at(&link.span));
                 }

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::actions::{ACTIONS, Action, check_form};
+use super::actions::{ACTIONS, Action};
+use super::arguments::check_form;
 use super::functions::{FUNCTIONS, Takes, signature};
 use super::{Op, Scenario, Scenarios, Step, Test, Variable, Word};
 use crate::content::{Kind, Registry};
@@ -243,7 +244,7 @@ impl Checker<'_> {
                     .characters
                     .items
                     .iter()
-                    .map(|character| character.head.id().as_str())
+                    .map(|character| character.meta.id().as_str())
                     .chain(self.spawned.iter().copied());
                 Some(
                     Diagnostic::unknown("character or entity", value, self.suggestions.among(known))

@@ -6,6 +6,7 @@ use crate::content::Kind;
 use crate::expr::{Env, Name};
 use crate::random::Random;
 use crate::session::Play;
+use crate::stat::StatId;
 use crate::world::{Entity, Pool, View, unknown_function};
 use crate::{Diagnostic, Id, Result, Value};
 
@@ -64,7 +65,7 @@ pub(crate) fn is_function(name: &str) -> bool {
 
 /// A variable, else a flag.
 pub(super) fn lookup(play: &Play<'_>, variables: &BTreeMap<Id, Value>, name: &str) -> Value {
-    variables.get(name).cloned().unwrap_or_else(|| play.state.world.stores.flags.get(name).to_value())
+    variables.get(name).cloned().unwrap_or_else(|| play.state.world.flags().get(name).to_value())
 }
 
 pub(super) struct Words<'p, 'a> {
@@ -73,48 +74,45 @@ pub(super) struct Words<'p, 'a> {
 }
 
 impl Words<'_, '_> {
-    /// Reads an entity. A character that has not been spawned is read as it would be, and stays unspawned.
-    fn read<T>(&mut self, who: &str, read: impl FnOnce(&Entity) -> T) -> Result<T> {
-        self.play
-            .state
-            .world
-            .peek(self.play.host.content, self.play.host.scripts, who, |world, index| read(world.entity(index)))
+    fn read<T>(&self, who: &str, read: impl FnOnce(&Entity) -> T) -> Result<T> {
+        self.play.read(who, |world, entity| read(world.entity(entity)))
     }
 
-    fn builtin(&mut self, function: &str, ids: &[&str]) -> Result<Value> {
-        let (content, state) = (self.play.host.content, &*self.play.state);
-        let skill = |id: &str| content.skills.require(id).map(|skill| skill.head.id());
+    fn builtin(&self, function: &str, ids: &[&str]) -> Result<Value> {
+        let content = self.play.host.content;
+        let collection = self.play.state.world.collection();
+        let last_battle = &self.play.state.last_battle;
+        let skill = |id: &str| content.skills.require(id).map(|skill| skill.meta.id());
         Ok(match (function, ids) {
-            ("has_skill", [id]) => skill(id).map(|id| state.world.collection.contains(id))?.into(),
+            ("has_skill", [id]) => collection.has(content, skill(id)?).into(),
             ("has_skill", [who, id]) => {
-                skill(id).and_then(|id| self.read(who, |entity| entity.skills(content).any(|held| held == id)))?.into()
+                let id = skill(id)?;
+                self.read(who, |entity| entity.has_skill(content, id))?.into()
             }
-            ("has_action", [id]) => {
-                state.world.action_pool(content).contains(content.abilities.require(id)?.head.id()).into()
+            ("has_action", [id]) => collection.grants(content.abilities.require(id)?.key).into(),
+            ("effect", [key]) => {
+                let totals = collection.totals(content, None);
+                totals.iter().find(|total| total.key == *key).map_or(0.0, |total| total.value).into()
             }
-            ("effect", [key]) => state
-                .world
-                .collection_totals(content, None)
-                .iter()
-                .find(|total| total.key == *key)
-                .map_or(0.0, |total| total.value)
-                .into(),
-            ("stat", [who, code]) => self.read(who, |entity| entity.stat(code))?.into(),
-            ("level", [who]) => self.read(who, |entity| entity.stat("Level"))?.into(),
-            ("stacks", [who, id]) => content
-                .buffs
-                .require(id)
-                .and_then(|buff| self.read(who, |entity| f64::from(entity.stacks(buff.head.id()))))?
-                .into(),
-            ("power", [who]) => state
-                .last_battle
-                .powers
-                .iter()
-                .find(|(id, _)| id == who)
-                .map_or(Value::Unset, |(_, power)| (*power).into()),
-            ("fired", [id]) => state.last_battle.fired.contains(skill(id)?).into(),
+            ("stat", [who, code]) => self.read(who, |entity| entity.stat(StatId::of(code)))?.into(),
+            ("level", [who]) => self.read(who, |entity| entity.stat(StatId::LEVEL))?.into(),
+            ("stacks", [who, id]) => {
+                let buff = content.buffs.require(id)?.key;
+                f64::from(self.read(who, |entity| entity.stacks(buff))?).into()
+            }
+            ("power", [who]) => {
+                let current = content.characters.current_id(who);
+                let exactly = last_battle.powers.iter().find(|(id, _)| id == who);
+                let renamed = || last_battle.powers.iter().find(|(id, _)| content.characters.current_id(id) == current);
+                exactly.or_else(renamed).map_or(Value::Unset, |(_, power)| (*power).into())
+            }
+            ("fired", [id]) => {
+                let id = skill(id)?;
+                last_battle.fired.iter().any(|fired| content.skills.current_id(fired) == *id).into()
+            }
             (pool, [who, ..]) => {
-                pool.parse::<Pool>().and_then(|pool| self.read(who, |entity| entity.pool(pool)))?.into()
+                let pool: Pool = pool.parse()?;
+                self.read(who, |entity| entity.pool(pool))?.into()
             }
             (_, []) => Value::Unset,
         })
@@ -138,7 +136,7 @@ impl Env for Words<'_, '_> {
                 .builtin(function, &ids.iter().map(String::as_str).collect::<Vec<_>>())
                 .map_err(Diagnostic::into_warning);
         }
-        let (host, state) = (&self.play.host, &mut *self.play.state);
+        let Play { host, state, .. } = self.play;
         let mut view = View {
             content: host.content,
             world: &state.world,

@@ -2,6 +2,7 @@
 
 mod actions;
 mod anchors;
+mod arguments;
 mod catalog;
 mod check;
 mod commands;
@@ -17,7 +18,8 @@ mod work;
 
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use actions::{ACTIONS, Arguments};
+pub(crate) use actions::ACTIONS;
+pub(crate) use arguments::Arguments;
 pub(crate) use catalog::Scenarios;
 pub(crate) use check::{Vocabulary, check, mentions};
 pub(crate) use functions::is_function;

@@ -137,7 +137,7 @@ impl Builder<'_> {
             "condition" => header.condition = Some(self.test(value)),
             "priority" => header.priority = text.replace('−', "-").parse().map_err(|_| "a whole number")?,
             "seed" => header.seed = Some(text.parse().map_err(|_| "a whole number from 0 up")?),
-            "isonerun" => header.is_one_run = super::actions::truth(text).ok_or("`true` or `false`")?,
+            "isonerun" => header.is_one_run = super::arguments::truth(text).ok_or("`true` or `false`")?,
             "includesyntax" if text != "explicit-v1" => return Err("`explicit-v1`"),
             "includesyntax" => {}
             "patchof" => {

@@ -9,6 +9,7 @@ use crate::content::{Item, Registry, Ruleset};
 use crate::event::Event;
 use crate::loader::Suggestions;
 use crate::session::{Play, Run};
+use crate::world::micros;
 use crate::{Diagnostic, Result};
 
 /// Where a run has stopped.
@@ -116,9 +117,13 @@ impl<'p, 'a> Runner<'p, 'a> {
         progress
     }
 
+    fn rules_of(&self, scenario: &Scenario) -> Option<&'a Item<Ruleset>> {
+        self.play.host.content.rulesets.get(&scenario.header.rules.as_ref()?.text)
+    }
+
     fn use_rules(&mut self, rules: &'a Item<Ruleset>) {
         self.play.rules = rules;
-        self.play.state.world.turn_length = crate::world::micros(rules.round_ms.0);
+        self.play.state.world.set_turn_length(micros(rules.round_ms.0));
     }
 
     fn drive(&mut self, run: &mut Run, engine_rules: &'a Item<Ruleset>) -> Progress {
@@ -127,12 +132,10 @@ impl<'p, 'a> Runner<'p, 'a> {
         } else if run.is_lost && self.leave_lost(run).is_none() {
             return Progress::Ended;
         }
-        let rulesets = &self.play.host.content.rulesets;
         loop {
             let current = run.scenario.as_ref().and_then(|id| self.scenarios.get(id));
             let Some(scenario) = current.or_else(|| self.next_in_scene(run)) else { return Progress::Ended };
-            let own_rules = scenario.header.rules.as_ref().and_then(|rules| rulesets.get(&rules.text));
-            self.use_rules(own_rules.unwrap_or(engine_rules));
+            self.use_rules(self.rules_of(scenario).unwrap_or(engine_rules));
             let Some(step) = scenario.steps.get(run.step) else {
                 run.scenario = None;
                 continue;

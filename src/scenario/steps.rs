@@ -2,10 +2,12 @@
 
 use serde_json::{Map, Value as Json};
 
-use super::actions::{Action, Arguments, check_form};
+use super::actions::Action;
+use super::arguments::{Arguments, check_form};
 use super::runner::{Flow, Progress, Runner};
 use super::work::price;
 use super::{Op, Step, Test, Variable, Word};
+use crate::battle::Request;
 use crate::content::Data;
 use crate::event::Event;
 use crate::expr::Expr;
@@ -85,8 +87,10 @@ impl Runner<'_, '_> {
             self.spend(text.len() as u64 / price::TEXT_BYTES_PER_STEP);
         }
         match variable {
-            Variable::Local(name) => _ = run.variables.insert(name.clone(), value),
-            Variable::Flag(name) => self.play.state.world.stores.flags.set(name, value.into()),
+            Variable::Local(name) => {
+                run.variables.insert(name.clone(), value);
+            }
+            Variable::Flag(name) => self.play.state.world.set_flag(name, value.into()),
         }
     }
 
@@ -105,7 +109,7 @@ impl Runner<'_, '_> {
         for (key, value) in arguments {
             let filled = self.fill(run, &value.text).map_err(|error| {
                 if let Some(action) = Action::named(&name.text) {
-                    action.clear_results(&mut self.play.state.world.stores.flags);
+                    action.clear_results(&mut self.play.state.world);
                 }
                 error.at(&value.span)
             })?;
@@ -130,10 +134,7 @@ impl Runner<'_, '_> {
     pub fn act(&mut self, name: &str, values: Vec<String>, given: &Arguments, depth: u32) -> Result<()> {
         let Some(action) = Action::named(name) else { return self.act_by_script(name, values, given, depth) };
         if self.play.state.check_no_fight().is_ok() {
-            action.clear_results(&mut self.play.state.world.stores.flags);
-        }
-        for who in action.changed_entities(given) {
-            self.play.check_not_away(who)?;
+            action.clear_results(&mut self.play.state.world);
         }
         action.check_presence(|parameter| given.get(parameter).is_some())?;
         for (key, value) in given.0.iter().filter(|(_, value)| !value.is_empty()) {
@@ -153,18 +154,15 @@ impl Runner<'_, '_> {
         }
         let positional = Data::list(values.iter().map(|value| Value::from_word(value).into()));
         let data = Data::table([given.data(&[]).pairs(), positional.pairs()].concat());
-        let mut stage = self.play.stage();
-        let Some(outcome) = stage.scripts.act(&mut stage, name, &data) else {
+        let Some(outcome) = self.play.stage().act(name, &data) else {
             let arguments = given.0.iter().map(|(key, value)| (key.to_string(), value.as_str().into())).collect();
             self.cue(name, values, arguments);
             return Err(super::check::unknown_action(name, std::iter::empty()));
         };
-        let requests = std::mem::take(&mut stage.requests);
         self.spend(if outcome.is_ok() { price::SCRIPT_ACTION } else { price::SCRIPT_FAULT });
-        outcome?;
-        for (name, data) in requests {
+        for Request { action, arguments } in outcome? {
             self.check_work()?;
-            self.act(&name, Vec::new(), &Arguments::from_data(&data, &self.play.state.world), depth + 1)?;
+            self.act(&action, Vec::new(), &Arguments::from_data(&arguments, &self.play.state.world), depth + 1)?;
         }
         Ok(())
     }

@@ -4,8 +4,10 @@ use mlua::chunk::Compiler;
 use rustc_hash::FxHashMap;
 
 use super::loops::{self, ReservedName};
+use super::raw::Bytecode;
 use super::{bytecode, fault};
 use crate::diagnostic::Diagnostics;
+use crate::id::ScriptId;
 use crate::loader::{Behaviors, Role, Script};
 use crate::source::Span;
 use crate::{Diagnostic, Limits, Result};
@@ -33,20 +35,20 @@ pub(crate) struct Program {
     /// `None` for a script that does not compile, and for a native behaviour.
     pub(super) compiled: Vec<Option<Compiled>>,
     pub(super) prelude: Compiled,
-    /// Each script's index, by its [`chunk_name`].
-    chunks: FxHashMap<String, u32>,
+    /// By [`chunk_name`].
+    chunks: FxHashMap<String, ScriptId>,
 }
 
 pub(super) struct Compiled {
-    pub bytecode: Vec<u8>,
+    pub bytecode: Bytecode,
     /// By function.
     outer_assignments: Vec<Option<usize>>,
 }
 
 impl Compiled {
     /// `None` if the bytecode cannot be read.
-    fn new(bytecode: Vec<u8>) -> Option<Compiled> {
-        let outer_assignments = bytecode::outer_assignments(&bytecode)?;
+    fn new(bytecode: Bytecode) -> Option<Compiled> {
+        let outer_assignments = bytecode::outer_assignments(bytecode.bytes())?;
         Some(Compiled { bytecode, outer_assignments })
     }
 
@@ -68,8 +70,8 @@ impl Program {
         let compiler = Compiler::new().set_disabled_builtins(GUARDED_BUILTINS);
         let mut compiled = Vec::new();
         let mut chunks = FxHashMap::default();
-        for (index, script) in (0..).zip(&behaviors.scripts) {
-            chunks.insert(chunk_name(script), index);
+        for (index, script) in behaviors.scripts.iter().enumerate() {
+            chunks.insert(chunk_name(script), ScriptId::at(index));
             if matches!(script.role, Role::Native(_)) {
                 compiled.push(None);
                 continue;
@@ -82,16 +84,20 @@ impl Program {
                 }
             }
         }
-        let prelude = compiler.compile(include_str!("prelude.lua")).ok().and_then(Compiled::new);
+        let prelude = Bytecode::compile(&compiler, include_str!("prelude.lua")).ok().and_then(Compiled::new);
         let prelude = prelude.expect("the prelude compiles");
         Program { compiled, prelude, chunks, behaviors, limits: limits.clone() }
     }
 
-    pub fn script(&self, index: u32) -> &Script {
-        &self.behaviors.scripts[index as usize]
+    pub fn ids(&self) -> impl Iterator<Item = ScriptId> + use<> {
+        (0..self.compiled.len()).map(ScriptId::at)
     }
 
-    pub(super) fn index_of(&self, chunk: &str) -> Option<u32> {
+    pub fn script(&self, id: ScriptId) -> &Script {
+        &self.behaviors.scripts[id.index()]
+    }
+
+    pub(super) fn id_of(&self, chunk: &str) -> Option<ScriptId> {
         self.chunks.get(chunk).copied()
     }
 
@@ -103,8 +109,8 @@ impl Program {
             && let Ok(line) = line.parse()
         {
             let chunk = format!("={name}");
-            match self.index_of(&chunk) {
-                Some(index) => place = Some(self.script(index).file.line_span(line)),
+            match self.id_of(&chunk) {
+                Some(id) => place = Some(self.script(id).file.line_span(line)),
                 None if chunk == PRELUDE_CHUNK => {}
                 None => break,
             }
@@ -128,7 +134,7 @@ fn compile(compiler: &Compiler, script: &Script) -> Result<Compiled> {
         let hint = "in `for ... in`, name an iterator function first rather than writing it in place";
         Diagnostic::error("the sandbox cannot check this script").with_hint(hint).at(&file.line_span(1))
     };
-    if let Ok(bytecode) = compiler.compile(ordered.as_bytes()) {
+    if let Ok(bytecode) = Bytecode::compile(compiler, &ordered) {
         return Compiled::new(bytecode).ok_or_else(unsupported);
     }
     // The error to show is the one in what the author wrote.

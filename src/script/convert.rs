@@ -1,36 +1,28 @@
 //! Copies plain data into and out of Lua.
 
 use super::api::Class;
-use super::raw::{Slot, Stack};
+use super::raw::{Handle, Slot};
+use super::runtime::Stack;
 use crate::content::Data;
+use crate::id::EntityId;
 use crate::limits::size;
 use crate::{Diagnostic, Result};
 
 /// Deep enough for any record, and shallow enough for a save's JSON to be read back.
 const DEEPEST: usize = 32;
+/// What a key or a value counts for, beside its text.
+const VALUE_BYTES: usize = 16;
 
+#[inline]
 pub(super) fn push(stack: Stack<'_>, data: &Data, frozen: bool) {
     match data {
         Data::Nil => stack.push_nil(),
         Data::Bool(truth) => stack.push_bool(*truth),
         Data::Number(number) => stack.push_number(*number),
         Data::Text(text) => stack.push_text(text),
-        Data::Entity(index) => stack.push_handle(Class::Unit as u8, *index),
+        Data::Entity(entity) => stack.push_handle(Class::Unit.handle(entity.0)),
         Data::Table(pairs) => {
-            let items =
-                pairs.iter().zip(1..).take_while(|((key, _), index)| *key == Data::Number(f64::from(*index))).count();
-            stack.reserve(4);
-            stack.push_table(items, pairs.len() - items);
-            for (position, (key, value)) in pairs.iter().enumerate() {
-                if position < items {
-                    push(stack, value, frozen);
-                    stack.set_item(position + 1);
-                } else {
-                    push(stack, key, frozen);
-                    push(stack, value, frozen);
-                    stack.set_pair(-3);
-                }
-            }
+            push_pairs(stack, pairs, frozen);
             if frozen {
                 stack.freeze(-1);
             }
@@ -38,13 +30,62 @@ pub(super) fn push(stack: Stack<'_>, data: &Data, frozen: bool) {
     }
 }
 
+/// Pushes a table. `frozen` is for the tables inside it.
+pub(super) fn push_pairs(stack: Stack<'_>, pairs: &[(Data, Data)], frozen: bool) {
+    let items =
+        pairs.iter().zip(1..).take_while(|((key, _), position)| *key == Data::Number(f64::from(*position))).count();
+    stack.push_table(items, pairs.len() - items);
+    for (position, (_, item)) in (1..).zip(&pairs[..items]) {
+        push(stack, item, frozen);
+        stack.set_item(position);
+    }
+    for (key, value) in &pairs[items..] {
+        push(stack, key, frozen);
+        push(stack, value, frozen);
+        stack.set_pair(-3);
+    }
+}
+
+/// Makes in the table on top of the stack the changes that lead from `before` to `after`. A table inside it is changed
+/// in place, as a script may hold it in a local.
+pub(super) fn patch(stack: Stack<'_>, before: &Data, after: &Data) {
+    for (key, _) in before.pairs().iter().filter(|(key, _)| *after.at(key) == Data::Nil) {
+        push(stack, key, false);
+        stack.push_nil();
+        stack.set_pair(-3);
+    }
+    for (key, value) in after.pairs().iter().filter(|(key, value)| before.at(key) != value) {
+        push(stack, key, false);
+        let is_table_in_all =
+            stack.look_up(-2) == Slot::Table && matches!((before.at(key), value), (Data::Table(_), Data::Table(_)));
+        if is_table_in_all && !stack.is_frozen(-1) {
+            patch(stack, before.at(key), value);
+            stack.pop();
+        } else {
+            stack.pop();
+            push(stack, key, false);
+            push(stack, value, false);
+            stack.set_pair(-3);
+        }
+    }
+}
+
 /// The value at `index` as plain data, within the limit on its size. `what` names it in a message.
 #[inline]
 pub(super) fn read(stack: Stack<'_>, index: i32, what: &str) -> Result<Data> {
-    let limit = stack.runtime().program.limits.script_data_bytes;
-    Copier { stack, room: limit, limit }
-        .read(index, 0)
-        .map_err(|Refused(problem, hint)| Diagnostic::error(format!("{what} {problem}")).with_hint(hint))
+    let room = stack.host().program.limits.script_data_bytes;
+    Copier { stack, room }.read(index, 0).map_err(|flaw| flaw.diagnostic(stack, what))
+}
+
+/// The same for a store's table on top of the stack, within `room` bytes. With `is_lazy` its metatable is the engine's.
+pub(super) fn read_store(stack: Stack<'_>, name: &str, room: usize, is_lazy: bool) -> Result<Data> {
+    let mut copier = Copier { stack, room };
+    let read = if is_lazy { copier.table(stack.top(), 0) } else { copier.read(-1, 0) };
+    read.map_err(|flaw| flaw.diagnostic(stack, &format!("`{name}`")))
+}
+
+pub(super) fn too_much(store: &str, limit: usize) -> Diagnostic {
+    Diagnostic::error(format!("`{store}` holds more than the limit of {}", size(limit))).with_hint("keep less")
 }
 
 /// A table key, which must be of a type that has an order.
@@ -52,7 +93,7 @@ pub(super) fn key_at(stack: Stack<'_>, index: i32) -> Result<Data> {
     let key = match stack.slot(index) {
         Slot::Number(number) => Some(Data::Number(number)),
         Slot::Table => None,
-        _ => Copier { stack, room: usize::MAX, limit: 0 }.read(index, 0).ok(),
+        _ => Copier { stack, room: usize::MAX }.read(index, 0).ok(),
     };
     key.ok_or_else(|| {
         let message =
@@ -61,56 +102,78 @@ pub(super) fn key_at(stack: Stack<'_>, index: i32) -> Result<Data> {
     })
 }
 
-struct Copier<'a> {
-    stack: Stack<'a>,
-    room: usize,
-    limit: usize,
+/// Why a value is not plain data.
+enum Flaw {
+    TooLarge,
+    TooDeep,
+    NotFinite(f64),
+    NotUtf8,
+    Handle,
+    Metatable,
+    TableAsKey,
+    OfType(&'static str),
 }
 
-/// What is wrong with a value, and what to do.
-struct Refused(String, &'static str);
+impl Flaw {
+    #[cold]
+    fn diagnostic(self, stack: Stack<'_>, what: &str) -> Diagnostic {
+        const PLAIN: &str = "plain data is numbers, texts, booleans, units, and tables of those";
+        let limit = stack.host().program.limits.script_data_bytes;
+        let (held, hint) = match self {
+            Flaw::TooLarge => (format!("more than the limit of {}", size(limit)), "keep less"),
+            Flaw::TooDeep => (format!("itself, or nests deeper than the limit of {DEEPEST}"), PLAIN),
+            Flaw::NotFinite(number) => {
+                (format!("{number}, which is not a finite number"), "look for a division by zero")
+            }
+            Flaw::NotUtf8 => ("a text that is not UTF-8".into(), "cut texts with the `utf8` library"),
+            Flaw::Handle => ("`ctx` or a skill, which is not plain data".into(), "keep a skill's `id` instead"),
+            Flaw::Metatable => ("a table with a metatable, which is not plain data".into(), PLAIN),
+            Flaw::TableAsKey => ("a table as a key".into(), "use numbers, texts, booleans or units as keys"),
+            Flaw::OfType(name) => (format!("a {name}, which is not plain data"), PLAIN),
+        };
+        Diagnostic::error(format!("{what} holds {held}")).with_hint(hint)
+    }
+}
+
+struct Copier<'a> {
+    stack: Stack<'a>,
+    /// In bytes.
+    room: usize,
+}
 
 impl Copier<'_> {
-    fn read(&mut self, index: i32, depth: usize) -> Result<Data, Refused> {
-        let (stack, slot) = (self.stack, self.stack.slot(index));
-        let weight = 16 + if let Slot::Bytes(bytes) = slot { bytes.len() } else { 0 };
-        self.room = (self.room.checked_sub(weight))
-            .ok_or_else(|| Refused(format!("holds more than the limit of {}", size(self.limit)), "keep less"))?;
-        let plain = "plain data is numbers, texts, booleans, units, and tables of those";
+    fn read(&mut self, index: i32, depth: usize) -> Result<Data, Flaw> {
+        let stack = self.stack;
+        let slot = stack.slot(index);
+        let weight = VALUE_BYTES + if slot == Slot::Text { stack.length(index) } else { 0 };
+        self.room = self.room.checked_sub(weight).ok_or(Flaw::TooLarge)?;
         match slot {
             Slot::Nil => Ok(Data::Nil),
             Slot::Bool(truth) => Ok(Data::Bool(truth)),
             Slot::Number(number) if number.is_finite() => Ok(Data::Number(number)),
-            Slot::Number(number) => {
-                Err(Refused(format!("holds {number}, which is not a finite number"), "look for a division by zero"))
-            }
-            Slot::Bytes(bytes) => std::str::from_utf8(bytes)
-                .map(|text| Data::Text(text.into()))
-                .map_err(|_| Refused("holds a text that is not UTF-8".into(), "cut texts with the `utf8` library")),
-            Slot::Handle(class, index) if class == Class::Unit as u8 => Ok(Data::Entity(index)),
-            Slot::Handle(..) => {
-                Err(Refused("holds `ctx` or a skill, which is not plain data".into(), "keep a skill's `id` instead"))
-            }
-            Slot::Table if depth == DEEPEST => {
-                Err(Refused(format!("holds itself, or nests deeper than the limit of {DEEPEST}"), plain))
-            }
+            Slot::Number(number) => Err(Flaw::NotFinite(number)),
+            Slot::Text => stack.id(index, usize::MAX).map(Data::Text).ok_or(Flaw::NotUtf8),
+            Slot::Handle(Handle { class, index }) if class == Class::Unit as u8 => Ok(Data::Entity(EntityId(index))),
+            Slot::Handle(_) => Err(Flaw::Handle),
+            Slot::Table if depth == DEEPEST => Err(Flaw::TooDeep),
             Slot::Table if stack.push_metatable(index) => {
-                Err(Refused("holds a table with a metatable, which is not plain data".into(), plain))
+                stack.pop();
+                Err(Flaw::Metatable)
             }
             Slot::Table => self.table(if index < 0 { stack.top() + 1 + index } else { index }, depth),
-            Slot::Function | Slot::Other => {
-                Err(Refused(format!("holds a {}, which is not plain data", stack.type_name(index)), plain))
-            }
+            Slot::Function | Slot::Other => Err(Flaw::OfType(stack.type_name(index))),
         }
     }
 
-    fn table(&mut self, index: i32, depth: usize) -> Result<Data, Refused> {
-        let (stack, mut pairs) = (self.stack, Vec::new());
+    fn table(&mut self, index: i32, depth: usize) -> Result<Data, Flaw> {
+        let stack = self.stack;
+        let key = stack.top() + 1;
+        let mut pairs = Vec::new();
         stack.each_pair(index, || {
-            if stack.is_table(-2) {
-                return Err(Refused("holds a table as a key".into(), "use numbers, texts, booleans or units as keys"));
+            if stack.is_table(key) {
+                return Err(Flaw::TableAsKey);
             }
-            pairs.push((self.read(-2, depth + 1)?, self.read(-1, depth + 1)?));
+            pairs.push((self.read(key, depth + 1)?, self.read(key + 1, depth + 1)?));
             Ok(())
         })?;
         Ok(Data::table(pairs))

@@ -1,11 +1,15 @@
 //! Turns a Lua error into a diagnostic with its mod, file, line, traceback and a way out.
 
 use super::budget::out_of_memory;
-use super::raw::{Slot, Stack};
+use super::raw::Slot;
+use super::runtime::{Calls, Stack};
+use crate::id::ScriptId;
 use crate::source::Span;
 use crate::{Diagnostic, Result};
 
 const TRACEBACK_LINES: usize = 8;
+/// Calls up the stack in which a script's line is looked for.
+const DEEPEST_SEARCH: u16 = 200;
 const LONGEST_MESSAGE: usize = 500;
 
 pub(super) const WHERE_TO_KEEP: &str =
@@ -13,13 +17,13 @@ pub(super) const WHERE_TO_KEEP: &str =
 
 /// The error handler of every protected call. It runs where the error was raised, with the stack still there.
 pub(super) fn record(stack: Stack<'_>) -> Result<i32> {
-    let runtime = stack.runtime();
+    let runtime = stack.host();
     let raised = runtime.raised.take();
     if runtime.budget.is_breached() {
         return Ok(1);
     }
     let text = match stack.slot(1) {
-        Slot::Bytes(bytes) => String::from_utf8_lossy(&bytes[..bytes.len().min(4 * LONGEST_MESSAGE)]).into_owned(),
+        Slot::Text => stack.excerpt(1, 4 * LONGEST_MESSAGE).unwrap_or_default(),
         Slot::Number(number) => number.to_string(),
         _ => format!("the script raised a {} as its error", stack.type_name(1)),
     };
@@ -28,7 +32,7 @@ pub(super) fn record(stack: Stack<'_>) -> Result<i32> {
         Some(raised) => raised,
         None if message == "not enough memory" => out_of_memory(&runtime.program.limits),
         None => {
-            let place = place.or_else(|| frames(stack).next().map(|(span, _)| span));
+            let place = place.or_else(|| frames(stack.into()).next().map(|(span, _)| span));
             let error = explain(
                 &message[..message.floor_char_boundary(LONGEST_MESSAGE)],
                 place.as_ref().map_or("", Span::text),
@@ -41,21 +45,22 @@ pub(super) fn record(stack: Stack<'_>) -> Result<i32> {
 }
 
 /// The lines of mods' scripts on the call stack, innermost first, each with its function's name.
-fn frames(stack: Stack<'_>) -> impl Iterator<Item = (Span, Option<String>)> {
-    let program = &stack.runtime().program;
-    let sites = (0..200).map_while(move |level| stack.site(level));
-    sites
-        .filter_map(|site| Some((program.script(program.index_of(&site.chunk?)?).file.line_span(site.line), site.name)))
+fn frames(calls: Calls<'_>) -> impl Iterator<Item = (Span, Option<String>)> {
+    let program = &calls.host().program;
+    let sites = (0..DEEPEST_SEARCH).map_while(move |level| calls.site(level));
+    sites.filter_map(|site| Some((program.script(program.id_of(&site.chunk?)?).file.line_span(site.line), site.name)))
 }
 
 /// The script that the running native function was called from.
-pub(super) fn calling_script(stack: Stack<'_>) -> Option<u32> {
-    (0..200).map_while(|level| stack.site(level)).find_map(|site| stack.runtime().program.index_of(&site.chunk?))
+pub(super) fn calling_script(stack: Stack<'_>) -> Option<ScriptId> {
+    (0..DEEPEST_SEARCH)
+        .map_while(|level| Calls::from(stack).site(level))
+        .find_map(|site| stack.host().program.id_of(&site.chunk?))
 }
 
 /// Places an error at the script line that is running, and adds the traceback.
-pub(super) fn locate(stack: Stack<'_>, error: Diagnostic) -> Diagnostic {
-    let frames: Vec<(Span, Option<String>)> = frames(stack).take(TRACEBACK_LINES).collect();
+pub(super) fn locate<'a>(calls: impl Into<Calls<'a>>, error: Diagnostic) -> Diagnostic {
+    let frames: Vec<(Span, Option<String>)> = frames(calls.into()).take(TRACEBACK_LINES).collect();
     let Some((innermost, _)) = frames.first() else { return error };
     let mut lines: Vec<String> = frames
         .iter()

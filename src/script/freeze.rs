@@ -1,13 +1,12 @@
 //! Makes all that a script built while loading read-only, so that nothing carries from one hook call to the next.
-//!
-//! This needs the raw layer, because mlua cannot list a function's upvalues.
 
 use rustc_hash::FxHashSet;
 
 use super::compile::PRELUDE_CHUNK;
 use super::fault::WHERE_TO_KEEP;
 use super::library::drop_weak_mode;
-use super::raw::{Slot, Stack};
+use super::raw::Slot;
+use super::runtime::Stack;
 use crate::{Diagnostic, Result};
 
 /// Freezes everything that the values on the stack lead to, upvalues included, and returns the addresses of it all.
@@ -15,7 +14,7 @@ use crate::{Diagnostic, Result};
 /// What is `trusted` is the library itself, whose native functions have upvalues that never change.
 pub(super) fn freeze_all(stack: Stack<'_>, trusted: bool) -> Result<FxHashSet<usize>> {
     let roots = stack.top();
-    let frozen_before = stack.runtime().frozen.borrow();
+    let frozen_before = stack.host().frozen.borrow();
     stack.push_table(0, 0);
     let mut walk = Walk { stack, queue: stack.top(), frozen_before: &frozen_before, seen: FxHashSet::default() };
     for root in 1..=roots {
@@ -110,10 +109,10 @@ fn check_stateless(stack: Stack<'_>) -> Result<()> {
 
 /// Refuses the function on top of the stack if calling it can change something that outlives the call.
 fn check_function(stack: Stack<'_>) -> Result<()> {
-    let program = &stack.runtime().program;
-    let Some(site) = stack.site(-1) else { return Ok(()) };
-    if let Some(script) = site.chunk.as_ref().and_then(|chunk| program.index_of(chunk)) {
-        let compiled = program.compiled[script as usize].as_ref();
+    let program = &stack.host().program;
+    let Some(site) = stack.function_site() else { return Ok(()) };
+    if let Some(script) = site.chunk.as_ref().and_then(|chunk| program.id_of(chunk)) {
+        let compiled = program.compiled[script.index()].as_ref();
         let Some(line) = compiled.and_then(|compiled| compiled.outer_assignment(site.prototype)) else { return Ok(()) };
         let error = Diagnostic::error(
             "this assigns to a file-level local, which would carry state between battles and be lost by a save",

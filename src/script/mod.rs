@@ -8,6 +8,7 @@ mod budget;
 mod bytecode;
 mod compile;
 mod convert;
+mod exports;
 mod fault;
 mod frame;
 mod freeze;
@@ -16,9 +17,11 @@ mod loading;
 mod loops;
 #[allow(unsafe_code)]
 mod raw;
+mod runtime;
+mod setup;
 mod vm;
 
 pub(crate) use api::{Class, Member};
 pub(crate) use compile::Program;
-pub(crate) use loading::Exports;
+pub(crate) use exports::Exports;
 pub(crate) use vm::Vm;

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Play, State};
-use crate::battle::{Fight, Matchup, Stage};
+use crate::battle::encounter::Agenda;
+use crate::battle::{Fight, Matchup, Resolution, Stage, Status};
 use crate::content::Data;
 use crate::{Diagnostic, Id, Result};
 
@@ -13,10 +14,6 @@ use crate::{Diagnostic, Id, Result};
 pub(crate) struct LastBattle {
     pub powers: Vec<(Id, f64)>,
     pub fired: Vec<Id>,
-}
-
-pub(super) fn in_a_fight(who: &str) -> Diagnostic {
-    Diagnostic::error(format!("`{who}` is in a fight")).with_code("busy").with_hint("finish the fight first")
 }
 
 impl State {
@@ -32,45 +29,88 @@ impl State {
     }
 }
 
+/// A method that can end a fight gives the fight when it does.
 impl Play<'_> {
-    /// Refuses a change to an entity that the fight under way would overwrite as it ends.
+    /// Starts a battle and runs it to its first pause.
+    pub fn start_fight(&mut self, matchup: &Matchup) -> Result<Option<Box<Fight>>> {
+        self.state.check_no_fight()?;
+        let mut fight = Box::new(self.stage().all_or_nothing(|stage| Fight::prepare(stage, matchup))?);
+        fight.begin(&mut self.host, matchup.seed.unwrap_or_else(|| self.state.random.seed()));
+        self.state.random.hand_forced_to(&mut fight.random);
+        Ok(self.run_fight(fight))
+    }
+
+    /// Sets a battle up without any effect on the session. It gives the seed that the battle would get, too.
+    pub fn prepare_trial(&mut self, matchup: &Matchup) -> Result<Trial> {
+        let stage = &mut self.stage();
+        let savepoint = stage.savepoint();
+        let fight = Fight::prepare(stage, &matchup.by_policy());
+        let seed = matchup.seed.unwrap_or_else(|| stage.cx.random.seed());
+        let warnings = stage.roll_back(savepoint).iter().filter_map(|event| event.diagnostic()).cloned().collect();
+        Ok(Trial { fight: fight?, seed, warnings })
+    }
+
+    /// Does something in the paused fight, and runs on to the next pause. If that is refused, nothing has changed.
+    pub fn in_fight(
+        &mut self,
+        act: impl FnOnce(&mut Stage<'_>, &mut Agenda) -> Result<()>,
+    ) -> Result<Option<Box<Fight>>> {
+        let no_fight = || Diagnostic::error("no fight is under way").with_code("no_fight").with_hint("start one first");
+        let fight = self.state.fight.as_mut().ok_or_else(no_fight)?;
+        fight.world.share_numbers(&mut self.state.world);
+        let (mut stage, agenda) = fight.stage_and_agenda(&mut self.host);
+        stage.all_or_nothing(|stage| act(stage, agenda))?;
+        drop(stage);
+        Ok(self.state.fight.take().and_then(|fight| self.run_fight(fight)))
+    }
+
+    /// Runs a turn-based fight on, if a change from outside has taken away the decision that it was waiting for.
     #[inline]
-    pub fn check_not_away(&self, who: &str) -> Result<()> {
-        let lasting = self.state.fight.as_ref().filter(|fight| !fight.battle.rules(self.host.content).restore_allies);
-        match lasting.is_some_and(|fight| self.state.world.find(who).is_some_and(|entity| fight.involves(entity))) {
-            true => Err(in_a_fight(who)),
-            false => Ok(()),
+    pub fn unstick_fight(&mut self) {
+        let is_stuck = |fight: &mut Box<Fight>| {
+            let (stage, agenda) = fight.stage_and_agenda(&mut self.host);
+            let scene = stage.scene();
+            scene.is(Resolution::Turns) && !agenda.awaits_decision(scene) && scene.dormant_fighter().is_none()
+        };
+        if let Some(fight) = self.state.fight.take_if(is_stuck) {
+            self.run_fight(fight);
         }
     }
 
-    /// Starts a battle and runs it to its first pause. It gives the battle if that is already over.
-    pub fn start_fight(&mut self, matchup: &Matchup) -> Result<Option<Box<Fight>>> {
-        self.state.check_no_fight()?;
-        let mut fight = Box::new(Fight::prepare(&mut self.stage(), matchup)?);
-        fight.begin(&mut self.host, matchup.seed.unwrap_or_else(|| self.state.random.seed()));
-        self.state.random.hand_forced_to(&mut fight.random);
+    fn run_fight(&mut self, mut fight: Box<Fight>) -> Option<Box<Fight>> {
+        if fight.run(&mut self.host) == Status::Over {
+            fight.commit(&mut self.stage());
+            self.remember(&fight);
+            return Some(fight);
+        }
+        let world = &mut self.state.world;
+        fight.world.share_numbers(world);
+        for (_, home) in fight.homes() {
+            if !world.entity(home).is_away {
+                world.set_away(home, true);
+            }
+        }
         self.state.fight = Some(fight);
-        Ok(self.run_fight())
+        None
     }
 
-    /// Does something in the paused fight, and runs on to the next pause. It gives the battle if that is over.
-    pub fn in_fight(&mut self, act: impl FnOnce(&mut Stage<'_>) -> Result<()>) -> Result<Option<Box<Fight>>> {
-        let no_fight = || Diagnostic::error("no fight is under way").with_code("no_fight").with_hint("start one first");
-        act(&mut self.state.fight.as_mut().ok_or_else(no_fight)?.stage(&mut self.host))?;
-        Ok(self.run_fight())
-    }
-
-    pub fn run_fight(&mut self) -> Option<Box<Fight>> {
-        let mut fight = self.state.fight.take_if(|fight| fight.run(&mut self.host))?;
-        fight.commit(&mut self.stage());
-        let powers =
-            (0..).zip(&fight.world.entities).map(|(unit, entity)| (entity.id.clone(), fight.score(unit))).collect();
-        let fired = fight.battle.skills.iter().filter(|skill| skill.fired.1).map(|skill| skill.id.clone()).collect();
+    fn remember(&mut self, fight: &Fight) {
+        let battle = &fight.battle;
+        let powers = fight.world.present().map(|(unit, entity)| (entity.id.clone(), fight.score(unit))).collect();
+        let fired =
+            battle.roster().skills.iter().filter(|skill| skill.fired.in_battle).map(|skill| skill.id.clone()).collect();
         self.state.last_battle = LastBattle { powers, fired };
-        let flags = &mut self.state.world.stores.flags;
-        flags.set("battle.outcome", Data::Text(fight.battle.outcome.name().into()));
-        flags.set("battle.attempts", Data::Number(fight.battle.attempt.into()));
-        flags.set("battle.rounds", Data::Number(fight.battle.encounter.round.into()));
-        Some(fight)
+        let world = &mut self.state.world;
+        world.set_flag("battle.outcome", Data::Text(battle.outcome.name().into()));
+        world.set_flag("battle.attempts", Data::Number(battle.attempt.into()));
+        world.set_flag("battle.rounds", Data::Number(battle.round.into()));
     }
+}
+
+/// A battle that is set up to be fought many times, apart from its session.
+pub(crate) struct Trial {
+    pub fight: Fight,
+    pub seed: u64,
+    /// What setting it up had to say.
+    pub warnings: Vec<Diagnostic>,
 }

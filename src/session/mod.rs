@@ -1,21 +1,25 @@
 //! One player's game as plain data, and the rules that act on it as a whole.
 
 mod collection;
+mod entities;
 mod fights;
+mod migration;
+mod play;
 mod rebind;
 mod save;
 mod story;
 
 use std::sync::Weak;
 
-pub(crate) use fights::LastBattle;
+pub(crate) use fights::{LastBattle, Trial};
+pub(crate) use play::Play;
 pub(crate) use save::SavedMod;
 use serde::{Deserialize, Serialize};
 pub(crate) use story::{ADDED, Anchor, Run, SCENE_ENTRY, Story, Surroundings, lacks_mod, split_scenario_id};
 
 use crate::Id;
-use crate::battle::{Fight, Host, Stage};
-use crate::content::{Item, Registry, Ruleset};
+use crate::battle::Fight;
+use crate::content::Registry;
 use crate::random::Random;
 use crate::world::{Micros, World};
 
@@ -30,6 +34,8 @@ pub struct Session {
     pub(crate) mods: Vec<SavedMod>,
     /// The registry that its cached values were worked out from.
     pub(crate) bound: Weak<Registry>,
+    /// Whether it has been read from a save, and not opened since.
+    pub(crate) is_from_save: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -68,7 +74,7 @@ impl Session {
             clock_read: None,
             stamp: Id::default(),
         };
-        Session { state, mods: Vec::new(), bound: Weak::new() }
+        Session { state, mods: Vec::new(), bound: Weak::new(), is_from_save: false }
     }
 
     /// The seed that it started from.
@@ -86,29 +92,7 @@ impl std::fmt::Debug for Session {
 impl State {
     /// The game's time when the host's clock shows `reading`. A scenario or a battle may have put it ahead of that clock.
     pub fn time_at(&self, reading: Micros) -> Micros {
-        let now = self.world.now;
+        let now = self.world.now();
         self.clock_read.map_or(reading, |last| now.saturating_add(reading.saturating_sub(last))).max(now)
-    }
-}
-
-/// A session's state together with what playing it needs.
-pub(crate) struct Play<'a> {
-    pub host: Host<'a>,
-    pub state: &'a mut State,
-    pub rules: &'a Item<Ruleset>,
-}
-
-impl Play<'_> {
-    /// The session's own world, outside any battle.
-    #[inline]
-    pub fn stage(&mut self) -> Stage<'_> {
-        let scripts = self.host.scripts;
-        Stage::new(self.host.cx(&mut self.state.random), scripts, &mut self.state.world, None, self.rules)
-    }
-
-    /// The entity of that id, spawned from its character on first use.
-    #[inline]
-    pub fn entity(&mut self, id: &str) -> crate::Result<u32> {
-        self.state.world.find(id).map_or_else(|| self.stage().change(|world, cx| world.summon_by_id(cx, id)), Ok)
     }
 }

@@ -4,12 +4,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Session, State};
+use super::{Session, State, migration};
 use crate::source::{SourceFile, Span};
 use crate::{Diagnostic, Id, Result};
 
 const FORMAT: &str = "skillforge-save";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SavedMod {
@@ -47,42 +47,59 @@ impl Session {
     }
 
     pub(crate) fn read(whole: &Span) -> Result<Session> {
-        let (text, file) = (whole.text(), &whole.file);
-        let refuse = |message: String, hint: &str| Diagnostic::error(message).with_code("bad_save").with_hint(hint);
-        let damaged = |error: serde_json::Error| {
-            let reason = error.to_string();
-            let reason = reason.rsplit_once(" at line ").map_or(reason.as_str(), |(reason, _)| reason);
-            let cause =
-                if reason.starts_with("unknown ") { "is damaged, or from a newer release" } else { "is damaged" };
-            let reason = reason.split_once(", expected one of").map_or(reason, |(reason, _)| reason);
-            let message = format!("this save {cause}: {}", &reason[..reason.floor_char_boundary(120)]);
-            refuse(message, "it has been left as it is; restore a copy, or save under another name")
-                .at(&file.line_span(error.line()))
-        };
-        let label: Label = serde_json::from_str(text).map_err(damaged)?;
-        match label.version.filter(|_| label.format.is_some_and(|format| format == FORMAT)) {
-            Some(VERSION) => {}
+        let text = whole.text();
+        let unreadable = |error| unreadable(whole, &error);
+        let label: Label = serde_json::from_str(text).map_err(unreadable)?;
+        let save: Save<Vec<SavedMod>, State> = match label
+            .version
+            .filter(|_| label.format.is_some_and(|format| format == FORMAT))
+        {
+            Some(VERSION) => serde_json::from_str(text).map_err(unreadable)?,
+            Some(1) => {
+                let upgraded = migration::from_version_1(serde_json::from_str(text).map_err(unreadable)?);
+                serde_json::from_value(upgraded.ok_or_else(|| unsound(whole))?).map_err(unreadable)?
+            }
             Some(newer) if newer > VERSION => {
                 let message = format!("this save has format version {newer}, and this release reads up to {VERSION}");
-                return Err(refuse(message, "it has been left as it is; open it with a newer Skillforge")
-                    .at(&whole.narrowed_to("\"version\"")));
+                return Err(refusal(message, "open it with a newer Skillforge").at(&whole.narrowed_to("\"version\"")));
             }
             _ => {
-                return Err(refuse(
-                    "this is not a Skillforge save".into(),
-                    "it has been left as it is; save under another name",
-                )
-                .at(&file.line_span(1)));
+                let message = "this is not a Skillforge save".into();
+                return Err(refusal(message, "save under another name").at(&whole.file.line_span(1)));
             }
+        };
+        if !save.session.is_sound() {
+            return Err(unsound(whole));
         }
-        let Save::<Vec<SavedMod>, State> { mods, session: state, .. } = serde_json::from_str(text).map_err(damaged)?;
-        if !state.world.is_sound()
-            || state.world.counts_turns
-            || !state.fight.iter().all(|fight| fight.is_sound(&state.world))
-        {
-            let message = "this save is damaged: it refers to units that it does not hold".to_owned();
-            return Err(refuse(message, "it has been left as it is; restore a copy").at(&file.line_span(1)));
-        }
-        Ok(Session { state, mods, bound: std::sync::Weak::new() })
+        Ok(Session { state: save.session, mods: save.mods, bound: std::sync::Weak::new(), is_from_save: true })
     }
+}
+
+impl State {
+    fn is_sound(&self) -> bool {
+        let is_in_fight = |entity| self.fight.as_ref().is_some_and(|fight| fight.unit_of(entity).is_some());
+        self.world.is_sound()
+            && !self.world.clock().counts_turns
+            && self.fight.iter().all(|fight| fight.is_sound(&self.world))
+            && self.world.present().all(|(id, entity)| entity.is_away == is_in_fight(id))
+    }
+}
+
+fn refusal(message: String, way_out: &str) -> Diagnostic {
+    Diagnostic::error(message).with_code("bad_save").with_hint(format!("it has been left as it is; {way_out}"))
+}
+
+fn unsound(whole: &Span) -> Diagnostic {
+    let message = "this save is damaged: it lacks a part, or refers to units that it does not hold".to_owned();
+    refusal(message, "restore a copy").at(&whole.file.line_span(1))
+}
+
+fn unreadable(whole: &Span, error: &serde_json::Error) -> Diagnostic {
+    const LONGEST_REASON: usize = 120;
+    let reason = error.to_string();
+    let reason = reason.rsplit_once(" at line ").map_or(reason.as_str(), |(reason, _)| reason);
+    let reason = reason.split_once(", expected one of").map_or(reason, |(reason, _)| reason);
+    let cause = if reason.starts_with("unknown ") { "is damaged, or from a newer release" } else { "is damaged" };
+    let message = format!("this save {cause}: {}", &reason[..reason.floor_char_boundary(LONGEST_REASON)]);
+    refusal(message, "restore a copy, or save under another name").at(&whole.file.line_span(error.line().max(1)))
 }

@@ -31,7 +31,7 @@ pub(super) fn list(library: &Library) -> Vec<Behavior> {
     let mut users = vec![Vec::new(); scripts.len()];
     for binding in &library.registry.bindings {
         for &script in &binding.scripts {
-            users[script as usize].push((binding.kind.name(), binding.id.clone()));
+            users[script.index()].push((binding.kind.name(), binding.id.clone()));
         }
     }
     let loaded = scripts.iter().zip(exports).zip(users).filter(|((script, _), _)| script.role != Role::Module);

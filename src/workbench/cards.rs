@@ -6,7 +6,8 @@ use serde_json::Value;
 use super::pictures;
 use crate::content::{Entry, Item, Skill};
 use crate::engine::Library;
-use crate::{CollectionTotal, Id, Rarity, Session};
+use crate::world::Collection;
+use crate::{CollectionTotal, Id, Rarity};
 
 #[derive(Serialize)]
 pub(super) struct Card {
@@ -54,7 +55,7 @@ fn card(library: &Library, skill: &Item<Skill>, language: &str) -> Card {
         face: face(library, skill, language),
         card_type: skill.card_type.name(),
         rarity: skill.rarity,
-        mod_id: skill.head.span.file.mod_id.clone(),
+        mod_id: skill.meta.span.file.mod_id.clone(),
         effects: effects.collect(),
         action: action.map(|ability| Action { face: face(library, ability, language), rarity: ability.rarity }),
     }
@@ -63,20 +64,18 @@ fn card(library: &Library, skill: &Item<Skill>, language: &str) -> Card {
 fn face(library: &Library, entry: &dyn Entry, language: &str) -> Face {
     let mut shown = entry.json_in(&library.registry.locales, language);
     Face {
-        id: entry.head().id().clone(),
+        id: entry.meta().id().clone(),
         name: shown["Name"].take(),
         description: shown["Description"].take(),
-        picture: pictures::address(library, entry.head()),
+        picture: pictures::address(library, entry.meta()),
     }
 }
 
 /// The collection effect of these skills, or of all.
 pub(super) fn totals(library: &Library, skills: Option<Vec<Id>>, language: &str) -> Vec<CollectionTotal> {
     let registry = &library.registry;
-    let mut world = Session::new(0).state.world;
-    world.collection =
-        skills.unwrap_or_else(|| registry.skills.items.iter().map(|skill| skill.head.id().clone()).collect());
+    let skills = skills.unwrap_or_else(|| registry.skills.items.iter().map(|skill| skill.meta.id().clone()).collect());
     let translated =
         |total: CollectionTotal| CollectionTotal { name: registry.locales.text(&total.key, language), ..total };
-    world.collection_totals(registry, None).into_iter().map(translated).collect()
+    Collection::of(registry, &skills).totals(registry, None).into_iter().map(translated).collect()
 }

@@ -78,7 +78,7 @@ fn status(live: &Live, after: Option<String>, read_only: bool) -> Value {
     pictures.dedup();
     json!({
         "revision": revision,
-        "content": format!("{} {} {}", library.stamp, library.rules().head.id(), library.registry.language),
+        "content": format!("{} {} {}", library.stamp, library.rules().meta.id(), library.registry.language),
         "read_only": read_only,
         "language": library.registry.language,
         "languages": engine.languages(),

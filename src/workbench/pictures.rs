@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use super::http::Response;
-use crate::content::Head;
+use crate::content::Meta;
 use crate::engine::Library;
 use crate::loader::Picture;
 use crate::source::{extension, fold_path};
@@ -12,8 +12,8 @@ use crate::source::{extension, fold_path};
 pub(super) const ROUTE: &str = "/pictures/";
 
 /// The address of a definition's picture, if a mod has it. It changes when the file does.
-pub(super) fn address(library: &Library, head: &Head) -> Option<String> {
-    let picture = library.pictures.of(head, &library.mods)?;
+pub(super) fn address(library: &Library, meta: &Meta) -> Option<String> {
+    let picture = library.pictures.of(meta, &library.mods)?;
     let is_only = library.pictures.named(picture.name()).len() == 1;
     let name = if is_only { fold_path(picture.name()) } else { full_name(library, picture) };
     let escape = |byte: u8| match byte.is_ascii_alphanumeric() || b"/_-".contains(&byte) {

@@ -80,7 +80,7 @@ pub(super) fn stage(engine: &Engine, request: Request) -> Result<Staged> {
     if let Some(ability) = skill["GrantsAction"].as_str() {
         return search.for_ability(&definition("ability", ability)?);
     }
-    if engine.library().registry.skills.require(&request.id)?.head.code.is_some() {
+    if engine.library().registry.skills.require(&request.id)?.meta.binding.is_some() {
         return search.for_script(&skill);
     }
     let list = |holder: &Value, key: &str| holder[key].as_array().cloned().unwrap_or_default();

@@ -3,12 +3,19 @@
 //! It stores only what has happened to it. What its character defines is looked up, so a reload brings new numbers.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
-use super::attributes::Attribute;
-use super::{Held, Micros};
+use super::attributes::Attributes;
+use super::loadout::Grants;
+use super::{BuffInstance, BuffNumber, Due, Micros, World};
 use crate::Id;
-use crate::content::{Character, Item, Prevented, Registry, Ruleset, engine_stat};
+use crate::content::{
+    Ability, AbilityId, Buff, BuffId, Character, CharacterId, Hooks, Item, Prevented, Prevents, Registry, StatCode,
+};
 use crate::event::Side;
+use crate::id::EntityId;
+use crate::journal::Stamp;
+use crate::stat::StatId;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -19,37 +26,82 @@ pub(crate) struct Entity {
     pub given_name: Option<Id>,
     pub given_type: Option<Id>,
     /// Base values that were set, in place of the character's.
-    pub bases: Vec<(Id, f64)>,
+    pub bases: Vec<(StatCode, f64)>,
     pub gained_skills: Vec<Id>,
     pub lost_skills: Vec<Id>,
     /// Skills that it has for one battle: the collection's, and those lent to it.
     pub carried_skills: Vec<Id>,
     pub gained_abilities: Vec<Id>,
-    pub buffs: Vec<Held>,
-    pub links: Vec<u32>,
-    pub linked_from: Vec<u32>,
-    /// Health, mana and energy. `None` is full.
-    pub pools: [Option<f64>; 3],
-    pub dead: bool,
+    /// In the order of their numbers, which is the order in which they came.
+    pub buffs: Vec<BuffInstance>,
+    pub links: Vec<EntityId>,
+    pub linked_from: Vec<EntityId>,
+    pub vitals: Vitals,
     pub cooldowns: Vec<Cooldown>,
-    /// Its side and slot, when it is a copy in a battle.
+    /// Its side and slot, in a battle's world.
     pub place: Option<(Side, u32)>,
+    /// It is in a fight, and what the session holds here is only what it will come home to. Nothing happens to that.
+    pub is_away: bool,
+
+    // The rest is worked out from the above and the definitions.
     #[serde(skip)]
     pub name: Id,
     #[serde(skip)]
     pub entity_type: Id,
     #[serde(skip)]
-    pub(super) attributes: Vec<Attribute>,
+    pub(super) definition: Option<CharacterId>,
     #[serde(skip)]
-    pub(super) wake: Option<Micros>,
+    pub(super) attributes: Attributes,
+    #[serde(skip)]
+    pub(super) grants: Grants,
+    #[serde(skip)]
+    pub summary: Summary,
+    /// What its buffs have due, the next one last.
+    #[serde(skip)]
+    pub(super) schedule: Vec<Due>,
+    #[serde(skip)]
+    pub(super) stamp: Stamp,
+    /// Whether it may differ from the world's last snapshot.
+    #[serde(skip)]
+    pub(super) is_written: bool,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Vitals {
+    /// What is left, by [`Pool`]. `None` is full, whatever the maximum.
+    pub(super) pools: [Option<f64>; 3],
+    pub(super) dead: bool,
+}
+
+/// What the rules keep asking of an entity, so that they need not go through its buffs.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Summary {
+    /// By [`Pool`].
+    pub(super) pool_sizes: [f64; 3],
+    /// Those of its buffs in force.
+    pub hooks: Hooks,
+    pub(super) prevents: Prevents,
+    pub has_triggers: bool,
+    pub has_barrier: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Cooldown {
     pub ability: Id,
     pub until: Micros,
     /// Ends of the user's turn still to pass.
     pub turns: u32,
+    #[serde(skip)]
+    key: Option<AbilityId>,
+}
+
+impl Cooldown {
+    #[inline]
+    pub fn is_running(&self, now: Micros) -> bool {
+        self.turns > 0 || self.until > now
+    }
 }
 
 choice! {
@@ -61,158 +113,196 @@ choice! {
     }
 }
 
+impl Pool {
+    /// The attribute that is its maximum.
+    pub fn stat(self) -> StatId {
+        const STATS: [StatId; 3] = [StatId::exactly("Health"), StatId::exactly("Mana"), StatId::exactly("Energy")];
+        STATS[self as usize]
+    }
+}
+
 impl Entity {
     pub fn new(id: Id, character: Option<Id>) -> Entity {
         Entity { id, character, ..Entity::default() }
     }
 
+    #[inline]
+    pub fn is_vacant(&self) -> bool {
+        self.id.is_empty()
+    }
+
     /// Whether it was made from a character that no loaded mod defines.
-    pub fn is_dormant(&self, content: &Registry) -> bool {
-        self.character.is_some() && self.definition(content).is_none()
+    #[inline]
+    pub fn is_dormant(&self) -> bool {
+        self.character.is_some() && self.definition.is_none()
     }
 
+    #[inline]
     pub fn definition<'a>(&self, content: &'a Registry) -> Option<&'a Item<Character>> {
-        content.characters.get(self.character.as_ref()?)
+        self.definition.map(|key| &content.characters[key])
     }
 
-    pub(super) fn bind(&mut self, content: &Registry) {
+    /// Looks up every id that it holds, and follows renames.
+    pub fn bind(&mut self, content: &Registry) {
+        self.definition = self.character.as_ref().and_then(|id| content.characters.find(id));
         let character = self.definition(content);
-        if let (Some(character), Some(id)) = (character, &mut self.character) {
-            if self.id == *id {
-                self.id.clone_from(character.head.id());
+        if let Some(character) = character {
+            if self.character.as_ref() == Some(&self.id) {
+                self.id.clone_from(character.meta.id());
             }
-            id.clone_from(character.head.id());
+            self.character = Some(character.meta.id().clone());
         }
-        self.name =
-            self.given_name.as_ref().or(character.map(|character| &character.head.name)).unwrap_or(&self.id).clone();
-        let declared = character.map(|character| character.entity_type.clone().unwrap_or(Id::fixed("Character")));
-        self.entity_type = self.given_type.clone().or(declared).unwrap_or(Id::fixed("Entity"));
-        self.attributes.clear();
-        for (code, base) in character.into_iter().flat_map(|character| character.attributes()).chain(self.bases.clone())
-        {
-            Attribute::slot(&mut self.attributes, content, &code).set_base(base);
+        let defined_name = character.map(|character| &character.meta.name);
+        self.name = self.given_name.as_ref().or(defined_name).unwrap_or(&self.id).clone();
+        let defined_type = character.map(|character| character.entity_type.clone().unwrap_or(Id::fixed("Character")));
+        self.entity_type = self.given_type.clone().or(defined_type).unwrap_or(Id::fixed("Entity"));
+        self.bind_attributes(content);
+        self.bind_loadout(content);
+        for cooldown in &mut self.cooldowns {
+            cooldown.key = content.abilities.find(&cooldown.ability);
+            cooldown.ability = content.abilities.current_id(&cooldown.ability);
         }
-        for skill in [&mut self.gained_skills, &mut self.lost_skills, &mut self.carried_skills].into_iter().flatten() {
-            *skill = content.skills.current_id(skill);
+        for buff in &mut self.buffs {
+            buff.bind(content);
         }
-        for ability in
-            self.gained_abilities.iter_mut().chain(self.cooldowns.iter_mut().map(|cooldown| &mut cooldown.ability))
-        {
-            *ability = content.abilities.current_id(ability);
-        }
-        self.buffs.iter_mut().for_each(|held| held.bind(content));
+        self.schedule.clear();
     }
 
-    /// Whether it has a base value for one of the engine's stats, rather than only buffs on it.
-    pub fn defines(&self, code: &str) -> bool {
-        self.attributes.iter().any(|attribute| attribute.code == code && attribute.has_base)
+    /// Whether it has fallen or been dismissed.
+    #[inline]
+    pub fn is_dead(&self) -> bool {
+        self.vitals.dead
+    }
+
+    /// Whether it is not dead, and has health left.
+    #[inline]
+    pub fn is_standing(&self) -> bool {
+        !self.is_dead() && self.pool(Pool::Health) > 0.0
     }
 
     #[inline]
-    pub fn attribute(&self, code: &str) -> Option<f64> {
-        let find = |code: &str| self.attributes.iter().find(|attribute| attribute.code == code);
-        find(code).or_else(|| find(engine_stat(code)?)).map(|attribute| attribute.value)
-    }
-
-    /// An attribute with buffs applied. One that is unset is 0.
-    #[inline]
-    pub fn stat(&self, code: &str) -> f64 {
-        self.attribute(code).unwrap_or(0.0)
-    }
-
-    /// An attribute with buffs applied, which takes `base` as its base if it has none of its own.
-    pub fn stat_or(&self, code: &str, base: f64) -> f64 {
-        self.attributes
-            .iter()
-            .find(|attribute| attribute.code == code)
-            .map_or(base, |attribute| attribute.value_or(base))
-    }
-
-    pub fn stats(&self) -> impl Iterator<Item = (&Id, f64, f64)> {
-        self.attributes.iter().map(|attribute| (&attribute.code, attribute.base, attribute.value))
-    }
-
     pub fn pool_size(&self, pool: Pool) -> f64 {
-        self.stat(pool.name()).max(0.0)
+        self.summary.pool_sizes[pool as usize]
     }
 
+    #[inline]
     pub fn pool(&self, pool: Pool) -> f64 {
         let size = self.pool_size(pool);
-        self.pools[pool as usize].map_or(size, |left| left.clamp(0.0, size))
+        self.vitals.pools[pool as usize].map_or(size, |left| left.min(size).max(0.0))
     }
 
-    /// Adds to a pool, or takes from it, within its bounds. Gives the change that was made.
-    pub fn change_pool(&mut self, pool: Pool, by: f64) -> f64 {
-        let (before, size) = (self.pool(pool), self.pool_size(pool));
-        let after = (before + by).clamp(0.0, size);
-        self.pools[pool as usize] = (after < size).then_some(after);
-        after - before
-    }
-
-    /// Its skill ids in order, repeats and undefined ones included.
-    pub fn skills<'a>(&'a self, content: &'a Registry) -> impl Iterator<Item = &'a Id> {
-        let defined = self.definition(content).into_iter().flat_map(|character| &character.skills);
-        let current = defined.map(|skill| content.skills.get(skill).map_or(&skill.0, |found| found.head.id()));
-        current.filter(|skill| !self.lost_skills.contains(skill)).chain(&self.gained_skills).chain(&self.carried_skills)
-    }
-
-    /// How many copies of a skill it has of its own. Those that it carries for a battle are numbered after them.
-    pub fn own_copies(&self, content: &Registry, skill: &Id) -> u32 {
-        let carried = self.carried_skills.iter().filter(|id| *id == skill).count();
-        (self.skills(content).filter(|id| *id == skill).count() - carried) as u32
-    }
-
-    /// Its abilities' ids, each once, with what gives it. `usable` says which of its skills count.
-    pub fn abilities<'a>(
-        &'a self,
-        content: &'a Registry,
-        rules: &'a Ruleset,
-        usable: impl Fn(&Id) -> bool,
-    ) -> Vec<(&'a Id, &'static str)> {
-        let mut all: Vec<(&Id, &str)> = self.gained_abilities.iter().map(|id| (id, "character")).collect();
-        if let Some(character) = self.definition(content) {
-            all.extend(character.abilities.iter().map(|id| (&id.0, "character")));
-            let class =
-                character.class.iter().filter_map(|id| content.classes.get(id)).flat_map(|class| &class.abilities);
-            all.extend(
-                class
-                    .filter(|given| f64::from(given.from) <= self.stat("Level").max(1.0))
-                    .map(|given| (&given.ability.0, "class")),
-            );
-            let race = character.race.iter().filter_map(|id| content.races.get(id)).flat_map(|race| &race.abilities);
-            all.extend(race.map(|id| (&id.0, "race")));
-            for held in &character.perks {
-                let perk = content.perks.get(&held.perk).into_iter().flat_map(|perk| &perk.abilities);
-                all.extend(perk.filter(|given| given.from <= held.rank).map(|given| (&given.ability.0, "perk")));
-            }
-            let items =
-                character.equipment.iter().filter_map(|id| content.items.get(id)).flat_map(|item| &item.abilities);
-            all.extend(items.map(|id| (&id.0, "item")));
+    /// Cuts each pool down to its maximum, for good. A maximum that is low only while a mod is missing cuts nothing.
+    pub(super) fn cap_pools(&mut self) {
+        let is_over = |pool: &Pool| self.vitals.pools[*pool as usize].is_some_and(|left| left > self.pool_size(*pool));
+        if !Pool::ALL.iter().any(is_over) || self.is_dormant() || self.buffs.iter().any(BuffInstance::is_dormant) {
+            return;
         }
-        let skills = self.skills(content).filter(|id| usable(id)).filter_map(|id| content.skills.get(id));
-        all.extend(skills.filter_map(|skill| skill.grants_action.as_deref()).map(|id| (id, "skill")));
-        all.extend(rules.abilities.iter().map(|id| (&id.0, "everyone")));
-        let mut seen = rustc_hash::FxHashSet::default();
-        let defined = all.into_iter().filter_map(|(id, giver)| Some((content.abilities.get(id)?.head.id(), giver)));
-        defined.filter(|(id, _)| seen.insert(*id)).collect()
+        for (left, size) in self.vitals.pools.iter_mut().zip(self.summary.pool_sizes) {
+            *left = left.map(|left| left.min(size));
+        }
+    }
+
+    #[inline]
+    pub fn running_cooldown(&self, ability: AbilityId, now: Micros) -> Option<&Cooldown> {
+        self.cooldowns.iter().find(|cooldown| cooldown.key == Some(ability)).filter(|cooldown| cooldown.is_running(now))
     }
 
     /// Active stacks of a buff, from all sources.
-    pub fn stacks(&self, buff: &str) -> u32 {
-        self.buffs.iter().filter(|held| held.buff == buff).map(Held::active_stacks).sum()
+    #[inline]
+    pub fn stacks(&self, buff: BuffId) -> u32 {
+        self.buffs.iter().filter(|instance| instance.key == Some(buff)).map(BuffInstance::active_stacks).sum()
     }
 
-    /// The name of an active buff that prevents something.
-    pub fn prevented_by<'a>(&self, content: &'a Registry, what: Prevented) -> Option<&'a Id> {
-        let mut active = self.buffs.iter().filter_map(|held| held.in_force(content, &self.entity_type));
-        active.find(|buff| buff.prevents.contains(&what)).map(|buff| &buff.head.name)
+    /// The same by the buff's id, or one that it once had. An unknown buff has none.
+    pub fn stacks_named(&self, content: &Registry, buff: &str) -> u32 {
+        content.buffs.find(buff).map_or(0, |buff| self.stacks(buff))
     }
 
-    pub fn held(&self, uid: u64) -> Option<&Held> {
-        self.buffs.iter().find(|held| held.uid == uid)
+    /// Its buffs that are active and act on it, each with its definition.
+    #[inline]
+    pub fn buffs_in_force<'a>(&self, content: &'a Registry) -> impl Iterator<Item = (&BuffInstance, &'a Item<Buff>)> {
+        self.buffs.iter().filter_map(|instance| Some((instance, instance.in_force(content, &self.entity_type)?)))
     }
 
-    pub fn held_mut(&mut self, uid: u64) -> Option<&mut Held> {
-        self.buffs.iter_mut().find(|held| held.uid == uid)
+    #[inline]
+    pub fn is_prevented(&self, what: Prevented) -> bool {
+        self.summary.prevents.has(what)
+    }
+
+    /// The first buff in force that prevents something.
+    #[inline]
+    pub fn prevented_by<'a>(&self, content: &'a Registry, what: Prevented) -> Option<&'a Item<Buff>> {
+        if !self.is_prevented(what) {
+            return None;
+        }
+        self.buffs_in_force(content).map(|(_, buff)| buff).find(|buff| buff.resolved.prevents.has(what))
+    }
+
+    /// How many debuffs it carries that could be removed.
+    pub fn removable_debuffs(&self, content: &Registry) -> usize {
+        let is_debuff =
+            |instance: &BuffInstance| instance.definition(content).is_some_and(|buff| instance.is_harmful(buff));
+        self.buffs.iter().filter(|instance| instance.is_removable() && is_debuff(instance)).count()
+    }
+
+    #[inline]
+    pub(super) fn position_of(&self, number: BuffNumber) -> Option<usize> {
+        self.buffs.binary_search_by_key(&number, |instance| instance.number).ok()
+    }
+
+    #[inline]
+    pub fn buff(&self, number: BuffNumber) -> Option<&BuffInstance> {
+        self.position_of(number).map(|position| &self.buffs[position])
+    }
+
+    /// One of its buffs with its definition, unless it is gone or dormant.
+    #[inline]
+    pub fn defined_buff<'a>(
+        &self,
+        content: &'a Registry,
+        number: BuffNumber,
+    ) -> Option<(&BuffInstance, &'a Item<Buff>)> {
+        let instance = self.buff(number)?;
+        Some((instance, instance.definition(content)?))
+    }
+
+    /// The numbers of some of its buffs, to go through while the list changes.
+    pub fn buffs_where(&self, wanted: impl Fn(&BuffInstance) -> bool) -> SmallVec<[BuffNumber; 4]> {
+        self.buffs.iter().filter(|instance| wanted(instance)).map(|instance| instance.number).collect()
+    }
+}
+
+/// Pools and cooldowns.
+impl World {
+    /// Adds to a pool, or takes from it, within its bounds. Gives the change that was made.
+    pub fn change_pool(&mut self, id: EntityId, pool: Pool, by: f64) -> f64 {
+        let before = self.entity(id).pool(pool);
+        let size = self.entity(id).pool_size(pool);
+        let after = (before + by).clamp(0.0, size);
+        self.vitals_mut(id).pools[pool as usize] = (after < size).then_some(after);
+        after - before
+    }
+
+    pub fn set_dead(&mut self, id: EntityId) {
+        self.vitals_mut(id).dead = true;
+    }
+
+    /// Full pools, no cooldowns, and back on its feet.
+    pub fn restore(&mut self, id: EntityId) {
+        let entity = self.entity_mut(id);
+        entity.vitals = Vitals::default();
+        entity.cooldowns.clear();
+    }
+
+    /// Replaces an ability's cooldown. It runs until both the turns and the time have passed.
+    pub fn set_cooldown(&mut self, id: EntityId, ability: &Item<Ability>, turns: u32, time: Micros) {
+        let key = Some(ability.key);
+        if self.entity(id).cooldowns.iter().any(|cooldown| cooldown.key == key) {
+            self.entity_mut(id).cooldowns.retain(|cooldown| cooldown.key != key);
+        }
+        if turns > 0 || time > 0 {
+            let until = self.now().saturating_add(time);
+            self.entity_mut(id).cooldowns.push(Cooldown { ability: ability.meta.id().clone(), until, turns, key });
+        }
     }
 }

@@ -1,12 +1,16 @@
-//! What words and functions mean in formulas and in buffs' conditions.
+//! Evaluating formulas and buffs' conditions, and what words and functions mean in them.
 
-use super::{Cx, World};
-use crate::content::{Data, Registry};
-use crate::expr::{Env, Name, Scope};
+use super::{Cx, StoreKey, Work, World, bounded};
+use crate::content::{Condition, Data, Formula, Registry};
+use crate::expr::{Env, Expr, Name, Roll, Scope};
+use crate::id::EntityId;
 use crate::random::Random;
 use crate::{Diagnostic, Id, Result, Value};
 
 pub(crate) const CONDITION_FUNCTIONS: [&str; 3] = ["has_buff", "stacks", "link_count"];
+
+/// The code of the error that a function gives once it is switched off. Its fault has been reported already.
+const ALREADY_OFF: &str = "switched_off";
 
 /// The expression functions that mods and the host add.
 pub(crate) trait Functions {
@@ -20,26 +24,167 @@ pub(crate) struct View<'a> {
     pub world: &'a World,
     pub random: &'a mut Random,
     /// Whoever rolls, or holds the buff.
-    pub holder: Option<u32>,
-    pub target: Option<u32>,
+    pub holder: Option<EntityId>,
+    pub target: Option<EntityId>,
     pub event: Option<&'a Data>,
 }
 
 pub(crate) struct Roller<'a> {
-    pub view: View<'a>,
-    pub functions: &'a dyn Functions,
+    view: View<'a>,
+    functions: &'a dyn Functions,
+    /// A function that ran past its budget in this evaluation.
+    runaway: Option<Id>,
 }
 
-impl World {
+impl<'a> Roller<'a> {
     #[inline]
-    pub fn roller<'a>(&'a self, cx: &'a mut Cx<'_>, holder: Option<u32>, target: Option<u32>) -> Roller<'a> {
-        let view = View { content: cx.content, world: self, random: cx.random, holder, target, event: None };
-        Roller { view, functions: cx.functions }
+    pub fn new(view: View<'a>, functions: &'a dyn Functions) -> Self {
+        Roller { view, functions, runaway: None }
     }
 }
 
 pub(crate) fn unknown_function(name: &str) -> Diagnostic {
     Diagnostic::error(format!("unknown function `{name}`")).with_unknown_name(name)
+}
+
+/// For whom, and on what occasion, an expression is evaluated.
+#[derive(Clone, Copy)]
+struct Occasion<'a> {
+    holder: EntityId,
+    target: Option<EntityId>,
+    event: Option<&'a Data>,
+}
+
+impl World {
+    /// For a formula that a host or a script gives, and whose error goes back to them.
+    #[inline]
+    pub fn roller<'a>(&'a self, cx: &'a mut Cx<'_>, holder: Option<EntityId>, target: Option<EntityId>) -> Roller<'a> {
+        let view = View { content: cx.content, world: self, random: cx.random, holder, target, event: None };
+        Roller::new(view, cx.functions)
+    }
+
+    /// Rolls one of the content's formulas. One that fails is reported, and gives 0.
+    #[inline]
+    pub fn number(&mut self, cx: &mut Cx<'_>, formula: &Formula, holder: EntityId, target: Option<EntityId>) -> f64 {
+        let number = self.try_number(cx, formula, holder, target);
+        or_report(cx, number)
+    }
+
+    #[inline]
+    pub fn try_number(
+        &mut self,
+        cx: &mut Cx<'_>,
+        formula: &Formula,
+        holder: EntityId,
+        target: Option<EntityId>,
+    ) -> Result<f64> {
+        let occasion = Occasion { holder, target, event: None };
+        self.evaluate(cx, &formula.expr, occasion, |expr, roller| expr.number(roller).map(bounded))
+    }
+
+    /// As [`World::number`], keeping each die and each stat read.
+    pub fn roll(&mut self, cx: &mut Cx<'_>, formula: &Formula, holder: EntityId, target: EntityId) -> Roll {
+        let occasion = Occasion { holder, target: Some(target), event: None };
+        let roll = self.evaluate(cx, &formula.expr, occasion, |expr, roller| expr.roll(roller));
+        or_report(cx, roll)
+    }
+
+    /// What average dice would give. It draws nothing from the stream, and is `None` if the formula fails.
+    pub fn average(&mut self, cx: &mut Cx<'_>, formula: &Formula, holder: EntityId) -> Option<f64> {
+        let mut dice = Random::average();
+        let mut aside = Cx { work: cx.work, ..Cx::new(cx.content, cx.functions, &mut dice, cx.log) };
+        let average = self.try_number(&mut aside, formula, holder, None);
+        cx.work = aside.work;
+        // A runaway is switched off by now, so this is the only time that its fault comes up.
+        if let Err(error) = &average
+            && error.code() == Some("budget")
+        {
+            cx.log.report(error.clone());
+        }
+        average.ok()
+    }
+
+    /// A condition that fails to evaluate is reported, and does not hold.
+    #[inline]
+    pub(super) fn conditions_hold(
+        &mut self,
+        cx: &mut Cx<'_>,
+        holder: EntityId,
+        conditions: &[Condition],
+        event: Option<&Data>,
+    ) -> bool {
+        let occasion = Occasion { holder, target: None, event };
+        conditions.iter().all(|condition| {
+            let holds = self.evaluate(cx, &condition.0, occasion, |expr, roller| Ok(expr.value(roller)?.is_true()));
+            or_report(cx, holds)
+        })
+    }
+
+    /// Counts the work, and switches off a function that runs away. Once work is exhausted, nothing is evaluated.
+    #[inline]
+    fn evaluate<T: Default>(
+        &mut self,
+        cx: &mut Cx<'_>,
+        expr: &Expr,
+        Occasion { holder, target, event }: Occasion<'_>,
+        evaluate: impl FnOnce(&Expr, &mut Roller<'_>) -> Result<T>,
+    ) -> Result<T> {
+        if cx.work.is_exhausted {
+            return Ok(T::default());
+        }
+        let draws_before = cx.random.draws();
+        let mut roller = self.roller(cx, Some(holder), target);
+        roller.view.event = event;
+        let result = evaluate(expr, &mut roller);
+        if let Some(function) = roller.runaway.filter(|_| result.is_err()) {
+            self.switch_off(StoreKey::function(function.clone()), function);
+        }
+        let steps = Work::OPERATION + expr.text.len() as u64 + cx.random.draws() - draws_before;
+        self.spend(cx, steps, &expr.span);
+        result
+    }
+}
+
+/// Reports an evaluation that failed, which then gives 0 or does not hold.
+#[inline]
+pub(crate) fn or_report<T: Default>(cx: &mut Cx<'_>, result: Result<T>) -> T {
+    result.unwrap_or_else(|error| {
+        if error.code() != Some(ALREADY_OFF) {
+            cx.log.report(error);
+        }
+        T::default()
+    })
+}
+
+impl Roller<'_> {
+    fn stacks(&self, buff: &str) -> u32 {
+        let View { content, world, holder, .. } = self.view;
+        holder.map_or(0, |holder| world.entity(holder).stacks_named(content, buff))
+    }
+
+    fn link_count(&self, of_type: Option<&Id>) -> f64 {
+        let world = self.view.world;
+        let members = self.view.holder.into_iter().flat_map(|holder| &world.entity(holder).links);
+        members.filter(|member| of_type.is_none_or(|wanted| world.entity(**member).entity_type == *wanted)).count()
+            as f64
+    }
+
+    /// One that fails leaves the dice as it found them.
+    fn call_added(&mut self, function: &Id, arguments: &[Value]) -> Result<Value> {
+        if self.view.world.is_off(|| StoreKey::function(function.clone())) {
+            return Err(Diagnostic::error(format!("`{function}` is switched off, as it ran past its budget"))
+                .with_code(ALREADY_OFF)
+                .with_hint("fix that function; it gets another try when the mods change"));
+        }
+        let position = self.view.random.position();
+        let result = self.functions.call(function, arguments, &mut self.view);
+        let result = result.unwrap_or_else(|| Err(unknown_function(function).into_warning()));
+        if let Err(fault) = &result {
+            self.view.random.rewind(position);
+            self.runaway = (fault.code() == Some("budget")).then(|| function.clone());
+        }
+        result
+    }
 }
 
 impl Env for Roller<'_> {
@@ -51,43 +196,26 @@ impl Env for Roller<'_> {
             Scope::Target => target,
             Scope::Bare | Scope::Own => holder,
         };
-        let code = if name.field == "lvl" { "Level" } else { &name.field };
-        Ok(Value::Number(whose.map_or(0.0, |index| world.entity(index).stat(code))))
+        Ok(Value::Number(whose.map_or(0.0, |entity| world.entity(entity).stat(name.stat))))
     }
 
     fn word(&mut self, name: &Name) -> Result<Value> {
-        let is_stat = self
-            .view
-            .holder
-            .is_some_and(|index| name.whole == "lvl" || self.view.world.entity(index).attribute(&name.whole).is_some());
+        let View { world, holder, .. } = self.view;
+        let is_stat = holder.is_some_and(|holder| name.whole == "lvl" || world.entity(holder).has_stat(name.stat));
         if is_stat { self.name(name) } else { Ok(Value::Text(name.whole.clone())) }
     }
 
     fn call(&mut self, function: &Id, arguments: &[Value]) -> Result<Value> {
-        let (world, content) = (self.view.world, self.view.content);
-        let holder = self.view.holder.map(|index| world.entity(index));
-        let stacks = |buff: &Id| holder.map_or(0, |entity| entity.stacks(&content.buffs.current_id(buff)));
         match (function.as_str(), arguments) {
-            ("has_buff", [Value::Text(buff)]) => Ok((stacks(buff) > 0).into()),
-            ("stacks", [Value::Text(buff)]) => Ok(f64::from(stacks(buff)).into()),
-            ("link_count", [] | [Value::Text(_)]) => {
-                let links = holder
-                    .into_iter()
-                    .flat_map(|entity| &entity.links)
-                    .map(|&member| &world.entity(member).entity_type);
-                Ok((links
-                    .filter(|found| arguments.iter().all(|wanted| *wanted == Value::Text((*found).clone())))
-                    .count() as f64)
-                    .into())
-            }
+            ("has_buff", [Value::Text(buff)]) => Ok((self.stacks(buff) > 0).into()),
+            ("stacks", [Value::Text(buff)]) => Ok(f64::from(self.stacks(buff)).into()),
+            ("link_count", []) => Ok(self.link_count(None).into()),
+            ("link_count", [Value::Text(of_type)]) => Ok(self.link_count(Some(of_type)).into()),
             (name, _) if CONDITION_FUNCTIONS.contains(&name) => {
                 Err(Diagnostic::error(format!("`{name}` takes one id"))
                     .with_hint(format!("write it as `{name}(some_id)`")))
             }
-            (name, _) => self
-                .functions
-                .call(name, arguments, &mut self.view)
-                .unwrap_or_else(|| Err(unknown_function(name).into_warning())),
+            _ => self.call_added(function, arguments),
         }
     }
 

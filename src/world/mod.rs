@@ -1,32 +1,51 @@
 //! Entities, their attributes and buffs, and the clock.
 //!
 //! The world runs no hook itself. It queues a [`Signal`] for each, and whoever drives it works the queue off.
+//! Its state is private, and is written only through the doors in [`undo`].
 
 mod attributes;
 mod buffs;
 mod clock;
+mod collection;
+mod derivation;
 mod entity;
 mod env;
-mod held;
+mod instance;
+mod loadout;
 mod passives;
 mod propagation;
+mod rebind;
+mod removal;
 mod stores;
+mod transfer;
 mod triggers;
+mod undo;
+mod work;
 
 use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
 
 pub use attributes::Contribution;
 pub(crate) use buffs::Application;
-pub(crate) use clock::{Micros, Tick, micros};
-pub(crate) use entity::{Cooldown, Entity, Pool};
-pub(crate) use env::{CONDITION_FUNCTIONS, Functions, Roller, View, unknown_function};
-pub(crate) use held::{Held, Life};
+pub(crate) use clock::{Clock, Due, Falls, Micros, micros};
+pub(crate) use collection::Collection;
+pub(crate) use entity::{Entity, Pool};
+pub(crate) use env::{CONDITION_FUNCTIONS, Functions, Roller, View, or_report, unknown_function};
+pub(crate) use instance::{BuffInstance, BuffNumber, Life, ScriptedModifier};
+pub(crate) use rebind::Definitions;
+pub(crate) use removal::Ending;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-pub(crate) use stores::{Keeper, Key, Store, Stores};
+pub(crate) use stores::{Store, StoreKey, StoreOwner};
+pub(crate) use undo::WorldMark;
+pub(crate) use work::Work;
 
-use crate::content::{Code, Registry};
+use self::stores::Stores;
+use self::undo::Undo;
+use crate::content::Registry;
 use crate::event::{Log, UnitRef};
+use crate::id::EntityId;
+use crate::journal::Journal;
 use crate::random::Random;
 use crate::{Diagnostic, Id, Result};
 
@@ -41,43 +60,47 @@ pub(crate) fn bounded(number: f64) -> f64 {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct World {
-    /// An entity's position here is how everything else refers to it.
-    pub entities: Vec<Entity>,
-    pub now: Micros,
-    /// How long a turn lasts when turns are not being taken.
-    pub turn_length: Micros,
-    /// In a turn-based fight, turns are counted instead of timed.
-    pub counts_turns: bool,
-    /// Whose turn it is.
-    pub acting: Option<u32>,
-    pub stores: Stores,
-    /// The player's skill cards, in the order collected.
-    pub collection: Vec<Id>,
+    /// Indexed by [`EntityId`].
+    entities: Vec<Entity>,
+    clock: Clock,
+    stores: Stores,
+    collection: Arc<Collection>,
     /// The last number given to a buff, a stack or an area.
     counter: u64,
+    #[serde(skip_serializing_if = "VecDeque::is_empty")]
+    signals: VecDeque<Signal>,
     #[serde(skip)]
-    positions: FxHashMap<Id, u32>,
+    by_id: FxHashMap<Id, EntityId>,
     #[serde(skip)]
-    vacant: BTreeSet<u32>,
+    vacant: BTreeSet<EntityId>,
     /// When each entity next has something due.
     #[serde(skip)]
-    timers: BTreeSet<(Micros, u32)>,
+    timers: BTreeSet<(Micros, EntityId)>,
     #[serde(skip)]
-    pub signals: VecDeque<Signal>,
-    /// Counts changes, so that a battle can tell whether its copy needs restoring.
-    #[serde(skip)]
-    pub revision: u64,
+    journal: Journal<Undo>,
 }
 
-/// A buff with a script has become active, or has stopped being so.
-#[derive(Clone)]
+/// Something about a buff that the world's driver must act on.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Signal {
-    pub entity: u32,
-    pub uid: u64,
-    pub code: Code,
-    pub applied: bool,
-    /// Whether the buff has left the entity, so that what its script kept can go too.
-    pub gone: bool,
+    pub entity: EntityId,
+    pub number: BuffNumber,
+    pub buff: Id,
+    pub change: BuffChange,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum BuffChange {
+    /// A buff with a script got its first stack.
+    Activated,
+    /// It lost its last stack, and stays on the entity.
+    Deactivated,
+    /// It left the entity, so that what its script kept can go too.
+    Removed,
+    /// A propagated copy changed on an entity that is away in a fight, and the fighter must follow.
+    CopyChanged,
 }
 
 /// What the world's rules need from outside it.
@@ -86,108 +109,118 @@ pub(crate) struct Cx<'a> {
     pub functions: &'a dyn Functions,
     pub random: &'a mut Random,
     pub log: &'a mut Log,
+    pub work: Work,
+}
+
+impl<'a> Cx<'a> {
+    #[inline]
+    pub fn new(content: &'a Registry, functions: &'a dyn Functions, random: &'a mut Random, log: &'a mut Log) -> Self {
+        Cx { content, functions, random, log, work: Work::default() }
+    }
 }
 
 impl World {
     #[inline]
-    pub fn entity(&self, index: u32) -> &Entity {
-        &self.entities[index as usize]
+    pub fn entity(&self, id: EntityId) -> &Entity {
+        &self.entities[id.index()]
+    }
+
+    /// `None` for an id that a script or a host kept after its entity had gone.
+    #[inline]
+    pub fn try_entity(&self, id: EntityId) -> Option<&Entity> {
+        self.entities.get(id.index()).filter(|entity| !entity.is_vacant())
+    }
+
+    /// Every place, vacant ones included.
+    #[inline]
+    pub fn entities(&self) -> &[Entity] {
+        &self.entities
+    }
+
+    pub fn present(&self) -> impl Iterator<Item = (EntityId, &Entity)> {
+        EntityId::up_to(self.entities.len()).zip(&self.entities).filter(|(_, entity)| !entity.is_vacant())
     }
 
     #[inline]
-    pub fn entity_mut(&mut self, index: u32) -> &mut Entity {
-        self.revision += 1;
-        &mut self.entities[index as usize]
+    pub fn clock(&self) -> &Clock {
+        &self.clock
     }
 
     #[inline]
-    pub fn find(&self, id: &str) -> Option<u32> {
-        self.positions.get(id).copied()
+    pub fn now(&self) -> Micros {
+        self.clock.now
     }
 
-    pub fn present(&self) -> impl Iterator<Item = (u32, &Entity)> {
-        (0..).zip(&self.entities).filter(|(_, entity)| !entity.id.is_empty())
+    pub fn collection(&self) -> &Collection {
+        &self.collection
+    }
+
+    /// The entity with this id, or with today's id for a character that once had this one.
+    #[inline]
+    pub fn find(&self, content: &Registry, id: &str) -> Option<EntityId> {
+        let renamed = || self.by_id.get(content.characters.get(id)?.meta.id());
+        self.by_id.get(id).or_else(renamed).copied()
     }
 
     pub fn unknown(&self, content: &Registry, id: &str) -> Diagnostic {
-        let characters = content.characters.items.iter().map(|character| character.head.id().as_str());
-        Diagnostic::unknown(
-            "character or entity",
-            id,
-            self.present().map(|(_, entity)| entity.id.as_str()).chain(characters),
-        )
-        .or_hint("define it as a `character` in a mod, or create it with `entity.spawn`")
+        let entities = self.present().map(|(_, entity)| entity.id.as_str());
+        let characters = content.characters.items.iter().map(|character| character.meta.id().as_str());
+        Diagnostic::unknown("character or entity", id, entities.chain(characters))
+            .or_hint("define it as a `character` in a mod, or create it with `entity.spawn`")
     }
 
     /// The entity of that id, spawned from the character of that id if this is its first use.
     #[inline]
-    pub fn summon_by_id(&mut self, cx: &mut Cx<'_>, id: &str) -> Result<u32> {
-        if let Some(found) = self.find(id) {
+    pub fn find_or_spawn(&mut self, cx: &mut Cx<'_>, id: &str) -> Result<EntityId> {
+        if let Some(found) = self.find(cx.content, id) {
             return Ok(found);
         }
-        let id = cx.content.characters.get(id).ok_or_else(|| self.unknown(cx.content, id))?.head.id();
-        Ok(self.find(id).unwrap_or_else(|| self.spawn(cx, Entity::new(id.clone(), Some(id.clone())))))
+        let character = cx.content.characters.get(id).ok_or_else(|| self.unknown(cx.content, id))?.meta.id();
+        Ok(self.spawn(cx, Entity::new(character.clone(), Some(character.clone()))))
     }
 
-    /// Reads an entity without changing anything. A character that has not been spawned is read as it would be.
-    #[inline]
-    pub fn peek<T>(
-        &self,
-        content: &Registry,
-        functions: &dyn Functions,
-        id: &str,
-        read: impl FnOnce(&World, u32) -> T,
-    ) -> Result<T> {
-        match self.find(id).or_else(|| self.find(content.characters.get(id)?.head.id())) {
-            Some(index) => Ok(read(self, index)),
-            None if content.characters.get(id).is_none() => Err(self.unknown(content, id)),
-            None => {
-                let mut scratch = self.offshoot();
-                let index = scratch.summon_by_id(
-                    &mut Cx { content, functions, random: &mut Random::new(0), log: &mut Log::new(false, 0) },
-                    id,
-                )?;
-                Ok(read(&scratch, index))
-            }
+    /// A world that holds only the character of this id, as it would be if it were spawned here.
+    pub fn preview_spawn(&self, content: &Registry, functions: &dyn Functions, id: &str) -> Result<(World, EntityId)> {
+        if content.characters.get(id).is_none() {
+            return Err(self.unknown(content, id));
         }
+        let mut scratch = self.offshoot();
+        let entity =
+            scratch.find_or_spawn(&mut Cx::new(content, functions, &mut Random::new(0), &mut Log::unread()), id)?;
+        Ok((scratch, entity))
     }
 
     /// Adds an entity, with the attributes and passives that its definitions give it.
-    pub fn spawn(&mut self, cx: &mut Cx<'_>, entity: Entity) -> u32 {
-        let index = self.insert(entity);
-        self.entity_mut(index).bind(cx.content);
-        self.refresh(cx.content, index);
-        self.sync_passives(cx, index);
-        index
-    }
-
-    pub fn insert(&mut self, entity: Entity) -> u32 {
-        let index = self.vacant.pop_first().unwrap_or(self.entities.len() as u32);
-        self.positions.entry(entity.id.clone()).or_insert(index);
-        self.revision += 1;
-        match self.entities.get_mut(index as usize) {
-            Some(slot) => *slot = entity,
-            None => self.entities.push(entity),
-        }
-        index
+    pub fn spawn(&mut self, cx: &mut Cx<'_>, mut entity: Entity) -> EntityId {
+        entity.bind(cx.content);
+        let id = self.insert(entity);
+        self.refresh(cx.content, id);
+        self.sync_passives(cx, id);
+        id
     }
 
     /// Takes an entity's buffs and links away. [`World::forget`] then frees its place.
-    pub fn strip(&mut self, cx: &mut Cx<'_>, index: u32) {
-        let entity = self.entity(index).clone();
-        entity.links.iter().for_each(|&member| self.unlink(cx, index, member));
-        entity.linked_from.iter().for_each(|&source| self.unlink(cx, source, index));
-        entity.buffs.iter().for_each(|held| self.drop_held(cx, index, held.uid, false));
+    pub fn strip(&mut self, cx: &mut Cx<'_>, id: EntityId) {
+        for member in self.entity(id).links.clone() {
+            self.unlink(cx, id, member);
+        }
+        for source in self.entity(id).linked_from.clone() {
+            self.unlink(cx, source, id);
+        }
+        for number in self.entity(id).buffs_where(|_| true) {
+            self.drop_buff(cx, id, number, Ending::Removed);
+        }
     }
 
-    pub fn forget(&mut self, index: u32) {
-        let gone = std::mem::take(self.entity_mut(index));
-        self.timers.remove(&(gone.wake.unwrap_or_default(), index));
-        self.positions.remove(&gone.id);
-        self.vacant.insert(index);
-        self.stores.forget_entity(index);
-        let casters = self.entities.iter_mut().flat_map(|entity| &mut entity.buffs).map(|held| &mut held.caster);
-        casters.filter(|caster| **caster == Some(index)).for_each(|caster| *caster = None);
+    /// Frees an entity's place, and takes it out of all that refers to it.
+    pub fn forget(&mut self, id: EntityId) {
+        self.vacate(id);
+        self.forget_stores_of(id);
+        for other in EntityId::up_to(self.entities.len()) {
+            for number in self.entity(other).buffs_where(|buff| buff.caster == Some(id)) {
+                self.edit_buff(other, number, |buff| buff.caster = None);
+            }
+        }
     }
 
     pub fn next_number(&mut self) -> u64 {
@@ -195,70 +228,33 @@ impl World {
         self.counter
     }
 
-    pub fn unit_ref(&self, index: u32) -> UnitRef {
-        let Entity { id, name, place, .. } = self.entity(index);
+    /// Has both worlds go on from the higher of their numbers, so that neither gives out one that the other has.
+    pub fn share_numbers(&mut self, other: &mut World) {
+        self.number_after(other);
+        other.number_after(self);
+    }
+
+    pub fn number_after(&mut self, other: &World) {
+        self.counter = self.counter.max(other.counter);
+    }
+
+    pub fn unit_ref(&self, id: EntityId) -> UnitRef {
+        let Entity { id, name, place, .. } = self.entity(id);
         UnitRef {
             id: id.clone(),
             name: name.clone(),
-            side: place.map(|place| place.0),
-            slot: place.map(|place| place.1),
+            side: place.map(|(side, _)| side),
+            slot: place.map(|(_, slot)| slot),
         }
     }
 
     /// An empty world that goes on from this one's time and numbering.
     pub fn offshoot(&self) -> World {
         World {
-            now: self.now,
-            turn_length: self.turn_length,
+            clock: Clock { now: self.clock.now, turn_length: self.clock.turn_length, ..Clock::default() },
             counter: self.counter,
             collection: self.collection.clone(),
             ..World::default()
         }
-    }
-
-    pub fn continue_numbering_from(&mut self, other: &World) {
-        self.counter = self.counter.max(other.counter);
-    }
-
-    /// Works out again all that follows from the definitions, after a save was opened or the mods changed.
-    pub fn rebind(&mut self, cx: &mut Cx<'_>) {
-        let content = cx.content;
-        self.collection =
-            self.collection.iter().map(|id| content.skills.current_id(id)).fold(Vec::new(), |mut ids, id| {
-                ids.extend((!ids.contains(&id)).then_some(id));
-                ids
-            });
-        self.stores.follow_renames(content);
-        (self.positions, self.vacant, self.timers) = Default::default();
-        for (index, entity) in (0..).zip(&mut self.entities) {
-            entity.bind(content);
-            entity.wake = None;
-            if entity.id.is_empty() {
-                self.vacant.insert(index);
-            } else {
-                self.positions.entry(entity.id.clone()).or_insert(index);
-            }
-        }
-        let everyone = 0..self.entities.len() as u32;
-        everyone.clone().for_each(|index| self.mute_cycles(cx, index));
-        everyone.clone().for_each(|index| self.touch(content, index));
-        everyone.clone().for_each(|index| self.follow_new_reach(cx, index));
-        everyone.for_each(|index| self.sync_passives(cx, index));
-    }
-
-    /// Whether every reference in a world read from a save points at something.
-    pub fn is_sound(&self) -> bool {
-        let exists = |index: &u32| (*index as usize) < self.entities.len();
-        let held_is_sound = |held: &Held| {
-            held.caster.iter().all(exists) && held.source.iter().filter_map(|s| s.entity.as_ref()).all(exists)
-        };
-        let entity_is_sound = |entity: &Entity| {
-            entity.links.iter().chain(&entity.linked_from).all(exists) && entity.buffs.iter().all(held_is_sound)
-        };
-        self.counter < 1 << 62
-            && self.now >= 0
-            && self.turn_length >= 0
-            && self.acting.iter().all(exists)
-            && self.entities.iter().all(entity_is_sound)
     }
 }

@@ -1,106 +1,98 @@
 //! Keeps on an entity the modifiers and buffs that its skills, class, race, perks and items give it.
 
-use super::{Application, Cx, Entity, World};
-use crate::Id;
-use crate::content::{AppliesIn, Buff, Head, Kind, Ref, Registry, part_id};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Application, BuffInstance, Cx, Ending, Entity, World};
+use crate::content::{AppliesIn, Item, Kind, Passive, Registry, Skill, SkillId};
+use crate::id::EntityId;
 
 impl World {
     /// Adds the passives that are missing and drops those that nothing gives any more.
-    pub fn sync_passives(&mut self, cx: &mut Cx<'_>, index: u32) {
-        let (content, entity) = (cx.content, self.entity(index));
-        let (wanted, defined) = passives(entity, content);
-        let is_wanted = |held: &super::Held| {
-            wanted
-                .iter()
-                .any(|(grantor, buff)| held.grantor.as_ref() == Some(grantor) && held.definition == Some(*buff))
-        };
-        let held: Vec<_> = entity.buffs.iter().filter(|held| held.passive).collect();
-        // What a missing mod gave stays, switched off, so that its stacks and state return with the mod.
-        let is_dormant = |held: &super::Held| {
-            held.definition.is_none() || held.grantor.as_ref().is_some_and(|grantor| !defined(grantor))
-        };
-        let stale: Vec<(u64, bool)> =
-            held.iter().filter(|held| !is_wanted(held)).map(|held| (held.uid, is_dormant(held))).collect();
-        let has = |(grantor, buff): &(Id, u32)| {
-            held.iter().any(|held| held.grantor.as_ref() == Some(grantor) && held.definition == Some(*buff))
-        };
-        let missing: Vec<(Id, u32)> = wanted.iter().filter(|wanted| !has(wanted)).cloned().collect();
-        for (uid, dormant) in stale {
-            if dormant {
-                self.entity_mut(index).held_mut(uid).into_iter().for_each(|held| held.definition = None);
-                self.touch(content, index);
-            } else {
-                self.drop_held(cx, index, uid, false);
+    pub fn sync_passives(&mut self, cx: &mut Cx<'_>, id: EntityId) {
+        let content = cx.content;
+        let entity = self.entity(id);
+        let wanted = wanted_passives(entity, content);
+        let mut is_held = vec![false; wanted.len()];
+        let mut stale = Vec::new();
+        for instance in entity.buffs.iter().filter(|instance| instance.passive) {
+            let Some(passive) = instance.as_passive() else { continue };
+            match wanted.get_index_of(&passive) {
+                Some(position) => is_held[position] = true,
+                None => stale.push(instance.number),
             }
         }
-        for (grantor, buff) in missing {
-            let application = Application { buff, grantor: Some(grantor), passive: true, ..Application::default() };
-            self.add_buff(cx, index, application).unwrap_or_else(|error| cx.log.report(error));
+        for number in stale {
+            self.drop_buff(cx, id, number, Ending::Removed);
+        }
+        for (Passive { grantor, buff }, _) in wanted.into_iter().zip(is_held).filter(|(_, is_held)| !is_held) {
+            let application = Application { grantor: Some(grantor), passive: true, ..Application::of(buff) };
+            if let Err(error) = self.add_buff(cx, id, &application) {
+                cx.log.report(error);
+            }
         }
     }
 
-    /// Switches the passives that a skill gives its holder, and their copies, off or on again.
-    pub fn mute_skill(&mut self, content: &Registry, index: u32, skill: &str, muted: bool) {
-        if self.entity(index).buffs.is_empty() {
+    /// What a missing mod gave stays, dormant, so that its stacks and state return with the mod.
+    pub(super) fn suspend_orphaned_passives(&mut self, content: &Registry, id: EntityId) {
+        let entity = self.entity(id);
+        let is_orphaned = |instance: &BuffInstance| {
+            let grantor = instance.first_grantor().and_then(|grantor| grantor.split_once(':'));
+            let definition = grantor.and_then(|(kind, id)| content.table(Kind::named(kind)?).entry(id));
+            entity.is_dormant() || definition.is_none()
+        };
+        let is_wanted = |passive: Passive| wanted_passives(entity, content).contains(&passive);
+        let is_suspended =
+            |instance: &BuffInstance| is_orphaned(instance) && !instance.as_passive().is_some_and(is_wanted);
+        for number in entity.buffs_where(|instance| instance.passive && is_suspended(instance)) {
+            self.edit_buff(id, number, |instance| instance.key = None);
+        }
+    }
+
+    /// Switches off the passives that a skill gives its holder, and their copies.
+    pub fn mute_skill(&mut self, content: &Registry, id: EntityId, skill: &Item<Skill>) {
+        if skill.resolved.passives.is_empty() || self.entity(id).buffs.is_empty() {
             return;
         }
-        let grantor = part_id(Kind::Skill, skill, None);
-        let given = self.entity(index).buffs.iter().filter(|held| {
-            held.passive && held.grantor.as_ref().is_some_and(|id| id.split('*').next() == Some(&grantor))
-        });
-        for uid in given.map(|held| held.uid).collect::<Vec<_>>() {
-            for (holder, uid) in self.copies(index, uid).into_iter().chain([(index, uid)]) {
-                self.entity_mut(holder).held_mut(uid).into_iter().for_each(|held| held.muted = muted);
+        let grantor = Passive::grantor(Kind::Skill, skill.meta.id(), 0);
+        for given in
+            self.entity(id).buffs_where(|instance| instance.passive && instance.first_grantor() == Some(&grantor))
+        {
+            for (holder, number) in self.copies_then_source(id, given) {
+                self.edit_buff(holder, number, |instance| instance.muted = true);
                 self.touch(content, holder);
             }
         }
     }
 }
 
-/// Each passive that an entity should have, with its grantor; and a test of whether a grantor is still defined.
-fn passives<'a>(entity: &Entity, content: &'a Registry) -> (Vec<(Id, u32)>, impl Fn(&Id) -> bool + use<'a>) {
-    let mut wanted: Vec<(Id, u32)> = Vec::new();
-    let mut give = |kind: Kind, head: &Head, buffs: &[Ref<Buff>], has_modifiers: bool, copy: usize| {
-        if buffs.is_empty() && !has_modifiers {
-            return;
-        }
-        let own = part_id(kind, head.id(), None);
-        let grantor: Id = if copy == 0 { own.clone() } else { format!("{own}*{}", copy + 1).into() };
-        for buff in
-            [&own].into_iter().chain(buffs.iter().map(|buff| &buff.0)).filter_map(|id| content.buffs.position(id))
-        {
-            wanted.extend(Some((grantor.clone(), buff)).filter(|passive| !wanted.contains(passive)));
-        }
-    };
+impl BuffInstance {
+    /// `None` while it is dormant.
+    fn as_passive(&self) -> Option<Passive> {
+        Some(Passive { grantor: self.grantor.clone()?, buff: self.key? })
+    }
+
+    /// Its grantor, less the number of a second or later copy.
+    fn first_grantor(&self) -> Option<&str> {
+        self.grantor.as_ref()?.split('*').next()
+    }
+}
+
+fn wanted_passives(entity: &Entity, content: &Registry) -> IndexSet<Passive, FxBuildHasher> {
+    let mut wanted = IndexSet::default();
     if let Some(character) = entity.definition(content) {
-        give(Kind::Character, &character.head, &character.buffs, false, 0);
-        macro_rules! from {
-            ($kind:ident, $table:ident, $ids:expr) => {
-                let givers: Vec<_> = $ids.filter_map(|id| content.$table.get(id)).collect();
-                for (position, giver) in givers.iter().enumerate() {
-                    let copy = givers[..position].iter().filter(|earlier| earlier.head.id() == giver.head.id()).count();
-                    give(Kind::$kind, &giver.head, &giver.buffs, !giver.modifiers.is_empty(), copy);
-                }
-            };
+        wanted.extend(character.resolved.passives.iter().cloned());
+    }
+    let is_in_battle = entity.place.is_some();
+    let mut copies = FxHashMap::<SkillId, usize>::default();
+    for skill in entity.skills(content).filter_map(|id| content.skills.get(id)) {
+        if skill.resolved.passives.is_empty() || is_in_battle && skill.applies_in == AppliesIn::Expedition {
+            continue;
         }
-        from!(Class, classes, character.class.iter());
-        from!(Race, races, character.race.iter());
-        from!(Perk, perks, character.perks.iter().map(|held| &held.perk));
-        from!(Item, items, character.equipment.iter());
+        let copy = copies.entry(skill.key).or_default();
+        let grantor = Passive::grantor(Kind::Skill, skill.meta.id(), *copy);
+        wanted.extend(skill.resolved.passives.iter().map(|&buff| Passive { grantor: grantor.clone(), buff }));
+        *copy += usize::from(skill.stackable);
     }
-    let in_battle = entity.place.is_some();
-    let skills: Vec<_> = entity.skills(content).filter_map(|id| content.skills.get(id)).collect();
-    for (position, skill) in
-        skills.iter().enumerate().filter(|(_, skill)| !(in_battle && skill.applies_in == AppliesIn::Expedition))
-    {
-        let copy =
-            skills[..position].iter().filter(|earlier| skill.stackable && earlier.head.id() == skill.head.id()).count();
-        give(Kind::Skill, &skill.head, &skill.buffs, !skill.modifiers.is_empty(), copy);
-    }
-    let character_is_missing = entity.character.is_some() && entity.definition(content).is_none();
-    let defined = move |grantor: &Id| {
-        let (kind, id) = grantor.split('*').next().and_then(|grantor| grantor.split_once(':')).unwrap_or_default();
-        !character_is_missing && Kind::named(kind).is_some_and(|kind| content.table(kind).entry(id).is_some())
-    };
-    (wanted, defined)
+    wanted
 }

@@ -2,73 +2,100 @@
 
 use smallvec::SmallVec;
 
-use super::held::Source;
-use super::{Cx, World};
+use super::instance::Source;
+use super::{BuffNumber, Cx, Work, World};
 use crate::Id;
-use crate::content::{Buff, Condition, Data};
-use crate::random::Random;
+use crate::content::{Buff, Data, Item};
+use crate::id::EntityId;
+use crate::random::Position;
+
+/// A buff that lists the event among its triggers.
+struct Listener<'a> {
+    number: BuffNumber,
+    source: Option<Source>,
+    buff: &'a Item<Buff>,
+    /// Where the dice stood when its conditions were checked for activation, if they may draw.
+    dice: Option<Position>,
+}
+
+fn lists(triggers: &[Id], event: &str) -> bool {
+    triggers.iter().any(|trigger| trigger == event)
+}
+
+fn listens(buff: &Buff, event: &str) -> bool {
+    lists(&buff.activation_triggers, event)
+        || lists(&buff.deactivation_triggers, event)
+        || lists(&buff.propagation_triggers, event)
+}
 
 impl World {
     /// Runs the three passes: activation, deactivation, propagation.
-    pub fn trigger(&mut self, cx: &mut Cx<'_>, index: u32, event: &str, fields: &Data) {
-        let listed = |triggers: &[Id]| triggers.iter().any(|trigger| trigger == event);
-        let listens = |buff: &Buff| {
-            listed(&buff.activation_triggers)
-                || listed(&buff.deactivation_triggers)
-                || listed(&buff.propagation_triggers)
-        };
-        let (content, mut listeners) = (cx.content, SmallVec::<[(u64, Option<Source>, &Buff); 4]>::new());
-        for held in self.entity(index).buffs.iter().filter(|held| !held.muted) {
-            listeners.extend(
-                held.definition(content).filter(|buff| listens(buff)).map(|buff| (held.uid, held.source, &buff.body)),
-            );
-        }
-        let mut streams: Vec<(u64, Random)> = Vec::new();
-        for &(uid, source, buff) in &listeners {
-            let activates = listed(&buff.activation_triggers);
-            if activates && buff.conditions.iter().any(|condition| condition.0.may_draw) {
-                streams.push((uid, cx.random.clone()));
-            }
-            if activates && self.conditions_hold(cx, index, &buff.conditions, Some(fields)) {
-                let shared =
-                    source.filter(|_| buff.shared_trigger).and_then(|source| Some((source.entity?, source.uid)));
-                let (at, uid) = shared.unwrap_or((index, uid));
-                self.activate_or_report(cx, at, uid);
+    pub fn trigger(&mut self, cx: &mut Cx<'_>, id: EntityId, event: &str, fields: &Data) {
+        let mut listeners = SmallVec::<[Listener<'_>; 4]>::new();
+        for instance in self.entity(id).buffs.iter().filter(|instance| !instance.muted) {
+            let Some(buff) = instance.definition(cx.content).filter(|buff| buff.resolved.has_triggers) else {
+                continue;
+            };
+            self.spend(cx, Work::OPERATION, &buff.meta.span);
+            if listens(buff, event) && !cx.work.is_exhausted {
+                listeners.push(Listener { number: instance.number, source: instance.source, buff, dice: None });
             }
         }
-        for &(uid, _, buff) in &listeners {
-            let (own, unconditional) = (&buff.deactivation_triggers, buff.conditions.is_empty());
-            let fires = listed(if own.is_empty() && !unconditional { &buff.activation_triggers } else { own });
-            // The conditions meet the draws that they met before, so that a chance is taken once in an event.
-            let random = streams
-                .iter_mut()
-                .find(|(drawn_for, _)| *drawn_for == uid)
-                .map_or(&mut *cx.random, |(_, stream)| stream);
-            let again = &mut Cx { content, functions: cx.functions, random, log: cx.log };
-            if fires && (unconditional || !self.conditions_hold(again, index, &buff.conditions, Some(fields))) {
-                self.deactivate(cx, index, uid);
+        for listener in listeners.iter_mut().filter(|listener| lists(&listener.buff.activation_triggers, event)) {
+            self.activate_listener(cx, id, listener, fields);
+        }
+        for listener in &mut listeners {
+            if self.deactivates(cx, id, listener, event, fields) {
+                self.deactivate(cx, id, listener.number);
             }
         }
-        for &(uid, source, buff) in &listeners {
-            if source.is_none() && listed(&buff.propagation_triggers) {
-                self.spread(cx, index, uid, Some(fields));
+        for listener in &listeners {
+            if listener.source.is_none() && lists(&listener.buff.propagation_triggers, event) {
+                self.spread(cx, id, listener.number, Some(fields));
             }
         }
     }
 
-    /// A condition that fails to evaluate is reported, and does not hold.
-    #[inline]
-    pub(super) fn conditions_hold(
-        &self,
+    fn activate_listener(&mut self, cx: &mut Cx<'_>, id: EntityId, listener: &mut Listener<'_>, fields: &Data) {
+        let buff = listener.buff;
+        if buff.conditions.iter().any(|condition| condition.0.may_draw) {
+            listener.dice = Some(cx.random.position());
+        }
+        if !self.conditions_hold(cx, id, &buff.conditions, Some(fields)) {
+            return;
+        }
+        match listener.source {
+            Some(Source { entity: Some(source), number }) if buff.shared_trigger => {
+                self.activate_or_report(cx, source, number);
+            }
+            _ => self.activate_or_report(cx, id, listener.number),
+        }
+    }
+
+    fn deactivates(
+        &mut self,
         cx: &mut Cx<'_>,
-        index: u32,
-        conditions: &[Condition],
-        event: Option<&Data>,
+        id: EntityId,
+        listener: &mut Listener<'_>,
+        event: &str,
+        fields: &Data,
     ) -> bool {
-        conditions.iter().all(|condition| {
-            let mut roller = self.roller(cx, Some(index), None);
-            roller.view.event = event;
-            condition.0.value(&mut roller).map_err(|error| cx.log.report(error)).is_ok_and(|value| value.is_true())
-        })
+        let buff = listener.buff;
+        if buff.conditions.is_empty() {
+            return lists(&buff.deactivation_triggers, event);
+        }
+        let own = &buff.deactivation_triggers;
+        if !lists(if own.is_empty() { &buff.activation_triggers } else { own }, event) {
+            return false;
+        }
+        let Some(earlier) = listener.dice.take() else {
+            return !self.conditions_hold(cx, id, &buff.conditions, Some(fields));
+        };
+        // The conditions meet the draws that they met before, so that a chance is taken once in an event.
+        let current = cx.random.position();
+        cx.random.rewind(earlier);
+        let hold = self.conditions_hold(cx, id, &buff.conditions, Some(fields));
+        cx.random.rewind(current);
+        !hold
     }
 }

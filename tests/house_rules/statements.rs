@@ -9,20 +9,6 @@ use syn::{BinOp, Block, Expr, Pat, Stmt, Token};
 
 use crate::source::{Offence, Source, assert_all_sources_pass, assert_samples};
 
-/// The modules that this rule does not cover yet.
-const NOT_COVERED: &[&str] = &[
-    "battle",
-    "content",
-    "engine",
-    "scenario/actions",
-    "script/api",
-    "script/loading",
-    "script/raw",
-    "script/vm",
-    "session",
-    "world",
-];
-
 /// Methods that make a value. One whose value is dropped stands for an `if`.
 const COMBINATORS: [&str; 14] = [
     "and_then",
@@ -43,8 +29,7 @@ const COMBINATORS: [&str; 14] = [
 
 #[test]
 fn each_statement_has_one_effect() {
-    let is_covered = |source: &Source| !NOT_COVERED.iter().any(|module| source.is_in(module));
-    assert_all_sources_pass(|source| if is_covered(source) { check(source) } else { Vec::new() });
+    assert_all_sources_pass(check);
 }
 
 #[test]

@@ -161,9 +161,28 @@ fn check(name: &str, play_on: impl Fn(&mut Game<'_>, &mut Host), play_to_pause: 
         play_on(&mut ENGINE.open(&mut session), &mut host);
         host.log
     });
+    assert_no_departures([released.departure_from_pin(&format!("save-{name}"))]);
+    let [released, played, saved] = [released, played, saved].map(with_areas_renumbered);
     assert_no_departures([
-        released.departure_from_pin(&format!("save-{name}")),
         played.departure("the game that was never saved", &released.lines),
         saved.departure("today's save", &released.lines),
     ]);
+}
+
+/// Numbers the areas from 0. In the released saves, each refused use of an ability had used up some numbers.
+fn with_areas_renumbered(mut log: Log) -> Log {
+    let mut seen: Vec<String> = Vec::new();
+    let mut renumbered = |word: &str| {
+        if !word.starts_with("area=") {
+            return word.to_owned();
+        }
+        if !seen.iter().any(|area| area == word) {
+            seen.push(word.to_owned());
+        }
+        format!("area={}", seen.iter().position(|area| area == word).unwrap())
+    };
+    for line in log.lines.iter_mut().filter(|line| line.starts_with("area_")) {
+        *line = line.split(' ').map(&mut renumbered).collect::<Vec<_>>().join(" ");
+    }
+    log
 }

@@ -96,7 +96,7 @@ fn the_command_line_resumes_in_a_new_process() {
         ["2,1", "3", "1"].map(|choices| folder.run(&format!("{RUN} --save slot/1.json --choose {choices}")).stdout);
     assert_eq!(parts.concat(), folder.run(&format!("{RUN} --choose 2,1,3,1")).stdout);
     let save: Value = serde_json::from_slice(&std::fs::read(folder.path("slot/1.json")).unwrap()).unwrap();
-    assert_eq!((&save["version"], &save["mods"][0]["id"]), (&1.into(), &"test".into()));
+    assert_eq!((&save["version"], &save["mods"][0]["id"]), (&2.into(), &"test".into()));
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn a_damaged_or_newer_save_is_refused_and_left_untouched() {
     let cases: [(Vec<u8>, &str); 6] = [
         (good[..good.len() / 2].into(), "damaged"),
         (Vec::new(), "damaged"),
-        (good.replace("\"version\": 1", "\"version\": 2").into(), "newer Skillforge"),
+        (good.replace("\"version\": 2", "\"version\": 3").into(), "newer Skillforge"),
         (good.replace("\"party\"", "\"pets\"").into(), "from a newer release"),
         ([&good.as_bytes()[..20], b"\xE9", &good.as_bytes()[20..]].concat(), "damaged"),
         (br#"{ "version": 1 }"#.into(), "not a Skillforge save"),

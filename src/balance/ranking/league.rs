@@ -3,10 +3,11 @@
 use super::{BalanceOptions, SkillGain};
 use crate::Id;
 use crate::balance::guard::Guard;
-use crate::battle::{Fight, Fighter, Host, Matchup, Scripts, Stage};
-use crate::content::{AppliesIn, Item, Registry, Ruleset, Runs, Skill};
+use crate::battle::{Fight, Fighter, Host, Matchup, Scripts, Stage, Venue, hooks};
+use crate::content::{AppliesIn, Giver, Item, Registry, Ruleset, Runs, Skill, StatCode};
 use crate::event::{Log, Mode, Outcome, Side};
 use crate::random::{Random, nth_seed};
+use crate::stat::StatId;
 use crate::world::{Entity, World};
 
 /// A deck has at least this many cards, so that a skill seldom meets itself even in a small game.
@@ -106,9 +107,9 @@ impl<'a> League<'a> {
             league.matchups = options.matchups.unwrap_or(enough.min(defaults.most_matchups));
         }
         let [clashes, _] = &mut leagues;
-        if clashes.roster.entities.is_empty() {
+        if clashes.roster.entities().is_empty() {
             let mut stand_in = Entity::new("stand_in".into(), None);
-            stand_in.bases.push(("Power".into(), STAND_IN_POWER));
+            stand_in.bases.push((StatCode::new("Power"), STAND_IN_POWER));
             let mut host = Host { content, scripts, log: &mut Log::new(false, 0) };
             clashes.roster.spawn(&mut host.cx(&mut Random::new(0)), stand_in);
         }
@@ -124,7 +125,7 @@ impl<'a> League<'a> {
     pub fn deal(&self, number: u64) -> Deal {
         let mut random = Random::new(nth_seed(self.seed, number));
         let strength = |team: &[usize]| -> f64 {
-            team.iter().map(|&unit| self.roster.entities[unit].stat(strength_stat(self.mode))).sum()
+            team.iter().map(|&unit| self.roster.entities()[unit].stat(StatId::exactly(strength_stat(self.mode)))).sum()
         };
         let ours = self.draw_team(&mut random);
         let tried = (0..OPPONENTS_TRIED).map(|_| self.draw_team(&mut random));
@@ -140,7 +141,7 @@ impl<'a> League<'a> {
 
     /// A character is on a team twice only if there are too few.
     fn draw_team(&self, random: &mut Random) -> Vec<usize> {
-        let characters = self.roster.entities.len();
+        let characters = self.roster.entities().len();
         let mut team = Vec::with_capacity(self.team_size);
         while team.len() < self.team_size {
             let unit = random.below(characters);
@@ -152,10 +153,10 @@ impl<'a> League<'a> {
     }
 
     fn fighters_for(&self, mod_id: &Id, content: &Registry) -> Fighters {
-        let mut characters = self.roster.entities.iter().filter_map(|entity| entity.definition(content));
-        if characters.any(|character| character.head.span.file.mod_id == *mod_id) {
+        let mut characters = self.roster.entities().iter().filter_map(|entity| entity.definition(content));
+        if characters.any(|character| character.meta.span.file.mod_id == *mod_id) {
             Fighters::OfTheSameMod
-        } else if self.roster.entities.is_empty() {
+        } else if self.roster.entities().is_empty() {
             Fighters::Nobody
         } else {
             Fighters::OfOtherMods
@@ -170,16 +171,16 @@ impl<'a> League<'a> {
     /// Fights a deal. Deals that differ only in their cards are fought on the same seed.
     pub fn play(&self, deal: Deal, roster: &mut World, guard: &Guard<'_>, log: &mut Log) -> Option<Played> {
         let fighter = |unit: &Unit| {
-            let fighter = Fighter::entity(&self.roster.entities[unit.character].id);
+            let fighter = Fighter::entity(&self.roster.entities()[unit.character].id);
             match unit.card {
-                Some(skill) => fighter.skill(self.skills[skill].head.id()),
+                Some(skill) => fighter.skill(self.skills[skill].meta.id()),
                 None => fighter,
             }
         };
         let matchup = Matchup::new(deal.teams[0].iter().map(fighter), deal.teams[1].iter().map(fighter));
         let mut host = guard.host(log);
         let mut random = deal.random;
-        let mut stage = Stage::new(host.cx(&mut random), guard, roster, None, self.rules);
+        let mut stage = Stage::new(host.cx(&mut random), guard, self.rules, roster, Venue::Session(None));
         let mut fight = match Fight::prepare(&mut stage, &matchup.mode(self.mode)) {
             Ok(fight) => fight,
             Err(error) => {
@@ -192,7 +193,7 @@ impl<'a> League<'a> {
 
         // The first instances are those of the cards, in the order of their units.
         let cards = deal.teams.iter().flatten().filter_map(|unit| unit.card);
-        let fired = cards.zip(fight.battle.skills.iter().map(|skill| skill.fired.1)).collect();
+        let fired = cards.zip(fight.battle.roster().skills.iter().map(|skill| skill.fired.in_battle)).collect();
         Some(Played { teams: deal.teams, outcome: fight.battle.outcome, fired })
     }
 }
@@ -211,15 +212,16 @@ fn roster(host: &mut Host<'_>, rules: &Item<Ruleset>, mode: Mode) -> World {
     let content = host.content;
     let mut world = World::default();
     for character in &content.characters.items {
-        let mut entity = Entity::new(character.head.id().clone(), Some(character.head.id().clone()));
-        entity.lost_skills = entity.skills(content).cloned().collect::<Vec<Id>>();
+        let mut entity = Entity::new(character.meta.id().clone(), Some(character.meta.id().clone()));
+        entity.lost_skills.clone_from(&character.resolved.skills);
+        entity.bind(content);
         let is_strong = character.attributes().any(|(code, value)| code == strength_stat(mode) && value > 0.0);
-        let is_armed = || entity.abilities(content, rules, |_| true).iter().any(|(_, giver)| *giver != "everyone");
+        let is_armed = || entity.abilities(rules, |_| false).iter().any(|(_, giver)| *giver != Giver::Everyone);
         if is_strong && (mode == Mode::Clash || is_armed() || !rules.abilities.is_empty()) {
             let scripts = host.scripts;
             let mut random = Random::new(0);
-            Stage::new(host.cx(&mut random), scripts, &mut world, None, rules)
-                .change(|world, cx| world.spawn(cx, entity));
+            let mut stage = Stage::new(host.cx(&mut random), scripts, rules, &mut world, Venue::Session(None));
+            hooks::change(&mut stage, |world, cx| world.spawn(cx, entity));
         }
     }
     world
@@ -240,20 +242,20 @@ fn mode_for(
     [clashes, encounters]: &[League<'_>; 2],
     wanted: Option<Mode>,
 ) -> Result<Mode, &'static str> {
-    let hooks = skill.head.code.map(|code| content.binding(code).hooks).unwrap_or_default();
+    let hooks = skill.meta.binding.map(|binding| content.binding(binding).hooks).unwrap_or_default();
     let has = |runs: Runs| hooks.iter().any(|hook| hook.runs() == runs);
     let for_clashes = has(Runs::InClashes);
     let for_encounters = has(Runs::InEncounters) || skill.grants_action.is_some();
     let for_either =
         has(Runs::InAnyBattle) || has(Runs::Anywhere) || !skill.modifiers.is_empty() || !skill.buffs.is_empty();
-    if skill.head.code.is_some_and(|code| content.binding(code).script.is_none()) {
+    if skill.meta.binding.is_some_and(|binding| content.binding(binding).script.is_none()) {
         return Err("has a script that did not load");
     }
     if skill.applies_in == AppliesIn::Expedition || !(for_clashes || for_encounters || for_either) {
         return Err("takes no part in battles");
     }
 
-    let own_mod = &skill.head.span.file.mod_id;
+    let own_mod = &skill.meta.span.file.mod_id;
     let mode = match wanted {
         Some(mode) => mode,
         None if for_clashes && !for_encounters => Mode::Clash,
@@ -265,7 +267,9 @@ fn mode_for(
     match mode {
         Mode::Clash if !(for_clashes || for_either) => Err("cannot act in a clash"),
         Mode::Encounter if !(for_encounters || for_either) => Err("cannot act in an encounter"),
-        Mode::Encounter if encounters.roster.entities.is_empty() => Err("needs a character with Health and an ability"),
+        Mode::Encounter if encounters.roster.entities().is_empty() => {
+            Err("needs a character with Health and an ability")
+        }
         _ => Ok(mode),
     }
 }

@@ -94,21 +94,21 @@ impl BalanceOptions {
 
     /// The ids of the skills to report on.
     fn chosen(&self, content: &Registry) -> Result<Vec<Id>> {
-        let named = self.skills.iter().map(|id| Ok(content.skills.require(id)?.head.id()));
+        let named = self.skills.iter().map(|id| Ok(content.skills.require(id)?.meta.id()));
         let named: Vec<&Id> = named.collect::<Result<_>>()?;
         let skills = &content.skills.items;
-        let touches = |id: &Id, skill: &Item<Skill>| skill.head.history.iter().any(|change| change.mod_id == *id);
+        let touches = |id: &Id, skill: &Item<Skill>| skill.meta.history.iter().any(|change| change.mod_id == *id);
         if let Some(id) = self.mods.iter().find(|id| !skills.iter().any(|skill| touches(id, skill))) {
-            let known = skills.iter().flat_map(|skill| &skill.head.history).map(|change| change.mod_id.as_str());
+            let known = skills.iter().flat_map(|skill| &skill.meta.history).map(|change| change.mod_id.as_str());
             return Err(Diagnostic::unknown("mod with skills", id, known)
                 .or_hint("name a loaded mod that defines or changes a skill"));
         }
         let is_chosen = |skill: &&Item<Skill>| {
             named.is_empty() && self.mods.is_empty()
-                || named.contains(&skill.head.id())
+                || named.contains(&skill.meta.id())
                 || self.mods.iter().any(|id| touches(id, skill))
         };
-        Ok(skills.iter().filter(is_chosen).map(|skill| skill.head.id().clone()).collect())
+        Ok(skills.iter().filter(is_chosen).map(|skill| skill.meta.id().clone()).collect())
     }
 }
 
@@ -120,7 +120,7 @@ pub(crate) fn rank(mods: Arc<dyn Content>, rules: &Item<Ruleset>, options: &Bala
         return Err(error.with_hint("choose smaller teams"));
     }
     let (leagues, unmeasured) = League::divide_skills(content, &*mods.clone().scripts(), rules, options);
-    let is_wanted = |league: &League<'_>| league.skills.iter().any(|skill| chosen.contains(skill.head.id()));
+    let is_wanted = |league: &League<'_>| league.skills.iter().any(|skill| chosen.contains(skill.meta.id()));
     let leagues: Vec<League<'_>> = leagues.into_iter().filter(is_wanted).collect();
 
     let most_matchups = leagues.iter().map(|league| league.matchups + pairs::most_matchups(league)).sum();

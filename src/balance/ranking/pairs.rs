@@ -66,12 +66,12 @@ pub(super) fn strongest(league: &League<'_>, study: &Study, chosen: &[Id], runne
     runner.fight(league, numbers, hands.len(), |number| variants(league, number, &hands), take);
 
     let row = |(pair, gain): (&Nominee, &Moments)| {
-        let heads = pair.cards.map(|card| &league.skills[card].head);
+        let heads = pair.cards.map(|card| &league.skills[card].meta);
         let synergy = gain.mean - pair.apart.mean;
         PairGain {
             mode: league.mode,
-            skills: heads.map(|head| head.id().clone()),
-            names: heads.map(|head| head.name.clone()),
+            skills: heads.map(|meta| meta.id().clone()),
+            names: heads.map(|meta| meta.name.clone()),
             gain: gain.mean,
             interval: gain.interval().within_one(),
             synergy,
@@ -86,7 +86,7 @@ pub(super) fn strongest(league: &League<'_>, study: &Study, chosen: &[Id], runne
 
 /// A third of the nominees are the highest gains, and the rest are those that most exceed the sum of their parts.
 fn nominate(league: &League<'_>, study: &Study, chosen: &[Id]) -> Vec<Nominee> {
-    let is_chosen: Vec<bool> = league.skills.iter().map(|skill| chosen.contains(skill.head.id())).collect();
+    let is_chosen: Vec<bool> = league.skills.iter().map(|skill| chosen.contains(skill.meta.id())).collect();
     let appraise = |(&cards, scores): (&[usize; 2], &Moments)| {
         if !cards.iter().any(|&card| is_chosen[card]) {
             return None;

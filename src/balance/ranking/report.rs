@@ -58,9 +58,9 @@ impl SkillGain {
     /// A row with no figures yet.
     pub(super) fn of(skill: &Item<Skill>, unmeasured: Option<&'static str>) -> SkillGain {
         SkillGain {
-            id: skill.head.id().clone(),
-            name: skill.head.name.clone(),
-            mod_id: skill.head.span.file.mod_id.clone(),
+            id: skill.meta.id().clone(),
+            name: skill.meta.name.clone(),
+            mod_id: skill.meta.span.file.mod_id.clone(),
             rarity: skill.rarity,
             mode: None,
             gain: None,

@@ -92,7 +92,7 @@ impl Study {
                 mode: Some(league.mode),
                 gain: Some(gain.mean),
                 interval: Some(Interval::around(gain.mean, gain.variance).within_one()),
-                fired: skill.head.code.is_some().then_some(self.fired[card].mean),
+                fired: skill.meta.binding.is_some().then_some(self.fired[card].mean),
                 ..SkillGain::of(skill, None)
             }
         };

@@ -2,19 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::geometry::SLACK;
 use super::using::Use;
-use super::{Area, Casting};
-use crate::Id;
-use crate::battle::{Arg, Call, Role, Stage};
-use crate::content::{AreaShape, Data, Hook, Kind, Prevented, Team};
+use super::{Area, Casting, using};
+use crate::battle::{Call, Role, Scene, Stage};
+use crate::content::{AreaShape, Data, Hook, Team};
 use crate::event::{Cause, Event, Point};
+use crate::id::EntityId;
 use crate::world::Micros;
+use crate::{Diagnostic, Id};
 
-/// Pieces of trail that one move may leave, however far it goes.
+/// Pieces of trail that one move may leave.
 const MOST_PIECES: usize = 64;
-/// Traps at which one move may be stopped. Any further ones go off when it has ended.
-const MOST_HALTS: usize = 8;
+/// Metres between the pieces of a trail, however small they are.
+const LEAST_SPACING: f64 = 0.1;
 
 /// What an area is to be like.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -23,14 +23,14 @@ pub(crate) struct Placement {
     /// Whom it catches, from its owner's side.
     pub team: Team,
     pub duration: Option<Micros>,
-    /// How many times it fires before it is spent.
+    /// How many times it fires before it is spent. An area that has this is a trap.
     pub triggers: Option<u32>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Zone {
+pub(super) struct LastingArea {
     pub number: u64,
-    pub owner: u32,
+    pub owner: EntityId,
     pub ability: Id,
     /// The affect whose `on_enter` it calls. Without one, the ability strikes again.
     affect: Option<u32>,
@@ -43,217 +43,212 @@ pub(super) struct Zone {
 /// A unit's promise to leave areas behind it as it moves.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Trail {
-    pub(super) owner: u32,
+    pub owner: EntityId,
     ability: Id,
     affect: u32,
     piece: Placement,
     ends: Micros,
+    /// Where its latest piece lies.
     last: Option<Point>,
     group: u64,
 }
 
-impl Stage<'_> {
-    pub fn place_area(&mut self, owner: u32, ability: &Id, affect: Option<u32>, placement: Placement) {
-        self.add_zone(owner, ability, affect, placement, None);
+impl LastingArea {
+    fn is_trap(&self) -> bool {
+        self.placement.triggers.is_some()
     }
 
-    fn add_zone(&mut self, owner: u32, ability: &Id, affect: Option<u32>, placement: Placement, group: Option<u64>) {
-        if self.field().zones.len() >= self.cx.content.limits.units {
-            let oldest = self.field().zones.first().map(|zone| zone.number);
-            self.remove_zones(|zone| Some(zone.number) == oldest);
-        }
-        let (number, ends) =
-            (self.world.next_number(), placement.duration.map(|duration| self.world.now.saturating_add(duration)));
-        let zone =
-            Zone { number, owner, ability: ability.clone(), affect, placement, ends, group: group.unwrap_or(number) };
-        let area = placement.area;
-        self.tell(|stage| Event::AreaPlaced {
-            cause: stage.zone_cause(&zone),
-            area: number,
-            shape: area.shape.name().into(),
-            at: area.at,
-            toward: area.far_end(),
-            radius: area.radius,
-        });
-        self.world.revision += 1;
-        self.field_mut().zones.push(zone);
+    fn is_meant_for(&self, scene: Scene<'_>, unit: EntityId) -> bool {
+        scene.is_on_team(self.owner, unit, self.placement.team)
     }
 
-    pub fn start_trail(&mut self, owner: u32, ability: &Id, affect: u32, piece: Placement, duration: Micros) {
-        let (group, ends) = (self.world.next_number(), self.world.now.saturating_add(duration));
-        let trail = Trail { owner, ability: ability.clone(), affect, piece, ends, last: self.position(owner), group };
-        self.add_zone(
-            owner,
-            ability,
-            Some(affect),
-            Placement { area: Area { at: trail.last, ..piece.area }, ..piece },
-            Some(group),
-        );
-        let trails = &mut self.field_mut().trails;
-        trails.retain(|other| (other.owner, &other.ability, other.affect) != (owner, ability, affect));
-        trails.push(trail);
+    fn cause(&self, scene: Scene<'_>) -> Cause {
+        scene.content.abilities.get(&self.ability).map(|ability| scene.use_of(self.owner, ability)).unwrap_or_default()
     }
+}
 
-    fn zone_cause(&self, zone: &Zone) -> Cause {
-        self.cx
-            .content
-            .abilities
-            .get(&zone.ability)
-            .map(|ability| self.cause_of(Some(zone.owner), Kind::Ability, &ability.head))
-            .unwrap_or_default()
+pub(crate) fn place(stage: &mut Stage<'_>, owner: EntityId, ability: &Id, affect: Option<u32>, placement: Placement) {
+    add(stage, owner, ability, affect, placement, None);
+}
+
+fn add(
+    stage: &mut Stage<'_>,
+    owner: EntityId,
+    ability: &Id,
+    affect: Option<u32>,
+    placement: Placement,
+    group: Option<u64>,
+) {
+    make_room(stage, ability);
+    let number = stage.world.next_number();
+    let ends = placement.duration.map(|duration| stage.world.now().saturating_add(duration));
+    let group = group.unwrap_or(number);
+    let lasting = LastingArea { number, owner, ability: ability.clone(), affect, placement, ends, group };
+    let area = placement.area;
+    stage.log_event(|scene| Event::AreaPlaced {
+        cause: lasting.cause(scene),
+        area: number,
+        shape: area.shape.name().into(),
+        at: area.at,
+        toward: area.far_end(),
+        radius: area.radius,
+    });
+    stage.edit_field(|field| field.areas.push(lasting));
+}
+
+/// At the limit, the oldest area gives way.
+fn make_room(stage: &mut Stage<'_>, ability: &Id) {
+    let limit = stage.cx.content.limits.units;
+    let areas = stage.scene().areas();
+    let Some(oldest) = areas.first().filter(|_| areas.len() >= limit).map(|area| area.number) else { return };
+    let message = format!("this is past the limit of {limit} lasting areas in a battle, so the oldest gives way");
+    warn(stage, ability, Diagnostic::warning(message).with_hint("let them last for less time, or place fewer"));
+    remove(stage, |area| area.number == oldest);
+}
+
+fn warn(stage: &mut Stage<'_>, ability: &Id, warning: Diagnostic) {
+    stage.cx.log.report(match stage.cx.content.abilities.get(ability) {
+        Some(ability) => warning.at(&ability.meta.span),
+        None => warning,
+    });
+}
+
+pub(super) fn remove(stage: &mut Stage<'_>, is_unwanted: impl Fn(&LastingArea) -> bool) {
+    if !stage.scene().areas().iter().any(&is_unwanted) {
+        return;
     }
-
-    fn remove_zones(&mut self, unwanted: impl Fn(&Zone) -> bool) {
-        let removed: Vec<u64> =
-            self.field_mut().zones.extract_if(.., |zone| unwanted(zone)).map(|zone| zone.number).collect();
-        removed.into_iter().for_each(|area| self.tell(|_| Event::AreaRemoved { area }));
+    let removed: Vec<LastingArea> =
+        stage.edit_field(|field| field.areas.extract_if(.., |area| is_unwanted(area)).collect());
+    for area in removed {
+        stage.log_event(|_| Event::AreaRemoved { area: area.number });
     }
+}
 
-    /// Removes the areas and trails whose time is up, of the units that `owned` picks.
-    pub(super) fn expire_areas(&mut self, owned: impl Fn(u32) -> bool) {
-        let now = self.world.now;
-        self.remove_zones(|zone| owned(zone.owner) && zone.ends.is_some_and(|ends| ends <= now));
-        self.field_mut().trails.retain(|trail| !owned(trail.owner) || trail.ends > now);
+/// Removes the areas and trails whose time is up, of the owners that `is_due` picks.
+pub(super) fn expire(stage: &mut Stage<'_>, is_due: impl Fn(EntityId) -> bool) {
+    let now = stage.world.now();
+    remove(stage, |area| is_due(area.owner) && area.ends.is_some_and(|ends| ends <= now));
+    let is_over = |trail: &Trail| is_due(trail.owner) && trail.ends <= now;
+    if stage.scene().trails().iter().any(is_over) {
+        stage.edit_field(|field| field.trails.retain(|trail| !is_over(trail)));
     }
+}
 
-    pub(super) fn clear_areas(&mut self) {
-        self.remove_zones(|_| true);
-    }
+/// Leaves a first piece under the owner. It replaces the trail that the same affect began earlier.
+pub(crate) fn start_trail(
+    stage: &mut Stage<'_>,
+    owner: EntityId,
+    ability: &Id,
+    affect: u32,
+    piece: Placement,
+    duration: Micros,
+) {
+    let group = stage.world.next_number();
+    let last = stage.scene().position(owner);
+    let ends = stage.world.now().saturating_add(duration);
+    add(stage, owner, ability, Some(affect), Placement { area: Area { at: last, ..piece.area }, ..piece }, Some(group));
+    stage.edit_field(|field| {
+        field.trails.retain(|other| !(other.owner == owner && other.ability == *ability && other.affect == affect));
+        field.trails.push(Trail { owner, ability: ability.clone(), affect, piece, ends, last, group });
+    });
+}
 
-    /// Puts a unit somewhere, by its own steps or another's push. It meets what lies on the way, and stays in a trap that
-    /// fells, holds or moves it.
-    pub fn displace(&mut self, unit: u32, to: Point) {
-        let is_held = |stage: &Self| {
-            [Prevented::Movement, Prevented::Actions]
-                .map(|what| stage.world.entity(unit).prevented_by(stage.cx.content, what).is_some())
+/// Extends a unit's trails to where it has moved.
+pub(super) fn lay_trails(stage: &mut Stage<'_>, unit: EntityId, to: Point) {
+    for index in 0..stage.scene().trails().len() {
+        let Some(trail) = stage.scene().trails().get(index).filter(|trail| trail.owner == unit).cloned() else {
+            continue;
         };
-        let (to, held_before, mut met) = (to.on_the_field(), is_held(self), Vec::new());
-        for _ in 0..MOST_HALTS {
-            let Some(halt) = self.next_trap(unit, to, &met).filter(|halt| halt.distance(to) > SLACK) else { break };
-            self.cover_ground(unit, halt, &mut met);
-            if !self.is_standing(unit) || is_held(self) != held_before || self.position(unit) != Some(halt) {
-                return;
-            }
+        let mut last = trail.last.unwrap_or(to);
+        let Some(direction) = last.direction_to(to) else { continue };
+        let radius = trail.piece.area.radius;
+        let spacing = radius.max(LEAST_SPACING);
+        let pieces = (last.distance(to) / spacing) as usize;
+        if pieces > MOST_PIECES {
+            let message =
+                format!("this move is past the limit of {MOST_PIECES} pieces of trail, so the trail falls behind");
+            warn(stage, &trail.ability, Diagnostic::warning(message).with_hint("give the trail a larger radius"));
         }
-        self.cover_ground(unit, to, &mut met);
+        for _ in 0..pieces.min(MOST_PIECES) {
+            last = last.plus(direction, spacing);
+            let area = Area::new(AreaShape::Circle, Some(last), direction, radius, None);
+            add(stage, unit, &trail.ability, Some(trail.affect), Placement { area, ..trail.piece }, Some(trail.group));
+        }
+        stage.edit_field(|field| field.trails[index].last = Some(last));
     }
+}
 
-    /// Where on its way a unit is deepest in the first trap that it has not `met`.
-    fn next_trap(&self, unit: u32, to: Point, met: &[u64]) -> Option<Point> {
-        let from = self.position(unit)?;
-        let traps = self.field().zones.iter().filter(|zone| {
-            zone.placement.triggers.is_some()
-                && !met.contains(&zone.group)
-                && self.is_on_team(zone.owner, unit, zone.placement.team)
+/// Where on its way a unit is deepest in the first trap whose group it has not `met`.
+pub(super) fn next_trap(scene: Scene<'_>, unit: EntityId, to: Point, met: &[u64]) -> Option<Point> {
+    let from = scene.position(unit)?;
+    let traps = scene
+        .areas()
+        .iter()
+        .filter(|area| area.is_trap() && !met.contains(&area.group) && area.is_meant_for(scene, unit));
+    let halts = traps.filter_map(|trap| trap.placement.area.deepest_between(from, to));
+    halts.min_by(|a, b| from.distance(*a).total_cmp(&from.distance(*b)))
+}
+
+/// Springs the areas that a unit enters between two points, but for the groups that it has `met`. Gives their groups.
+pub(super) fn cross(stage: &mut Stage<'_>, unit: EntityId, from: Point, to: Point, met: &[u64]) -> Vec<u64> {
+    let underfoot = stage.scene().areas().iter().filter(|area| area.placement.area.covers(Some(from)));
+    let underfoot: Vec<u64> = underfoot.map(|area| area.group).collect();
+    // A trap that was laid under a unit's feet goes off at its first step.
+    let is_new =
+        |area: &LastingArea| !met.contains(&area.group) && (area.is_trap() || !underfoot.contains(&area.group));
+    spring(stage, unit, |area| is_new(area) && area.placement.area.crossed_by(from, to))
+}
+
+/// What a unit suffers for starting its turn where it is.
+pub(super) fn stand_in(stage: &mut Stage<'_>, unit: EntityId) {
+    let position = stage.scene().position(unit);
+    spring(stage, unit, |area| area.placement.area.covers(position));
+}
+
+/// Fires one area of each group that catches the unit, and gives those groups.
+fn spring(stage: &mut Stage<'_>, unit: EntityId, catches: impl Fn(&LastingArea) -> bool) -> Vec<u64> {
+    let scene = stage.scene();
+    let mut caught: Vec<LastingArea> = Vec::new();
+    for area in scene.areas().iter().filter(|area| area.is_meant_for(scene, unit) && catches(area)) {
+        if caught.iter().all(|earlier| earlier.group != area.group) {
+            caught.push(area.clone());
+        }
+    }
+    for area in &caught {
+        // An earlier area may have felled the unit, or used this one up.
+        let position = stage.scene().areas().iter().position(|live| live.number == area.number);
+        let Some(position) = position.filter(|_| stage.world.entity(unit).is_standing()) else { continue };
+        stage.log_event(|scene| Event::AreaTriggered {
+            cause: area.cause(scene),
+            area: area.number,
+            target: scene.world.unit_ref(unit),
         });
-        traps
-            .filter_map(|zone| zone.placement.area.deepest_between(from, to))
-            .min_by(|a, b| from.distance(*a).total_cmp(&from.distance(*b)))
-    }
-
-    /// One straight stretch of a move. `met` has the groups of areas that the move has sprung so far.
-    fn cover_ground(&mut self, unit: u32, to: Point, met: &mut Vec<u64>) {
-        let from = self.body_mut(unit).and_then(|body| body.position.replace(to));
-        self.world.revision += 1;
-        if from != Some(to) {
-            self.tell(|stage| Event::Moved { unit: stage.world.unit_ref(unit), from, to });
+        if area.is_trap() {
+            use_up_trigger(stage, position);
         }
-        let Some(from) = from else { return };
-        self.lay_trails(unit, to);
-        let groups: Vec<u64> = self
-            .field()
-            .zones
-            .iter()
-            .filter(|zone| zone.placement.area.covers(Some(from)))
-            .map(|zone| zone.group)
-            .collect();
-        // A trap that was laid under a unit's feet goes off at its first step.
-        let sprung = self.spring(unit, |zone| {
-            (zone.placement.triggers.is_some() || !groups.contains(&zone.group))
-                && !met.contains(&zone.group)
-                && zone.placement.area.crossed_by(from, to)
-        });
-        met.extend(sprung);
+        fire(stage, area, unit);
     }
+    caught.iter().map(|area| area.group).collect()
+}
 
-    fn lay_trails(&mut self, unit: u32, to: Point) {
-        for index in 0..self.field().trails.len() {
-            let trail = self.field().trails[index].clone();
-            let (spacing, mut last) = (trail.piece.area.radius.max(0.1), trail.last.unwrap_or(to));
-            let Some(direction) = last.direction_to(to).filter(|_| trail.owner == unit) else { continue };
-            for _ in 0..((last.distance(to) / spacing) as usize).min(MOST_PIECES) {
-                last = last.plus(direction, spacing);
-                let area = Area::new(AreaShape::Circle, Some(last), direction, trail.piece.area.radius, None);
-                self.add_zone(
-                    unit,
-                    &trail.ability,
-                    Some(trail.affect),
-                    Placement { area, ..trail.piece },
-                    Some(trail.group),
-                );
-            }
-            self.field_mut().trails[index].last = Some(last);
-        }
-    }
+fn use_up_trigger(stage: &mut Stage<'_>, position: usize) {
+    stage.edit_field(|field| {
+        let triggers = &mut field.areas[position].placement.triggers;
+        *triggers = triggers.map(|left| left.saturating_sub(1));
+    });
+    remove(stage, |area| area.placement.triggers == Some(0));
+}
 
-    /// What a unit suffers for starting its turn where it is.
-    pub(super) fn stand_in_areas(&mut self, unit: u32) {
-        let position = self.position(unit);
-        self.spring(unit, |zone| zone.placement.area.covers(position));
-    }
-
-    /// Gives the groups of the areas that caught the unit.
-    fn spring(&mut self, unit: u32, catches: impl Fn(&Zone) -> bool) -> Vec<u64> {
-        let mut caught: Vec<Zone> = Vec::new();
-        for zone in self
-            .field()
-            .zones
-            .iter()
-            .filter(|zone| self.is_on_team(zone.owner, unit, zone.placement.team) && catches(zone))
-        {
-            caught.extend(caught.iter().all(|earlier| earlier.group != zone.group).then(|| zone.clone()));
-        }
-        for zone in &caught {
-            // An earlier area may have felled the unit, or used this one up.
-            let is_standing = self.is_standing(unit);
-            let Some(live) = self.field_mut().zones.iter_mut().find(|live| live.number == zone.number && is_standing)
-            else {
-                continue;
-            };
-            live.placement.triggers = live.placement.triggers.map(|left| left.saturating_sub(1));
-            self.tell(|stage| Event::AreaTriggered {
-                cause: stage.zone_cause(zone),
-                area: zone.number,
-                target: stage.world.unit_ref(unit),
-            });
-            self.remove_zones(|zone| zone.placement.triggers == Some(0));
-            self.fire(zone, unit);
-        }
-        caught.iter().map(|zone| zone.group).collect()
-    }
-
-    fn fire(&mut self, zone: &Zone, unit: u32) {
-        let content = self.cx.content;
-        let Some(ability) = content.abilities.get(&zone.ability) else { return };
-        let Some(affect) = zone.affect else {
-            let mut using = Use {
-                user: zone.owner,
-                ability: zone.ability.clone(),
-                pending: vec![unit],
-                aim: zone.placement.area.at,
-                ..Use::default()
-            };
-            self.strike_all(&mut using, ability);
-            return self.run_affects(&using, ability, false);
-        };
-        let code = ability.affects.get(affect as usize).and_then(|affect| affect.code);
-        if let Some(code) = code.filter(|code| content.binding(*code).hooks.has(Hook::OnEnter)) {
-            // A push may spring this in the middle of another ability, whose aim and secrecy are not the trap's.
-            let casting = Casting { aim: zone.placement.area.at, ..Casting::default() };
-            let outer = std::mem::replace(&mut self.field_mut().casting, casting);
-            let call = Call { code, hook: Hook::OnEnter, owner: zone.owner, role: Role::Ability(affect) };
-            self.call(call, &[Arg::Data(&Data::Entity(unit))]);
-            self.field_mut().casting = outer;
-        }
+fn fire(stage: &mut Stage<'_>, area: &LastingArea, unit: EntityId) {
+    let content = stage.cx.content;
+    let Some(ability) = content.abilities.get(&area.ability) else { return };
+    let aim = area.placement.area.at;
+    let Some(affect) = area.affect else {
+        return using::strike_again(stage, Use::unprovoking(area.owner, ability, unit, aim), ability);
+    };
+    let binding = ability.affects.get(affect as usize).and_then(|affect| affect.binding);
+    if let Some(binding) = binding.filter(|binding| content.binding(*binding).hooks.has(Hook::OnEnter)) {
+        let call = Call { binding, hook: Hook::OnEnter, owner: area.owner, role: Role::Ability(affect) };
+        using::call_affect(stage, call, Casting::at(aim), &Data::Entity(unit));
     }
 }

@@ -1,14 +1,13 @@
-//! What a host, a player or a policy can decide, and carrying that out.
+//! What a host, a player or a policy can decide.
 
 use serde::{Deserialize, Serialize};
 
-use super::Step;
-use super::geometry::SLACK;
-use crate::battle::{Arg, Stage};
-use crate::content::{Data, Hook, Kind, Prevented};
-use crate::event::{Event, Point, Side, UnitRef};
-use crate::expr::number_text;
-use crate::{Diagnostic, Id, Result};
+use super::Refusal;
+use super::targeting::Targets;
+use crate::Id;
+use crate::battle::Scene;
+use crate::event::{Point, Side, UnitRef};
+use crate::id::EntityId;
 
 /// Names one unit of a fight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -97,104 +96,38 @@ impl Choice {
     }
 }
 
-/// A choice that cannot be carried out. `code` says why to a program.
-pub(super) fn refusal(code: &'static str, reason: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(reason).with_code(code)
+/// A [`Choice`] with its units looked up.
+pub(crate) enum Action {
+    Use { ability: Id, targets: Targets, aim: Option<Point> },
+    Charge { ability: Id },
+    Move { to: Point },
+    Sneak,
+    Pass,
 }
 
-impl Stage<'_> {
-    pub fn unit_at(&self, place: Place) -> Result<u32> {
-        let found = self.fight().on_side(place.side).find(|&unit| self.fight().unit(unit).slot == place.slot);
-        found.ok_or_else(|| refusal("target", format!("there is no {} in slot {}", place.side.name(), place.slot)))
-    }
-
-    pub(super) fn place_of(&self, unit: u32) -> Place {
-        Place { side: self.fight().side_of(unit), slot: self.fight().unit(unit).slot }
-    }
-
-    /// Carries out the choice of whoever the fight is waiting for. A refused choice changes nothing.
-    pub fn decide(&mut self, choice: &Choice) -> Result<()> {
-        let unit = self.decider().ok_or_else(|| refusal("no_decision", "the fight is not waiting for a decision"))?;
-        if *choice == Choice::Auto {
-            self.follow_policy(unit);
-            return Ok(());
-        }
-        if self.field().step == Step::Using {
-            return self.react(choice);
-        }
-        let next = match choice {
+impl Choice {
+    /// `None` for [`Choice::Auto`].
+    pub(super) fn action(&self, scene: Scene<'_>) -> Result<Option<Action>, Refusal> {
+        Ok(Some(match self {
             Choice::Use { ability, targets, aim } => {
-                let targets = targets.iter().map(|place| self.unit_at(*place)).collect::<Result<Vec<_>>>()?;
-                self.field_mut().using = Some(self.begin_use(unit, ability, &targets, *aim, false)?);
-                Step::Using
+                Action::Use { ability: ability.clone(), targets: Place::find_all(targets, scene)?, aim: *aim }
             }
-            Choice::Charge { ability } => self.charge(unit, ability).map(|()| Step::TurnEnd)?,
-            Choice::Move { to } => self.walk(unit, to.on_the_field()).map(|()| Step::Deciding)?,
-            Choice::Sneak => {
-                self.body_mut(unit).into_iter().for_each(|body| body.sneaking = true);
-                self.tell(|stage| Event::TurnSkipped { unit: stage.world.unit_ref(unit), reason: "sneaking".into() });
-                Step::TurnEnd
-            }
-            Choice::Pass | Choice::Auto => Step::TurnEnd,
-        };
-        let field = self.field_mut();
-        (field.step, field.decisions) = (next, field.decisions.saturating_add(1));
-        Ok(())
-    }
-
-    pub fn charge(&mut self, unit: u32, id: &str) -> Result<()> {
-        let ability = self.owned_ability(unit, id)?;
-        let offer = self.offer(unit, ability);
-        if !offer.chargeable {
-            let unready = offer.refusal.filter(|refused| refused.code() != Some("range"));
-            return Err(
-                unready.unwrap_or_else(|| refusal("charge", format!("{} cannot be charged now", ability.head.name)))
-            );
-        }
-        self.body_mut(unit).into_iter().for_each(|body| body.charged = Some(ability.head.id().clone()));
-        self.tell(|stage| Event::Charging { cause: stage.cause_of(Some(unit), Kind::Ability, &ability.head) });
-        Ok(())
-    }
-
-    /// Metres that a unit may still walk in this turn.
-    pub(super) fn movement_left(&self, unit: u32) -> f64 {
-        let entity = self.world.entity(unit);
-        if self.position(unit).is_none() || entity.prevented_by(self.cx.content, Prevented::Movement).is_some() {
-            return 0.0;
-        }
-        let allowed = entity.stat_or("Movement", self.rules.movement.0);
-        (allowed - self.field().moved).max(0.0)
-    }
-
-    fn walk(&mut self, unit: u32, to: Point) -> Result<()> {
-        let from = self.position(unit).ok_or_else(|| refusal("movement", "this fight has no positions"))?;
-        let (metres, left) = (from.distance(to), self.movement_left(unit));
-        if metres > left + SLACK.sqrt() {
-            return Err(refusal(
-                "movement",
-                format!("that is {} m away, and {} m of movement is left", number_text(metres), number_text(left)),
-            ));
-        }
-        self.field_mut().moved += metres;
-        self.go(unit, to);
-        Ok(())
-    }
-
-    /// Moves a unit of its own will, which its skills and buffs may lead astray.
-    pub fn go(&mut self, unit: u32, mut to: Point) {
-        for call in self.calls(unit, Hook::ModifyMove) {
-            to = point_of(&self.call(call, &[Arg::Data(&point_data(to))])).unwrap_or(to);
-        }
-        let direction = self.position(unit).and_then(|from| from.direction_to(to));
-        self.body_mut(unit).into_iter().for_each(|body| body.facing = direction.unwrap_or(body.facing));
-        self.displace(unit, to);
+            Choice::Charge { ability } => Action::Charge { ability: ability.clone() },
+            Choice::Move { to } => Action::Move { to: *to },
+            Choice::Sneak => Action::Sneak,
+            Choice::Pass => Action::Pass,
+            Choice::Auto => return Ok(None),
+        }))
     }
 }
 
-pub(crate) fn point_data(point: Point) -> Data {
-    Data::object([("x", Data::Number(point.x)), ("y", Data::Number(point.y))])
-}
+impl Place {
+    pub(crate) fn find(self, scene: Scene<'_>) -> Result<EntityId, Refusal> {
+        let position = scene.units().iter().position(|unit| unit.side == self.side && unit.slot == self.slot);
+        position.map(|index| EntityId(index as u32)).ok_or(Refusal::NobodyAt(self))
+    }
 
-pub(crate) fn point_of(data: &Data) -> Option<Point> {
-    Some(Point::new(data.get("x").number()?, data.get("y").number()?).on_the_field())
+    pub(crate) fn find_all(places: &[Place], scene: Scene<'_>) -> Result<Targets, Refusal> {
+        places.iter().map(|place| place.find(scene)).collect()
+    }
 }

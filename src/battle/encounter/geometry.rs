@@ -4,11 +4,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::content::AreaShape;
+use crate::content::{AreaShape, Data};
 use crate::event::Point;
 
 /// Lets a unit that stands exactly on an edge count as inside.
 pub(super) const SLACK: f64 = 1e-9;
+/// The same for a distance that a host or a script worked out, and so may have rounded.
+pub(super) const ROUNDING: f64 = 3.162_277_660_168_379_5e-5;
 /// Positions stay within this many metres of the origin.
 const FARTHEST: f64 = 1e9;
 
@@ -25,12 +27,11 @@ pub(crate) struct Area {
     pub spread: f64,
 }
 
-impl AreaShape {
-    /// Whether it has a start and a direction, as against a centre.
-    pub(super) fn runs_from_the_user(self) -> bool {
-        matches!(self, AreaShape::Cone | AreaShape::Line)
-    }
-}
+/// A cone's opening in degrees, and a line's width in metres, where none is given.
+const CONE_DEGREES: f64 = 90.0;
+const LINE_WIDTH: f64 = 1.0;
+/// Points on either side of the nearest one at which a path is tested against a shape that is no circle.
+const PROBES: i32 = 32;
 
 impl Area {
     pub fn new(shape: AreaShape, at: Option<Point>, direction: Point, radius: f64, spread: Option<f64>) -> Area {
@@ -39,15 +40,17 @@ impl Area {
             at,
             direction,
             radius,
-            spread: spread.unwrap_or(if shape == AreaShape::Cone { 90.0 } else { 1.0 }),
+            spread: spread.unwrap_or(if shape == AreaShape::Cone { CONE_DEGREES } else { LINE_WIDTH }),
         }
     }
 
     /// A unit with no position is inside every area.
     pub fn covers(&self, position: Option<Point>) -> bool {
         let Some((at, point)) = self.at.zip(position) else { return true };
-        let (offset, reach) = (point.minus(at), self.radius + SLACK);
-        let (along, distance) = (offset.dot(self.direction), at.distance(point));
+        let offset = point.minus(at);
+        let reach = self.radius + SLACK;
+        let along = offset.dot(self.direction);
+        let distance = at.distance(point);
         match self.shape {
             AreaShape::Circle => distance <= reach,
             AreaShape::Square => offset.x.abs() <= reach && offset.y.abs() <= reach,
@@ -64,14 +67,16 @@ impl Area {
     /// Whether a unit going straight from one point to another passes through.
     pub fn crossed_by(&self, from: Point, to: Point) -> bool {
         let Some(at) = self.at else { return true };
-        let (direction, length) = (from.direction_to(to).unwrap_or_default(), from.distance(to));
+        let direction = from.direction_to(to).unwrap_or_default();
+        let length = from.distance(to);
         let nearest = at.minus(from).dot(direction).clamp(0.0, length);
         // Other shapes are probed along the stretch of the path that comes within their reach.
         let reach =
             if self.shape == AreaShape::Circle { 0.0 } else { self.radius * 1.5 + self.spread.min(self.radius) };
-        let probes = if reach == 0.0 { 0..=0 } else { -32..=32 };
+        let probes = if reach == 0.0 { 0..=0 } else { -PROBES..=PROBES };
         probes.into_iter().any(|probe| {
-            self.covers(Some(from.plus(direction, (nearest + reach * f64::from(probe) / 32.0).clamp(0.0, length))))
+            let metres = nearest + reach * f64::from(probe) / f64::from(PROBES);
+            self.covers(Some(from.plus(direction, metres.clamp(0.0, length))))
         })
     }
 
@@ -107,6 +112,15 @@ impl Point {
         self.x * other.x + self.y * other.y
     }
 
+    /// As a script sees it.
+    pub(crate) fn to_data(self) -> Data {
+        Data::object([("x", Data::Number(self.x)), ("y", Data::Number(self.y))])
+    }
+
+    pub(crate) fn from_data(data: &Data) -> Option<Point> {
+        Some(Point::new(data.get("x").number()?, data.get("y").number()?).on_the_field())
+    }
+
     pub(crate) fn plus(self, direction: Point, metres: f64) -> Point {
         Point::new(self.x + direction.x * metres, self.y + direction.y * metres).on_the_field()
     }
@@ -117,7 +131,9 @@ impl Point {
     }
 
     pub(crate) fn direction_to(self, other: Point) -> Option<Point> {
-        let (offset, distance) = (other.on_the_field().minus(self), self.distance(other.on_the_field()));
+        let other = other.on_the_field();
+        let offset = other.minus(self);
+        let distance = self.distance(other);
         (distance > SLACK).then(|| Point::new(offset.x / distance, offset.y / distance))
     }
 }

@@ -1,120 +1,146 @@
 //! Reactions: blocking an attack, taking it for an ally, or answering it.
 
-use super::Choice;
-use super::choice::refusal;
-use super::offers::Offer;
-use super::strike::Strike;
+use super::options::UseOption;
+use super::targeting::Targets;
 use super::using::Use;
-use crate::Result;
-use crate::battle::Stage;
-use crate::content::{Ability, Aim, Hook, Item, Kind, Team};
+use super::{Action, Refusal, options, policy, targeting, using};
+use crate::Id;
+use crate::battle::{Hit, Scene, Stage, hooks};
+use crate::content::{Ability, Aim, Hook, Item, Team};
 use crate::event::Event;
+use crate::id::EntityId;
 
-impl<'a> Stage<'a> {
-    /// Who may react to a strike that landed. The target is asked first, and so comes last.
-    pub(super) fn reactors(&mut self, using: &Use, ability: &Item<Ability>, strike: &Strike) -> Vec<u32> {
-        let (target, side) = (strike.target, self.fight().side_of(strike.target));
-        let only_places =
-            ability.damage.is_none() && ability.affects.iter().any(|affect| affect.aim == Some(Aim::Point));
-        let is_attack = !strike.hits.is_empty()
-            && side != self.fight().side_of(using.user)
-            && ability.team() != Team::Ally
-            && !only_places;
-        if !is_attack || !self.cx.content.abilities.items.iter().any(|ability| ability.reaction) {
-            return Vec::new();
+/// An attack that is about to land, and a unit that might react to it.
+#[derive(Clone, Copy)]
+pub(super) struct Attack<'a> {
+    pub attacker: EntityId,
+    pub ability: &'a Id,
+    pub target: EntityId,
+    pub reactor: EntityId,
+}
+
+/// Who may react to a strike that hit. The target is asked first, and so comes last.
+pub(super) fn reactors(
+    stage: &mut Stage<'_>,
+    attacker: EntityId,
+    ability: &Item<Ability>,
+    target: EntityId,
+) -> Targets {
+    let scene = stage.scene();
+    let only_places = ability.damage.is_none() && ability.is_aimed_by(Aim::Point);
+    let is_attack = scene.are_enemies(attacker, target) && ability.team() != Team::Ally && !only_places;
+    if !is_attack || !scene.content.shortcuts.has_reactions {
+        return Targets::new();
+    }
+    let mut reactors = Targets::from_slice(&[target]);
+    // Nobody can stand in for the victim of an area, and asking them all would cost the square of the units.
+    if !ability.resolved.is_aimed && !ability.picks_own_targets() {
+        reactors.extend(scene.living().filter(|&unit| unit != target && !scene.are_enemies(unit, target)));
+    }
+    reactors.retain(|&mut reactor| {
+        let attack = Attack { attacker, ability: ability.meta.id(), target, reactor };
+        !options_against(stage, attack, ability).is_empty()
+    });
+    reactors.reverse();
+    reactors
+}
+
+/// The reactions that are open to the reactor.
+pub(super) fn options<'a>(stage: &mut Stage<'a>, attack: Attack<'_>) -> Vec<UseOption<'a>> {
+    let ability = stage.cx.content.abilities.get(attack.ability);
+    ability.map(|ability| options_against(stage, attack, ability)).unwrap_or_default()
+}
+
+fn options_against<'a>(stage: &mut Stage<'a>, attack: Attack<'_>, against: &Ability) -> Vec<UseOption<'a>> {
+    let unit = attack.reactor;
+    let mut open = Vec::new();
+    if stage.scene().body(unit).is_none_or(|body| body.reacted || body.decoy) {
+        return open;
+    }
+    for key in options::abilities_of(stage.scene(), unit) {
+        let ability = &stage.cx.content.abilities[key];
+        if !ability.reaction || !fits(stage.scene(), ability, attack, against) {
+            continue;
         }
-        // Nobody can stand in for the victim of an area, and asking them all would cost the square of the units.
-        let allies = self.standing().filter(|&unit| {
-            unit != target && self.fight().side_of(unit) == side && !ability.is_aimed() && !ability.picks_own_targets()
-        });
-        let mut reactors: Vec<u32> = [target].into_iter().chain(allies).collect();
-        reactors.retain(|&unit| !self.reactions(unit, using.user, ability, target).is_empty());
-        reactors.reverse();
-        reactors
-    }
-
-    /// The reactions with which `unit` could answer an attack on `target`.
-    pub(super) fn reactions(&mut self, unit: u32, attacker: u32, attack: &Ability, target: u32) -> Vec<Offer<'a>> {
-        if self.body(unit).is_none_or(|body| body.reacted || body.decoy) {
-            return Vec::new();
+        let costs = options::costs(stage, unit, ability);
+        if options::check_ready(stage, unit, ability, costs).is_ok() {
+            let targets = Targets::from_slice(&[subject(ability, attack)]);
+            open.push(UseOption { ability, targets, costs, refusal: None, chargeable: false });
         }
-        let mut offers = Vec::new();
-        for ability in
-            self.abilities_of(unit).into_iter().filter(|ability| ability.reaction && ability.usable_in_combat)
-        {
-            let fits =
-                ability.takes_hit_instead == (unit != target) && (attack.can_be_blocked || !ability.blocks_all_damage);
-            let subject = subject(ability, unit, attacker, target);
-            let other = if ability.takes_hit_instead { target } else { subject };
-            if fits
-                && self.cooldown(unit, ability).is_none()
-                && (other == unit || self.is_in_range(ability, self.reach(ability), self.distance(unit, other)))
-            {
-                let costs = self.costs(unit, ability);
-                let ready = self.readiness(unit, ability, &costs).is_ok();
-                offers.extend(ready.then(|| Offer {
-                    ability,
-                    targets: vec![subject],
-                    costs,
-                    refusal: None,
-                    chargeable: false,
-                }));
-            }
-        }
-        offers
     }
+    open
+}
 
-    pub(super) fn react(&mut self, choice: &Choice) -> Result<()> {
-        let Some(mut using) = self.field_mut().using.take() else { return Ok(()) };
-        let outcome = self.react_to(&mut using, choice);
-        self.field_mut().using = Some(using);
-        outcome
-    }
-
-    pub(super) fn react_to(&mut self, using: &mut Use, choice: &Choice) -> Result<()> {
-        let (attacker, attack) = (using.user, self.cx.content.abilities.get(&using.ability));
-        let Some((unit, strike)) = using.next_reactor().zip(using.strike.as_mut()) else { return Ok(()) };
-        let (chosen, attack) = match (choice, attack) {
-            (Choice::Use { ability, .. }, Some(attack)) => (ability, attack),
-            (Choice::Pass, _) | (_, None) => {
-                strike.reactors.pop();
-                return Ok(());
-            }
-            _ => return Err(refusal("reaction", "the choices now are a reaction, or to pass")),
-        };
-        let offer = self
-            .reactions(unit, attacker, attack, strike.target)
-            .into_iter()
-            .find(|offer| offer.ability.head.id() == chosen);
-        let Offer { ability, targets, costs, .. } =
-            offer.ok_or_else(|| refusal("reaction", format!("`{chosen}` is not a reaction that is offered now")))?;
-        self.pay(unit, ability, &costs);
-        self.body_mut(unit).into_iter().for_each(|body| body.reacted = true);
-        let (blocked, intercepted) = (ability.blocks_all_damage, ability.takes_hit_instead);
-        (strike.reactors, strike.blocked, strike.target) = (Vec::new(), blocked, unit);
-        self.tell(|stage| Event::Reacted {
-            cause: stage.cause_of(Some(unit), Kind::Ability, &ability.head),
-            attacker: stage.world.unit_ref(attacker),
-            blocked,
-            intercepted,
-        });
-        self.notify(unit, Hook::OnReaction, |stage| Some(stage.hit_of(attacker, attack, unit).data(0.0)));
-        self.carry_out(&mut Use {
-            user: unit,
-            ability: chosen.clone(),
-            pending: targets,
-            aim: self.position(attacker),
-            ..Use::default()
-        });
-        Ok(())
-    }
+/// Only an ally can take a hit instead, and only the target can do anything else.
+fn fits(scene: Scene<'_>, reaction: &Item<Ability>, attack: Attack<'_>, against: &Ability) -> bool {
+    let unit = attack.reactor;
+    let other = if reaction.takes_hit_instead { attack.target } else { subject(reaction, attack) };
+    let is_in_range =
+        || targeting::is_in_range(scene, reaction, targeting::reach(scene, reaction), scene.distance(unit, other));
+    reaction.usable_in_combat
+        && reaction.takes_hit_instead == (unit != attack.target)
+        && (against.can_be_blocked || !reaction.blocks_all_damage)
+        && options::cooldown(scene, unit, reaction.key).is_none()
+        && (other == unit || is_in_range())
 }
 
 /// Whom a reaction's own damage and effects go to.
-fn subject(reaction: &Ability, unit: u32, attacker: u32, target: u32) -> u32 {
+fn subject(reaction: &Ability, attack: Attack<'_>) -> EntityId {
     match reaction.team() {
-        Team::Enemy => attacker,
-        Team::Ally if reaction.healing.is_some() => target,
-        _ => unit,
+        Team::Enemy => attack.attacker,
+        Team::Ally if reaction.healing.is_some() => attack.target,
+        _ => attack.reactor,
     }
+}
+
+/// Answers for the unit whose reaction a use is waiting for. The first to react ends the asking.
+pub(super) fn answer(stage: &mut Stage<'_>, using: &mut Use, action: &Action) -> Result<(), Refusal> {
+    let attack = using.awaited_reaction().ok_or(Refusal::NoDecision)?;
+    let reaction = match (action, stage.cx.content.abilities.get(attack.ability)) {
+        (Action::Use { ability, .. }, Some(against)) => Some(react(stage, attack, against, ability)?),
+        (Action::Pass, _) | (_, None) => None,
+        _ => return Err(Refusal::MustReactOrPass),
+    };
+    let Some(strike) = &mut using.strike else { return Ok(()) };
+    if let Some((reactor, reaction)) = strike.reactors.pop().zip(reaction) {
+        strike.reactors.clear();
+        strike.blocked = reaction.blocks_all_damage;
+        strike.target = reactor;
+    }
+    Ok(())
+}
+
+/// The same, by that unit's policy.
+pub(super) fn answer_by_policy(stage: &mut Stage<'_>, using: &mut Use) {
+    if let Some(attack) = using.awaited_reaction() {
+        let reactor = attack.reactor;
+        let decision = policy::decision(stage, super::agenda::Question::Reaction(attack));
+        policy::run(stage, reactor, &decision, &mut |stage, action| answer(stage, using, action));
+    }
+}
+
+/// Pays for the reaction with the id `chosen`, and uses it before the attack lands.
+fn react<'a>(
+    stage: &mut Stage<'a>,
+    attack: Attack<'_>,
+    against: &Item<Ability>,
+    chosen: &Id,
+) -> Result<&'a Item<Ability>, Refusal> {
+    let content = stage.cx.content;
+    let Attack { attacker, reactor, .. } = attack;
+    let key = content.abilities.find(chosen);
+    let option = options_against(stage, attack, against).into_iter().find(|option| Some(option.ability.key) == key);
+    let UseOption { ability, costs, .. } = option.ok_or_else(|| Refusal::ReactionNotOffered(chosen.clone()))?;
+    using::pay(stage, reactor, ability, costs);
+    stage.edit_body(reactor, |body| body.reacted = true);
+    stage.log_event(|scene| Event::Reacted {
+        cause: scene.use_of(reactor, ability),
+        attacker: scene.world.unit_ref(attacker),
+        blocked: ability.blocks_all_damage,
+        intercepted: ability.takes_hit_instead,
+    });
+    hooks::notify_with(stage, reactor, Hook::OnReaction, || Hit::by(attacker, against, reactor).data(content, 0.0));
+    let aim = stage.scene().position(attacker);
+    using::carry_out(stage, &mut Use::unprovoking(reactor, ability, subject(ability, attack), aim));
+    Ok(ability)
 }

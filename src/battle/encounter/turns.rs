@@ -1,211 +1,265 @@
 //! Rounds and turns, and when an encounter is decided.
 
-use super::{Body, Encounter, Step};
-use crate::battle::{Phase, Stage};
-use crate::content::{Data, Formula, Hook, Prevented};
-use crate::event::{Event, Outcome, Point, Side};
+use super::agenda::{Question, Step, Turn};
+use super::using::{Aiming, Progress};
+use super::{Action, Agenda, Choice, Refusal, areas, movement, options, policy, reactions, summons, using};
+use crate::Diagnostic;
+use crate::battle::phases::{self, Standoff};
+use crate::battle::{Phase, Resolution, Scene, Stage, damage, hooks, time};
+use crate::content::{Data, Hook, Prevented};
+use crate::event::{Event, Outcome, Side};
+use crate::id::EntityId;
 use crate::world::Pool;
 
-/// Free actions and short steps could otherwise fill a turn for ever.
-const MOST_DECISIONS: u32 = 20;
-/// Metres between neighbours when the ruleset lines a side up.
-const FILE_WIDTH: f64 = 2.0;
+/// Rolls initiative, once the start phase is over.
+pub(in crate::battle) fn first_agenda(stage: &mut Stage<'_>) -> Agenda {
+    phases::enter(stage, Phase::Encounter);
+    if stage.scene().is(Resolution::RealTime) {
+        return Agenda { steps: [Step::RealTime { next_round: stage.world.now() }].into(), initiative: Vec::new() };
+    }
+    let mut rolled = Vec::new();
+    for unit in stage.scene().everyone() {
+        let formula = stage.rules.initiative.as_ref();
+        rolled.push((formula.map_or(0.0, |formula| stage.world.number(&mut stage.cx, formula, unit, None)), unit));
+    }
+    rolled.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+    Agenda { steps: [Step::StartRound].into(), initiative: rolled.into_iter().map(|(_, unit)| unit).collect() }
+}
 
-impl Stage<'_> {
-    /// Puts the units on the field, before the start phase.
-    pub(in crate::battle) fn open_encounter(&mut self) {
-        let (battle, gap) = (self.fight(), self.rules.start_distance);
-        let last_slot = |side| battle.on_side(side).map(|unit| battle.unit(unit).slot).max().unwrap_or(1);
-        let middles = [Side::Attacker, Side::Defender].map(|side| f64::from(last_slot(side) + 1) / 2.0);
-        let bodies = battle.units.iter().zip(&self.world.entities).map(|(unit, entity)| {
-            let sign = if unit.side == Side::Attacker { -1.0 } else { 1.0 };
-            let own = entity.definition(self.cx.content).and_then(|character| character.line_up);
-            let from_middle = own.map(|metres| metres.0).or(gap.map(|gap| gap.0 / 2.0));
-            let lined_up = from_middle.filter(|_| !battle.casual).map(|metres| {
-                Point::new(sign * metres, (f64::from(unit.slot) - middles[unit.side as usize]) * FILE_WIDTH)
-            });
-            let position = unit.start.filter(|_| !battle.casual).or(lined_up).map(Point::on_the_field);
-            Body { position, facing: Point::new(-sign, 0.0), ..Body::default() }
+/// Works off the agenda until the encounter is decided. `None` if it waits for the host, who decides for `played`.
+pub(in crate::battle) fn run(stage: &mut Stage<'_>, agenda: &mut Agenda, played: &[Side]) -> Option<Standoff> {
+    loop {
+        if stage.cx.work.is_exhausted {
+            agenda.stop();
+        }
+        if let Some(standoff) = judge(stage, agenda.steps.front()) {
+            stage.world.set_acting(None);
+            return Some(standoff);
+        }
+        let deciding_side = agenda.question(stage.scene()).and_then(|question| stage.scene().side(question.unit()));
+        match deciding_side {
+            Some(side) if played.contains(&side) => return None,
+            Some(_) => answer_by_policy(stage, agenda),
+            None if matches!(agenda.steps.front(), Some(Step::RealTime { .. })) => return None,
+            None => take_step(stage, agenda),
+        }
+    }
+}
+
+/// Takes a step that waits for nobody.
+fn take_step(stage: &mut Stage<'_>, agenda: &mut Agenda) {
+    match agenda.steps.pop_front() {
+        Some(Step::StartRound) => {
+            start_round(stage);
+            agenda.put_first([Step::StartTurn { position: 0 }]);
+        }
+        Some(Step::StartTurn { position }) => match agenda.unit_at(stage.scene(), position) {
+            Some(unit) => {
+                agenda.put_first([Step::StartTurn { position: position + 1 }]);
+                start_turn(stage, agenda, unit);
+            }
+            None => {
+                time::advance_to(stage, stage.world.now().saturating_add(stage.world.clock().turn_length));
+                agenda.put_first([Step::StartRound]);
+            }
+        },
+        Some(Step::Decide(turn)) if turn.can_act(stage.scene()) => warn_of_long_turn(stage, turn),
+        Some(Step::Use(mut using, turn)) => match using::carry_out(stage, &mut using) {
+            Progress::AwaitsReaction => agenda.put_first([Step::Use(using, turn)]),
+            Progress::Done { ends_turn: false } => agenda.put_first([Step::Decide(turn)]),
+            Progress::Done { ends_turn: true } => {}
+        },
+        Some(Step::EndTurn(unit)) => end_turn(stage, unit),
+        Some(Step::Decide(_) | Step::RealTime { .. } | Step::Stop) | None => {}
+    }
+}
+
+/// Answers for the unit that the fight is waiting for.
+pub(crate) fn decide(stage: &mut Stage<'_>, agenda: &mut Agenda, choice: &Choice) -> Result<(), Refusal> {
+    let question = agenda.question(stage.scene()).ok_or(Refusal::NoDecision)?;
+    let action = match (question, choice) {
+        // A reaction has its own targets.
+        (Question::Reaction(_), Choice::Use { ability, .. }) => Choice::ability(ability, []).action(stage.scene())?,
+        _ => choice.action(stage.scene())?,
+    };
+    match action {
+        Some(action) => answer(stage, agenda, &action)?,
+        None => answer_by_policy(stage, agenda),
+    }
+    Ok(())
+}
+
+fn answer_by_policy(stage: &mut Stage<'_>, agenda: &mut Agenda) {
+    if let Some(question) = agenda.question(stage.scene()) {
+        let unit = question.unit();
+        let decision = policy::decision(stage, question);
+        policy::run(stage, unit, &decision, &mut |stage, action| answer(stage, agenda, action));
+    }
+}
+
+/// A refusal changes nothing.
+fn answer(stage: &mut Stage<'_>, agenda: &mut Agenda, action: &Action) -> Result<(), Refusal> {
+    match agenda.steps.front_mut() {
+        Some(Step::Decide(turn)) => {
+            let next = act(stage, *turn, action)?;
+            agenda.steps.pop_front();
+            if let Some(next) = next {
+                agenda.put_first([next]);
+            }
+            Ok(())
+        }
+        Some(Step::Use(using, _)) => reactions::answer(stage, using, action),
+        _ => Err(Refusal::NoDecision),
+    }
+}
+
+/// Carries out one decision of a turn, and gives the step that the turn goes on with, unless it is over.
+pub(super) fn act(stage: &mut Stage<'_>, mut turn: Turn, action: &Action) -> Result<Option<Step>, Refusal> {
+    let unit = turn.unit;
+    turn.decisions = turn.decisions.saturating_add(1);
+    match action {
+        Action::Use { ability, targets, aim } => {
+            let ability = options::owned(stage.scene(), unit, ability)?;
+            let using = using::begin(stage, unit, &stage.cx.content.abilities[ability], Aiming::At(targets, *aim))?;
+            return Ok(Some(Step::Use(Box::new(using), turn)));
+        }
+        Action::Move { to } => {
+            turn.moved += movement::walk(stage, turn, *to)?;
+            return Ok(Some(Step::Decide(turn)));
+        }
+        Action::Charge { ability } => options::charge(stage, unit, ability)?,
+        Action::Sneak => {
+            stage.edit_body(unit, |body| body.sneaking = true);
+            stage.log_event(|scene| Event::TurnSkipped { unit: scene.world.unit_ref(unit), reason: "sneaking".into() });
+        }
+        Action::Pass => {}
+    }
+    Ok(None)
+}
+
+#[cold]
+fn warn_of_long_turn(stage: &mut Stage<'_>, turn: Turn) {
+    let limit = stage.cx.content.limits.decisions;
+    let entity = stage.world.entity(turn.unit);
+    let warning = Diagnostic::warning(format!("a turn of `{}` was ended at the limit of {limit} decisions", entity.id))
+        .with_hint("give its abilities that do not end the turn a cost or a cooldown");
+    stage.cx.log.report(match entity.definition(stage.cx.content) {
+        Some(character) => warning.at(&character.meta.span),
+        None => warning,
+    });
+}
+
+/// The outcome and the totals, if the encounter is decided before the `next` step. It is never decided within a use.
+fn judge(stage: &mut Stage<'_>, next: Option<&Step>) -> Option<Standoff> {
+    let is_called_off = match next {
+        Some(Step::Use(..)) => return None,
+        Some(Step::StartRound) => stage.scene().round() >= stage.rules.max_rounds,
+        Some(Step::Stop) | None => true,
+        Some(_) => false,
+    };
+    // A unit whose mod is gone has no health, and that must decide nothing.
+    if matches!(next, Some(Step::Stop)) && stage.scene().dormant_fighter().is_some() {
+        return Some(Standoff { outcome: Outcome::Draw, totals: count_health(stage.scene()).totals });
+    }
+    let totals = loop {
+        match count_health(stage.scene()) {
+            HealthCount { first_spent: Some(unit), .. } => damage::fell(stage, unit),
+            HealthCount { totals, .. } => break totals,
+        }
+    };
+    let outcome = match totals.map(|total| total > 0.0) {
+        [true, true] if !is_called_off => return None,
+        [true, false] => Outcome::Win,
+        [false, true] => Outcome::Loss,
+        _ => Outcome::Draw,
+    };
+    Some(Standoff { outcome, totals })
+}
+
+struct HealthCount {
+    /// By [`Side`], without decoys.
+    totals: [f64; 2],
+    /// A unit that has no health, and has not fallen yet.
+    first_spent: Option<EntityId>,
+}
+
+#[inline]
+fn count_health(scene: Scene<'_>) -> HealthCount {
+    let mut count = HealthCount { totals: [0.0; 2], first_spent: None };
+    for ((id, unit), entity) in scene.everyone().zip(scene.units()).zip(scene.world.entities()) {
+        if entity.is_dead() {
+            continue;
+        }
+        let health = entity.pool(Pool::Health);
+        if health <= 0.0 {
+            count.first_spent.get_or_insert(id);
+        } else if !unit.body.decoy {
+            count.totals[unit.side as usize] += health;
+        }
+    }
+    count
+}
+
+pub(super) fn start_round(stage: &mut Stage<'_>) {
+    if let Some(battle) = stage.battle_mut() {
+        battle.round = battle.round.saturating_add(1);
+    }
+    stage.log_event(|scene| Event::RoundStarted { round: scene.round() });
+    for unit in stage.scene().living().collect::<Vec<_>>() {
+        hooks::notify(stage, unit, Hook::OnRoundStart);
+    }
+}
+
+fn start_turn(stage: &mut Stage<'_>, agenda: &mut Agenda, unit: EntityId) {
+    // What a unit placed ends as its turn comes, so that everyone has met it as often, whatever the order.
+    areas::expire(stage, |owner| owner == unit);
+    summons::expire(stage, |owner| owner == unit);
+    if stage.world.entity(unit).is_dead() {
+        return;
+    }
+    stage.world.set_acting(Some(unit));
+    agenda.put_first([Step::EndTurn(unit)]);
+    if stage.scene().is_decoy(unit) {
+        return open_turn(stage, unit);
+    }
+    agenda.put_first([Step::Decide(Turn { unit, decisions: 0, moved: 0.0 })]);
+    stage.log_event(|scene| Event::TurnStarted { unit: scene.world.unit_ref(unit) });
+    open_turn(stage, unit);
+    let entity = stage.world.entity(unit);
+    if let Some(stun) = entity.prevented_by(stage.cx.content, Prevented::Actions).filter(|_| entity.is_standing()) {
+        stage.log_event(|scene| Event::TurnSkipped {
+            unit: scene.world.unit_ref(unit),
+            reason: stun.meta.name.to_string(),
         });
-        let (next_round, takes_turns) = (self.world.now, !battle.real_time);
-        *self.field_mut() = Encounter { bodies: bodies.collect(), next_round, ..Encounter::default() };
-        self.world.set_counting_turns(self.cx.content, takes_turns);
-        for unit in 0..self.fight().units.len() as u32 {
-            if let Some(to) = self.position(unit) {
-                self.tell(|stage| Event::Moved { unit: stage.world.unit_ref(unit), from: None, to });
-            }
-        }
     }
+}
 
-    pub(in crate::battle) fn begin_turns(&mut self) {
-        self.fight_mut().phase = Phase::Turns;
-        let initiative = self.rules.initiative.as_ref().filter(|_| !self.fight().real_time);
-        let units = 0..self.fight().units.len() as u32;
-        let mut rolled: Vec<(f64, u32)> =
-            units.map(|unit| (initiative.map_or(0.0, |formula| self.number(formula, unit, None)), unit)).collect();
-        rolled.sort_by(|a, b| b.0.total_cmp(&a.0));
-        self.field_mut().order = rolled.into_iter().map(|(_, unit)| unit).collect();
-    }
+/// What the start of its turn does to a unit. In real time, this happens to everyone each round.
+pub(super) fn open_turn(stage: &mut Stage<'_>, unit: EntityId) {
+    let rules = stage.rules;
+    let round = f64::from(stage.scene().round());
+    stage.edit_body(unit, |body| body.reacted = false);
+    let rolled =
+        rules.energy_per_turn.as_ref().map_or(0.0, |formula| stage.world.number(&mut stage.cx, formula, unit, None));
+    stage.world.change_pool(unit, Pool::Energy, if rules.energy_as_action_points { f64::MAX } else { rolled });
+    hooks::notify(stage, unit, Hook::OnTurnStart);
+    hooks::emit(stage, unit, "turn_started", || Data::object([("round", Data::Number(round))]));
+    areas::stand_in(stage, unit);
+}
 
-    /// Rolls a formula. One that fails is reported, and gives 0.
-    pub(super) fn number(&mut self, formula: &Formula, roller: u32, target: Option<u32>) -> f64 {
-        let rolled = formula.expr.number(&mut self.world.roller(&mut self.cx, Some(roller), target));
-        crate::world::bounded(rolled.map_err(|error| self.cx.log.report(error)).unwrap_or(0.0))
+pub(super) fn close_turn(stage: &mut Stage<'_>, unit: EntityId) {
+    if stage.world.entity(unit).is_standing() {
+        let round = f64::from(stage.scene().round());
+        hooks::notify(stage, unit, Hook::OnTurnEnd);
+        hooks::emit(stage, unit, "turn_ended", || Data::object([("round", Data::Number(round))]));
     }
+}
 
-    /// Plays on until the encounter is decided, which gives true, or the host must decide something.
-    pub(in crate::battle) fn take_turns(&mut self) -> bool {
-        loop {
-            if self.field().step != Step::Using && self.conclude() {
-                return true;
-            }
-            if self.fight().real_time {
-                return false;
-            }
-            match (self.decider(), self.field().step) {
-                (Some(unit), _) if self.fight().played.contains(&self.fight().side_of(unit)) => return false,
-                (Some(unit), _) => self.follow_policy(unit),
-                (None, Step::RoundStart) => self.start_round(),
-                (None, Step::TurnStart) => self.start_turn(),
-                (None, Step::Using) => self.go_on_with_use(),
-                (None, _) => self.end_turn(),
-            }
-        }
+fn end_turn(stage: &mut Stage<'_>, unit: EntityId) {
+    close_turn(stage, unit);
+    for number in stage.world.turn_ticks(stage.cx.content, unit) {
+        time::tick(stage, unit, number);
     }
-
-    /// The unit that the fight is waiting for.
-    pub(super) fn decider(&self) -> Option<u32> {
-        let field = self.field();
-        match field.step {
-            Step::Using => field.using.as_ref()?.next_reactor(),
-            Step::Deciding => self.world.acting.filter(|&unit| {
-                field.decisions < MOST_DECISIONS && self.is_standing(unit) && self.stunned_by(unit).is_none()
-            }),
-            _ => None,
-        }
-    }
-
-    pub fn awaits_decision(&self) -> bool {
-        self.decider().is_some()
-    }
-
-    pub(super) fn stunned_by(&self, unit: u32) -> Option<&crate::Id> {
-        self.world.entity(unit).prevented_by(self.cx.content, Prevented::Actions)
-    }
-
-    /// Records the outcome and the totals, if the encounter is decided.
-    fn conclude(&mut self) -> bool {
-        // A unit whose mod is gone has no health, and that must decide nothing.
-        let is_void = self.field().step == Step::Stopped && self.dormant_fighter().is_some();
-        let first_spent = |stage: &Self| stage.standing().find(|&unit| !stage.is_standing(unit) && !is_void);
-        while let Some(unit) = first_spent(self) {
-            self.fell_if_spent(unit);
-        }
-        let mut totals = [0.0; 2];
-        for unit in self.standing().filter(|&unit| self.field().counts(unit)) {
-            totals[self.fight().side_of(unit) as usize] += self.world.entity(unit).pool(Pool::Health);
-        }
-        let field = self.field();
-        let out_of_rounds =
-            field.step == Step::RoundStart && field.round >= self.rules.max_rounds && !self.fight().real_time;
-        let outcome = match (totals[0] > 0.0, totals[1] > 0.0) {
-            _ if is_void => Outcome::Draw,
-            (true, true) if !out_of_rounds && field.step != Step::Stopped => return false,
-            (true, false) => Outcome::Win,
-            (false, true) => Outcome::Loss,
-            _ => Outcome::Draw,
-        };
-        self.world.acting = None;
-        let battle = self.fight_mut();
-        (battle.outcome, battle.totals) = (outcome, totals);
-        true
-    }
-
-    /// The character of a unit that is still in the fight, and that no loaded mod defines.
-    pub fn dormant_fighter(&self) -> Option<&crate::Id> {
-        self.world.entities.iter().find(|entity| !entity.dead && entity.is_dormant(self.cx.content))?.character.as_ref()
-    }
-
-    /// Calls the fight off. With both sides standing, it is a draw.
-    pub fn stop(&mut self) {
-        let field = self.field_mut();
-        (field.step, field.using) = (Step::Stopped, None);
-    }
-
-    pub(super) fn start_round(&mut self) {
-        let field = self.field_mut();
-        (field.round, field.turn, field.step) = (field.round + 1, 0, Step::TurnStart);
-        let round = field.round;
-        self.tell(|_| Event::RoundStarted { round });
-        for unit in self.standing().collect::<Vec<_>>() {
-            self.notify(unit, Hook::OnRoundStart, |_| None);
-        }
-    }
-
-    fn start_turn(&mut self) {
-        let Some(&unit) = self.field().order.get(self.field().turn) else {
-            self.field_mut().step = Step::RoundStart;
-            return self.advance_to(self.world.now.saturating_add(self.world.turn_length));
-        };
-        // What a unit placed ends as its turn comes, so that everyone has met it as often, whatever the order.
-        self.expire(|owner| owner == unit);
-        if self.world.entity(unit).dead {
-            self.field_mut().turn += 1;
-            return;
-        }
-        self.world.acting = Some(unit);
-        let acts = self.field().counts(unit);
-        let field = self.field_mut();
-        (field.step, field.decisions, field.moved) = (if acts { Step::Deciding } else { Step::TurnEnd }, 0, 0.0);
-        if acts {
-            self.tell(|stage| Event::TurnStarted { unit: stage.world.unit_ref(unit) });
-        }
-        self.open_turn(unit);
-        if let Some(reason) = self.stunned_by(unit).filter(|_| acts && self.is_standing(unit)).map(ToString::to_string)
-        {
-            self.tell(|stage| Event::TurnSkipped { unit: stage.world.unit_ref(unit), reason });
-        }
-    }
-
-    /// What the start of its turn does to a unit. In real time, this happens to everyone each round.
-    pub(super) fn open_turn(&mut self, unit: u32) {
-        let (rules, round) = (self.rules, f64::from(self.field().round));
-        self.body_mut(unit).into_iter().for_each(|body| body.reacted = false);
-        let regained = rules.energy_per_turn.as_ref().map_or(0.0, |formula| self.number(formula, unit, None));
-        self.world
-            .entity_mut(unit)
-            .change_pool(Pool::Energy, if rules.energy_as_action_points { f64::MAX } else { regained });
-        self.notify(unit, Hook::OnTurnStart, |_| None);
-        self.emit(unit, "turn_started", || Data::object([("round", Data::Number(round))]));
-        self.stand_in_areas(unit);
-    }
-
-    pub(super) fn close_turn(&mut self, unit: u32) {
-        if self.is_standing(unit) {
-            let round = f64::from(self.field().round);
-            self.notify(unit, Hook::OnTurnEnd, |_| None);
-            self.emit(unit, "turn_ended", || Data::object([("round", Data::Number(round))]));
-        }
-    }
-
-    fn end_turn(&mut self) {
-        if let Some(unit) = self.world.acting {
-            self.close_turn(unit);
-            self.world.turn_ticks(self.cx.content, unit).into_iter().for_each(|tick| self.tick(tick));
-            self.change(|world, cx| world.count_turn(cx, unit));
-        }
-        self.world.acting = None;
-        let field = self.field_mut();
-        (field.turn, field.step) = (field.turn + 1, Step::TurnStart);
-    }
-
-    fn go_on_with_use(&mut self) {
-        let mut using = self.field_mut().using.take();
-        let ends_turn = using.as_mut().map_or(Some(false), |using| self.carry_out(using));
-        let field = self.field_mut();
-        match ends_turn {
-            None => field.using = using,
-            Some(ends_turn) => field.step = if ends_turn { Step::TurnEnd } else { Step::Deciding },
-        }
-    }
+    hooks::change(stage, |world, cx| world.count_turn(cx, unit));
+    stage.world.set_acting(None);
 }

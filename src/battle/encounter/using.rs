@@ -1,24 +1,26 @@
-//! One use of an ability, step by step as the rulebook has it.
+//! One use of an ability, step by step: validate, pay, choose targets, strike each, and then its own effects.
 
 use serde::{Deserialize, Serialize};
 
-use super::choice::refusal;
-use super::offers::use_data;
-use super::strike::Strike;
-use super::{Area, Casting, Placement};
-use crate::battle::{Arg, Call, Hit, HitKind, Role, Stage};
-use crate::content::{Ability, Data, Hook, Item, Kind, Recipient, Targets};
+use super::attack::Strike;
+use super::options::{Costs, use_data};
+use super::reactions::Attack;
+use super::targeting::Targets;
+use super::{Area, Placement, Refusal, areas, attack, effects, options, reactions, targeting};
+use crate::Id;
+use crate::battle::{Arg, Call, Doer, Hit, HitKind, Resolution, Role, Scene, Source, Stage, Workings, healing, hooks};
+use crate::content::{self, Ability, Data, Hook, Item, Recipient, Team};
 use crate::event::{Event, Point};
-use crate::world::{Cooldown, Life, Pool, micros};
-use crate::{Id, Result};
+use crate::id::EntityId;
+use crate::world::micros;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Use {
-    pub user: u32,
+    pub user: EntityId,
     pub ability: Id,
     /// Those still to be struck, the next one last.
-    pub pending: Vec<u32>,
+    pub pending: Targets,
     pub aim: Option<Point>,
     pub charged: bool,
     pub sneaking: bool,
@@ -28,228 +30,264 @@ pub(super) struct Use {
     pub provokes: bool,
     /// The attack on one target, from its roll until it lands.
     pub strike: Option<Strike>,
+    /// The health that its targets have lost.
     pub dealt: f64,
     /// Those who were hit, and neither saved nor blocked.
-    pub reached: Vec<u32>,
+    pub reached: Targets,
     /// The others that it was aimed at.
-    pub evaded: Vec<u32>,
+    pub evaded: Targets,
+}
+
+/// How a use comes by its targets.
+#[derive(Clone, Copy)]
+pub(crate) enum Aiming<'a> {
+    /// At these units, at a point, or at neither for an ability that needs no naming.
+    At(&'a [EntityId], Option<Point>),
+    /// The host's own physics says that these were hit.
+    Hitting(&'a [EntityId]),
+}
+
+/// How far [`carry_out`] has come.
+pub(super) enum Progress {
+    AwaitsReaction,
+    Done { ends_turn: bool },
+}
+
+/// What an affect may know of the use that it is running for.
+#[derive(Default)]
+pub(crate) struct Casting {
+    pub aim: Option<Point>,
+    pub sneaking: bool,
+    /// Those whom the host, or a use outside a battle, has named as hit. They stand in for every area.
+    named: Option<Targets>,
+    /// Those who were missed, saved or blocked. No area reaches them.
+    evaded: Targets,
+    team: Team,
+    /// Those outside that team on whom a hook has turned the ability. They count as that team.
+    strays: Targets,
+}
+
+impl Casting {
+    pub(super) fn at(aim: Option<Point>) -> Casting {
+        Casting { aim, ..Casting::default() }
+    }
+
+    /// The units that an affect finds in an area, nearest first.
+    pub fn units_in(&self, scene: Scene<'_>, user: EntityId, area: &Area, team: Team) -> Targets {
+        if let Some(named) = &self.named {
+            return named.iter().copied().filter(|&unit| scene.entity(unit).is_standing()).collect();
+        }
+        let is_on_team = |unit| scene.is_on_team(user, unit, team) || self.team == team && self.strays.contains(&unit);
+        targeting::units_in(scene, area, |unit| is_on_team(unit) && !self.evaded.contains(&unit))
+    }
 }
 
 impl Use {
-    pub fn units(&self) -> impl Iterator<Item = u32> {
+    /// One that has been paid for in some other way, and that nobody may react to.
+    pub fn unprovoking(user: EntityId, ability: &Item<Ability>, target: EntityId, aim: Option<Point>) -> Use {
+        Use { user, ability: ability.meta.id().clone(), pending: Targets::from_slice(&[target]), aim, ..Use::default() }
+    }
+
+    /// Every unit that it refers to.
+    pub fn units(&self) -> impl Iterator<Item = EntityId> {
         let struck = self.strike.iter().flat_map(|strike| strike.reactors.iter().chain([&strike.target]));
         [&self.user].into_iter().chain(&self.pending).chain(&self.reached).chain(&self.evaded).chain(struck).copied()
     }
 
-    pub fn next_reactor(&self) -> Option<u32> {
-        self.strike.as_ref()?.reactors.last().copied()
+    /// The attack that is about to land, if someone may still react to it.
+    #[inline]
+    pub fn awaited_reaction(&self) -> Option<Attack<'_>> {
+        let strike = self.strike.as_ref()?;
+        let reactor = *strike.reactors.last()?;
+        Some(Attack { attacker: self.user, ability: &self.ability, target: strike.target, reactor })
     }
 }
 
-impl Stage<'_> {
-    /// Validate, pay, choose targets. A refusal changes nothing.
-    pub(super) fn begin_use(
-        &mut self,
-        user: u32,
-        id: &str,
-        named: &[u32],
-        aim: Option<Point>,
-        certain: bool,
-    ) -> Result<Use> {
-        let (ability, aim) = (self.owned_ability(user, id)?, aim.map(Point::on_the_field));
-        if ability.reaction && !self.fight().casual {
-            return Err(refusal(
-                "reaction",
-                format!("{} is a reaction, offered when someone attacks", ability.head.name),
-            ));
-        }
-        let costs = self.costs(user, ability);
-        self.readiness(user, ability, &costs)?;
-        let targets = if certain { named.to_vec() } else { self.check_aim(user, ability, named, aim)? };
-        self.pay(user, ability, &costs);
-        let mut using = self.choose_targets(user, ability, targets, aim, certain);
-        using.provokes = !self.fight().casual;
-        self.announce(&using, ability);
-        Ok(using)
+/// Validate, pay, choose targets. A refusal changes nothing.
+pub(super) fn begin(
+    stage: &mut Stage<'_>,
+    user: EntityId,
+    ability: &Item<Ability>,
+    aiming: Aiming<'_>,
+) -> Result<Use, Refusal> {
+    let is_in_fight = !stage.scene().is(Resolution::SingleUse);
+    if ability.reaction && is_in_fight {
+        return Err(Refusal::OnlyAReaction(ability.key));
     }
+    let costs = options::costs(stage, user, ability);
+    options::check_ready(stage, user, ability, costs)?;
+    let mut using = Use { user, ability: ability.meta.id().clone(), provokes: is_in_fight, ..Use::default() };
+    let named = match aiming {
+        Aiming::At(named, aim) => {
+            using.aim = aim.map(Point::on_the_field);
+            targeting::check_aim(stage.scene(), user, ability, named, using.aim)?
+        }
+        Aiming::Hitting(hit) => {
+            using.certain = true;
+            hit.into()
+        }
+    };
+    pay(stage, user, ability, costs);
+    choose_targets(stage, &mut using, ability, &named);
+    stage.log_event(|scene| announcement(scene, &using, ability));
+    Ok(using)
+}
 
-    pub(super) fn pay(&mut self, user: u32, ability: &Item<Ability>, costs: &[f64; 3]) {
-        let (now, turn, counted) = (self.world.now, self.world.turn_length, self.world.counts_turns);
-        let in_own_turn = u32::from(self.world.acting == Some(user) && ability.cooldown_turns > 0);
-        let turns = if counted { ability.cooldown_turns.saturating_add(in_own_turn) } else { 0 };
-        let timed = micros(ability.cooldown_ms.0).max(if counted {
-            0
-        } else {
-            Life::Turns(ability.cooldown_turns).left(now, turn)
-        });
-        let entity = self.world.entity_mut(user);
-        Pool::ALL
-            .iter()
-            .zip(costs)
-            .filter(|(_, cost)| **cost > 0.0)
-            .for_each(|(&pool, cost)| _ = entity.change_pool(pool, -cost));
-        entity.cooldowns.retain(|cooldown| cooldown.ability != *ability.head.id());
-        if turns > 0 || timed > 0 {
-            entity.cooldowns.push(Cooldown {
-                ability: ability.head.id().clone(),
-                until: now.saturating_add(timed),
-                turns,
-            });
+/// Takes the costs, and starts the cooldown.
+pub(super) fn pay(stage: &mut Stage<'_>, user: EntityId, ability: &Item<Ability>, costs: Costs) {
+    for (pool, cost) in costs.due() {
+        stage.world.change_pool(user, pool, -cost);
+    }
+    let clock = *stage.world.clock();
+    let time = micros(ability.cooldown_ms.0);
+    if clock.counts_turns {
+        // The end of the turn in which it is used does not count.
+        let this_turn = u32::from(clock.acting == Some(user) && ability.cooldown_turns > 0);
+        stage.world.set_cooldown(user, ability, ability.cooldown_turns.saturating_add(this_turn), time);
+    } else {
+        stage.world.set_cooldown(user, ability, 0, time.max(clock.time_of(ability.cooldown_turns)));
+    }
+}
+
+/// Lets the user's hooks redirect the use, turns the user towards its aim, and finds whom an area catches.
+fn choose_targets(stage: &mut Stage<'_>, using: &mut Use, ability: &Item<Ability>, named: &[EntityId]) {
+    let user = using.user;
+    let targets = redirect(stage, user, ability, named);
+    let scene = stage.scene();
+    let first_target =
+        targets.first().and_then(|&target| scene.position(target)).filter(|_| !ability.picks_own_targets());
+    using.aim = if targets[..] == *named { using.aim.or(first_target) } else { first_target.or(using.aim) };
+    using.charged = options::is_charged(scene, user, ability);
+    using.sneaking = scene.is_sneaking(user);
+    let facing = targeting::direction(scene, user, scene.position(user), using.aim);
+    stage.edit_body(user, |body| {
+        body.facing = facing;
+        body.sneaking = false;
+        body.charged.take_if(|_| using.charged);
+    });
+    // Outside a battle an area reaches the named target, unless it lies around the user.
+    let has_field = !stage.scene().is(Resolution::SingleUse) || ability.targets() == content::Targets::Own;
+    using.pending = if ability.is_area() && has_field && !using.certain {
+        targeting::caught_in_area(stage.scene(), user, ability, using.aim)
+    } else {
+        targets
+    };
+    using.pending.reverse();
+}
+
+fn redirect(stage: &mut Stage<'_>, user: EntityId, ability: &Item<Ability>, named: &[EntityId]) -> Targets {
+    let mut targets = Targets::from_slice(named);
+    for call in hooks::calls(stage.scene(), user, Hook::ModifyTargets) {
+        let listed = Data::list(targets.iter().copied().map(Data::Entity));
+        let answer = stage.call(call, &[Arg::Data(&listed), Arg::Data(&use_data(ability, None))]);
+        if matches!(answer, Data::Table(_)) {
+            let units = stage.scene().units().len();
+            targets = answer.entities().filter(|unit| unit.index() < units).take(units).collect();
         }
     }
+    targets
+}
 
-    fn choose_targets(
-        &mut self,
-        user: u32,
-        ability: &Item<Ability>,
-        named: Vec<u32>,
-        aim: Option<Point>,
-        certain: bool,
-    ) -> Use {
-        let mut targets = named.clone();
-        for call in self.calls(user, Hook::ModifyTargets) {
-            let listed = Data::list(targets.iter().copied().map(Data::Entity));
-            if let answer @ Data::Table(_) =
-                self.call(call, &[Arg::Data(&listed), Arg::Data(&use_data(ability.head.id(), None))])
-            {
-                let units = answer
-                    .pairs()
-                    .iter()
-                    .filter_map(|(_, unit)| if let Data::Entity(unit) = unit { Some(*unit) } else { None });
-                targets = units
-                    .filter(|&unit| (unit as usize) < self.fight().units.len())
-                    .take(self.fight().units.len())
-                    .collect();
+fn announcement(scene: Scene<'_>, using: &Use, ability: &Item<Ability>) -> Event {
+    let of_affects = ability.affects.iter().flat_map(|affect| &affect.visual_effects);
+    Event::AbilityUsed {
+        cause: scene.use_of(using.user, ability),
+        targets: using.pending.iter().rev().map(|&target| scene.world.unit_ref(target)).collect(),
+        aim: using.aim,
+        visual_effects: ability.visual_effects.iter().chain(of_affects).cloned().collect(),
+    }
+}
+
+/// Strikes each target and finishes the use, unless it must wait for a reaction on the way.
+pub(super) fn carry_out(stage: &mut Stage<'_>, using: &mut Use) -> Progress {
+    // A reload may have taken the ability away while a reaction was awaited.
+    let Some(ability) = stage.cx.content.abilities.get(&using.ability) else {
+        return Progress::Done { ends_turn: false };
+    };
+    strike_targets(stage, using, ability);
+    if using.awaited_reaction().is_some() {
+        return Progress::AwaitsReaction;
+    }
+    finish(stage, using, ability);
+    Progress::Done { ends_turn: ability.ends_turn }
+}
+
+/// For each target: roll to hit, let it react, and land what hit. It stops where a reaction is awaited.
+fn strike_targets(stage: &mut Stage<'_>, using: &mut Use, ability: &Item<Ability>) {
+    while using.awaited_reaction().is_none() {
+        if let Some(strike) = using.strike.take() {
+            attack::land(stage, using, ability, &strike);
+        }
+        let Some(target) = using.pending.pop() else { return };
+        if !stage.world.entity(target).is_dead() {
+            let mut strike = attack::roll_to_hit(stage, using, ability, target);
+            if using.provokes && !strike.hits.is_empty() {
+                strike.reactors = reactions::reactors(stage, using.user, ability, target);
             }
-        }
-        let first = targets.first().and_then(|&target| self.position(target)).filter(|_| !ability.picks_own_targets());
-        let aim = if targets == named { aim.or(first) } else { first.or(aim) };
-        let (charged, direction) =
-            (self.is_charged(user, ability), self.position(user).zip(aim).and_then(|(from, to)| from.direction_to(to)));
-        let sneaking = self.body_mut(user).is_some_and(|body| {
-            body.facing = direction.unwrap_or(body.facing);
-            body.charged = body.charged.take().filter(|_| !charged);
-            std::mem::take(&mut body.sneaking)
-        });
-        // Outside a battle an area reaches the named target, unless it lies around the user.
-        if ability.radius.0 > 0.0 && !certain && (!self.fight().casual || ability.targets() == Targets::Own) {
-            let (area, spares_user) = (
-                self.area_of(user, ability, aim),
-                ability.targets() == Targets::Others || ability.targets() == Targets::Own && ability.damage.is_some(),
-            );
-            let caught = |&unit: &u32| {
-                area.covers(self.position(unit))
-                    && self.is_on_team(user, unit, ability.team())
-                    && !(spares_user && unit == user)
-            };
-            targets = self.standing().filter(caught).collect();
-        }
-        targets.reverse();
-        Use {
-            user,
-            ability: ability.head.id().clone(),
-            pending: targets,
-            aim,
-            charged,
-            sneaking,
-            certain,
-            ..Use::default()
+            using.strike = Some(strike);
         }
     }
+}
 
-    pub(super) fn area_of(&self, user: u32, ability: &Ability, aim: Option<Point>) -> Area {
-        let (from, facing) = (self.position(user), self.body(user).map(|body| body.facing).unwrap_or_default());
-        let at = if ability.shape.runs_from_the_user() { from } else { aim.or(from) };
-        Area::new(ability.shape, at, facing, ability.radius.0, None)
+/// What a use does once, whatever its targets.
+fn finish(stage: &mut Stage<'_>, using: &Use, ability: &Item<Ability>) {
+    let user = using.user;
+    if ability.heals_by_damage && using.dealt > 0.0 {
+        let drain = Hit::new(Source { unit: Some(user), doer: Doer::Ability(ability.key) }, user, HitKind::Direct);
+        healing::heal(stage, &drain, Workings::unexplained(using.dealt));
     }
+    effects::apply(stage, user, ability, Recipient::User, user);
+    run_affects(stage, using, ability, |_| true);
+    if ability.lasts_rounds > 0 && ability.is_area() && !stage.scene().is(Resolution::SingleUse) {
+        let placement = Placement {
+            area: targeting::area_of(stage.scene(), user, ability, using.aim),
+            team: ability.lasting_hits.unwrap_or(ability.team()),
+            duration: Some(stage.world.clock().time_of(ability.lasts_rounds)),
+            triggers: None,
+        };
+        areas::place(stage, user, ability.meta.id(), None, placement);
+    }
+    hooks::emit(stage, user, "ability_used", || use_data(ability, None));
+}
 
-    fn announce(&mut self, using: &Use, ability: &Item<Ability>) {
-        self.tell(|stage| {
-            let visual_effects =
-                ability.visual_effects.iter().chain(ability.affects.iter().flat_map(|affect| &affect.visual_effects));
-            let targets = using.pending.iter().rev().map(|&target| stage.world.unit_ref(target)).collect();
-            let cause = stage.cause_of(Some(using.user), Kind::Ability, &ability.head);
-            Event::AbilityUsed { cause, targets, aim: using.aim, visual_effects: visual_effects.cloned().collect() }
-        });
-    }
+/// What a lasting area does to a unit that it catches: all that its ability does to a target.
+pub(super) fn strike_again(stage: &mut Stage<'_>, mut using: Use, ability: &Item<Ability>) {
+    strike_targets(stage, &mut using, ability);
+    run_affects(stage, &using, ability, |recipient| recipient == Recipient::Target);
+}
 
-    /// Strikes each target and finishes the use, which gives whether it ends the turn. `None` if a reaction is awaited.
-    pub(super) fn carry_out(&mut self, using: &mut Use) -> Option<bool> {
-        // A reload may have taken the ability away while a reaction was awaited.
-        let Some(ability) = self.cx.content.abilities.get(&using.ability) else { return Some(false) };
-        self.strike_all(using, ability)?;
-        self.finish(using, ability);
-        Some(ability.ends_turn)
+/// Runs the ability's behaviours. One for the targets is left out when every attack missed.
+fn run_affects(stage: &mut Stage<'_>, using: &Use, ability: &Item<Ability>, is_wanted: impl Fn(Recipient) -> bool) {
+    let content = stage.cx.content;
+    let has_missed = using.reached.is_empty() && (ability.rolls_to_hit || ability.damage.is_some());
+    for (index, affect) in (0..).zip(&ability.affects).filter(|(_, affect)| is_wanted(affect.on)) {
+        let Some(binding) = affect.binding.filter(|binding| content.binding(*binding).hooks.has(Hook::OnUse)) else {
+            continue;
+        };
+        let targets = match affect.on {
+            Recipient::User => Targets::from_slice(&[using.user]),
+            Recipient::Target if has_missed => continue,
+            Recipient::Target => using.reached.clone(),
+        };
+        let scene = stage.scene();
+        let team = ability.team();
+        let listed = Data::list(targets.iter().copied().map(Data::Entity));
+        let casting = Casting {
+            aim: using.aim,
+            sneaking: using.sneaking,
+            named: (using.certain || scene.is(Resolution::SingleUse)).then_some(targets),
+            evaded: using.evaded.clone(),
+            team,
+            strays: using.reached.iter().copied().filter(|&unit| !scene.is_on_team(using.user, unit, team)).collect(),
+        };
+        let call = Call { binding, hook: Hook::OnUse, owner: using.user, role: Role::Ability(index) };
+        call_affect(stage, call, casting, &listed);
     }
+}
 
-    /// For each target: roll to hit or save, crit or fumble, reaction, damage or healing, effects.
-    pub(super) fn strike_all(&mut self, using: &mut Use, ability: &Item<Ability>) -> Option<()> {
-        loop {
-            if using.next_reactor().is_some() {
-                return None;
-            }
-            if let Some(strike) = using.strike.take() {
-                self.land(using, ability, &strike);
-            }
-            let Some(target) = using.pending.pop() else { return Some(()) };
-            if !self.world.entity(target).dead {
-                let mut strike = self.roll_to_hit(using, ability, target);
-                strike.reactors = if using.provokes { self.reactors(using, ability, &strike) } else { Vec::new() };
-                using.strike = Some(strike);
-            }
-        }
-    }
-
-    pub(super) fn finish(&mut self, using: &Use, ability: &Item<Ability>) {
-        let user = using.user;
-        if ability.heals_by_damage && using.dealt > 0.0 {
-            self.heal(Hit::new(
-                self.cause_of(Some(user), Kind::Ability, &ability.head),
-                Some(user),
-                user,
-                using.dealt,
-                HitKind::Direct,
-            ));
-        }
-        self.apply_effects(user, ability, Recipient::User, user);
-        self.run_affects(using, ability, true);
-        if ability.lasts_rounds > 0 && ability.radius.0 > 0.0 && !self.fight().casual {
-            let duration = Life::Turns(ability.lasts_rounds).left(0, self.world.turn_length);
-            let (area, team) = (self.area_of(user, ability, using.aim), ability.lasting_hits.unwrap_or(ability.team()));
-            self.place_area(
-                user,
-                ability.head.id(),
-                None,
-                Placement { area, team, duration: Some(duration), triggers: None },
-            );
-        }
-        self.emit(user, "ability_used", || use_data(&using.ability, None));
-    }
-
-    /// Runs the ability's behaviours. One for the targets is left out when every attack missed.
-    pub(super) fn run_affects(&mut self, using: &Use, ability: &Item<Ability>, on_user_too: bool) {
-        for (index, affect) in (0..).zip(&ability.affects) {
-            let Some(code) = affect.code.filter(|code| self.cx.content.binding(*code).hooks.has(Hook::OnUse)) else {
-                continue;
-            };
-            let targets = match affect.on {
-                Recipient::User if on_user_too => vec![using.user],
-                Recipient::Target
-                    if !(using.reached.is_empty() && (ability.rolls_to_hit || ability.damage.is_some())) =>
-                {
-                    using.reached.clone()
-                }
-                _ => continue,
-            };
-            let named = (using.certain || self.fight().casual).then(|| targets.clone());
-            let strays =
-                using.reached.iter().copied().filter(|&unit| !self.is_on_team(using.user, unit, ability.team()));
-            let (strays, evaded) = ((ability.team(), strays.collect()), using.evaded.clone());
-            let casting = Casting { aim: using.aim, sneaking: using.sneaking, named, evaded, strays };
-            let outer = std::mem::replace(&mut self.field_mut().casting, casting);
-            let call = Call { code, hook: Hook::OnUse, owner: using.user, role: Role::Ability(index) };
-            self.call(call, &[Arg::Data(&Data::list(targets.into_iter().map(Data::Entity)))]);
-            self.field_mut().casting = outer;
-        }
-    }
+/// One affect may set off another, whose aim and secrecy are its own.
+pub(super) fn call_affect(stage: &mut Stage<'_>, call: Call, casting: Casting, argument: &Data) {
+    let outer = stage.casting.replace(Box::new(casting));
+    stage.call(call, &[Arg::Data(argument)]);
+    stage.casting = outer;
 }

@@ -2,12 +2,15 @@
 
 use serde::Serialize;
 
-use super::offers::Offer;
-use super::{Area, Step};
+use super::agenda::Question;
+use super::areas::LastingArea;
+use super::options::UseOption;
+use super::{Agenda, Area, estimate, movement, options, reactions, targeting};
 use crate::Id;
-use crate::battle::Stage;
+use crate::battle::{Scene, Stage};
 use crate::content::{Entry, Team};
 use crate::event::{Point, UnitRef};
+use crate::id::EntityId;
 use crate::world::Pool;
 
 /// An encounter as it stands.
@@ -49,6 +52,8 @@ pub struct UnitView {
     pub sneaking: bool,
     /// Whether it is a decoy.
     pub decoy: bool,
+    /// The name of the ability that it has charged.
+    pub charged: Option<Id>,
     /// Its active buffs that are not passives.
     pub buffs: Vec<BuffView>,
 }
@@ -135,7 +140,7 @@ pub struct Threat {
     pub name: Id,
     /// Whom it would hit.
     pub target: UnitRef,
-    /// The damage that middling rolls would deal, before any reduction.
+    /// The damage that average rolls would deal, before any reduction.
     pub damage: f64,
 }
 
@@ -161,6 +166,8 @@ pub struct AbilityOption {
     pub aimed: bool,
     /// Whether it can be charged now.
     pub chargeable: bool,
+    /// Whether it has been charged.
+    pub charged: bool,
     /// How far it reaches, in metres.
     pub range: Option<f64>,
     /// For an ability with a `Radius`: the shape of its area, as [`AreaView`] has it.
@@ -177,7 +184,7 @@ pub struct AbilityOption {
     pub mana_cost: f64,
     /// The energy that it costs.
     pub energy_cost: f64,
-    /// The damage that middling rolls would deal to one target, before any reduction.
+    /// The damage that average rolls would deal to one target, before any reduction.
     pub damage: f64,
     /// The healing, likewise.
     pub healing: f64,
@@ -187,125 +194,110 @@ pub struct AbilityOption {
     pub ap_shown: Option<f64>,
 }
 
-impl Stage<'_> {
-    pub fn view(&mut self) -> FightView {
-        let area = |zone: &super::areas::Zone| {
-            let (area, owner) = (zone.placement.area, self.world.unit_ref(zone.owner));
-            AreaView {
-                area: zone.number,
-                ability: zone.ability.clone(),
-                name: self
-                    .cx
-                    .content
-                    .abilities
-                    .get(&zone.ability)
-                    .map_or(&zone.ability, |found| &found.head.name)
-                    .clone(),
-                owner,
-                shape: area.shape.name().into(),
-                at: area.at,
-                toward: area.far_end(),
-                radius: area.radius,
-                spread: area.opening(),
-                outline: area,
-            }
-        };
-        let units = (0..self.fight().units.len() as u32).map(|unit| self.unit_view(unit)).collect();
-        FightView {
-            round: self.field().round,
-            units,
-            areas: self.field().zones.iter().map(area).collect(),
-            decision: self.decision(),
-        }
+pub(crate) fn view(stage: &mut Stage<'_>, agenda: &Agenda) -> FightView {
+    let decision = agenda.question(stage.scene()).map(|question| decision(stage, question));
+    let scene = stage.scene();
+    FightView {
+        round: scene.round(),
+        units: scene.everyone().map(|unit| unit_view(scene, unit)).collect(),
+        areas: scene.areas().iter().map(|area| area_view(scene, area)).collect(),
+        decision,
     }
+}
 
-    fn unit_view(&self, unit: u32) -> UnitView {
-        let (entity, body, content) = (self.world.entity(unit), &self.field().bodies[unit as usize], self.cx.content);
-        let [health, mana, energy] = [Pool::Health, Pool::Mana, Pool::Energy]
-            .map(|pool| PoolView { current: entity.pool(pool), max: entity.pool_size(pool) });
-        let active = || entity.buffs.iter().filter(|held| held.active_stacks() > 0);
-        let buffs = active()
-            .filter(|held| !held.passive)
-            .map(|held| BuffView {
-                buff: held.buff.clone(),
-                name: self.world.buff_name(content, held),
-                stacks: held.active_stacks(),
-            })
-            .collect();
-        let (standing, barrier) = (!entity.dead, active().fold(0.0, |sum, held| sum + held.barrier));
-        UnitView {
-            unit: self.world.unit_ref(unit),
-            standing,
-            health,
-            mana,
-            energy,
-            barrier,
-            position: body.position,
-            facing: body.facing,
-            sneaking: body.sneaking,
-            decoy: body.decoy,
-            buffs,
-        }
+fn ability_name<'a>(scene: Scene<'a>, id: &'a Id) -> &'a Id {
+    scene.content.abilities.get(id).map_or(id, |ability| &ability.meta.name)
+}
+
+fn area_view(scene: Scene<'_>, lasting: &LastingArea) -> AreaView {
+    let area = lasting.placement.area;
+    AreaView {
+        area: lasting.number,
+        ability: lasting.ability.clone(),
+        name: ability_name(scene, &lasting.ability).clone(),
+        owner: scene.world.unit_ref(lasting.owner),
+        shape: area.shape.name().into(),
+        at: area.at,
+        toward: area.far_end(),
+        radius: area.radius,
+        spread: area.opening(),
+        outline: area,
     }
+}
 
-    fn decision(&mut self) -> Option<Decision> {
-        let unit = self.decider()?;
-        let struck = self.field().using.as_ref().filter(|_| self.field().step == Step::Using);
-        let (offers, threat) = match struck
-            .and_then(|using| Some((using.user, using.ability.clone(), using.strike.as_ref()?.target)))
-        {
-            None => (self.turn_abilities(unit).into_iter().map(|ability| self.offer(unit, ability)).collect(), None),
-            Some((attacker, ability, target)) => {
-                let attack = self.cx.content.abilities.get(&ability);
-                let offers = attack.map(|attack| self.reactions(unit, attacker, attack, target)).unwrap_or_default();
-                let name = attack.map_or(&ability, |attack| &attack.head.name).clone();
-                (
-                    offers,
-                    Some(Threat {
-                        attacker: self.world.unit_ref(attacker),
-                        ability,
-                        name,
-                        target: self.world.unit_ref(target),
-                        damage: attack.map_or(0.0, |attack| self.outlook(attacker, attack).damage),
-                    }),
-                )
-            }
-        };
-        let movement = if threat.is_some() { 0.0 } else { self.movement_left(unit) };
-        Some(Decision {
-            unit: self.world.unit_ref(unit),
-            threat,
-            options: offers.iter().map(|offer| self.option(unit, offer)).collect(),
-            movement,
-        })
+fn unit_view(scene: Scene<'_>, unit: EntityId) -> UnitView {
+    let entity = scene.entity(unit);
+    let pool = |pool| PoolView { current: entity.pool(pool), max: entity.pool_size(pool) };
+    let active = || entity.buffs.iter().filter(|instance| instance.active_stacks() > 0);
+    let buffs = active().filter(|instance| !instance.passive).map(|instance| BuffView {
+        buff: instance.buff.clone(),
+        name: instance.name(scene.content),
+        stacks: instance.active_stacks(),
+    });
+    let charged = scene.body(unit).and_then(|body| body.charged.as_ref());
+    UnitView {
+        unit: scene.world.unit_ref(unit),
+        standing: !entity.is_dead(),
+        health: pool(Pool::Health),
+        mana: pool(Pool::Mana),
+        energy: pool(Pool::Energy),
+        barrier: active().fold(0.0, |sum, instance| sum + instance.barrier),
+        position: scene.position(unit),
+        facing: scene.facing(unit),
+        sneaking: scene.is_sneaking(unit),
+        decoy: scene.is_decoy(unit),
+        charged: charged.map(|ability| ability_name(scene, ability).clone()),
+        buffs: buffs.collect(),
     }
+}
 
-    fn option(&self, unit: u32, offer: &Offer<'_>) -> AbilityOption {
-        let outlook = self.outlook(unit, offer.ability);
-        let (ability, [health_cost, mana_cost, energy_cost]) = (offer.ability, offer.costs);
-        let area = (ability.radius.0 > 0.0).then(|| self.area_of(unit, ability, None));
-        AbilityOption {
-            ability: ability.head.id().clone(),
-            name: ability.head.name.clone(),
-            refusal: offer.refusal.as_ref().map(|refused| refused.message().to_owned()),
-            refusal_code: offer.refusal.as_ref().and_then(|refused| refused.code()).map(Id::from),
-            description: ability.description_in(&self.cx.content.locales, &self.cx.content.language),
-            targets: offer.targets.iter().map(|&target| self.world.unit_ref(target)).collect(),
-            target_count: if ability.picks_own_targets() || ability.reaction { 0 } else { ability.target_count },
-            aimed: ability.is_aimed(),
-            chargeable: offer.chargeable,
-            range: self.reach(ability),
-            shape: area.map(|area| area.shape.name().into()),
-            radius: ability.radius.0,
-            spread: area.and_then(|area| area.opening()),
-            hits_allies: area.is_some() && outlook.damage > 0.0 && ability.team() != Team::Enemy,
-            health_cost,
-            mana_cost,
-            energy_cost,
-            damage: outlook.damage,
-            healing: outlook.healing,
-            ends_turn: ability.ends_turn,
-            ap_shown: ability.ap_shown.map(|points| points.0),
+fn decision(stage: &mut Stage<'_>, question: Question<'_>) -> Decision {
+    let unit = question.unit();
+    let (options, threat, movement) = match question {
+        Question::Turn(turn) => (options::all(stage, unit), None, movement::left(stage.scene(), turn)),
+        Question::Reaction(attack) => {
+            let options = reactions::options(stage, attack);
+            let threat = Threat {
+                attacker: stage.world.unit_ref(attack.attacker),
+                ability: attack.ability.clone(),
+                name: ability_name(stage.scene(), attack.ability).clone(),
+                target: stage.world.unit_ref(attack.target),
+                damage: estimate::of_attack(stage, attack),
+            };
+            (options, Some(threat), 0.0)
         }
+    };
+    let options = options.iter().map(|option| option_view(stage, unit, option)).collect();
+    Decision { unit: stage.world.unit_ref(unit), threat, options, movement }
+}
+
+fn option_view(stage: &mut Stage<'_>, unit: EntityId, option: &UseOption<'_>) -> AbilityOption {
+    let ability = option.ability;
+    let estimate = estimate::of(stage, unit, ability);
+    let scene = stage.scene();
+    let area = ability.is_area().then(|| targeting::area_of(scene, unit, ability, None));
+    AbilityOption {
+        ability: ability.meta.id().clone(),
+        name: ability.meta.name.clone(),
+        description: ability.description_in(&scene.content.locales, &scene.content.language),
+        refusal: option.refusal.as_ref().map(|refusal| refusal.message(scene)),
+        refusal_code: option.refusal.as_ref().map(|refusal| refusal.code().into()),
+        targets: option.targets.iter().map(|&target| scene.world.unit_ref(target)).collect(),
+        target_count: if ability.picks_own_targets() || ability.reaction { 0 } else { ability.target_count },
+        aimed: ability.resolved.is_aimed,
+        chargeable: option.chargeable,
+        charged: options::is_charged(scene, unit, ability),
+        range: targeting::reach(scene, ability),
+        shape: area.map(|area| area.shape.name().into()),
+        radius: ability.radius.0,
+        spread: area.and_then(|area| area.opening()),
+        hits_allies: area.is_some() && estimate.damage > 0.0 && ability.team() != Team::Enemy,
+        health_cost: option.costs.of(Pool::Health),
+        mana_cost: option.costs.of(Pool::Mana),
+        energy_cost: option.costs.of(Pool::Energy),
+        damage: estimate.damage,
+        healing: estimate.healing,
+        ends_turn: ability.ends_turn,
+        ap_shown: ability.ap_shown.map(|points| points.0),
     }
 }

@@ -1,7 +1,7 @@
 //! Abilities: what a unit does in an encounter.
 
 use super::{Affect, Buff, Category, Effect, HowMuch, Inflicted, Rarity};
-use crate::content::{Amount, Content, Formula, Kind, Named, Node, Percent, Reader, Ref, StatCode};
+use crate::content::{Amount, Formula, Named, Node, Percent, Reader, Ref, StatCode};
 use crate::{Diagnostic, Id};
 
 record! {
@@ -221,10 +221,6 @@ impl Ability {
     pub fn targets(&self) -> Targets {
         self.targets.unwrap_or(if self.damage.is_some() { Targets::Others } else { Targets::SelfOrOthers })
     }
-}
-
-impl Content for Ability {
-    const KIND: Kind = Kind::Ability;
 }
 
 /// The name of an armour mode. JSON's `true` is one of them.

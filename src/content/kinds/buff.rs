@@ -1,6 +1,6 @@
 //! Buffs: timed effects, statuses, damage over time, barriers and auras.
 
-use crate::content::{Amount, BehaviorRef, Condition, Content, Data, Formula, Fraction, Kind, Node, Reader, StatCode};
+use crate::content::{Amount, BehaviorRef, Condition, Data, Formula, Fraction, Kind, Node, Reader, StatCode};
 use crate::{Diagnostic, Id};
 
 record! {
@@ -116,8 +116,8 @@ impl Buff {
     }
 
     /// The attribute that gains what the modifiers work out, if they derive.
-    pub fn derived_attribute(&self) -> Option<&Id> {
-        self.to_attribute.as_deref().or(self.propagates_to_attribute.as_deref())
+    pub fn derived_attribute(&self) -> Option<&StatCode> {
+        self.to_attribute.as_ref().or(self.propagates_to_attribute.as_ref())
     }
 
     pub fn is_harmful(&self) -> bool {
@@ -125,10 +125,8 @@ impl Buff {
     }
 }
 
-impl Content for Buff {
-    const KIND: Kind = Kind::Buff;
-
-    fn script(&self) -> Option<(Option<&BehaviorRef>, &Data)> {
+impl Buff {
+    pub(in crate::content) fn script(&self) -> Option<(Option<&BehaviorRef>, &Data)> {
         Some((self.behavior.as_ref(), &self.value))
     }
 }

@@ -2,8 +2,8 @@
 
 use super::{Ability, Buff, Modifier, Skill};
 use crate::content::{
-    Amount, BehaviorRef, Content, Data, ENGINE_STATS, Field, Json, Kind, Named, Node, Reader, Ref, engine_stat,
-    repeated_key, stat_code,
+    Amount, BehaviorRef, Data, ENGINE_STATS, Field, Json, Named, Node, Reader, Ref, engine_stat, repeated_key,
+    stat_code,
 };
 use crate::diagnostic::near_miss;
 use crate::expr::parse_number;
@@ -82,10 +82,8 @@ impl Character {
     }
 }
 
-impl Content for Character {
-    const KIND: Kind = Kind::Character;
-
-    fn script(&self) -> Option<(Option<&BehaviorRef>, &Data)> {
+impl Character {
+    pub(in crate::content) fn script(&self) -> Option<(Option<&BehaviorRef>, &Data)> {
         self.behavior.as_ref().map(|behavior| (Some(behavior), &self.value))
     }
 }
@@ -122,7 +120,7 @@ record! {
 
 /// Declares a kind that gives abilities and passives to the characters that have it.
 macro_rules! giver {
-    ($(#[doc = $about:literal])* $name:ident as $kind:ident, #[doc = $doc:literal] $given:ty) => {
+    ($(#[doc = $about:literal])* $name:ident, #[doc = $doc:literal] $given:ty) => {
         record! {
             $(#[doc = $about])*
             $name {
@@ -134,37 +132,33 @@ macro_rules! giver {
                 "Buffs" buffs: Vec<Ref<Buff>>,
             }
         }
-
-        impl Content for $name {
-            const KIND: Kind = Kind::$kind;
-        }
     };
 }
 
 giver! {
     /// A character's profession in battle.
-    Class as Class,
+    Class,
     /// Abilities, each an id or an object with the level that it starts from.
     ClassAbility
 }
 
 giver! {
     /// A character's people.
-    Race as Race,
+    Race,
     /// Abilities that every member has.
     Ref<Ability>
 }
 
 giver! {
     /// A talent with ranks.
-    Perk as Perk,
+    Perk,
     /// Abilities, each an id or an object with the rank that it starts from.
     PerkAbility
 }
 
 giver! {
     /// Something that a character can equip.
-    Equipment as Item,
+    Equipment,
     /// Abilities that it gives while equipped.
     Ref<Ability>
 }

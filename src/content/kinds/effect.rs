@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Buff, Modifier, Op, Prevented, Purged, Stacking};
 use crate::content::{
-    Amount, BehaviorRef, Code, Data, Field, Formula, Fraction, Json, Member, Node, Reader, Record, Ref, Shape,
+    Amount, BehaviorRef, BindingId, Data, Field, Formula, Fraction, Json, Member, Node, Reader, Record, Ref, Shape,
     StatCode, snake_case,
 };
 use crate::expr::parse_number;
@@ -112,7 +112,7 @@ pub(crate) struct Affect {
     keys: AffectKeys,
     pub behavior: BehaviorRef,
     /// Set once behaviours have been resolved.
-    pub code: Option<Code>,
+    pub binding: Option<BindingId>,
     /// What the behaviour's `targeting` table says: how it can be cast without a unit, and what its amount is.
     pub aim: Option<Aim>,
     pub measures: Measures,
@@ -170,9 +170,11 @@ impl Field for Affect {
             _ => std::slice::from_ref(member),
         });
         let mut keys: AffectKeys = reader.fill(&flat.cloned().collect::<Vec<_>>(), node);
-        keys.extra().iter_mut().for_each(|member| member.key = snake_case(&member.key).into());
+        for member in keys.extra() {
+            member.key = snake_case(&member.key).into();
+        }
         let behavior = keys.behavior.clone()?;
-        Some(Affect { behavior, keys, code: None, aim: None, measures: Measures::Damage, amount: None, buff: None })
+        Some(Affect { behavior, keys, binding: None, aim: None, measures: Measures::Damage, amount: None, buff: None })
     }
 
     fn write(&self) -> Value {

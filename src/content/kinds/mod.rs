@@ -16,7 +16,7 @@ pub(crate) use ruleset::*;
 pub(crate) use skill::*;
 pub use skill::{AppliesIn, Rarity};
 
-use super::{Content, Formula, Kind, Node, Picture, Reader};
+use super::{Formula, Node, Picture, Reader};
 use crate::{Diagnostic, Id};
 
 record! {
@@ -56,10 +56,6 @@ impl Stat {
     }
 }
 
-impl Content for Stat {
-    const KIND: Kind = Kind::Stat;
-}
-
 record! {
     /// A formula with a name, which may stand wherever a formula goes.
     NamedFormula {
@@ -68,15 +64,7 @@ record! {
     }
 }
 
-impl Content for NamedFormula {
-    const KIND: Kind = Kind::Formula;
-}
-
 record! {
     /// A definition of a kind that only the host knows.
     Other {}
-}
-
-impl Content for Other {
-    const KIND: Kind = Kind::Other;
 }

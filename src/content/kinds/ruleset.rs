@@ -1,8 +1,8 @@
 //! Rulesets: the numbers and switches of a game system.
 
 use super::Ability;
-use crate::content::{Amount, BehaviorRef, Content, Data, Formula, Fraction, Kind, Named, Node, Reader, Ref, StatCode};
-use crate::{Diagnostic, Id};
+use crate::Diagnostic;
+use crate::content::{Amount, BehaviorRef, Data, Formula, Fraction, Named, Node, Reader, Ref, StatCode};
 
 record! {
     /// The rules that battles follow. The one with the id `default` applies unless another is named.
@@ -107,13 +107,13 @@ impl Ruleset {
                 reader.report_on::<Self>(node, key, warning.with_hint("lower it, or have the host raise the limit"));
             }
         }
-        (self.max_attempts, self.max_rounds) =
-            (self.max_attempts.min(limits.attempts), self.max_rounds.min(limits.rounds));
+        self.max_attempts = self.max_attempts.min(limits.attempts);
+        self.max_rounds = self.max_rounds.min(limits.rounds);
         self.add_standard_tables();
     }
 
     pub fn add_standard_tables(&mut self) {
-        let stat = |code: &str| Some(StatCode(code.into()));
+        let stat = |code: &str| Some(StatCode::new(code));
         let reduced_by =
             |flat, percent| DamageType { flat: stat(flat), percent: stat(percent), ..DamageType::default() };
         let types = [
@@ -128,7 +128,7 @@ impl Ruleset {
             ("pierce", ArmourMode { share: Fraction(0.5), ..normal() }),
             ("rend", ArmourMode { strips: Amount(1.0), ..normal() }),
             ("true", ArmourMode { share: Fraction(0.0), ..normal() }),
-            ("arcane", ArmourMode { stat: StatCode(Id::fixed("Ward")), ..normal() }),
+            ("arcane", ArmourMode { stat: StatCode::new("Ward"), ..normal() }),
         ];
         add_missing(&mut self.armour_modes, modes);
         if self.bands.0.is_empty() {
@@ -147,10 +147,8 @@ fn add_missing<T>(table: &mut Named<T>, standard: impl IntoIterator<Item = (&'st
     }
 }
 
-impl Content for Ruleset {
-    const KIND: Kind = Kind::Ruleset;
-
-    fn script(&self) -> Option<(Option<&BehaviorRef>, &Data)> {
+impl Ruleset {
+    pub(in crate::content) fn script(&self) -> Option<(Option<&BehaviorRef>, &Data)> {
         self.policy.as_ref().map(|policy| (Some(policy), &Data::Nil))
     }
 }
@@ -169,7 +167,7 @@ record! {
     /// How a hit meets armour.
     ArmourMode {
         /// The target's stat that is subtracted.
-        "Stat" stat: StatCode = StatCode(Id::fixed("Armour")),
+        "Stat" stat: StatCode = StatCode::new("Armour"),
         /// The share of it that counts.
         "Share" share: Fraction = Fraction(1.0),
         /// Points of it that each hit strips for the rest of the fight.

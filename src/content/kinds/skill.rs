@@ -2,7 +2,7 @@
 
 use super::{Ability, Affect, Buff, Modifier};
 use crate::Id;
-use crate::content::{BehaviorRef, Content, Data, Json, Kind, Node, Percent, Reader, Ref};
+use crate::content::{BehaviorRef, Data, Json, Node, Percent, Reader, Ref};
 
 record! {
     /// A skill card.
@@ -44,10 +44,8 @@ record! {
     }
 }
 
-impl Content for Skill {
-    const KIND: Kind = Kind::Skill;
-
-    fn script(&self) -> Option<(Option<&BehaviorRef>, &Data)> {
+impl Skill {
+    pub(in crate::content) fn script(&self) -> Option<(Option<&BehaviorRef>, &Data)> {
         Some((self.behavior.as_ref(), &self.value))
     }
 }

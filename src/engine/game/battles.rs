@@ -2,13 +2,35 @@
 
 use std::time::Duration;
 
-use super::entities::finite;
 use super::{Game, micros_of};
-use crate::battle::{Fight, Stage};
+use crate::battle::encounter::{self, Agenda, Aiming, Refusal, movement, options, real_time, turns};
+use crate::battle::{Fight, Resolution, Stage};
+use crate::engine::native::finite;
 use crate::{BattleReport, Choice, Diagnostic, FightView, Matchup, Place, Point, Result};
 
 fn check_finite(points: impl IntoIterator<Item = Point>) -> Result<()> {
-    points.into_iter().flat_map(|point| [point.x, point.y]).try_for_each(|metres| finite(metres).map(drop))
+    for point in points {
+        finite(point.x)?;
+        finite(point.y)?;
+    }
+    Ok(())
+}
+
+/// `needed` is the kind of fight that a call is for, unless it is for both.
+fn check_can_go_on(stage: &Stage<'_>, needed: Option<Resolution>) -> Result<()> {
+    if needed.is_some_and(|needed| !stage.scene().is(needed)) {
+        let error = Diagnostic::error("this call is for the other kind of fight").with_code("wrong_fight");
+        return Err(error.with_hint(
+            "a turn-based fight takes `decide`; a real-time one takes `cast`, `move_unit` and `advance_fight`",
+        ));
+    }
+    if let Some(id) = stage.scene().dormant_fighter() {
+        let error = Diagnostic::error(format!("this fight cannot go on, as no loaded mod defines `{id}`"));
+        return Err(error
+            .with_code("dormant")
+            .with_hint("bring that character back, or stop the fight, which is a draw"));
+    }
+    Ok(())
 }
 
 /// Battles. A method that can end a fight gives its report when it does.
@@ -18,8 +40,11 @@ impl Game<'_> {
     /// # Errors
     /// If a side is empty, an id is unknown, or another fight is under way.
     pub fn battle(&mut self, matchup: &Matchup) -> Result<BattleReport> {
-        let (mark, matchup) = (self.log.mark(), Matchup { played: Vec::new(), real_time: false, ..matchup.clone() });
-        let fight = self.play().start_fight(&matchup)?.ok_or_else(|| Diagnostic::error("the battle did not end"))?;
+        let mark = self.log.mark();
+        let fight = self
+            .play()
+            .start_fight(&matchup.by_policy())?
+            .ok_or_else(|| Diagnostic::error("the battle did not end"))?;
         Ok(fight.report(&self.dispatch.library.registry, self.log.take_since(mark)))
     }
 
@@ -37,30 +62,12 @@ impl Game<'_> {
 
     fn in_fight(
         &mut self,
-        real_time: Option<bool>,
-        act: impl FnOnce(&mut Stage<'_>) -> Result<()>,
+        needed: Option<Resolution>,
+        act: impl FnOnce(&mut Stage<'_>, &mut Agenda) -> Result<(), Refusal>,
     ) -> Result<Option<BattleReport>> {
-        if self
-            .session
-            .state
-            .fight
-            .as_ref()
-            .zip(real_time)
-            .is_some_and(|(fight, wanted)| fight.battle.real_time != wanted)
-        {
-            let error = Diagnostic::error("this call is for the other kind of fight").with_code("wrong_fight");
-            return Err(error.with_hint(
-                "a turn-based fight takes `decide`; a real-time one takes `cast`, `move_unit` and `advance_fight`",
-            ));
-        }
-        let ended = self.play().in_fight(|stage| match stage.dormant_fighter() {
-            Some(id) => {
-                let error = Diagnostic::error(format!("this fight cannot go on, as no loaded mod defines `{id}`"));
-                Err(error
-                    .with_code("dormant")
-                    .with_hint("bring that character back, or stop the fight, which is a draw"))
-            }
-            None => act(stage),
+        let ended = self.play().in_fight(|stage, agenda| {
+            check_can_go_on(stage, needed)?;
+            act(stage, agenda).map_err(|refusal| refusal.diagnostic(stage.scene()))
         })?;
         Ok(self.report(ended))
     }
@@ -68,7 +75,8 @@ impl Game<'_> {
     /// The fight under way as it stands, with the legal choices if it waits for one.
     pub fn fight(&mut self) -> Option<FightView> {
         let mut play = self.play();
-        Some(play.state.fight.as_mut()?.stage(&mut play.host).view())
+        let (mut stage, agenda) = play.state.fight.as_mut()?.stage_and_agenda(&mut play.host);
+        Some(stage.without_effect(|stage| encounter::view(stage, agenda)))
     }
 
     /// Answers the decision that a turn-based fight is waiting for, and runs on to the next.
@@ -81,13 +89,10 @@ impl Game<'_> {
             Choice::Move { to } => check_finite([*to])?,
             _ => {}
         }
-        // A reload can take a decision away, for example by stunning whoever had to make it.
-        self.in_fight(Some(false), |stage| {
-            if matches!(choice, Choice::Auto | Choice::Pass) && !stage.awaits_decision() {
-                Ok(())
-            } else {
-                stage.decide(choice)
-            }
+        self.in_fight(Some(Resolution::Turns), |stage, agenda| match choice {
+            // A reload can take a decision away, for example by stunning whoever had to make it.
+            Choice::Auto | Choice::Pass if !agenda.awaits_decision(stage.scene()) => Ok(()),
+            _ => turns::decide(stage, agenda, choice),
         })
     }
 
@@ -100,66 +105,57 @@ impl Game<'_> {
         aim: Option<Point>,
     ) -> Result<Option<BattleReport>> {
         check_finite(aim)?;
-        self.cast_with(user, ability, targets, aim, false)
+        self.in_fight(Some(Resolution::RealTime), |stage, _| {
+            let targets = Place::find_all(targets, stage.scene())?;
+            real_time::cast(stage, user.find(stage.scene())?, ability, Aiming::At(&targets, aim))
+        })
     }
 
     /// In real time: uses an ability that the host's own physics says has hit these units. Costs and cooldowns apply;
     /// range and the roll to hit do not.
     pub fn cast_hitting(&mut self, user: Place, ability: &str, hit: &[Place]) -> Result<Option<BattleReport>> {
-        self.cast_with(user, ability, hit, None, true)
-    }
-
-    fn cast_with(
-        &mut self,
-        user: Place,
-        ability: &str,
-        targets: &[Place],
-        aim: Option<Point>,
-        certain: bool,
-    ) -> Result<Option<BattleReport>> {
-        self.in_fight(Some(true), |stage| {
-            let targets = targets.iter().map(|place| stage.unit_at(*place)).collect::<Result<Vec<_>>>()?;
-            stage.cast(stage.unit_at(user)?, ability, &targets, aim, certain)
+        self.in_fight(Some(Resolution::RealTime), |stage, _| {
+            let hit = Place::find_all(hit, stage.scene())?;
+            real_time::cast(stage, user.find(stage.scene())?, ability, Aiming::Hitting(&hit))
         })
     }
 
     /// In real time: charges an ability, for one that needs it or deals more with it.
     pub fn charge(&mut self, user: Place, ability: &str) -> Result<()> {
-        self.in_fight(Some(true), |stage| stage.charge(stage.unit_at(user)?, ability)).map(drop)
+        self.in_fight(Some(Resolution::RealTime), |stage, _| {
+            options::charge(stage, user.find(stage.scene())?, ability)
+        })?;
+        Ok(())
     }
 
     /// In real time: moves a unit, which then faces the way that it went. It meets the traps on its path.
     pub fn move_unit(&mut self, unit: Place, to: Point) -> Result<Option<BattleReport>> {
         check_finite([to])?;
-        self.in_fight(Some(true), |stage| stage.steer(stage.unit_at(unit)?, to))
+        self.in_fight(Some(Resolution::RealTime), |stage, _| movement::steer(stage, unit.find(stage.scene())?, to))
     }
 
     /// Turns a unit towards a point.
     pub fn face(&mut self, unit: Place, toward: Point) -> Result<()> {
         check_finite([toward])?;
-        let turn = |stage: &mut Stage<'_>| {
-            let unit = stage.unit_at(unit)?;
-            let direction = stage.position(unit).and_then(|from| from.direction_to(toward));
-            if let (Some(body), Some(direction)) = (stage.body_mut(unit), direction) {
-                body.facing = direction;
-            }
+        self.in_fight(None, |stage, _| {
+            movement::face(stage, unit.find(stage.scene())?, toward);
             Ok(())
-        };
-        self.in_fight(None, turn).map(drop)
+        })?;
+        Ok(())
     }
 
     /// In real time: moves the fight's clock on. Cooldowns, buffs, traps and summons follow it.
     pub fn advance_fight(&mut self, by: Duration) -> Result<Option<BattleReport>> {
-        self.in_fight(Some(true), |stage| {
-            stage.run_clock_to(stage.world.now.saturating_add(micros_of(by)));
+        self.in_fight(Some(Resolution::RealTime), |stage, agenda| {
+            real_time::advance(stage, agenda, micros_of(by));
             Ok(())
         })
     }
 
     /// Calls the fight off. With both sides standing it is a draw, and the end phase runs as ever.
     pub fn stop_fight(&mut self) -> Result<Option<BattleReport>> {
-        let ended = self.play().in_fight(|stage| {
-            stage.stop();
+        let ended = self.play().in_fight(|_, agenda| {
+            agenda.stop();
             Ok(())
         })?;
         Ok(self.report(ended))

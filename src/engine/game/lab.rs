@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::Game;
 use crate::balance::Content;
-use crate::battle::{Fight, Scripts};
+use crate::battle::Scripts;
 use crate::content::Registry;
 use crate::engine::{Dispatch, Library};
 use crate::event::Log;
+use crate::session::Trial;
 use crate::{BalanceOptions, BalanceReport, Engine, Matchup, Result, SimOptions, SimReport, Simulation};
 
 impl Content for Library {
@@ -36,14 +37,12 @@ impl Game<'_> {
     /// # Errors
     /// If a side is empty, or an id is unknown.
     pub fn simulation(&mut self, matchup: &Matchup) -> Result<Simulation> {
-        let (content, mut log) = (self.dispatch.library.clone(), Log::new(false, 0));
+        let content = self.dispatch.library.clone();
+        // A log of its own, as the session's leaves out the warnings that it has given before.
+        let mut log = Log::unread();
         let mut play = self.play();
-        let mut copy = play.state.clone();
-        (play.state, play.host.log) = (&mut copy, &mut log);
-        let by_policy = Matchup { played: Vec::new(), real_time: false, ..matchup.clone() };
-        let fight = Fight::prepare(&mut play.stage(), &by_policy)?;
-        let seed = matchup.seed.unwrap_or_else(|| copy.random.seed());
-        let warnings = log.take_since(0).iter().filter_map(|event| event.diagnostic()).cloned().collect();
+        play.host.log = &mut log;
+        let Trial { fight, seed, warnings } = play.prepare_trial(matchup)?;
         Ok(Simulation { content, fight, seed, warnings })
     }
 }

@@ -12,12 +12,12 @@ use std::time::Duration;
 use super::Engine;
 use super::builder::Clock;
 use super::dispatch::Dispatch;
-use crate::battle::Host;
+use crate::battle::{Host, time};
 use crate::event::Log;
 use crate::scenario::Runner;
 use crate::session::{Play, SavedMod};
-use crate::world::Micros;
-use crate::{Event, Id, Session};
+use crate::world::{Definitions, Micros};
+use crate::{Event, Id, Result, Session};
 
 /// A [`Session`] that is open for play. [`Engine::open`] gives one.
 ///
@@ -50,8 +50,11 @@ impl<'s> Game<'s> {
     }
 
     fn rebind(&mut self) {
-        let (library, session) = (self.dispatch.library.clone(), &mut *self.session);
-        let changed = std::mem::replace(&mut session.state.stamp, library.stamp.clone()) != library.stamp;
+        let library = self.dispatch.library.clone();
+        let session = &mut *self.session;
+        let changed = session.state.stamp != library.stamp;
+        let is_from_save = std::mem::take(&mut session.is_from_save);
+        session.state.stamp.clone_from(&library.stamp);
         session.bound = Arc::downgrade(&library.registry);
         let enabled = || library.infos.iter().filter(|info| info.enabled);
         let played_with: Vec<Id> = session.mods.iter().map(|saved| saved.id.clone()).collect();
@@ -60,7 +63,10 @@ impl<'s> Game<'s> {
         session
             .mods
             .splice(0..0, enabled().map(|info| SavedMod { id: info.id.clone(), version: info.version.clone() }));
-        self.play().rebind(changed, &missing);
+        self.play().rebind(if changed { Definitions::Changed } else { Definitions::Same }, &missing);
+        if is_from_save {
+            self.play().warn_of_switched_off();
+        }
         self.run(|runner| runner.rebind(changed, played_with));
     }
 
@@ -72,11 +78,20 @@ impl<'s> Game<'s> {
         let mut play = Play { host, state: &mut self.session.state, rules: library.rules() };
         if let Some(clock) = &self.clock {
             let reading = micros_of(clock());
-            let time = play.state.time_at(reading);
+            let now = play.state.time_at(reading);
             play.state.clock_read = Some(reading);
-            play.stage().advance_to(time);
+            time::advance_to(&mut play.stage(), now);
         }
         play
+    }
+
+    /// Makes a change from outside the paused fight, which may take away the decision that it was waiting for.
+    #[inline]
+    fn change<T>(&mut self, change: impl FnOnce(&mut Play<'_>) -> Result<T>) -> Result<T> {
+        let mut play = self.play();
+        let result = change(&mut play)?;
+        play.unstick_fight();
+        Ok(result)
     }
 
     fn run<T>(&mut self, act: impl FnOnce(&mut Runner<'_, '_>) -> T) -> T {
@@ -103,13 +118,15 @@ impl<'s> Game<'s> {
     /// The game's clock.
     pub fn now(&self) -> Duration {
         let state = &self.session.state;
-        let now = self.clock.as_ref().map_or(state.world.now, |clock| state.time_at(micros_of(clock())));
+        let now = self.clock.as_ref().map_or(state.world.now(), |clock| state.time_at(micros_of(clock())));
         Duration::from_micros(now.unsigned_abs())
     }
 
-    /// Moves the clock to `now`, and settles all that has fallen due, in order. Time never goes back.
+    /// Moves the clock to `now`, and runs all that has fallen due, in order. Time never goes back.
     pub fn set_time(&mut self, now: Duration) {
-        self.play().stage().advance_to(micros_of(now));
+        let mut play = self.play();
+        time::advance_to(&mut play.stage(), micros_of(now));
+        play.unstick_fight();
     }
 
     /// Moves the clock on by this much.
@@ -120,11 +137,8 @@ impl<'s> Game<'s> {
     /// Fixes the next random draws, each from 0 to 1, so that a test can force a rare chance or a die's face.
     pub fn force_draws(&mut self, draws: &[f64]) {
         let state = &mut self.session.state;
-        state
-            .fight
-            .as_mut()
-            .map_or(&mut state.random, |fight| &mut fight.random)
-            .force(draws.iter().copied().filter(|draw| draw.is_finite()));
+        let random = state.fight.as_mut().map_or(&mut state.random, |fight| &mut fight.random);
+        random.force(draws.iter().copied().filter(|draw| draw.is_finite()));
     }
 }
 

@@ -39,19 +39,29 @@ impl Game<'_> {
         self.session.state.story.host_plays = play;
     }
 
-    /// Runs one scenario action by itself, be it the engine's, a mod's or the host's.
+    /// Runs one scenario action by itself, be it the engine's, a mod's or the host's. If it fails, nothing has changed.
     pub fn run_action(&mut self, name: &str, arguments: &[(&str, &str)]) -> Result<()> {
         let arguments = Arguments(arguments.iter().map(|(key, value)| ((*key).into(), (*value).to_owned())).collect());
-        self.run(|runner| runner.act(name, Vec::new(), &arguments, 0))
+        self.run(|runner| {
+            let checkpoint = runner.play.checkpoint();
+            let result = runner.act(name, Vec::new(), &arguments, 0);
+            if result.is_err() {
+                runner.play.roll_back(checkpoint);
+                return result;
+            }
+            runner.play.commit(checkpoint);
+            runner.play.unstick_fight();
+            result
+        })
     }
 
     /// A story flag.
     pub fn flag(&self, name: &str) -> Value {
-        self.session.state.world.stores.flags.get(name).to_value()
+        self.session.state.world.flags().get(name).to_value()
     }
 
     /// Sets a story flag; [`Value::Unset`] clears it.
     pub fn set_flag(&mut self, name: &str, value: impl Into<Value>) {
-        self.session.state.world.stores.flags.set(name, value.into().into());
+        self.session.state.world.set_flag(name, value.into().into());
     }
 }

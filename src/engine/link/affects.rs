@@ -13,7 +13,7 @@ use crate::{Diagnostic, Id};
 pub(super) fn link(registry: &mut Registry, exports: &[Option<Exports>], diagnostics: &mut Diagnostics) {
     let formulas = registry.formulas.items.iter().filter_map(|named| {
         let expr = &named.formula.as_ref()?.expr;
-        Some((named.head.id().clone(), Node { json: Json::Text(expr.text.as_str().into()), span: expr.span.clone() }))
+        Some((named.meta.id().clone(), Node { json: Json::Text(expr.text.as_str().into()), span: expr.span.clone() }))
     });
     let formulas: FxHashMap<Id, Node> = formulas.collect();
     let damage_types = registry.rulesets.items.iter().flat_map(|rules| rules.damage_types.names());
@@ -21,11 +21,10 @@ pub(super) fn link(registry: &mut Registry, exports: &[Option<Exports>], diagnos
     for ability in &mut registry.abilities.items {
         let mut suggested = Vec::new();
         for index in 0..ability.affects.len() {
-            let Some(binding) = ability.affects[index].code.map(|code| &mut registry.bindings[code.0 as usize]) else {
+            let Some(binding) = ability.affects[index].binding.map(|id| &mut registry.bindings[id.0 as usize]) else {
                 continue;
             };
-            let Some(offered) = binding.script.as_ref().and_then(|(script, _)| exports[*script as usize].as_ref())
-            else {
+            let Some(offered) = binding.script.as_ref().and_then(|(script, _)| exports[script.index()].as_ref()) else {
                 continue;
             };
             let mut reader = Reader::new(&registry.limits, &formulas);
@@ -38,9 +37,9 @@ pub(super) fn link(registry: &mut Registry, exports: &[Option<Exports>], diagnos
             if reader.failed() {
                 binding.hooks = Default::default();
             }
-            diagnostics.extend(reader.diagnostics.into_iter().map(|problem| problem.at(&ability.head.span)));
-            ability.head.links.extend(reader.links);
-            ability.head.expressions.extend(reader.expressions);
+            diagnostics.extend(reader.diagnostics.into_iter().map(|problem| problem.at(&ability.meta.span)));
+            ability.meta.links.extend(reader.links);
+            ability.meta.expressions.extend(reader.expressions);
         }
         // An affect that needs nobody but the user follows one that has targets.
         suggested.sort_by_key(|suggestion| suggestion.targets == Some(Targets::Own));
@@ -137,7 +136,7 @@ fn read_setting(kind: &str, node: &Node, damage_types: &[&str], reader: &mut Rea
         "boolean" => bool::read(node, reader).map(Data::Bool),
         "text" => Id::read(node, reader).map(Data::Text),
         "formula" => Formula::read(node, reader).map(|formula| Data::Text(formula.written)),
-        "stat" => StatCode::read(node, reader).map(|code| Data::Text(code.0)),
+        "stat" => StatCode::read(node, reader).map(|stat| Data::Text(stat.code)),
         "buff" => Ref::<Buff>::read(node, reader).map(|id| Data::Text(id.0)),
         "character" => Ref::<Character>::read(node, reader).map(|id| Data::Text(id.0)),
         "damage_type" => {

@@ -4,33 +4,26 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::from_json;
-use crate::battle::{Adjustment, Battle, Call, Hit, Stage};
-use crate::content::{Data, Hook, Registry};
-use crate::limits::size;
-use crate::world::{Application, Entity, Pool, Store, View, World};
-use crate::{Cause, Diagnostic, Event, Id, Mode, Result, Value};
+use crate::battle::clash::Adjustment;
+use crate::battle::{self, Access, BuffOptions, Call, Stage, Team, Workings};
+use crate::content::Data;
+use crate::id::EntityId;
+use crate::stat::StatId;
+use crate::world::{Entity, Pool, Store, View};
+use crate::{Diagnostic, Id, Result, Value};
 
 /// A unit of the battle, or an entity outside one. It is good only in the call that gave it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Unit {
     #[serde(rename = "$entity")]
-    index: u32,
+    id: EntityId,
 }
 
 /// The game as a host's action, function or hook sees it: what `ctx` and `self` are to a script.
 ///
 /// A method that changes anything fails in an expression function and in the hooks `allow_use`, `modify_cost` and
 /// `choose`, which are only asked a question.
-pub struct Context<'a, 'b> {
-    access: Access<'a, 'b>,
-    /// `None` in an action or a function.
-    call: Option<Call>,
-}
-
-enum Access<'a, 'b> {
-    Stage(&'a mut Stage<'b>),
-    View(&'a mut View<'b>),
-}
+pub struct Context<'a, 'b>(battle::Context<'a, 'b>);
 
 /// Reading.
 impl Context<'_, '_> {
@@ -39,11 +32,7 @@ impl Context<'_, '_> {
     /// # Errors
     /// In an action, and in a scenario's expression: these have none.
     pub fn holder(&self) -> Result<Unit> {
-        let index = match &self.access {
-            Access::Stage(_) => self.call.map(|call| call.owner),
-            Access::View(view) => view.holder,
-        };
-        index.map(|index| Unit { index }).ok_or_else(|| {
+        self.0.holder().map(|id| Unit { id }).ok_or_else(|| {
             Diagnostic::error("this needs a unit, and is not being run for one")
                 .with_hint("use it in a skill, a buff or an ability")
         })
@@ -51,27 +40,31 @@ impl Context<'_, '_> {
 
     /// In a hook: the `Value` of its skill or buff, or the settings of its entry in `Affects`.
     pub fn value<T: DeserializeOwned>(&self) -> Result<T> {
-        from_json(self.content().binding(self.hook("value")?.code).value.to_json(), "this `Value`")
+        let call = self.0.require_hook("value")?;
+        from_json(self.0.content().binding(call.binding).value.to_json(), "this `Value`")
     }
 
     /// The entity with this id. An action spawns a character on its first use, as the engine's actions do.
     pub fn entity(&mut self, id: &str) -> Result<Unit> {
-        let index = match (self.world().find(id), &mut self.access, self.call) {
-            (Some(index), ..) => index,
-            (None, Access::Stage(stage), None) => stage.change(|world, cx| world.summon_by_id(cx, id))?,
-            _ => return Err(Diagnostic::unknown("entity", id, self.world().present().map(|(_, e)| e.id.as_str()))),
-        };
-        Ok(Unit { index })
+        let found = self.0.find_entity(id)?;
+        let known = self.0.world().present().map(|(_, entity)| entity.id.as_str());
+        match found {
+            Some(id) => Ok(Unit { id }),
+            None if self.0.call.is_none() && self.0.stage().is_some() => {
+                Err(self.0.world().unknown(self.0.content(), id))
+            }
+            None => Err(Diagnostic::unknown("entity", id, known)),
+        }
     }
 
     /// In a battle's hook: the holder's side by slot, the holder included. An encounter's fallen are left out.
     pub fn allies(&self) -> Vec<Unit> {
-        self.team(false)
+        self.team(Team::Allies)
     }
 
     /// The other side, likewise.
     pub fn enemies(&self) -> Vec<Unit> {
-        self.team(true)
+        self.team(Team::Enemies)
     }
 
     /// A unit's id.
@@ -81,7 +74,7 @@ impl Context<'_, '_> {
 
     /// An attribute with buffs applied. One that is unset is 0.
     pub fn stat(&self, unit: Unit, code: &str) -> Result<f64> {
-        Ok(self.find(unit)?.stat(code))
+        Ok(self.find(unit)?.stat(StatId::of(code)))
     }
 
     /// The health that a unit has left.
@@ -91,25 +84,22 @@ impl Context<'_, '_> {
 
     /// The active stacks of a buff on a unit.
     pub fn stacks(&self, unit: Unit, buff: &str) -> Result<u32> {
-        Ok(self.find(unit)?.stacks(&self.content().buffs.current_id(&buff.into())))
+        Ok(self.find(unit)?.stacks_named(self.0.content(), buff))
     }
 
     /// A unit's power in a clash, once it has been calculated.
     pub fn power(&self, unit: Unit) -> Option<f64> {
-        self.battle()?.units.get(unit.index as usize)?.standing.power
+        self.0.scene().unit(unit.id)?.power.total
     }
 
     /// A flag: the story's, or in a battle the attempt's.
     pub fn flag(&self, name: &str) -> Value {
-        self.world().stores.flags.get(name).to_value()
+        self.0.world().flags().get(name).to_value()
     }
 
     /// A number from 0 up to, but not including, 1, from the stream that the seed fixes.
     pub fn random(&mut self) -> f64 {
-        match &mut self.access {
-            Access::Stage(stage) => stage.cx.random.draw(),
-            Access::View(view) => view.random.draw(),
-        }
+        self.0.random().draw()
     }
 }
 
@@ -132,48 +122,44 @@ impl Context<'_, '_> {
 
     /// Outside a clash: deals damage from the holder, and gives the health lost. An action's is not reduced.
     pub fn damage(&mut self, unit: Unit, amount: f64) -> Result<f64> {
-        let (stage, hit) = self.hit("damage", unit, amount)?;
-        Ok(stage.damage_from_behavior(hit))
+        let hit = self.0.hit_on("damage", self.check(unit)?)?;
+        self.0.damage("damage", hit, Workings::unexplained(finite(amount)?))
     }
 
     /// Outside a clash: heals a unit, and gives the health regained.
     pub fn heal(&mut self, unit: Unit, amount: f64) -> Result<f64> {
-        let (stage, hit) = self.hit("heal", unit, amount)?;
-        Ok(stage.heal(hit))
+        let hit = self.0.hit_on("heal", self.check(unit)?)?;
+        self.0.heal("heal", hit, Workings::unexplained(finite(amount)?))
     }
 
     /// Adds a stack of a buff.
     pub fn add_buff(&mut self, unit: Unit, buff: &str) -> Result<()> {
-        self.find(unit)?;
-        let caster = self.call.map(|call| call.owner);
-        let application = Application { caster, ..Application::of(self.content(), buff)? };
-        self.change("add_buff")?.add_buff(unit.index, application)
+        let application = self.0.application(buff, &BuffOptions::default())?;
+        self.0.add_buff("add_buff", self.check(unit)?, application)
     }
 
     /// Removes a buff with all its stacks.
     pub fn remove_buff(&mut self, unit: Unit, buff: &str) -> Result<()> {
-        self.find(unit)?;
-        self.change("remove_buff")?.change(|world, cx| world.remove_buff(cx, unit.index, buff))
+        self.0.remove_buff("remove_buff", self.check(unit)?, buff)
     }
 
     /// Writes a line to the log, as an [`Event::Log`].
     pub fn log(&mut self, text: &str) -> Result<()> {
-        let call = self.call;
-        self.change("log")?.tell(|stage| Event::Log { cause: cause(stage, call), text: text.to_owned() });
+        self.0.act("log")?;
+        self.0.log(|_| text.to_owned());
         Ok(())
     }
 
     /// In an action: sets a story flag; [`Value::Unset`] clears it.
     pub fn set_flag(&mut self, name: &str, value: impl Into<Value>) -> Result<()> {
-        self.acting("set_flag")?.world.stores.flags.set(name, value.into().into());
+        self.0.act_in_story("set_flag")?.world.set_flag(name, value.into().into());
         Ok(())
     }
 
     /// In an action: has another action, such as `character.add_skill`, run when this one has returned.
     pub fn run(&mut self, action: &str, arguments: &[(&str, &str)]) -> Result<()> {
         let arguments = Data::object(arguments.iter().map(|(key, value)| (*key, Data::Text((*value).into()))));
-        self.acting("run")?.requests.push((action.into(), arguments));
-        Ok(())
+        self.0.request("run", action.into(), arguments)
     }
 }
 
@@ -204,11 +190,11 @@ impl Context<'_, '_> {
 
 impl<'a, 'b> Context<'a, 'b> {
     pub(super) fn on_stage(stage: &'a mut Stage<'b>, call: Option<Call>) -> Self {
-        Context { access: Access::Stage(stage), call }
+        Context(battle::Context { access: Access::Stage(stage), call })
     }
 
     pub(super) fn in_view(view: &'a mut View<'b>) -> Self {
-        Context { access: Access::View(view), call: None }
+        Context(battle::Context { access: Access::View(view), call: None })
     }
 
     /// A host's value as plain data, less any unit that this world does not have.
@@ -216,125 +202,48 @@ impl<'a, 'b> Context<'a, 'b> {
         let data: Data = serde_json::to_value(value)
             .and_then(serde_json::from_value)
             .map_err(|error| Diagnostic::error(format!("this is not plain data: {error}")))?;
-        Ok(data.map_entities(&|index| self.find(Unit { index }).ok().map(|_| index)))
+        Ok(data.map_entities(&|id| self.0.check_unit(id).ok()))
     }
 
-    fn world(&self) -> &World {
-        match &self.access {
-            Access::Stage(stage) => stage.world,
-            Access::View(view) => view.world,
-        }
-    }
-
-    fn content(&self) -> &'b Registry {
-        match &self.access {
-            Access::Stage(stage) => stage.cx.content,
-            Access::View(view) => view.content,
-        }
-    }
-
-    fn stage(&self) -> Option<&Stage<'b>> {
-        if let Access::Stage(stage) = &self.access { Some(stage) } else { None }
-    }
-
-    fn battle(&self) -> Option<&Battle> {
-        self.stage()?.battle.as_deref()
-    }
-
-    fn find(&self, unit: Unit) -> Result<&Entity> {
-        self.world().entities.get(unit.index as usize).ok_or_else(|| {
+    fn check(&self, unit: Unit) -> Result<EntityId> {
+        self.0.check_unit(unit.id).map_err(|_| {
             Diagnostic::error("this unit is from another battle or session").with_hint("keep its id, not the `Unit`")
         })
     }
 
-    fn team(&self, enemies: bool) -> Vec<Unit> {
-        let Some((battle, call)) = self.battle().zip(self.call) else { return Vec::new() };
-        let own = battle.side_of(call.owner);
-        let members = battle.on_side(if enemies { own.other() } else { own });
-        let counts = |index: &u32| battle.mode == Mode::Clash || !self.world().entity(*index).dead;
-        members.filter(counts).map(|index| Unit { index }).collect()
+    fn find(&self, unit: Unit) -> Result<&Entity> {
+        Ok(self.0.entity(self.check(unit)?))
     }
 
-    fn hook(&self, method: &str) -> Result<Call> {
-        self.call.ok_or_else(|| Diagnostic::error(format!("`{method}` works only in a behaviour's hook")))
-    }
-
-    fn change(&mut self, method: &str) -> Result<&mut Stage<'b>> {
-        match &mut self.access {
-            Access::Stage(stage) if !self.call.is_some_and(|call| call.hook.only_reads()) => {
-                stage.acted = true;
-                Ok(stage)
-            }
-            _ => Err(only_asked(method)),
-        }
-    }
-
-    fn acting(&mut self, method: &str) -> Result<&mut Stage<'b>> {
-        match self.call {
-            Some(_) => Err(Diagnostic::error(format!("`{method}` works only in a scenario action"))),
-            None => self.change(method),
-        }
+    fn team(&self, team: Team) -> Vec<Unit> {
+        let Some(holder) = self.0.holder().filter(|_| self.0.battle().is_some()) else { return Vec::new() };
+        self.0.team(holder, team).into_iter().map(|id| Unit { id }).collect()
     }
 
     fn adjust(&mut self, method: &str, unit: Unit, adjustment: Adjustment) -> Result<()> {
-        let call = self.find(unit).and(self.hook(method))?;
-        self.change(method)?.adjust(&call, method, unit.index, adjustment)
-    }
-
-    fn hit(&mut self, method: &str, unit: Unit, amount: f64) -> Result<(&mut Stage<'b>, Hit)> {
-        let (call, amount) = (self.call, self.find(unit).and(finite(amount))?);
-        if self.battle().is_some_and(|battle| battle.mode == Mode::Clash) {
-            return Err(Diagnostic::error(format!("`{method}` has no meaning in a clash")));
-        }
-        let stage = self.change(method)?;
-        let kind = stage.hit_kind(call);
-        let hit = Hit::new(cause(stage, call), call.map(|call| call.owner), unit.index, amount, kind);
-        Ok((stage, hit))
+        self.0.adjust(method, self.check(unit)?, adjustment)
     }
 
     fn stored<T: DeserializeOwned + Default>(&self, store: Store) -> Result<T> {
-        let call = self.hook(store.name())?;
-        let data = self.world().stores.get(store, self.stage().map(|stage| stage.key(&call)).as_ref());
+        let data = self.0.stored(store)?;
         if data.is_empty() { Ok(T::default()) } else { from_json(data.to_json(), &format!("`{}`", store.name())) }
     }
 
     fn store(&mut self, store: Store, value: impl Serialize) -> Result<()> {
-        let (call, data) = (self.hook(store.name())?, self.data_of(value)?);
-        let limit = self.content().limits.script_data_bytes;
-        if data.weight() > limit {
-            let error = Diagnostic::error(format!("`{}` holds more than the limit of {}", store.name(), size(limit)));
-            return Err(error.with_hint("keep less"));
-        }
-        match &mut self.access {
-            Access::Stage(stage) if !matches!(call.hook, Hook::AllowUse | Hook::ModifyCost) => {
-                // A retry restores the world, and `saved` with it, only if the world has changed.
-                stage.world.revision += u64::from(store == Store::Saved);
-                let key = stage.key(&call);
-                stage.world.stores.put(store, Some(&key), data);
-                Ok(())
-            }
-            _ => Err(only_asked(store.name())),
-        }
+        self.0.store(store, self.data_of(value)?)
     }
 }
 
 impl std::fmt::Debug for Context<'_, '_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Context").field("hook", &self.call.map(|call| call.hook.name())).finish_non_exhaustive()
+        f.debug_struct("Context").field("hook", &self.0.call.map(|call| call.hook.name())).finish_non_exhaustive()
     }
 }
 
-fn cause(stage: &Stage<'_>, call: Option<Call>) -> Cause {
-    call.map_or_else(Cause::default, |call| stage.cause(&call))
-}
-
-fn only_asked(method: &str) -> Diagnostic {
-    Diagnostic::error(format!("`{method}` changes the game, and this is only being asked a question"))
-}
-
-fn finite(number: f64) -> Result<f64> {
-    match number.is_finite() {
-        true => Ok(number),
-        false => Err(Diagnostic::error(format!("{number} is not a finite number"))),
+pub(in crate::engine) fn finite(number: f64) -> Result<f64> {
+    if number.is_finite() {
+        Ok(number)
+    } else {
+        Err(Diagnostic::error(format!("{number} is not a finite number")).with_hint("check how it was worked out"))
     }
 }

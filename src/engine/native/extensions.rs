@@ -11,6 +11,7 @@ use super::{Behavior, Context, Handler, unusable, words};
 use crate::battle::{Arg, Call, Stage};
 use crate::content::{Answer, Data, Hook, Registry, number_json};
 use crate::diagnostic::Diagnostics;
+use crate::id::ScriptId;
 use crate::loader::Role;
 use crate::scenario::{ACTIONS, Vocabulary, is_function};
 use crate::script::{Exports, Program};
@@ -24,7 +25,7 @@ pub(crate) struct Extensions {
     actions: BTreeMap<Id, Handler>,
     functions: BTreeMap<Id, Function>,
     behaviors: BTreeMap<Id, Behavior>,
-    /// By [`Code`](crate::content::Code), once linked: the behaviour that serves it. Empty if the host has none.
+    /// By [`BindingId`](crate::content::BindingId), once linked: the behaviour that serves it. Empty if the host has none.
     serving: Vec<Option<Behavior>>,
 }
 
@@ -52,19 +53,20 @@ impl Extensions {
         self.behaviors.keys().cloned().collect()
     }
 
-    fn behavior_of(&self, program: &Program, script: u32) -> Option<&Behavior> {
+    fn behavior_of(&self, program: &Program, script: ScriptId) -> Option<&Behavior> {
         let script = program.script(script);
         self.behaviors.get(&script.name).filter(|_| matches!(script.role, Role::Native(_)))
     }
 
     /// Puts the host's behaviours among what the scripts offer, and warns of scripts that use the host's names.
     pub fn offer(&self, program: &Program, exports: &mut [Option<Exports>], diagnostics: &mut Diagnostics) {
-        for (index, offered) in (0..).zip(exports) {
-            let script = program.script(index);
-            if let Some(behavior) = self.behavior_of(program, index) {
-                let hooks = behavior.hooks.iter().filter_map(|(name, _)| {
-                    hook_named(name, &script.name).map_err(|error| diagnostics.push(error)).ok()
-                });
+        for (id, offered) in program.ids().zip(exports) {
+            let script = program.script(id);
+            if let Some(behavior) = self.behavior_of(program, id) {
+                let names = behavior.hooks.iter().map(|(name, _)| name);
+                let unknown = names.clone().filter(|name| Hook::named(name).is_none());
+                diagnostics.extend(unknown.map(|name| unknown_hook(name, &script.name)));
+                let hooks = names.filter_map(|name| Hook::named(name));
                 *offered = Some(Exports { hooks: hooks.collect(), ..Exports::default() });
             } else if let Some(offered) = offered {
                 let actions = offered.actions.iter().filter(|name| self.actions.contains_key(*name));
@@ -101,7 +103,7 @@ impl Extensions {
     /// The host's behaviour behind a call, if it is not a script.
     #[inline]
     pub fn serving(&self, call: &Call) -> Option<&Behavior> {
-        self.serving.get(call.code.0 as usize)?.as_ref()
+        self.serving.get(call.binding.0 as usize)?.as_ref()
     }
 
     pub fn act(&self, stage: &mut Stage<'_>, name: &str, arguments: &Data) -> Option<Result<()>> {
@@ -122,7 +124,8 @@ impl Extensions {
 
 impl Behavior {
     pub(crate) fn run(&self, stage: &mut Stage<'_>, call: &Call, arguments: &[Arg<'_>]) -> Result<Data> {
-        let (name, binding) = (call.hook.name(), stage.cx.content.binding(call.code));
+        let name = call.hook.name();
+        let binding = stage.cx.content.binding(call.binding);
         let Some((_, hook)) = self.hooks.iter().rfind(|(known, _)| known == name) else { return Ok(Data::Nil) };
         let arguments = match arguments {
             [] => Json::Null,
@@ -135,11 +138,9 @@ impl Behavior {
     }
 }
 
-fn hook_named(name: &str, behavior: &str) -> Result<Hook> {
-    Hook::ALL.iter().copied().find(|hook| hook.name() == name).ok_or_else(|| {
-        Diagnostic::unknown("hook", name, Hook::ALL.iter().map(|hook| hook.name()))
-            .at_path(format!("<host>/{behavior}"), "host")
-    })
+fn unknown_hook(name: &str, behavior: &str) -> Diagnostic {
+    Diagnostic::unknown("hook", name, Hook::ALL.iter().map(|hook| hook.name()))
+        .at_path(format!("<host>/{behavior}"), "host")
 }
 
 /// A mod chooses the arguments, so it must not be able to bring the game down through a host's `unwrap`.
@@ -153,7 +154,7 @@ fn guarded<T>(name: &str, run: impl FnOnce() -> Result<T>) -> Result<T> {
 fn argument_json(argument: &Arg<'_>) -> Json {
     match argument {
         Arg::Number(number) => number_json(*number),
-        Arg::Text(text) => (*text).into(),
+        Arg::Outcome(outcome) => outcome.name().into(),
         // The only table that a hook can get empty is a list of targets.
         Arg::Data(Data::Table(pairs)) if pairs.is_empty() => Json::Array(Vec::new()),
         Arg::Data(data) => data.to_json(),
@@ -162,13 +163,12 @@ fn argument_json(argument: &Arg<'_>) -> Json {
 
 /// What a hook returned, if that makes sense for the hook.
 fn checked(answer: Data, hook: Hook) -> Result<Data> {
-    match (hook.answer(), &answer) {
-        (Answer::Ignored, _) | (_, Data::Nil) => Ok(Data::Nil),
-        (Answer::Verdict, Data::Text(word)) if ["WIN", "LOSS", "DRAW", "RETRY"].contains(&word.as_str()) => Ok(answer),
-        (Answer::Number, Data::Number(_))
-        | (Answer::Refusal, Data::Bool(_) | Data::Text(_))
-        | (Answer::Table, Data::Table(_)) => Ok(answer),
-        _ => Err(Diagnostic::error(format!("`{}` returned {}", hook.name(), answer.to_json()))
-            .with_hint(format!("its signature is `{}`", hook.signature()))),
+    if hook.answer() == Answer::Ignored {
+        return Ok(Data::Nil);
     }
+    if answer == Data::Nil || hook.answer().admits(&answer) {
+        return Ok(answer);
+    }
+    Err(Diagnostic::error(format!("`{}` returned {}", hook.name(), answer.to_json()))
+        .with_hint(format!("its signature is `{}`", hook.signature())))
 }

@@ -13,6 +13,7 @@ mod words;
 
 use std::sync::Arc;
 
+pub(super) use context::finite;
 pub use context::{Context, Unit};
 pub(crate) use extensions::Extensions;
 use serde::Serialize;

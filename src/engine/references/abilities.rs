@@ -45,7 +45,7 @@ impl Checker<'_> {
                 self.diagnostics.push(
                     warning
                         .or_hint(format!("add it under the ruleset's `{key}`"))
-                        .at(&ability.head.span.narrowed_to(&format!("\"{name}\""))),
+                        .at(&ability.meta.span.narrowed_to(&format!("\"{name}\""))),
                 );
             }
         }
@@ -58,17 +58,17 @@ impl Checker<'_> {
             let error =
                 Diagnostic::error(format!("`MinRange` ({}) is beyond the melee reach of {reach}", ability.min_range.0));
             self.diagnostics
-                .push(error.with_hint("give the ability a `MaxRange`").at(&ability.head.span.narrowed_to("MinRange")));
+                .push(error.with_hint("give the ability a `MaxRange`").at(&ability.meta.span.narrowed_to("MinRange")));
         }
     }
 
     fn crit_of_affects(&mut self, ability: &Item<Ability>) {
-        let code = ability.on_crit.as_ref().and_then(|buff| self.registry.buffs.get(buff)?.head.code);
+        let code = ability.on_crit.as_ref().and_then(|buff| self.registry.buffs.get(buff)?.meta.binding);
         let shapes_damage = code.is_some_and(|code| self.registry.binding(code).hooks.has(Hook::ModifyDamageDealt));
         if shapes_damage && !ability.affects.is_empty() && !ability.deals_damage() {
             let warning = Diagnostic::warning("`OnCrit` is for the ability's own `Damage`, not for its `Affects`");
             self.diagnostics
-                .push(warning.with_hint("move the amount to `Damage`").at(&ability.head.span.narrowed_to("OnCrit")));
+                .push(warning.with_hint("move the amount to `Damage`").at(&ability.meta.span.narrowed_to("OnCrit")));
         }
     }
 
@@ -78,10 +78,10 @@ impl Checker<'_> {
         for buff in buffs.filter(|buff| !buff.activation_triggers.is_empty()) {
             let warning = Diagnostic::warning(format!(
                 "`Turns` does nothing for `{}`, whose stacks come from its triggers",
-                buff.head.id()
+                buff.meta.id()
             ));
             let warning = warning.with_hint("remove it, and give that buff `DurationTurns`");
-            self.diagnostics.push(warning.at(&ability.head.span.narrowed_to("Turns\"")));
+            self.diagnostics.push(warning.at(&ability.meta.span.narrowed_to("Turns\"")));
         }
     }
 }

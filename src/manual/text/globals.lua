@@ -15,6 +15,13 @@ function extend(name) end
 ---@return any
 function require(name) end
 
+---The built-in policy's `choose`. A script that extends `default_policy` reaches it through `super`.
+---@param self Behavior
+---@param ctx Context
+---@param decision Decision
+---@return Choice?
+function default_choice(self, ctx, decision) end
+
 -- What the sandbox has beyond Lua 5.1.
 
 ---@type table<string, function>

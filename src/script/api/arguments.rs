@@ -3,16 +3,21 @@
 use smallvec::SmallVec;
 
 use super::{Class, Member};
-use crate::battle::{Battle, Call, Stage, needs_battle, needs_mode};
+use crate::battle::{Battle, Call, Context, Scene, SkillIndex, Stage};
 use crate::content::Data;
-use crate::event::{Mode, Side};
+use crate::event::{Mode, Point, Side};
 use crate::expr::parse_number;
+use crate::id::EntityId;
 use crate::script::budget::charge;
 use crate::script::convert;
-use crate::script::frame::{Access, Frame};
-use crate::script::raw::{Slot, Stack};
-use crate::world::{Entity, Store};
+use crate::script::frame::{Frame, StoreName};
+use crate::script::raw::{Handle, Slot};
+use crate::script::runtime::Stack;
+use crate::world::Entity;
 use crate::{Diagnostic, Id, Result};
+
+const LONGEST_NUMERAL: usize = 99;
+const LONGEST_ID: usize = 4096;
 
 pub(super) struct Api<'s, 'f, 'a, 'b> {
     pub stack: Stack<'s>,
@@ -22,66 +27,65 @@ pub(super) struct Api<'s, 'f, 'a, 'b> {
     pub member: &'static Member,
 }
 
-/// A member's result.
-pub(super) enum Out {
-    /// So many values, which the member has pushed itself.
-    Pushed(i32),
-    Data(Data),
-    Word(&'static str),
-    Handles(Class, SmallVec<[u32; 8]>),
+/// A member's result, which it knows how to push. It gives the number of values.
+pub(super) trait Returned {
+    fn push(self, stack: Stack<'_>) -> i32;
 }
 
-impl Out {
-    pub fn unit(index: u32) -> Out {
-        Out::Data(Data::Entity(index))
-    }
+/// A value that the member has pushed itself.
+pub(super) struct Pushed;
 
-    #[inline]
-    pub fn push(self, stack: Stack<'_>) -> i32 {
-        match self {
-            Out::Pushed(count) => return count,
-            Out::Data(Data::Number(number)) => stack.push_number(number),
-            Out::Data(Data::Entity(index)) => stack.push_handle(Class::Unit as u8, index),
-            Out::Data(Data::Bool(truth)) => stack.push_bool(truth),
-            Out::Data(data) => convert::push(stack, &data, false),
-            Out::Word(word) => stack.push_text(word),
-            Out::Handles(class, handles) => {
-                stack.push_table(handles.len(), 0);
-                for (position, &handle) in handles.iter().enumerate() {
-                    stack.push_handle(class as u8, handle);
-                    stack.set_item(position + 1);
-                }
-            }
-        }
-        1
-    }
-}
+pub(super) type Units = SmallVec<[EntityId; 8]>;
+pub(super) type Skills = SmallVec<[SkillIndex; 8]>;
 
-macro_rules! outs {
-    ($($type:ty: |$value:pat_param| $out:expr;)+) => {
-        $(impl From<$type> for Out {
+macro_rules! returned {
+    ($($type:ty: |$value:pat_param, $stack:pat_param| $push:expr;)+) => {
+        $(impl Returned for $type {
             #[inline]
-            fn from($value: $type) -> Out {
-                $out
+            fn push(self, $stack: Stack<'_>) -> i32 {
+                let $value = self;
+                $push;
+                1
             }
         })+
     };
 }
 
-outs! {
-    (): |()| Out::Pushed(0);
-    bool: |truth| Out::Data(Data::Bool(truth));
-    f64: |number| Out::Data(Data::Number(number));
-    u32: |number| Out::Data(Data::Number(number.into()));
-    &Id: |text| Out::Data(Data::Text(text.clone()));
-    &'static str: |word| Out::Word(word);
-    Data: |data| Out::Data(data);
+returned! {
+    bool: |truth, stack| stack.push_bool(truth);
+    f64: |number, stack| stack.push_number(number);
+    u32: |number, stack| stack.push_number(number.into());
+    &str: |text, stack| stack.push_text(text);
+    &Id: |text, stack| stack.push_text(text);
+    &Data: |data, stack| convert::push(stack, data, false);
+    Data: |data, stack| convert::push(stack, &data, false);
+    Point: |point, stack| convert::push(stack, &point.to_data(), false);
+    EntityId: |unit, stack| stack.push_handle(Class::Unit.handle(unit.0));
+    Units: |units, stack| stack.push_handles(Class::Unit as u8, units.iter().map(|unit| unit.0));
+    Skills: |skills, stack| stack.push_handles(Class::Skill as u8, skills.iter().map(|skill| skill.0));
 }
 
-impl<T: Into<Out>> From<Option<T>> for Out {
+impl Returned for () {
     #[inline]
-    fn from(value: Option<T>) -> Out {
-        value.map_or(Out::Data(Data::Nil), Into::into)
+    fn push(self, _: Stack<'_>) -> i32 {
+        0
+    }
+}
+
+impl Returned for Pushed {
+    #[inline]
+    fn push(self, _: Stack<'_>) -> i32 {
+        1
+    }
+}
+
+impl<T: Returned> Returned for Option<T> {
+    #[inline]
+    fn push(self, stack: Stack<'_>) -> i32 {
+        match self {
+            Some(value) => value.push(stack),
+            None => Data::Nil.push(stack),
+        }
     }
 }
 
@@ -92,19 +96,16 @@ pub(in crate::script) fn describe(stack: Stack<'_>, index: i32) -> String {
         Slot::Bool(truth) => format!("`{truth}`"),
         Slot::Number(number) if number.is_nan() => "NaN".to_owned(),
         Slot::Number(number) => format!("the number {number}"),
-        Slot::Bytes(bytes) => format!("the string \"{}\"", String::from_utf8_lossy(&bytes[..bytes.len().min(40)])),
-        Slot::Handle(class, _) => Class::ALL
-            .into_iter()
-            .find(|known| *known as u8 == class)
-            .map_or("a value".to_owned(), |class| format!("a {}", class.variable())),
+        Slot::Text => format!("the string \"{}\"", stack.excerpt(index, 40).unwrap_or_default()),
+        Slot::Handle(handle) => format!("a {}", Class::of(handle).variable()),
         _ => format!("a {}", stack.type_name(index)),
     }
 }
 
-impl<'s, 'b> Api<'s, '_, '_, 'b> {
-    /// Arguments count from 1, after the object itself.
+/// The arguments. They count from 1, after the object itself.
+impl Api<'_, '_, '_, '_> {
     #[inline]
-    fn slot(&self, argument: i32) -> Slot<'s> {
+    pub fn slot(&self, argument: i32) -> Slot {
         self.stack.slot(argument + 1)
     }
 
@@ -113,8 +114,9 @@ impl<'s, 'b> Api<'s, '_, '_, 'b> {
         !matches!(self.slot(argument), Slot::Nil)
     }
 
+    #[inline]
     pub fn is_table(&self, argument: i32) -> bool {
-        matches!(self.slot(argument), Slot::Table)
+        self.stack.is_table(argument + 1)
     }
 
     #[cold]
@@ -128,63 +130,70 @@ impl<'s, 'b> Api<'s, '_, '_, 'b> {
     pub fn number(&self, argument: i32) -> Result<f64> {
         match self.slot(argument) {
             Slot::Number(number) if number.is_finite() => Ok(number),
-            Slot::Bytes(bytes) if bytes.len() < 100 => std::str::from_utf8(bytes)
-                .ok()
-                .and_then(parse_number)
-                .ok_or_else(|| self.mismatch(argument, "a number")),
-            _ => Err(self.mismatch(argument, "a finite number")),
+            _ => self.numeral(argument),
+        }
+    }
+
+    #[cold]
+    fn numeral(&self, argument: i32) -> Result<f64> {
+        match self.stack.id(argument + 1, LONGEST_NUMERAL) {
+            Some(text) => parse_number(&text).ok_or_else(|| self.mismatch(argument, "a number")),
+            None => Err(self.mismatch(argument, "a finite number")),
         }
     }
 
     /// An id or a stat code. A number stands for the id that it spells.
     #[inline]
     pub fn text(&self, argument: i32) -> Result<Id> {
+        self.stack.id(argument + 1, LONGEST_ID).map_or_else(|| self.other_text(argument), Ok)
+    }
+
+    #[cold]
+    fn other_text(&self, argument: i32) -> Result<Id> {
         match self.slot(argument) {
-            Slot::Bytes(bytes) if bytes.len() <= 4096 => {
-                std::str::from_utf8(bytes).map(Id::from).map_err(|_| self.mismatch(argument, "UTF-8 text"))
-            }
             Slot::Number(number) => Ok(number.to_string().into()),
-            _ => Err(self.mismatch(argument, "a text of at most 4096 bytes")),
+            Slot::Text if self.stack.length(argument + 1) <= LONGEST_ID => Err(self.mismatch(argument, "UTF-8 text")),
+            _ => Err(self.mismatch(argument, &format!("a text of at most {LONGEST_ID} bytes"))),
         }
     }
 
     #[inline]
-    pub fn unit(&self, argument: i32) -> Result<u32> {
-        match self.slot(argument) {
-            Slot::Handle(class, index) if class == Class::Unit as u8 => self.check_unit(index),
+    pub fn unit(&self, argument: i32) -> Result<EntityId> {
+        match self.stack.handle(argument + 1) {
+            Handle { class, index } if class == Class::Unit as u8 => self.frame.context.check_unit(EntityId(index)),
             _ => Err(self.mismatch(argument, "a unit")),
         }
     }
 
     /// A skill's id, given as a text or as one of `unit.skills`.
     pub fn skill_id(&self, argument: i32) -> Result<Id> {
-        match self.slot(argument) {
-            Slot::Handle(class, index) if class == Class::Skill as u8 => self
-                .battle()?
-                .skills
-                .get(index as usize)
-                .map(|skill| skill.id.clone())
-                .ok_or_else(|| self.mismatch(argument, "a skill")),
-            _ => self.text(argument),
+        let Handle { class, index } = self.stack.handle(argument + 1);
+        if class != Class::Skill as u8 {
+            return self.text(argument);
         }
+        let instance = self.battle()?.roster().skills.get(index as usize);
+        instance.map(|skill| skill.id.clone()).ok_or_else(|| self.mismatch(argument, "a skill"))
     }
 
+    #[inline]
     pub fn side(&self, argument: i32) -> Result<Side> {
-        match self.slot(argument) {
-            Slot::Bytes(b"attacker") => Ok(Side::Attacker),
-            Slot::Bytes(b"defender") => Ok(Side::Defender),
-            _ => Err(self.mismatch(argument, "`self.side` or `self.enemy_side`")),
-        }
+        let side = self.stack.with_bytes(argument + 1, |word| match word {
+            b"attacker" => Some(Side::Attacker),
+            b"defender" => Some(Side::Defender),
+            _ => None,
+        });
+        side.flatten().ok_or_else(|| self.mismatch(argument, "`self.side` or `self.enemy_side`"))
     }
 
-    pub fn data(&self, argument: i32) -> Result<Data> {
-        let data =
-            if self.is_given(argument) { convert::read(self.stack, argument + 1, "the argument")? } else { Data::Nil };
-        self.charge(data.weight() / 8).map(|()| data)
+    pub fn data(&mut self, argument: i32) -> Result<Data> {
+        self.frame.give_all_flags(self.stack, argument + 1)?;
+        let data = convert::read(self.stack, argument + 1, "the argument")?;
+        self.charge(data.weight() / 8)?;
+        Ok(data)
     }
 
     /// A table of options, which may be left out. A key that is not among `known` is a mistake.
-    pub fn options(&self, argument: i32, known: &[&str]) -> Result<Options> {
+    pub fn options(&mut self, argument: i32, known: &[&str]) -> Result<Options> {
         if self.is_given(argument) && !self.is_table(argument) {
             return Err(self.mismatch(argument, "a table of options"));
         }
@@ -198,20 +207,29 @@ impl<'s, 'b> Api<'s, '_, '_, 'b> {
             None => Ok(options),
         }
     }
+}
 
-    /// A unit kept in a store may have been a summon of an earlier attempt.
+/// The game.
+impl<'a, 'b> Api<'_, '_, 'a, 'b> {
     #[inline]
-    pub fn check_unit(&self, index: u32) -> Result<u32> {
-        match self.frame.world().entities.get(index as usize) {
-            Some(entity) if !entity.id.is_empty() => Ok(index),
-            _ => Err(Diagnostic::error("this unit is no longer there")
-                .with_hint("keep summons in `self.state`, which a retry clears")),
-        }
+    pub fn context(&self) -> &Context<'a, 'b> {
+        &self.frame.context
+    }
+
+    #[inline]
+    pub fn scene(&self) -> Scene<'_> {
+        self.context().scene()
+    }
+
+    /// The unit whose member this is.
+    #[inline]
+    pub fn me(&self) -> EntityId {
+        EntityId(self.subject)
     }
 
     #[inline]
     pub fn entity(&self) -> &Entity {
-        self.frame.world().entity(self.subject)
+        self.context().entity(self.me())
     }
 
     #[inline]
@@ -221,54 +239,51 @@ impl<'s, 'b> Api<'s, '_, '_, 'b> {
 
     #[inline]
     pub fn call(&self) -> Result<Call> {
-        self.frame.call.ok_or_else(|| {
-            Diagnostic::error(format!("`{}` works only in a hook", self.member.name))
-                .with_hint("a scenario action or an expression function has no holder")
-        })
+        self.context().require_hook(self.member.name)
     }
 
     #[inline]
     pub fn battle(&self) -> Result<&Battle> {
-        self.frame.battle().ok_or_else(|| needs_battle(self.member.name))
+        self.context().require_battle(self.member.name)
     }
 
-    /// The stage, to read from, in a battle of this mode.
     #[inline]
-    pub fn during(&self, mode: Mode) -> Result<&Stage<'b>> {
-        self.frame
-            .stage()
-            .filter(|stage| stage.battle.as_ref().is_some_and(|battle| battle.mode == mode))
-            .ok_or_else(|| needs_mode(self.member.name, mode))
+    pub fn during(&self, mode: Mode) -> Result<&Battle> {
+        self.context().require_mode(self.member.name, mode)
     }
 
-    /// The stage, for a member that changes the game at a cost of so many steps.
+    /// For a member that changes the game, and so may run other hooks, at a cost of so many steps. `change` also gets the
+    /// member's name.
     #[inline]
-    pub fn change(&mut self, steps: usize) -> Result<&mut Stage<'b>> {
+    pub fn change<T>(
+        &mut self,
+        steps: usize,
+        change: impl FnOnce(&mut Context<'a, 'b>, &str) -> Result<T>,
+    ) -> Result<T> {
         self.charge(steps)?;
-        match &mut self.frame.access {
-            Access::Stage(stage) if !self.frame.call.is_some_and(|call| call.hook.only_reads()) => {
-                stage.acted = true;
-                Ok(stage)
-            }
-            _ => Err(Diagnostic::error(format!(
-                "`{}` changes the game, and this is only being asked a question",
-                self.member.name
-            ))
-            .with_hint("expression functions, `allow_use`, `modify_cost` and `choose` may only read")),
-        }
+        let name = self.member.name;
+        self.frame.sharing_stores(self.stack, |context| change(context, name))
     }
 
-    pub fn store(&mut self, store: Store) -> Result<Out> {
-        if store != Store::Flags {
+    /// The same for a member that only Lua has, and that goes to the rules itself.
+    #[inline]
+    pub fn act<T>(&mut self, steps: usize, act: impl FnOnce(&mut Stage<'b>) -> Result<T>) -> Result<T> {
+        self.change(steps, |context, name| act(context.act(name)?))
+    }
+
+    pub fn store(&mut self, store: StoreName) -> Result<Pushed> {
+        if store != StoreName::Flags {
             self.call()?;
         }
-        self.frame.push_store(self.stack, store).map(|()| Out::Pushed(1))
+        self.frame.push_store(self.stack, store)?;
+        Ok(Pushed)
     }
 
+    /// Charges for a list that was made by going through all units.
     #[inline]
-    pub fn units(&self, units: impl Iterator<Item = u32>) -> Result<Out> {
-        self.charge(self.frame.world().entities.len())?;
-        Ok(Out::Handles(Class::Unit, units.collect()))
+    pub fn units(&self, units: Units) -> Result<Units> {
+        self.charge(self.context().world().entities().len())?;
+        Ok(units)
     }
 }
 
@@ -276,24 +291,20 @@ impl<'s, 'b> Api<'s, '_, '_, 'b> {
 pub(super) struct Options(pub Data);
 
 impl Options {
+    const LARGEST_AMOUNT: f64 = 1e12;
+
     fn wrong(key: &str, wanted: &str) -> Diagnostic {
         Diagnostic::error(format!("the option `{key}` takes {wanted}")).with_hint("leave it out for its default")
     }
 
-    pub fn number(&self, key: &str) -> Result<Option<f64>> {
-        let given = Some(self.0.get(key)).filter(|value| **value != Data::Nil);
-        given
-            .map(|value| value.number().map(crate::world::bounded).ok_or_else(|| Options::wrong(key, "a number")))
-            .transpose()
-    }
-
     /// A distance, a time or a count.
     pub fn amount(&self, key: &str) -> Result<Option<f64>> {
-        self.number(key)?
-            .map(|number| {
-                if (0.0..=1e12).contains(&number) { Ok(number) } else { Err(Options::wrong(key, "a number from 0 up")) }
-            })
-            .transpose()
+        match (self.0.get(key), self.0.get(key).number()) {
+            (Data::Nil, _) => Ok(None),
+            (_, Some(number)) if (0.0..=Options::LARGEST_AMOUNT).contains(&number) => Ok(Some(number)),
+            (_, Some(_)) => Err(Options::wrong(key, "a number from 0 up")),
+            (_, None) => Err(Options::wrong(key, "a number")),
+        }
     }
 
     pub fn text(&self, key: &str) -> Result<Option<Id>> {

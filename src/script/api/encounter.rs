@@ -1,32 +1,48 @@
 //! The members of `ctx` and of units that concern health, space, summons and areas.
 
-use super::arguments::{Api, Options, Out};
+use super::arguments::{Api, Options, Units};
 use super::members;
-use crate::battle::{Area, Arrival, Body, Hit, HitKind, Placement, Role, point_of};
+use crate::battle::encounter::summons::{self, Arrival};
+use crate::battle::encounter::{Area, Body, Placement, areas, movement, targeting};
+use crate::battle::{Call, Hit, HitKind, Role, Workings, operations};
 use crate::content::{AreaShape, Data, Hook, Team};
 use crate::event::{Mode, Point};
-use crate::world::{Held, Pool, micros};
+use crate::id::EntityId;
+use crate::world::{Pool, micros};
 use crate::{Diagnostic, Result};
 
 const AREA_KEYS: [&str; 6] = ["shape", "at", "toward", "radius", "spread", "team"];
 const PLACE_KEYS: [&str; 8] = ["shape", "at", "toward", "radius", "spread", "team", "ms", "triggers"];
 const DAMAGE_KEYS: [&str; 6] = ["type", "armour", "armor", "ignores_barriers", "ignores_dr", "reflected"];
 
+/// What members cost, in steps.
+mod price {
+    pub const SMALL_CHANGE: usize = 10;
+    pub const DISMISS: usize = 100;
+    pub const MOVE: usize = 5_000;
+    pub const AREA: usize = 20_000;
+    /// So much that no one hook can fill the field.
+    pub const SUMMON: usize = 50_000;
+}
+
+/// The longest that a trail is left for, in milliseconds.
+const LONGEST_TRAIL: f64 = 1e12;
+
 members! { CONTEXT:
     /// The round under way, from 1; 0 before the first, and in a clash.
-    "round" "integer" => |api| api.frame.battle().map_or(0, |battle| battle.encounter.round),
+    "round" "integer" => |api| api.scene().round(),
     /// In `on_use`: the point that the ability was aimed at, or where its first target stands.
-    "aim" "Point?" => |api| api.frame.battle().and_then(|battle| battle.encounter.casting.aim),
+    "aim" "Point?" => |api| api.context().casting().and_then(|casting| casting.aim),
     /// In `on_use`: whether the ability was used while sneaking, and so should put no effects on enemies.
-    "sneak_attack" "boolean" => |api| api.frame.battle().is_some_and(|battle| battle.encounter.casting.sneaking),
+    "sneak_attack" "boolean" => |api| api.context().casting().is_some_and(|casting| casting.sneaking),
     /// The standing units in an area, nearest first. It starts at the owner and points at the aim unless told otherwise.
     "units_in" "(area: Area): Unit[]" => |api| api.units_in()?,
     /// Adds a character to the owner's side. Options: `at`, `ms`, `health`, `decoy`. Without a character, a bare target.
     "summon" "(character: string?, options: SummonOptions?): Unit" => |api| api.summon()?,
     /// In an ability's behaviour: leaves an area that calls its `on_enter`, for `ms` or for so many `triggers`.
-    "place_area" "(area: Area)" => |api| api.place_area(None)?,
+    "place_area" "(area: Area)" => |api| api.place_area()?,
     /// In an ability's behaviour: for `ms`, the owner leaves such areas along its path.
-    "leave_trail" "(ms: number, area: Area)" => |api| api.place_area(Some(api.number(1)?))?,
+    "leave_trail" "(ms: number, area: Area)" => |api| api.leave_trail()?,
 }
 
 members! { UNIT:
@@ -39,110 +55,162 @@ members! { UNIT:
     /// The energy that it has left.
     "energy" "number" => |api| api.entity().pool(Pool::Energy),
     /// False once it has fallen or been dismissed.
-    "alive" "boolean" => |api| !api.entity().dead,
+    "alive" "boolean" => |api| !api.entity().is_dead(),
     /// Where it stands; nil in a fight without positions.
-    "position" "Point?" => |api| api.body().and_then(|body| body.position),
+    "position" "Point?" => |api| api.scene().position(api.me()),
     /// The direction that it faces, of length 1.
     "facing" "Point?" => |api| api.body().map(|body| body.facing),
     /// Whether it is sneaking.
-    "sneaking" "boolean" => |api| api.body().is_some_and(|body| body.sneaking),
+    "sneaking" "boolean" => |api| api.scene().is_sneaking(api.me()),
     /// Whether it is a decoy, which takes no turns and which enemies prefer.
-    "decoy" "boolean" => |api| api.body().is_some_and(|body| body.decoy),
+    "decoy" "boolean" => |api| api.scene().is_decoy(api.me()),
     /// How many debuffs it carries that could be removed.
-    "debuffs" "integer" => |api| {
-        let content = api.frame.content();
-        let is_debuff = |held: &&Held| {
-            held.is_removable() && held.definition(content).is_some_and(|buff| held.is_harmful(buff))
-        };
-        api.entity().buffs.iter().filter(is_debuff).count() as u32
-    },
+    "debuffs" "integer" => |api| api.entity().removable_debuffs(api.context().content()) as u32,
     /// The unit that summoned it.
-    "summoner" "Unit?" => |api| api.body().and_then(|body| body.summoner).map(Out::unit),
+    "summoner" "Unit?" => |api| api.body().and_then(|body| body.summoner),
     /// Deals damage from the owner, and gives the health lost. Options, or just the type: `type`, `armour`, `ignores_barriers`, `ignores_dr`.
     "damage" "(amount: number, options: DamageOptions|string|nil): number" => |api| api.damage()?,
     /// Heals it, and gives the health regained.
-    "heal" "(amount: number): number" => |api| { let hit = api.hit()?; api.change(api.buff_steps())?.heal(hit) },
+    "heal" "(amount: number): number" => |api| api.heal()?,
     /// Adds to its `"Mana"` or `"Energy"`, or takes from it, and gives the change.
     "restore" "(pool: \"Mana\"|\"Energy\", amount: number): number" => |api| api.restore()?,
     /// Metres to a unit or a point; 0 in a fight without positions.
-    "distance_to" "(other: Unit|Point): number" => |api| {
-        api.body().and_then(|body| body.position).zip(api.point(&api.data(1)?)?).map_or(0.0, |(from, to)| from.distance(to))
-    },
+    "distance_to" "(other: Unit|Point): number" => |api| api.distance_to()?,
     /// Puts it at a point. It meets the areas on the way.
-    "move_to" "(to: Unit|Point)" => |api| { let to = api.point(&api.data(1)?)?; api.displace(to)? },
+    "move_to" "(to: Unit|Point)" => |api| api.move_to()?,
     /// Pushes it so many metres away from a unit or a point; a negative distance pulls.
     "push" "(from: Unit|Point, metres: number)" => |api| api.push()?,
     /// Starts or stops its sneaking.
-    "set_sneaking" "(sneaking: boolean)" => |api| {
-        let (unit, sneaking) = (api.during(Mode::Encounter).map(|_| api.subject)?, api.data(1)?.is_true());
-        api.change(10)?.body_mut(unit).into_iter().for_each(|body| body.sneaking = sneaking)
-    },
+    "set_sneaking" "(sneaking: boolean)" => |api| api.set_sneaking()?,
     /// Takes a summon out of the fight, without its dying.
-    "dismiss" "()" => |api| {
-        let refused = || Diagnostic::error("only a summon can be dismissed").with_hint("check `unit.summoner` first");
-        let unit = api.body().and_then(|body| body.summoner).map(|_| api.subject).ok_or_else(refused)?;
-        api.change(100)?.dismiss(unit)
-    },
+    "dismiss" "()" => |api| api.dismiss()?,
 }
 
+/// Space.
 impl Api<'_, '_, '_, '_> {
     fn body(&self) -> Option<&Body> {
-        self.frame.stage()?.body(self.subject)
+        self.scene().body(self.me())
     }
 
     /// A point, or where a unit stands. `None` for nil, and for a unit without a position.
     fn point(&self, given: &Data) -> Result<Option<Point>> {
         match given {
             Data::Nil => Ok(None),
-            Data::Entity(unit) => Ok(self.frame.stage().and_then(|stage| stage.position(*unit))),
-            _ => point_of(given).map(Some).ok_or_else(|| {
+            Data::Entity(unit) => Ok(self.scene().position(*unit)),
+            _ => Point::from_data(given).map(Some).ok_or_else(|| {
                 Diagnostic::error(format!("`{}` needs a unit or a point here", self.member.name))
                     .with_hint("write a point as `{ x = 1, y = 2 }`")
             }),
         }
     }
 
-    fn area(&self, options: &Options) -> Result<(Area, Team)> {
-        let (stage, owner) = (self.during(Mode::Encounter)?, self.call()?.owner);
-        let at = self.point(options.0.get("at"))?.or(stage.position(owner));
-        let toward = self.point(options.0.get("toward"))?.or(self.battle()?.encounter.casting.aim);
-        let direction = at
-            .zip(toward)
-            .and_then(|(at, toward)| at.direction_to(toward))
-            .or(stage.body(owner).map(|body| body.facing));
-        let (shape, radius) =
-            (options.choice::<AreaShape>("shape")?.unwrap_or_default(), options.amount("radius")?.unwrap_or(1.0));
-        Ok((
-            Area::new(shape, at, direction.unwrap_or_default(), radius, options.amount("spread")?),
-            options.choice("team")?.unwrap_or_default(),
-        ))
+    fn point_argument(&mut self) -> Result<Option<Point>> {
+        let given = self.data(1)?;
+        self.point(&given)
     }
 
-    fn units_in(&self) -> Result<Out> {
-        let ((area, team), owner) = (self.area(&self.options(1, &AREA_KEYS)?)?, self.call()?.owner);
-        let (stage, battle) = (self.during(Mode::Encounter)?, self.battle()?);
-        // Other hooks that run during a use, such as `on_damaged`, see the field as it is.
-        let casting =
-            Some(&battle.encounter.casting).filter(|_| self.call().is_ok_and(|call| call.hook == Hook::OnUse));
-        if let Some(named) = casting.and_then(|casting| casting.named.as_ref()) {
-            return self.units(named.iter().copied().filter(|&unit| stage.is_standing(unit)));
-        }
-        let is_caught = |unit: u32| {
-            (stage.is_on_team(owner, unit, team)
-                || casting.is_some_and(|casting| casting.strays.0 == team && casting.strays.1.contains(&unit)))
-                && area.covers(stage.position(unit))
-                && casting.is_none_or(|casting| !casting.evaded.contains(&unit))
-        };
-        let mut units: Vec<u32> = stage.standing().filter(|&unit| is_caught(unit)).collect();
-        let distance =
-            |unit: &u32| area.at.zip(stage.position(*unit)).map_or(0.0, |(at, position)| at.distance(position));
-        units.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-        self.units(units.into_iter())
+    fn distance_to(&mut self) -> Result<f64> {
+        let to = self.point_argument()?;
+        Ok(self.scene().position(self.me()).zip(to).map_or(0.0, |(from, to)| from.distance(to)))
     }
 
-    fn summon(&mut self) -> Result<Out> {
+    fn move_to(&mut self) -> Result<()> {
+        let to = self.point_argument()?;
+        self.displace(to)
+    }
+
+    fn push(&mut self) -> Result<()> {
+        let from = self.point_argument()?;
+        let metres = self.number(2)?;
+        self.displace(from.and_then(|from| movement::pushed_to(self.scene(), self.me(), from, metres)))
+    }
+
+    /// A unit without a position has nowhere to be moved from.
+    fn displace(&mut self, to: Option<Point>) -> Result<()> {
         self.during(Mode::Encounter)?;
-        let (call, options) = (self.call()?, self.options(2, &["at", "ms", "health", "decoy"])?);
+        let unit = self.me();
+        let can_move = self.scene().position(unit).is_some() && self.entity().is_standing();
+        let Some(to) = to.filter(|_| can_move) else { return Ok(()) };
+        self.act(price::MOVE, |stage| {
+            movement::displace(stage, unit, to);
+            Ok(())
+        })
+    }
+
+    fn set_sneaking(&mut self) -> Result<()> {
+        self.during(Mode::Encounter)?;
+        let unit = self.me();
+        let sneaking = self.data(1)?.is_true();
+        self.act(price::SMALL_CHANGE, |stage| {
+            movement::set_sneaking(stage, unit, sneaking);
+            Ok(())
+        })
+    }
+}
+
+/// Areas and summons.
+impl Api<'_, '_, '_, '_> {
+    fn area(&self, options: &Options) -> Result<(Area, Team)> {
+        self.during(Mode::Encounter)?;
+        let scene = self.scene();
+        let owner = self.call()?.owner;
+        let at = self.point(options.0.get("at"))?.or(scene.position(owner));
+        let toward = self.point(options.0.get("toward"))?.or(self.context().casting().and_then(|casting| casting.aim));
+        let shape = options.choice::<AreaShape>("shape")?.unwrap_or_default();
+        let radius = options.amount("radius")?.unwrap_or(1.0);
+        let area =
+            Area::new(shape, at, targeting::direction(scene, owner, at, toward), radius, options.amount("spread")?);
+        Ok((area, options.choice("team")?.unwrap_or_default()))
+    }
+
+    fn units_in(&mut self) -> Result<Units> {
+        let options = self.options(1, &AREA_KEYS)?;
+        let (area, team) = self.area(&options)?;
+        let Call { owner, hook, .. } = self.call()?;
+        let scene = self.scene();
+        // Other hooks that run during a use, such as `on_damaged`, see the field as it is.
+        self.units(match self.context().casting().filter(|_| hook == Hook::OnUse) {
+            Some(casting) => casting.units_in(scene, owner, &area, team),
+            None => targeting::units_in(scene, &area, |unit| scene.is_on_team(owner, unit, team)),
+        })
+    }
+
+    /// The area that an argument describes, and which of its ability's affects is placing it.
+    fn placement(&mut self, argument: i32) -> Result<(Placement, u32)> {
+        let role = self.call()?.role;
+        let options = self.options(argument, &PLACE_KEYS)?;
+        let Role::Ability(affect) = role else {
+            return Err(Diagnostic::error(format!("`{}` works only in an ability's behaviour", self.member.name))
+                .with_hint("call it from `on_use`"));
+        };
+        let (area, team) = self.area(&options)?;
+        let triggers = options.amount("triggers")?.map(|count| (count as u32).max(1));
+        Ok((Placement { area, team, duration: options.amount("ms")?.map(micros), triggers }, affect))
+    }
+
+    fn place_area(&mut self) -> Result<()> {
+        let (placement, affect) = self.placement(1)?;
+        let call = self.call()?;
+        self.act(price::AREA, |stage| {
+            areas::place(stage, call.owner, &stage.cx.content.binding(call.binding).id, Some(affect), placement);
+            Ok(())
+        })
+    }
+
+    fn leave_trail(&mut self) -> Result<()> {
+        let duration = micros(self.number(1)?.clamp(0.0, LONGEST_TRAIL));
+        let (piece, affect) = self.placement(2)?;
+        let call = self.call()?;
+        self.act(price::AREA, |stage| {
+            areas::start_trail(stage, call.owner, &stage.cx.content.binding(call.binding).id, affect, piece, duration);
+            Ok(())
+        })
+    }
+
+    fn summon(&mut self) -> Result<EntityId> {
+        self.during(Mode::Encounter)?;
+        let call = self.call()?;
+        let options = self.options(2, &["at", "ms", "health", "decoy"])?;
         let arrival = Arrival {
             character: self.is_given(1).then(|| self.text(1)).transpose()?,
             health: options.amount("health")?.or((!self.is_given(1)).then_some(1.0)),
@@ -150,76 +218,59 @@ impl Api<'_, '_, '_, '_> {
             duration: options.amount("ms")?.map(micros),
             decoy: options.flag("decoy"),
         };
-        // So costly that no one hook can fill the field.
-        self.change(50_000)?.summon(&call, arrival).map(Out::unit)
+        self.act(price::SUMMON, |stage| summons::summon(stage, &call, &arrival))
     }
 
-    fn place_area(&mut self, trail_ms: Option<f64>) -> Result<()> {
-        let (call, options) = (self.call()?, self.options(1 + i32::from(trail_ms.is_some()), &PLACE_KEYS)?);
-        let Role::Ability(affect) = call.role else {
-            return Err(Diagnostic::error(format!("`{}` works only in an ability's behaviour", self.member.name))
-                .with_hint("call it from `on_use`"));
-        };
-        let ((area, team), ability) = (self.area(&options)?, &self.frame.content().binding(call.code).id);
-        let triggers = options.amount("triggers")?.map(|count| (count as u32).max(1));
-        let placement = Placement { area, team, duration: options.amount("ms")?.map(micros), triggers };
-        let stage = self.change(20_000)?;
-        match trail_ms {
-            Some(ms) => stage.start_trail(call.owner, ability, affect, placement, micros(ms.clamp(0.0, 1e12))),
-            None => stage.place_area(call.owner, ability, Some(affect), placement),
+    fn dismiss(&mut self) -> Result<()> {
+        let unit = self.me();
+        if self.body().is_none_or(|body| body.summoner.is_none()) {
+            return Err(Diagnostic::error("only a summon can be dismissed").with_hint("check `unit.summoner` first"));
         }
-        Ok(())
+        self.act(price::DISMISS, |stage| {
+            summons::dismiss(stage, unit);
+            Ok(())
+        })
     }
+}
 
-    /// The first argument as damage or healing from the owner. A buff's tick deals it for whoever applied the buff.
-    fn hit(&self) -> Result<Hit> {
-        if self.frame.battle().is_some_and(|battle| battle.mode == Mode::Clash) {
-            self.during(Mode::Encounter)?;
-        }
-        let (stage, call) = (self.frame.stage(), self.frame.call);
-        let kind = stage.map_or(HitKind::Exact, |stage| stage.hit_kind(call));
-        let cause = stage.zip(call).map(|(stage, call)| stage.cause(&call)).unwrap_or_default();
-        let hit = Hit::new(cause, self.frame.holder(), self.subject, self.number(1)?, kind);
-        let roll = self.frame.rolled.as_deref().filter(|roll| roll.value == hit.amount);
-        Ok(Hit { steps: roll.map(|roll| vec![roll.clone()]), ..hit })
+/// Pools.
+impl Api<'_, '_, '_, '_> {
+    /// The first argument as damage or healing from the owner. If it was just rolled, that roll explains it.
+    fn hit(&self) -> Result<(Hit, Workings)> {
+        let hit = self.context().hit_on(self.member.name, self.me())?;
+        let amount = Workings::unexplained(self.number(1)?);
+        let roll = self.frame.rolled.as_deref().filter(|roll| roll.value == amount.value);
+        Ok((hit, roll.cloned().map_or(amount, Workings::starting_with)))
     }
 
     fn damage(&mut self) -> Result<f64> {
-        let named = || Ok(Options(Data::object([("type", Data::Text(self.text(2)?))])));
-        let options = if self.is_given(2) && !self.is_table(2) { named() } else { self.options(2, &DAMAGE_KEYS) }?;
-        let mut hit = self.hit()?;
-        (hit.damage_type, hit.armour) = (options.text("type")?, options.text("armour")?.or(options.text("armor")?));
-        hit.damage_type.take_if(|name| name.eq_ignore_ascii_case("none"));
-        (hit.ignores_barriers, hit.ignores_reduction) = (options.flag("ignores_barriers"), options.flag("ignores_dr"));
-        hit.kind = if options.flag("reflected") { HitKind::Reflected } else { hit.kind };
-        Ok(self.change(self.buff_steps())?.damage_from_behavior(hit))
+        let options = if self.is_given(2) && !self.is_table(2) {
+            Options(Data::object([("type", Data::Text(self.text(2)?))]))
+        } else {
+            self.options(2, &DAMAGE_KEYS)?
+        };
+        let (plain, amount) = self.hit()?;
+        let hit = Hit {
+            damage_type: options.text("type")?.filter(|name| !name.eq_ignore_ascii_case("none")),
+            armour: options.text("armour")?.or(options.text("armor")?),
+            ignores_barriers: options.flag("ignores_barriers"),
+            ignores_reduction: options.flag("ignores_dr"),
+            kind: if options.flag("reflected") { HitKind::Reflected } else { plain.kind },
+            ..plain
+        };
+        self.change(self.buff_steps(), |context, name| context.damage(name, hit, amount))
+    }
+
+    fn heal(&mut self) -> Result<f64> {
+        let (hit, amount) = self.hit()?;
+        self.change(self.buff_steps(), |context, name| context.heal(name, hit, amount))
     }
 
     fn restore(&mut self) -> Result<f64> {
-        let pool = self
-            .text(1)?
-            .parse()
-            .ok()
-            .filter(|pool| *pool != Pool::Health)
-            .ok_or_else(|| self.mismatch(1, "\"Mana\" or \"Energy\""))?;
-        let (unit, amount) = (self.subject, self.number(2)?);
-        Ok(self.change(10)?.world.entity_mut(unit).change_pool(pool, amount))
-    }
-
-    /// A unit without a position has nowhere to be moved from.
-    fn displace(&mut self, to: Option<Point>) -> Result<()> {
-        let (unit, stage) = (self.subject, self.during(Mode::Encounter)?);
-        let to = to.filter(|_| stage.position(unit).is_some() && stage.is_standing(unit));
-        to.map_or(Ok(()), |to| self.change(5_000).map(|stage| stage.displace(unit, to)))
-    }
-
-    fn push(&mut self) -> Result<()> {
-        let (from, metres, body) = (self.point(&self.data(1)?)?, self.number(2)?, self.body());
-        let pushed = body.and_then(|body| {
-            let (from, at) = from.zip(body.position)?;
-            let away = from.direction_to(at).unwrap_or(Point::new(-body.facing.x, -body.facing.y));
-            Some(at.plus(away, metres.max(-from.distance(at))))
-        });
-        self.displace(pushed)
+        let pool = self.text(1)?.parse().ok().filter(|pool| *pool != Pool::Health);
+        let pool = pool.ok_or_else(|| self.mismatch(1, "\"Mana\" or \"Energy\""))?;
+        let unit = self.me();
+        let amount = self.number(2)?;
+        self.act(price::SMALL_CHANGE, |stage| Ok(operations::change_pool(stage, unit, pool, amount)))
     }
 }

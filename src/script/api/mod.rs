@@ -6,21 +6,27 @@
 mod arguments;
 mod context;
 mod encounter;
+mod log;
 mod own;
+mod policy;
 mod unit;
 
 use std::sync::LazyLock;
 
 pub(super) use arguments::describe;
-use arguments::{Api, Out};
-pub(super) use context::{math_random, print};
-use rustc_hash::FxHashMap;
+pub(super) use context::math_random;
+pub(super) use log::print;
+pub(super) use policy::default_choice;
 
+use self::arguments::Api;
 use super::budget::charge;
 use super::fault::WHERE_TO_KEEP;
-use super::raw::{Native, Stack};
+use super::frame::StoreName;
+use super::raw::{Atoms, Handle, Kept};
+use super::runtime::{Native, Stack};
+use super::setup;
 use crate::content::Hook;
-use crate::world::Store;
+use crate::id::EntityId;
 use crate::{Diagnostic, Result};
 
 /// What any crossing into Rust costs, in steps.
@@ -29,9 +35,9 @@ const CALL_STEPS: usize = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
     Own = 1,
-    Context,
-    Unit,
-    Skill,
+    Context = 2,
+    Unit = 3,
+    Skill = 4,
 }
 
 pub(crate) struct Member {
@@ -39,7 +45,9 @@ pub(crate) struct Member {
     /// In LuaLS notation: a field's type, or a method's parameters in brackets and then its result.
     pub signature: &'static str,
     pub doc: &'static str,
-    run: fn(&mut Api<'_, '_, '_, '_>) -> Result<Out>,
+    /// Gives the number of results that it pushed.
+    run: fn(&mut Api<'_, '_, '_, '_>) -> Result<i32>,
+    pub is_method: bool,
 }
 
 /// Declares a table of members.
@@ -49,26 +57,24 @@ macro_rules! members {
             name: $name,
             signature: $signature,
             doc: concat!($($doc),+),
-            run: |$api| Ok($crate::script::api::arguments::Out::from($body)),
+            run: |$api| {
+                let stack = $api.stack;
+                Ok($crate::script::api::arguments::Returned::push($body, stack))
+            },
+            is_method: $signature.as_bytes()[0] == b'(',
         }),+];
     };
 }
 use members;
 
-impl Member {
-    pub fn is_method(&self) -> bool {
-        self.signature.starts_with('(')
-    }
-}
-
 struct Index {
-    atoms: FxHashMap<&'static [u8], i16>,
+    atoms: Atoms,
     /// By atom, then by class.
     members: Vec<[Option<&'static Member>; 5]>,
 }
 
 static INDEX: LazyLock<Index> = LazyLock::new(|| {
-    let mut index = Index { atoms: FxHashMap::default(), members: Vec::new() };
+    let mut index = Index { atoms: Atoms::default(), members: Vec::new() };
     for (class, member) in Class::ALL.into_iter().flat_map(|class| class.members().map(move |member| (class, member))) {
         let atom = *index.atoms.entry(member.name.as_bytes()).or_insert(index.members.len() as i16) as usize;
         index.members.resize(index.members.len().max(atom + 1), [None; 5]);
@@ -77,8 +83,8 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
     index
 });
 
-pub(super) fn atom_of(name: &[u8]) -> i16 {
-    INDEX.atoms.get(name).copied().unwrap_or(-1)
+pub(super) fn atoms() -> &'static Atoms {
+    &INDEX.atoms
 }
 
 impl Class {
@@ -100,8 +106,35 @@ impl Class {
     }
 
     #[inline]
-    pub(super) fn member(self, atom: i32) -> Option<&'static Member> {
+    pub(super) fn handle(self, index: u32) -> Handle {
+        Handle { class: self as u8, index }
+    }
+
+    /// What is no handle is taken for `self`, which is a table.
+    #[inline]
+    fn of(handle: Handle) -> Class {
+        match handle.class {
+            2 => Class::Context,
+            3 => Class::Unit,
+            4 => Class::Skill,
+            _ => Class::Own,
+        }
+    }
+
+    #[inline]
+    fn member(self, atom: i32) -> Option<&'static Member> {
         INDEX.members.get(usize::try_from(atom).ok()?)?[self as usize]
+    }
+
+    fn member_named(self, name: &str) -> Option<&'static Member> {
+        self.member((*INDEX.atoms.get(name.as_bytes())?).into())
+    }
+
+    /// The member that the string at `index` names.
+    #[inline]
+    pub(super) fn member_at(self, stack: Stack<'_>, index: i32) -> Option<&'static Member> {
+        // A string that the state had before it was told of the atoms, such as "type", has none.
+        self.member(stack.atom(index)).or_else(|| self.member_named(&stack.key_name(index)))
     }
 
     #[cold]
@@ -126,53 +159,36 @@ impl Class {
     }
 }
 
-/// Gives the API's objects their metatables. They are light userdata, so handing one to Lua allocates nothing.
-pub(super) fn install(stack: Stack<'_>) {
-    let metatable = |natives: &[(&'static std::ffi::CStr, Native)]| {
-        stack.push_table(0, natives.len() + 3);
+/// Gives the API's objects their metatable, and gives the one for `self`. They are handles, so handing one to Lua
+/// allocates nothing.
+pub(super) fn install(stack: Stack<'_>) -> Kept {
+    let push_metatable = |natives: &[(&'static std::ffi::CStr, Native)]| {
+        setup::push_natives(stack, natives);
         for (name, is_call) in [("__index", false), ("__namecall", true)] {
-            stack.push_text(name);
             stack.push_member_access(is_call);
-            stack.set_pair(-3);
+            stack.set_field(name);
         }
-        for (name, native) in natives {
-            stack.push_text(name.to_str().unwrap_or_default());
-            stack.push_native(name, *native, false);
-            stack.set_pair(-3);
-        }
-        stack.push_text("__metatable");
-        stack.push_bool(false);
-        stack.set_pair(-3);
-        stack.freeze(-1);
+        setup::protect_metatable(stack);
     };
-    metatable(&[(c"__newindex", assign)]);
-    stack.runtime().self_metatable.set(Some(stack.keep()));
-    stack.push_handle(Class::Unit as u8, 0);
-    metatable(&[(c"__newindex", assign), (c"__tostring", to_string)]);
+    stack.push_handle(Class::Unit.handle(0));
+    push_metatable(&[(c"__newindex", assign), (c"__tostring", to_string)]);
     stack.set_metatable(-2);
-    [(Class::Context, c"ctx"), (Class::Unit, c"unit"), (Class::Skill, c"skill")]
-        .into_iter()
-        .for_each(|(class, name)| stack.name_class(class as u8, name));
-}
-
-#[inline]
-fn subject(stack: Stack<'_>) -> (Class, u32) {
-    match stack.handle(1) {
-        (class @ 2..=4, index) => (Class::ALL[usize::from(class) - 1], index),
-        _ => (Class::Own, 0),
+    for (class, name) in [(Class::Context, c"ctx"), (Class::Unit, c"unit"), (Class::Skill, c"skill")] {
+        stack.name_class(class as u8, name);
     }
+    push_metatable(&[(c"__newindex", assign)]);
+    stack.keep()
 }
 
 #[inline]
-fn run(stack: Stack<'_>, class: Class, subject: u32, member: &'static Member) -> Result<i32> {
+fn run(stack: Stack<'_>, subject: Handle, member: &'static Member) -> Result<i32> {
     charge(stack, CALL_STEPS)?;
     stack.with_frame(|frame| {
         let frame = frame.ok_or_else(|| only_in_a_hook(member.name))?;
-        let mut api = Api { stack, frame, subject, member };
-        if class == Class::Unit {
-            api.check_unit(subject)?;
+        if subject.class == Class::Unit as u8 {
+            frame.context.check_unit(EntityId(subject.index))?;
         }
-        (member.run)(&mut api).map(|out| out.push(stack))
+        (member.run)(&mut Api { stack, frame, subject: subject.index, member })
     })
 }
 
@@ -183,38 +199,43 @@ fn only_in_a_hook(name: &str) -> Diagnostic {
 
 #[inline]
 pub(super) fn index(stack: Stack<'_>) -> Result<i32> {
-    let (class, subject) = subject(stack);
-    match class.member(stack.atom(Some(2))) {
-        // A behaviour's table inherits from `self`'s metatable, and while loading it is only a table.
-        _ if class == Class::Own && stack.with_frame(|frame| frame.is_none()) => Ok(0),
-        Some(member) if !member.is_method() => run(stack, class, subject, member),
-        Some(member) => {
-            let (variable, name) = (class.variable(), member.name);
-            Err(Diagnostic::error(format!("`{name}` is a method"))
-                .with_hint(format!("call it with a colon: `{variable}:{name}(...)`")))
-        }
-        None => match stack.to_text(2) {
-            name if class == Class::Own && Hook::ALL.iter().any(|hook| hook.name() == name) => Ok(0),
-            name => Err(class.unknown(&name)),
-        },
+    let subject = stack.handle(1);
+    let class = Class::of(subject);
+    // A behaviour's table inherits from `self`'s metatable, and while loading it is only a table.
+    if class == Class::Own && stack.with_frame(|frame| frame.is_none()) {
+        return Ok(0);
     }
+    match class.member_at(stack, 2) {
+        Some(member) if !member.is_method => run(stack, subject, member),
+        member => no_such_field(class, member.is_some(), &stack.key_name(2)),
+    }
+}
+
+/// A hook that a behaviour does not have reads as nil.
+#[cold]
+fn no_such_field(class: Class, is_method: bool, name: &str) -> Result<i32> {
+    if is_method {
+        return Err(Diagnostic::error(format!("`{name}` is a method"))
+            .with_hint(format!("call it with a colon: `{}:{name}(...)`", class.variable())));
+    }
+    if class == Class::Own && Hook::named(name).is_some() { Ok(0) } else { Err(class.unknown(name)) }
 }
 
 #[inline]
 pub(super) fn call_method(stack: Stack<'_>) -> Result<i32> {
-    let (class, subject) = subject(stack);
-    run(stack, class, subject, class.member(stack.atom(None)).ok_or_else(|| class.unknown(&stack.method_name()))?)
+    let subject = stack.handle(1);
+    let class = Class::of(subject);
+    let member = class.member(stack.method_atom()).or_else(|| class.member_named(&stack.method_name()));
+    run(stack, subject, member.ok_or_else(|| class.unknown(&stack.method_name()))?)
 }
 
 fn assign(stack: Stack<'_>) -> Result<i32> {
-    let (class, name) = (subject(stack).0, stack.to_text(2));
-    let field = format!("{}.{}", class.variable(), name);
-    if let Some(store) =
-        [Store::State, Store::Memory, Store::Saved, Store::Flags].into_iter().find(|store| store.name() == field)
-    {
-        return stack
-            .with_frame(|frame| frame.ok_or_else(|| only_in_a_hook(&field))?.replace_store(stack, store))
-            .map(|()| 0);
+    let class = Class::of(stack.handle(1));
+    let name = stack.key_name(2);
+    let field = format!("{}.{name}", class.variable());
+    if let Some(store) = StoreName::ALL.into_iter().find(|store| store.name() == field) {
+        stack.with_frame(|frame| frame.ok_or_else(|| only_in_a_hook(&field))?.replace_store(stack, store))?;
+        return Ok(0);
     }
     Err(Diagnostic::error(format!("`{field}` cannot be assigned")).with_hint(match (class, name.as_str()) {
         (Class::Unit, "power") => "call `unit:set_power(n)` in `on_post_power_calculation`",
@@ -226,9 +247,10 @@ fn assign(stack: Stack<'_>) -> Result<i32> {
 }
 
 fn to_string(stack: Stack<'_>) -> Result<i32> {
-    let (class, subject) = subject(stack);
-    match class.member(atom_of(b"name").into()) {
-        Some(name) => run(stack, class, subject, name),
+    let subject = stack.handle(1);
+    let class = Class::of(subject);
+    match class.member_named("name") {
+        Some(name) => run(stack, subject, name),
         None => {
             stack.push_text(class.variable());
             Ok(1)

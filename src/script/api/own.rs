@@ -1,11 +1,12 @@
 //! The members of `self`, and of the skills in `unit.skills`.
 
-use super::arguments::{Api, Out};
+use super::arguments::Api;
 use super::members;
-use crate::battle::{Instance, Role};
+use crate::battle::{Role, SkillInstance};
 use crate::content::{Binding, Item, Skill};
 use crate::event::Side;
-use crate::world::{Held, Store};
+use crate::script::frame::StoreName;
+use crate::world::{BuffInstance, Store};
 use crate::{Diagnostic, Result};
 
 members! { OWN:
@@ -14,34 +15,34 @@ members! { OWN:
     /// Its name, as players see it.
     "name" "string" => |api| &api.binding()?.name,
     /// Its `Value`, or an affect's settings. Read-only.
-    "value" "any" => |api| api.binding()?.value.clone(),
+    "value" "any" => |api| &api.binding()?.value,
     /// Its whole definition, unknown keys included.
     "definition" "table<string, any>" => |api| api.definition(api.binding()?.kind.name(), &api.binding()?.id)?,
     /// The unit that holds or uses it.
-    "owner" "Unit" => |api| Out::unit(api.call()?.owner),
+    "owner" "Unit" => |api| api.call()?.owner,
     /// The owner's side; nil outside a battle.
     "side" "Side" => |api| api.own_side()?.map(Side::name),
     /// The other side.
     "enemy_side" "Side" => |api| api.own_side()?.map(|side| side.other().name()),
     /// Plain data that lasts for this attempt. A retry clears it.
-    "state" "table<any, any>" => |api| api.store(Store::State)?,
+    "state" "table<any, any>" => |api| api.store(StoreName::Own(Store::State))?,
     /// Plain data that lasts for this battle, through retries.
-    "memory" "table<any, any>" => |api| api.store(Store::Memory)?,
+    "memory" "table<any, any>" => |api| api.store(StoreName::Own(Store::Memory))?,
     /// Plain data that lasts as long as the holder has the skill or buff, through saves and reloads.
-    "saved" "table<any, any>" => |api| api.store(Store::Saved)?,
+    "saved" "table<any, any>" => |api| api.store(StoreName::Own(Store::Saved))?,
     /// A buff's active stacks. 1 for anything else.
-    "stacks" "integer" => |api| if matches!(api.call()?.role, Role::Buff(_)) { api.held()?.map_or(0, Held::active_stacks) } else { 1 },
+    "stacks" "integer" => |api| if matches!(api.call()?.role, Role::Buff(_)) { api.buff()?.map_or(0, BuffInstance::active_stacks) } else { 1 },
     /// The unit whose ability or script applied this buff, if any.
-    "caster" "Unit?" => |api| api.held()?.and_then(|held| held.caster).map(Out::unit),
+    "caster" "Unit?" => |api| api.buff()?.and_then(|buff| buff.caster),
 }
 
 members! { SKILL:
     /// Its id.
     "id" "string" => |api| &api.instance()?.id,
     /// Its name, as players see it.
-    "name" "string" => |api| api.skill()?.map(|skill| &skill.head.name),
+    "name" "string" => |api| api.skill()?.map(|skill| &skill.meta.name),
     /// The unit that holds it.
-    "owner" "Unit" => |api| Out::unit(api.instance()?.unit),
+    "owner" "Unit" => |api| api.instance()?.unit,
     /// Whether suppression does not affect it.
     "immune" "boolean" => |api| api.skill()?.is_some_and(|skill| skill.immune),
     /// Whether random silences must never pick it.
@@ -49,7 +50,7 @@ members! { SKILL:
     /// Whether it is silenced now.
     "suppressed" "boolean" => |api| api.instance()?.suppressed,
     /// Whether it has done anything in this attempt.
-    "fired" "boolean" => |api| api.instance()?.fired.0,
+    "fired" "boolean" => |api| api.instance()?.fired.in_attempt,
     /// Its `Priority`.
     "priority" "integer" => |api| api.skill()?.map(|skill| f64::from(skill.priority)),
     /// From `"Common"` to `"Legendary"`.
@@ -58,36 +59,28 @@ members! { SKILL:
 
 impl<'b> Api<'_, '_, '_, 'b> {
     fn binding(&self) -> Result<&'b Binding> {
-        Ok(self.frame.content().binding(self.call()?.code))
+        Ok(self.context().content().binding(self.call()?.binding))
     }
 
     #[inline]
-    pub fn own_side(&self) -> Result<Option<Side>> {
-        let owner = self.call()?.owner;
-        Ok(self.frame.battle().map(|battle| battle.side_of(owner)))
+    fn own_side(&self) -> Result<Option<Side>> {
+        Ok(self.scene().side(self.call()?.owner))
     }
 
-    fn held(&self) -> Result<Option<&Held>> {
+    /// The buff that is running, if it is one and is still there.
+    fn buff(&self) -> Result<Option<&BuffInstance>> {
         let call = self.call()?;
-        Ok(self
-            .frame
-            .world()
-            .entity(call.owner)
-            .buffs
-            .iter()
-            .find(|held| matches!(call.role, Role::Buff(uid) if uid == held.uid)))
+        Ok(if let Role::Buff(number) = call.role { self.scene().entity(call.owner).buff(number) } else { None })
     }
 
     #[inline]
-    fn instance(&self) -> Result<&Instance> {
-        self.battle()?
-            .skills
-            .get(self.subject as usize)
-            .ok_or_else(|| Diagnostic::error("this skill is no longer there"))
+    fn instance(&self) -> Result<&SkillInstance> {
+        let instance = self.battle()?.roster().skills.get(self.subject as usize);
+        instance.ok_or_else(|| Diagnostic::error("this skill is no longer there"))
     }
 
     #[inline]
     fn skill(&self) -> Result<Option<&'b Item<Skill>>> {
-        Ok(self.instance()?.skill(self.frame.content()))
+        Ok(self.instance()?.skill(self.context().content()))
     }
 }

@@ -1,7 +1,8 @@
 //! Reads the arguments of a library call as Luau's own function will.
 
 use crate::expr::parse_number;
-use crate::script::raw::{Slot, Stack};
+use crate::script::raw::Slot;
+use crate::script::runtime::Stack;
 
 /// A count is cut off here, which is far past any budget.
 const LARGEST_COUNT: f64 = 1e15;
@@ -23,7 +24,7 @@ impl Arguments<'_> {
     #[inline]
     pub fn length(self, position: i32) -> usize {
         match self.0.slot(position) {
-            Slot::Bytes(_) | Slot::Table => self.0.length(position),
+            Slot::Text | Slot::Table => self.0.length(position),
             _ => 0,
         }
     }
@@ -31,7 +32,7 @@ impl Arguments<'_> {
     /// A copy of a string, or a number written out.
     pub fn text(self, position: i32) -> Option<Vec<u8>> {
         match self.0.slot(position) {
-            Slot::Bytes(bytes) => Some(bytes.to_vec()),
+            Slot::Text => self.0.with_bytes(position, <[u8]>::to_vec),
             Slot::Number(number) => Some(number.to_string().into_bytes()),
             _ => None,
         }
@@ -41,8 +42,9 @@ impl Arguments<'_> {
     pub fn number(self, position: i32) -> Option<f64> {
         match self.0.slot(position) {
             Slot::Number(number) => Some(number),
-            Slot::Bytes(bytes) => {
-                let read = std::str::from_utf8(bytes).ok().and_then(parse_number);
+            Slot::Text => {
+                let read =
+                    self.0.with_bytes(position, |bytes| parse_number(std::str::from_utf8(bytes).ok()?)).flatten();
                 // It differs by position, so that the distance between two such numerals is large too.
                 Some(read.unwrap_or(UNREAD_NUMERAL * f64::from(position)))
             }

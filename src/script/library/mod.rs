@@ -15,7 +15,7 @@ pub(super) use tables::drop_weak_mode;
 
 use self::arguments::Arguments;
 use super::budget::{breach, charge, out_of_memory, refund};
-use super::raw::{Native, Stack};
+use super::runtime::{Native, Stack};
 use crate::Result;
 
 /// The globals that are Luau's own, unchanged or guarded in place. The prelude and [`GLOBALS`] add the rest.
@@ -49,7 +49,8 @@ pub(super) const ALLOWED: [&str; 24] = [
 pub(super) const REMOVED: [(&str, &str); 3] = [("math", "randomseed"), ("table", "foreach"), ("table", "foreachi")];
 
 /// Native functions that stand in the given library, or among the globals.
-pub(super) const GLOBALS: [(Option<&str>, &CStr, Native); 4] = [
+pub(super) const GLOBALS: [(Option<&str>, &CStr, Native); 5] = [
+    (None, c"default_choice", super::api::default_choice),
     (None, c"print", super::api::print),
     (None, c"require", super::loading::require),
     (None, c"extend", super::loading::extend),
@@ -62,7 +63,7 @@ pub(super) const PRELUDE_NATIVES: [(&CStr, Native); 5] = [
     (c"sorted_keys_or_own_pairs", tables::sorted_keys_or_own_pairs),
     (c"key_after", tables::key_after),
     (c"raw_metatable", |stack| Ok(stack.push_metatable(1).into())),
-    (c"out_of_memory", |stack| Err(breach(stack, out_of_memory(&stack.runtime().program.limits)))),
+    (c"out_of_memory", |stack| Err(breach(stack, out_of_memory(&stack.host().program.limits)))),
 ];
 
 /// Library functions that do much in one step, or that are corrected, with their wrappers.
@@ -94,7 +95,7 @@ pub(super) const GUARDED: [(Option<&str>, &CStr, Native); 29] = [
     (Some("table"), c"remove", |stack| metered(stack, prices::remove)),
     (Some("table"), c"find", |stack| metered(stack, prices::scan_table)),
     (Some("table"), c"maxn", |stack| metered(stack, prices::scan_table)),
-    (Some("table"), c"clone", |stack| metered(stack, prices::scan_table)),
+    (Some("table"), c"clone", tables::clone),
     (Some("table"), c"unpack", |stack| metered(stack, prices::unpack)),
 ];
 

@@ -3,7 +3,8 @@
 use super::arguments::Arguments;
 use super::prices;
 use crate::script::budget::{breach, charge, refund, string_too_long};
-use crate::script::raw::{Slot, Stack};
+use crate::script::raw::Slot;
+use crate::script::runtime::Stack;
 use crate::{Diagnostic, Result};
 
 /// `tostring(value)`.
@@ -15,7 +16,7 @@ pub(super) fn to_string(stack: Stack<'_>) -> Result<i32> {
 /// `string.format(format, ...)`, whose `%s` takes any value, as it has since Lua 5.2.
 pub(super) fn format(stack: Stack<'_>) -> Result<i32> {
     hide_addresses(stack);
-    let is_text = |position| matches!(stack.slot(position), Slot::Bytes(_) | Slot::Number(_));
+    let is_text = |position| matches!(stack.slot(position), Slot::Text | Slot::Number(_));
     if !(2..=stack.top()).all(is_text) {
         let format = Arguments(stack).text(1).unwrap_or_default();
         for (position, conversion) in (2..=stack.top()).zip(conversions(&format)) {
@@ -91,7 +92,7 @@ pub(super) fn repeat(stack: Stack<'_>) -> Result<i32> {
 }
 
 fn check_length(stack: Stack<'_>, bytes: usize) -> Result<()> {
-    let limits = &stack.runtime().program.limits;
+    let limits = &stack.host().program.limits;
     if bytes > limits.lua_string_bytes { Err(breach(stack, string_too_long(limits))) } else { Ok(()) }
 }
 

@@ -5,7 +5,9 @@ use super::prices;
 use crate::content::Data;
 use crate::script::budget::charge;
 use crate::script::convert::{self, key_at};
-use crate::script::raw::{Slot, Stack};
+use crate::script::frame::give_all_flags;
+use crate::script::raw::Slot;
+use crate::script::runtime::Stack;
 use crate::{Diagnostic, Result};
 
 /// `setmetatable(table, metatable)`.
@@ -22,6 +24,12 @@ pub(super) fn set_metatable(stack: Stack<'_>) -> Result<i32> {
     Ok(stack.call_wrapped())
 }
 
+/// `table.clone(table)`.
+pub(super) fn clone(stack: Stack<'_>) -> Result<i32> {
+    give_all_flags(stack, 1)?;
+    super::metered(stack, prices::scan_table)
+}
+
 /// `table.freeze(table)`.
 pub(super) fn freeze(stack: Stack<'_>) -> Result<i32> {
     if stack.top() >= 1 {
@@ -35,10 +43,8 @@ pub(super) fn freeze(stack: Stack<'_>) -> Result<i32> {
 /// When a weak table loses an entry depends on the collector, and so on what the Lua state ran before. This is called
 /// wherever a table becomes a metatable or read-only.
 pub(in crate::script) fn drop_weak_mode(stack: Stack<'_>, index: i32) {
-    let is_weak = match stack.push_field(index, "__mode") {
-        Slot::Bytes(mode) => mode.contains(&b'k') || mode.contains(&b'v'),
-        _ => false,
-    };
+    stack.push_field(index, "__mode");
+    let is_weak = stack.with_bytes(-1, |mode| mode.contains(&b'k') || mode.contains(&b'v')) == Some(true);
     stack.pop();
     if is_weak {
         stack.push_text("__mode");
@@ -85,6 +91,7 @@ fn keys(stack: Stack<'_>) -> Result<Vec<Data>> {
         return Err(Diagnostic::error(format!("expected a table to go through, not {}", stack.type_name(1)))
             .with_hint("check that it is not nil"));
     }
+    give_all_flags(stack, 1)?;
     let mut keys = Vec::new();
     stack.each_pair(1, || {
         keys.push(key_at(stack, -2)?);

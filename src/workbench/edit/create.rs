@@ -93,7 +93,7 @@ fn append(keys: Keys, object: &mut Items, values: &Values) {
 /// Gives `object` the values of `original`, and returns them. The copy of a child extends the same parent.
 fn copy(library: &Library, kind: Kind, original: &dyn Entry, object: &mut Items) -> Values {
     let keys = Keys::Definition(kind);
-    let head = original.head();
+    let meta = original.meta();
     let copied = |entry: &dyn Entry| {
         let mut values = editable_values(library, kind, entry);
         values.retain(|key, _| !IDENTITY.contains(&key.as_str()));
@@ -101,20 +101,20 @@ fn copy(library: &Library, kind: Kind, original: &dyn Entry, object: &mut Items)
     };
     let mut values = copied(original);
     // A script that is found by the original's id must be named for the copy.
-    if let Some(code) = head.code.filter(|_| head.part_of.is_none()) {
-        values.entry("Behavior").or_insert_with(|| library.registry.binding(code).behavior.as_str().into());
+    if let Some(binding) = meta.binding.filter(|_| meta.part_of.is_none()) {
+        values.entry("Behavior").or_insert_with(|| library.registry.binding(binding).behavior.as_str().into());
     }
-    let Some(parent) = head.card.extends.as_ref().and_then(|id| library.registry.table(kind).entry(id)) else {
+    let Some(parent) = meta.card.extends.as_ref().and_then(|id| library.registry.table(kind).entry(id)) else {
         // The rest is what the engine worked out.
-        if let Some(Value::Object(written)) = Tree::parse(head.span.text()).map(|tree| tree.root.value()) {
+        if let Some(Value::Object(written)) = Tree::parse(meta.span.text()).map(|tree| tree.root.value()) {
             let is_written = |key: &str| written.keys().any(|own| keys.same(own, key));
-            let is_patched = |key: &str| head.history.iter().any(|change| sets(change, keys, key));
+            let is_patched = |key: &str| meta.history.iter().any(|change| sets(change, keys, key));
             values.retain(|key, _| key == "Behavior" || is_written(key) || is_patched(key));
         }
         append(keys, object, &values);
         return values;
     };
-    object.items.push(Item::member("Extends", &parent.head().id().as_str().into()));
+    object.items.push(Item::member("Extends", &parent.meta().id().as_str().into()));
     let inherited = copied(parent);
     for change in changes(keys, &inherited, &values).filter(|change| change.key != "Extends") {
         Overlay { keys, under: Some(&inherited), role: Role::Child }.set(object, change);

@@ -45,11 +45,11 @@ impl Editor {
             return Err(refusal(Reason::InUse, in_use));
         }
         let patches = Patches::open(&self.live.engine, &library, kind);
-        let own = files::own_definition(&library, entry.head())?.filter(|site| !site.is_included()).map(Site::removed);
+        let own = files::own_definition(&library, entry.meta())?.filter(|site| !site.is_included()).map(Site::removed);
         let patch = match own {
             // Its patch would be left with nothing to change.
-            Some(_) => patches.ok().and_then(|patches| patches.of(entry.head().id())).map(Site::removed),
-            None => Some(with_deletion(patches?, entry.head().id()).document),
+            Some(_) => patches.ok().and_then(|patches| patches.of(entry.meta().id())).map(Site::removed),
+            None => Some(with_deletion(patches?, entry.meta().id()).document),
         };
         self.try_out(&library, own.iter().chain(&patch), kind, &id)?;
         self.write(id, own, patch)

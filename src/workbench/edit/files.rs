@@ -8,7 +8,7 @@ use serde_json::json;
 use super::document::{self, Document};
 use super::site::{Site, kind_of, text_of};
 use super::syntax::{Items, Node};
-use crate::content::{Head, Kind};
+use crate::content::{Kind, Meta};
 use crate::engine::Library;
 use crate::loader::Location;
 use crate::{Diagnostic, Engine, Id, Result};
@@ -26,14 +26,14 @@ pub(in crate::workbench) fn writable_mods(engine: &Engine, library: &Library) ->
 }
 
 /// A definition in its own file. `None` if that is not in a folder, or uses syntax that an edit could not keep.
-pub(super) fn own_definition(library: &Library, head: &Head) -> Result<Option<Site>> {
-    let file = &head.span.file;
+pub(super) fn own_definition(library: &Library, meta: &Meta) -> Result<Option<Site>> {
+    let file = &meta.span.file;
     let Some(folder) = Folder::of_mod(library, &file.mod_id) else { return Ok(None) };
     let Some(document) = Document::open(folder, &file.inner, "", library)? else { return Ok(None) };
     if document.tree.to_string() != file.text {
         return Err(document::changed_on_disk(&file.path));
     }
-    Ok(Site::at_offset(document, head.span.range().start))
+    Ok(Site::at_offset(document, meta.span.range().start))
 }
 
 /// `name`, `name_2`, `name_3` and so on.
@@ -107,7 +107,7 @@ impl Folder {
     /// The list for a new definition: the one with most of its kind, or else one in a new file.
     pub fn definitions(&self, library: &Library, kind: Kind) -> Result<Site> {
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        let files = library.registry.table(kind).entries().map(|entry| &entry.head().span.file);
+        let files = library.registry.table(kind).entries().map(|entry| &entry.meta().span.file);
         for file in files.filter(|file| file.mod_id == self.mod_id) {
             *counts.entry(&file.inner).or_default() += 1;
         }

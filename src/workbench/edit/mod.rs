@@ -134,15 +134,15 @@ fn find<'a>(library: &'a Library, kind: Kind, id: &str) -> crate::Result<&'a dyn
 /// Refuses a definition that the engine made out of another.
 fn find_editable<'a>(library: &'a Library, kind: Kind, id: &str) -> crate::Result<&'a dyn Entry> {
     let entry = find(library, kind, id)?;
-    let Some((owner_kind, owner)) = &entry.head().part_of else { return Ok(entry) };
+    let Some((owner_kind, owner)) = &entry.meta().part_of else { return Ok(entry) };
     let error = Diagnostic::error(format!("`{id}` is a part of the {} `{owner}`", owner_kind.name()));
     Err(error.with_hint("edit that instead"))
 }
 
 /// A definition's final keys, less the `GrantsAction` that the engine gives a skill with `Affects`.
 fn editable_values(library: &Library, kind: Kind, entry: &dyn Entry) -> Values {
-    let ability = library.registry.abilities.get(entry.head().id());
-    let has_own_ability = kind == Kind::Skill && ability.is_some_and(|ability| ability.head.part_of.is_some());
+    let ability = library.registry.abilities.get(entry.meta().id());
+    let has_own_ability = kind == Kind::Skill && ability.is_some_and(|ability| ability.meta.part_of.is_some());
     let mut values = entry.json();
     values.retain(|key, value| match key.as_str() {
         "GrantsAction" => !has_own_ability,

@@ -45,25 +45,25 @@ impl Editor {
         let library = self.live.engine.library();
         let kind = kind_named(&kind)?;
         let entry = find(&library, kind, &id)?;
-        let head = entry.head();
+        let meta = entry.meta();
         Ok(Opened {
             values: editable_values(&library, kind, entry),
             original: self.original(&library, kind, entry),
             version: version(entry),
-            file: head.span.file.path.clone(),
-            patch: Folder::of_mod(&library, &head.span.file.mod_id).is_none(),
-            part_of: head.part_of.clone().map(|(kind, id)| (kind.name(), id)),
-            problems: problems::of_definition(&library.diagnostics, kind, head),
+            file: meta.span.file.path.clone(),
+            patch: Folder::of_mod(&library, &meta.span.file.mod_id).is_none(),
+            part_of: meta.part_of.clone().map(|(kind, id)| (kind.name(), id)),
+            problems: problems::of_definition(&library.diagnostics, kind, meta),
         })
     }
 
     fn original(&self, library: &Library, kind: Kind, entry: &dyn Entry) -> Option<Values> {
-        let head = entry.head();
-        if head.part_of.is_some() || head.history.iter().all(|change| change.action != ChangeKind::Patched) {
+        let meta = entry.meta();
+        if meta.part_of.is_some() || meta.history.iter().all(|change| change.action != ChangeKind::Patched) {
             return None;
         }
-        let patch = Patches::open(&self.live.engine, library, kind).ok()?.of(head.id())?;
-        self.values_with(library, &patch.removed(), kind, head.id())
+        let patch = Patches::open(&self.live.engine, library, kind).ok()?.of(meta.id())?;
+        self.values_with(library, &patch.removed(), kind, meta.id())
     }
 
     pub fn merge(&self, Merge { kind, base, mine, theirs, conceded }: Merge) -> Result<Merged, Error> {
@@ -83,5 +83,5 @@ pub(super) fn check_version(entry: &dyn Entry, opened: &str) -> Result<(), Error
     if version(entry) == opened {
         return Ok(());
     }
-    Err(refusal(Reason::Stale, vec![Problem::general(document::changed_on_disk(&entry.head().span.file.path))]))
+    Err(refusal(Reason::Stale, vec![Problem::general(document::changed_on_disk(&entry.meta().span.file.path))]))
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::keys::Keys;
 use crate::Diagnostic;
-use crate::content::{Head, Kind, fold_key, snake_case};
+use crate::content::{Kind, Meta, fold_key, snake_case};
 use crate::rpc::Error;
 
 /// The JSON-RPC code of a refused edit.
@@ -63,16 +63,16 @@ pub(super) fn refusal(reason: Reason, problems: Vec<Problem>) -> Error {
 }
 
 /// The diagnostics that point into a definition or its patches.
-pub(super) fn of_definition(diagnostics: &[Diagnostic], kind: Kind, head: &Head) -> Vec<Problem> {
+pub(super) fn of_definition(diagnostics: &[Diagnostic], kind: Kind, meta: &Meta) -> Vec<Problem> {
     let is_near = |diagnostic: &&Diagnostic| {
-        diagnostic.span().is_some_and(|span| match span.file.path == head.span.file.path {
-            true => head.span.range().contains(&span.range().start),
-            false => head.history.iter().any(|change| change.file == span.file.path),
+        diagnostic.span().is_some_and(|span| match span.file.path == meta.span.file.path {
+            true => meta.span.range().contains(&span.range().start),
+            false => meta.history.iter().any(|change| change.file == span.file.path),
         })
     };
     let all = diagnostics.iter().flat_map(|first| std::iter::once(first).chain(first.repeats()));
     let placed =
-        |found: &Diagnostic| Some(Problem { field: field_of(found, kind, head.id())?, diagnostic: found.clone() });
+        |found: &Diagnostic| Some(Problem { field: field_of(found, kind, meta.id())?, diagnostic: found.clone() });
     all.filter(is_near).filter_map(placed).collect()
 }
 

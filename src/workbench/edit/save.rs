@@ -15,7 +15,7 @@ use super::rewrite::{self, KeyChange, changes, position};
 use super::site::Site;
 use super::syntax::Item;
 use super::{Editor, Values, Written, check_settable, editable_values, find, find_editable, kind_named};
-use crate::content::{ChangeKind, Entry, Head, Kind};
+use crate::content::{ChangeKind, Entry, Kind, Meta};
 use crate::engine::Library;
 use crate::rpc::Error;
 use crate::{Change, Diagnostic, Id};
@@ -45,7 +45,7 @@ struct Layer {
 /// The edit of one definition, on its way to the files.
 struct Draft<'a> {
     kind: Kind,
-    head: &'a Head,
+    meta: &'a Meta,
     changed: Vec<&'a str>,
     own: Option<Layer>,
     patch: Option<Layer>,
@@ -96,18 +96,18 @@ impl Editor {
         old: &'a Values,
         new: &'a Values,
     ) -> crate::Result<Draft<'a>> {
-        let head = entry.head();
+        let meta = entry.meta();
         let changed = changes(Keys::Definition(kind), old, new).map(|change| change.key).collect();
-        let mut draft = Draft { kind, head, changed, own: None, patch: None };
+        let mut draft = Draft { kind, meta, changed, own: None, patch: None };
         if draft.changed.iter().any(|key| !draft.is_patched(key)) {
-            let site = files::own_definition(library, head)?;
-            draft.own = site.map(|site| self.own_layer(library, site, kind, head.id(), given(new, "Extends")));
+            let site = files::own_definition(library, meta)?;
+            draft.own = site.map(|site| self.own_layer(library, site, kind, meta.id(), given(new, "Extends")));
         }
         if draft.own.is_none() || draft.changed.iter().any(|key| draft.is_patched(key)) {
             let patches = Patches::open(&self.live.engine, library, kind)?;
-            let (site, under) = match patches.of(head.id()) {
-                Some(site) => (site.clone(), self.values_with(library, &site.removed(), kind, head.id())),
-                None => (patches.add(head.id()), Some(old.clone())),
+            let (site, under) = match patches.of(meta.id()) {
+                Some(site) => (site.clone(), self.values_with(library, &site.removed(), kind, meta.id())),
+                None => (patches.add(meta.id()), Some(old.clone())),
             };
             draft.patch = Some(Layer { site, role: Some(Role::Patch), under });
         }
@@ -125,11 +125,11 @@ impl Editor {
 
     /// The values that the draft would give, unless it brings an error or a later patch overrides it.
     fn read_back(&self, library: &Library, draft: &Draft<'_>) -> Result<Values, Error> {
-        let id = draft.head.id();
+        let id = draft.meta.id();
         let trial = self.try_out(library, draft.documents(), draft.kind, id)?;
         let saved = find(&trial, draft.kind, id)?;
         if let Some(patch) = &draft.patch {
-            let history = saved.head().history.iter().rev();
+            let history = saved.meta().history.iter().rev();
             let later = history.take_while(|change| !patch.site.document.is(&change.mod_id, &change.file));
             let keys = Keys::Definition(draft.kind);
             for later in later {
@@ -150,7 +150,7 @@ impl Draft<'_> {
 
     /// A key that some patch sets can be changed only by a later patch.
     fn is_patched(&self, key: &str) -> bool {
-        self.head.history.iter().any(|change| sets(change, Keys::Definition(self.kind), key))
+        self.meta.history.iter().any(|change| sets(change, Keys::Definition(self.kind), key))
     }
 
     fn apply(&mut self, old: &Values, new: &Values) {
@@ -161,7 +161,7 @@ impl Draft<'_> {
             let object = layer.site.items_mut();
             // A skill without an `Id` goes by its name, and must not change its id along with that.
             if ["Name", "Affects"].contains(&change.key) && position(object, "id").is_none() {
-                object.items.insert(0, Item::member("Id", &self.head.id().as_str().into()));
+                object.items.insert(0, Item::member("Id", &self.meta.id().as_str().into()));
             }
             match layer.role {
                 Some(Role::Child) if change.key == "Extends" => rewrite::set(keys, object, change),

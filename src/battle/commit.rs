@@ -1,0 +1,130 @@
+//! Commits a finished battle to the session that it came from.
+
+use super::phases::result_event;
+use super::roster::Tenure;
+use super::{Fight, Resolution, Stage, hooks, time};
+use crate::content::{Data, Registry};
+use crate::id::EntityId;
+use crate::world::{Store, StoreKey, StoreOwner, World};
+
+/// For each unit of a battle, its place in the world that it goes back to.
+#[derive(Clone, Copy)]
+pub(super) struct Homes<'a>(pub &'a [Option<EntityId>]);
+
+impl Homes<'_> {
+    fn of(self, unit: EntityId) -> Option<EntityId> {
+        self.0.get(unit.index()).copied().flatten()
+    }
+
+    fn iter(self) -> impl Iterator<Item = (EntityId, EntityId)> {
+        EntityId::up_to(self.0.len()).filter_map(move |unit| Some((unit, self.of(unit)?)))
+    }
+}
+
+impl Fight {
+    /// Brings the session's entities home with what outlasts the battle, and tells each how it went.
+    pub fn commit(&mut self, session: &mut Stage<'_>) {
+        let content = session.cx.content;
+        self.random.hand_forced_to(session.cx.random);
+        self.world.set_counting_turns(content, false);
+        self.world.share_numbers(session.world);
+        let homes = Homes(&self.homes);
+        for (_, home) in homes.iter() {
+            if session.world.entity(home).is_away {
+                session.world.set_away(home, false);
+            }
+        }
+        // What time did to the units has been told already, as part of the battle.
+        let recording = std::mem::take(&mut session.cx.log.recording);
+        time::advance_to(session, self.world.now());
+        session.cx.log.recording = recording;
+        if !self.battle.rules(content).restore_allies {
+            self.keep_wounds(content, session.world, homes);
+        }
+        self.keep_store(content, session.world, homes, Store::Saved);
+        self.announce_result(session);
+    }
+
+    /// Pools, cooldowns and a unit's own buffs go home, but for the statuses of a fight.
+    pub(super) fn keep_wounds(&self, content: &Registry, world: &mut World, homes: Homes<'_>) {
+        for (unit, home) in homes.iter() {
+            let mut fighter = self.world.entity(unit).clone();
+            fighter.map_entities(|unit| homes.of(unit));
+            if self.battle.resolution != Resolution::SingleUse {
+                fighter.buffs.retain(|instance| !instance.for_the_fight);
+            }
+            world.bring_home(content, home, fighter);
+        }
+    }
+
+    pub(super) fn keep_store(&self, content: &Registry, world: &mut World, homes: Homes<'_>, store: Store) {
+        // The carrier may have no home, and its cards have one all the same.
+        for unit in EntityId::up_to(homes.0.len()) {
+            // What was there at the start and is gone now must be cleared at home too.
+            for (key, _) in self.opening.stored_by(store, Some(unit)).chain(self.world.stored_by(store, Some(unit))) {
+                if let Some(key_at_home) = self.key_at_home(content, world, homes, key) {
+                    world.store(
+                        store,
+                        &key_at_home,
+                        self.world.stored(store, key).map_entities(&|unit| homes.of(unit)),
+                    );
+                }
+            }
+        }
+    }
+
+    /// Where `world` keeps an instance's data, if its holder still has that skill or buff there.
+    pub(super) fn key_at_home(
+        &self,
+        content: &Registry,
+        world: &World,
+        homes: Homes<'_>,
+        key: &StoreKey,
+    ) -> Option<StoreKey> {
+        let Some(unit) = key.entity else { return Some(key.clone()) };
+        let home = homes.of(unit);
+        let has_it = match &key.owner {
+            StoreOwner::Skill(id, copy) => {
+                let is_of_this_world = home.is_some() || self.battle.resolution != Resolution::SingleUse;
+                let carrier = self
+                    .carrier
+                    .filter(|carrier| *carrier == unit && is_of_this_world)
+                    .map(|unit| self.opening.entity(unit));
+                if carrier.is_some_and(|it| it.carried_skills.contains(id) && it.own_copies(content, id) == *copy) {
+                    return Some(StoreKey { entity: None, owner: StoreOwner::Skill(id.clone(), 0) });
+                }
+                let mut instances = self.battle.roster().skills.iter().filter(|skill| skill.unit == unit);
+                instances.any(|skill| skill.id == *id && skill.copy == *copy && skill.tenure == Tenure::Battle)
+            }
+            StoreOwner::Buff(number) => world.entity(home?).buff(*number).is_some(),
+            StoreOwner::Ability(..) | StoreOwner::Policy(_) | StoreOwner::Function(_) => true,
+        };
+        has_it.then_some(StoreKey { entity: Some(home?), owner: key.owner.clone() })
+    }
+
+    /// Buffs hear of the result at home, where what they do lasts, and are lent what they kept in the battle for that.
+    fn announce_result(&self, session: &mut Stage<'_>) {
+        let homes = Homes(&self.homes);
+        let mut displaced = Vec::new();
+        for (unit, home) in homes.iter() {
+            for number in session.world.entity(home).buffs_where(|_| true) {
+                let key = StoreKey::buff(home, number);
+                for store in [Store::State, Store::Memory] {
+                    let lent =
+                        self.world.stored(store, &StoreKey::buff(unit, number)).map_entities(&|unit| homes.of(unit));
+                    displaced.push((store, home, number, session.world.stored(store, &key).clone()));
+                    session.world.store(store, &key, lent);
+                }
+            }
+        }
+        for (unit, home) in homes.iter() {
+            let name = result_event(self.battle.outcome.seen_by(self.battle.roster().unit(unit).side));
+            hooks::emit(session, home, name, || Data::object([("attempts", Data::Number(self.battle.attempt.into()))]));
+        }
+        for (store, home, number, data) in displaced {
+            if session.world.entity(home).buff(number).is_some() {
+                session.world.store(store, &StoreKey::buff(home, number), data);
+            }
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! What an ability can be expected to do, for a policy to weigh and a host to show. It draws no dice.
+
+use super::reactions::Attack;
+use crate::battle::Stage;
+use crate::content::{Ability, Formula, Item, Measures, Purged, Recipient, Targets, Team};
+use crate::id::EntityId;
+
+pub(super) struct Estimate {
+    /// What average rolls would deal to one target, before any reduction.
+    pub damage: f64,
+    /// What they would heal it by.
+    pub healing: f64,
+    /// Whether it is meant for enemies.
+    pub harmful: bool,
+    /// Whether the buff that it puts on its target removes debuffs.
+    pub cleanses: bool,
+}
+
+pub(super) fn of(stage: &mut Stage<'_>, user: EntityId, ability: &Item<Ability>) -> Estimate {
+    let rolls = f64::from(ability.attack_rolls);
+    let mut damage = output(stage, user, ability.damage.as_ref().or(ability.charged_damage.as_ref())) * rolls;
+    let mut healing = output(stage, user, ability.healing.as_ref()) * rolls;
+    let mut weakens = false;
+    for affect in ability.affects.iter().filter(|affect| affect.on == Recipient::Target) {
+        match (affect.measures, &affect.amount) {
+            (Measures::Damage, amount) => damage += output(stage, user, amount.as_ref()),
+            (Measures::Healing, amount) => healing += output(stage, user, amount.as_ref()),
+            (Measures::Other, Some(amount)) => weakens |= average(stage, user, amount) < 0.0,
+            (Measures::Other, None) => {}
+        }
+    }
+    let buff = ability.resolved.main_buff.map(|buff| &stage.cx.content.buffs[buff]);
+    let harmful = match ability.team() {
+        _ if ability.targets() == Targets::Own && !ability.is_area() => false,
+        Team::Either => damage > 0.0 || weakens || buff.is_some_and(|buff| buff.is_harmful()),
+        team => team == Team::Enemy,
+    };
+    let cleanses = buff.is_some_and(|buff| buff.removes.iter().any(|purged| *purged != Purged::Buffs));
+    Estimate { damage, healing, harmful, cleanses }
+}
+
+/// The damage of an attack that is about to land.
+pub(super) fn of_attack(stage: &mut Stage<'_>, attack: Attack<'_>) -> f64 {
+    stage.cx.content.abilities.get(attack.ability).map_or(0.0, |ability| of(stage, attack.attacker, ability).damage)
+}
+
+/// At least 1, as what depends on the target, or may come to nothing, is still worth trying.
+#[inline]
+fn output(stage: &mut Stage<'_>, user: EntityId, formula: Option<&Formula>) -> f64 {
+    formula.map_or(0.0, |formula| average(stage, user, formula).max(1.0))
+}
+
+fn average(stage: &mut Stage<'_>, user: EntityId, formula: &Formula) -> f64 {
+    stage.world.average(&mut stage.cx, formula, user).unwrap_or(1.0)
+}

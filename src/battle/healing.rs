@@ -1,0 +1,65 @@
+//! How a heal becomes regained health.
+
+use super::hit::{StatEffect, Workings};
+use super::{Hit, Stage, hooks};
+use crate::content::{Hook, Prevented, StatCode};
+use crate::event::Event;
+use crate::expr::number_text;
+use crate::stat::StatId;
+use crate::world::Pool;
+
+/// The target's stats that change a heal, in order.
+static MODIFIERS: [(StatCode, StatEffect); 4] = [
+    (StatCode::fixed("HR"), StatEffect::Subtract),
+    (StatCode::fixed("HRP"), StatEffect::LessPercent),
+    (StatCode::fixed("HB"), StatEffect::Add),
+    (StatCode::fixed("HBP"), StatEffect::MorePercent),
+];
+
+/// Heals, and gives the health that the target regained.
+pub(super) fn heal(stage: &mut Stage<'_>, hit: &Hit, mut amount: Workings) -> f64 {
+    let content = stage.cx.content;
+    let data = |amount| hit.data(content, amount);
+    if !stage.world.entity(hit.target).is_standing() {
+        return 0.0;
+    }
+    if stage.cx.log.recording {
+        amount.begin(content, hit.source.doer);
+    }
+    if let Some(healer) = hit.source.unit.filter(|_| hit.can_be_modified()) {
+        hooks::modify(stage, healer, Hook::ModifyHealingGiven, &mut amount, &data);
+    }
+    for (stat, effect) in &MODIFIERS {
+        amount.apply_stat(stage.scene(), hit.target, stat, *effect);
+    }
+    lose_to_levels(stage, hit, &mut amount);
+    hooks::modify(stage, hit.target, Hook::ModifyHealingTaken, &mut amount, &data);
+    if let Some(curse) = stage.world.entity(hit.target).prevented_by(content, Prevented::Healing) {
+        amount.step(0.0, || curse.meta.name.to_string());
+    }
+    amount.round_down();
+    // A hook may have felled the target while this heal was being worked out.
+    if !stage.world.entity(hit.target).is_standing() {
+        return 0.0;
+    }
+    let regained = stage.world.change_pool(hit.target, Pool::Health, amount.value);
+    amount.step(regained, || "up to full health".into());
+    stage.log_event(|scene| Event::Healed {
+        cause: scene.cause(hit.source),
+        target: scene.world.unit_ref(hit.target),
+        amount: regained,
+        health: scene.entity(hit.target).pool(Pool::Health),
+        steps: amount.into_steps(),
+    });
+    hooks::emit(stage, hit.target, "healed", || data(regained));
+    regained
+}
+
+/// A healer loses a share for each level that it is below the target.
+fn lose_to_levels(stage: &Stage<'_>, hit: &Hit, amount: &mut Workings) {
+    let Some(healer) = hit.source.unit else { return };
+    let level = |unit| stage.world.entity(unit).stat(StatId::LEVEL);
+    let levels = (level(hit.target) - level(healer)).max(0.0);
+    let lost = (levels * stage.rules.healing_lost_per_level.0).min(stage.rules.most_healing_lost.0);
+    amount.step(amount.value * (1.0 - lost), || format!("healer {} levels lower", number_text(levels)));
+}

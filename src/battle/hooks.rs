@@ -1,0 +1,189 @@
+//! Who hears a hook or an event, and in which order: a unit's skills in running order, and then its buffs.
+
+use smallvec::SmallVec;
+
+use super::hit::Workings;
+use super::{Arg, Call, Role, Scene, SkillIndex, Stage, operations};
+use crate::content::{Data, Hook};
+use crate::id::EntityId;
+use crate::world::{BuffChange, Cx, Signal, World};
+
+/// The events that battles send to units.
+pub(crate) const ENGINE_EVENTS: [&str; 13] = [
+    "battle_started",
+    "battle_won",
+    "battle_drawn",
+    "battle_lost",
+    "turn_started",
+    "turn_ended",
+    "ability_used",
+    "missed",
+    "hit",
+    "kill",
+    "damaged",
+    "died",
+    "healed",
+];
+
+/// The call of an instance's hook, unless it has none or is suppressed.
+#[inline]
+pub(super) fn skill_call(scene: Scene<'_>, skill: SkillIndex, hook: Hook) -> Option<Call> {
+    let instance = scene.battle?.roster().skill(skill);
+    let binding = instance.binding.filter(|_| instance.hooks.has(hook) && !instance.suppressed)?;
+    Some(Call { binding, hook, owner: instance.unit, role: Role::Skill(skill) })
+}
+
+pub(super) fn buff_calls(scene: Scene<'_>, owner: EntityId, hook: Hook) -> impl Iterator<Item = Call> {
+    let having =
+        scene.entity(owner).buffs_in_force(scene.content).filter(move |(_, buff)| buff.resolved.hooks.has(hook));
+    having.filter_map(move |(instance, buff)| {
+        Some(Call { binding: buff.meta.binding?, hook, owner, role: Role::Buff(instance.number) })
+    })
+}
+
+/// False if nothing that a unit holds has this hook.
+#[inline]
+pub(super) fn may_have(scene: Scene<'_>, owner: EntityId, hook: Hook) -> bool {
+    scene.entity(owner).summary.hooks.has(hook) || scene.unit(owner).is_some_and(|unit| unit.hooks.has(hook))
+}
+
+/// The calls of one hook on all that a unit holds.
+#[inline]
+pub(super) fn calls(scene: Scene<'_>, owner: EntityId, hook: Hook) -> SmallVec<[Call; 2]> {
+    let mut calls = SmallVec::new();
+    if may_have(scene, owner, hook) {
+        let skills = scene.unit(owner).map_or(&[][..], |unit| &unit.skills);
+        calls.extend(skills.iter().filter_map(|&skill| skill_call(scene, skill, hook)));
+        calls.extend(buff_calls(scene, owner, hook));
+    }
+    calls
+}
+
+/// An earlier hook of the same batch may have silenced or removed what a call belongs to.
+pub(super) fn is_still_due(scene: Scene<'_>, call: &Call) -> bool {
+    match call.role {
+        Role::Skill(skill) => skill_call(scene, skill, call.hook).is_some(),
+        Role::Buff(number) => scene.entity(call.owner).buff(number).is_some_and(|buff| buff.active_stacks() > 0),
+        Role::Ability(_) | Role::Policy(_) => true,
+    }
+}
+
+/// Runs a hook that takes no argument on all that a unit holds.
+#[inline]
+pub(super) fn notify(stage: &mut Stage<'_>, owner: EntityId, hook: Hook) {
+    if may_have(stage.scene(), owner, hook) {
+        run_all(stage, owner, hook, &[]);
+    }
+}
+
+/// The same with an argument, which is built only if something has that hook.
+#[inline]
+pub(super) fn notify_with(stage: &mut Stage<'_>, owner: EntityId, hook: Hook, argument: impl FnOnce() -> Data) {
+    if may_have(stage.scene(), owner, hook) {
+        run_all(stage, owner, hook, &[Arg::Data(&argument())]);
+    }
+}
+
+fn run_all(stage: &mut Stage<'_>, owner: EntityId, hook: Hook, arguments: &[Arg<'_>]) {
+    for call in calls(stage.scene(), owner, hook) {
+        if is_still_due(stage.scene(), &call) {
+            stage.call(call, arguments);
+        }
+    }
+}
+
+/// Passes a number through a `modify_` hook of all that a unit holds. `about` makes each one's second argument.
+#[inline]
+pub(super) fn modify(
+    stage: &mut Stage<'_>,
+    owner: EntityId,
+    hook: Hook,
+    number: &mut Workings,
+    about: &dyn Fn(f64) -> Data,
+) {
+    if may_have(stage.scene(), owner, hook) {
+        pass_through(stage, owner, hook, number, about);
+    }
+}
+
+/// The same for a number whose workings nobody sees.
+#[inline]
+pub(super) fn modified(
+    stage: &mut Stage<'_>,
+    owner: EntityId,
+    hook: Hook,
+    number: f64,
+    about: &dyn Fn(f64) -> Data,
+) -> f64 {
+    if !may_have(stage.scene(), owner, hook) {
+        return number;
+    }
+    let mut number = Workings::unexplained(number);
+    pass_through(stage, owner, hook, &mut number, about);
+    number.value
+}
+
+fn pass_through(
+    stage: &mut Stage<'_>,
+    owner: EntityId,
+    hook: Hook,
+    number: &mut Workings,
+    about: &dyn Fn(f64) -> Data,
+) {
+    for call in calls(stage.scene(), owner, hook) {
+        if is_still_due(stage.scene(), &call)
+            && let Data::Number(new) = stage.call(call, &[Arg::Number(number.value), Arg::Data(&about(number.value))])
+        {
+            number.step(new, || stage.cx.content.binding(call.binding).name.to_string());
+        }
+    }
+}
+
+/// Sends an event to an entity: its buffs' triggers first, then every `on_event`.
+#[inline]
+pub(super) fn emit(stage: &mut Stage<'_>, target: EntityId, name: &str, fields: impl FnOnce() -> Data) {
+    if stage.world.entity(target).summary.has_triggers || may_have(stage.scene(), target, Hook::OnEvent) {
+        deliver(stage, target, name, fields());
+    }
+}
+
+fn deliver(stage: &mut Stage<'_>, target: EntityId, name: &str, mut fields: Data) {
+    change(stage, |world, cx| world.trigger(cx, target, name, &fields));
+    notify_with(stage, target, Hook::OnEvent, || {
+        fields.set("name", Data::Text(name.into()));
+        fields
+    });
+}
+
+/// Changes the world, and then runs the hooks that the change calls for.
+#[inline]
+pub(crate) fn change<'a, T>(stage: &mut Stage<'a>, change: impl FnOnce(&mut World, &mut Cx<'a>) -> T) -> T {
+    let result = change(stage.world, &mut stage.cx);
+    run_signals(stage);
+    result
+}
+
+/// Runs the `on_apply` and `on_remove` hooks that the world has queued.
+#[inline]
+pub(super) fn run_signals(stage: &mut Stage<'_>) {
+    while stage.world.has_signals()
+        && let Some(signal) = stage.world.next_signal()
+    {
+        run_signal(stage, &signal);
+    }
+}
+
+fn run_signal(stage: &mut Stage<'_>, signal: &Signal) {
+    let hook = match signal.change {
+        BuffChange::Activated => Hook::OnApply,
+        BuffChange::Deactivated | BuffChange::Removed => Hook::OnRemove,
+        BuffChange::CopyChanged => return operations::pass_copy_to_fighter(stage, signal.entity, signal.number),
+    };
+    let buff = stage.cx.content.buffs.get(&signal.buff).filter(|buff| buff.resolved.hooks.has(hook));
+    if let Some(binding) = buff.and_then(|buff| buff.meta.binding) {
+        stage.call(Call { binding, hook, owner: signal.entity, role: Role::Buff(signal.number) }, &[]);
+    }
+    if signal.change == BuffChange::Removed {
+        stage.world.forget_buff(signal.entity, signal.number);
+    }
+}

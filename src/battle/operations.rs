@@ -1,0 +1,260 @@
+//! What a host, a scenario or a behaviour can do to an entity. Each operation is written here once.
+//!
+//! An entity of the session may be away in a paused fight, and every operation then reaches the fighter. What befalls it
+//! there ([`reach`]) is part of the battle. What it is given or loses ([`edit`]) is not the battle's to take back.
+
+use super::hit::Workings;
+use super::roster::Tenure;
+use super::{Fight, Hit, Host, Source, Stage, Venue, damage, healing, hooks, skills};
+use crate::content::{Data, Item, Skill, StatCode};
+use crate::event::Log;
+use crate::id::EntityId;
+use crate::world::{Application, BuffNumber, Cx, Ending, Pool, Store, StoreKey, World};
+use crate::{Id, Result};
+
+impl Venue<'_> {
+    /// The unit that an entity of `world` is in the paused fight, if it is away in it.
+    #[inline]
+    fn fighter(&self, world: &World, entity: EntityId) -> Option<(&Fight, EntityId)> {
+        match self {
+            Venue::Session(Some(fight)) if world.entity(entity).is_away => Some((fight, fight.unit_of(entity)?)),
+            _ => None,
+        }
+    }
+
+    /// The world in which an entity of `world` now is, and its id there.
+    #[inline]
+    pub fn whereabouts<'w>(&'w self, world: &'w World, entity: EntityId) -> (&'w World, EntityId) {
+        self.fighter(world, entity).map_or((world, entity), |(fight, unit)| (&fight.world, unit))
+    }
+}
+
+impl Stage<'_> {
+    #[inline]
+    pub(super) fn fighter(&self, entity: EntityId) -> Option<(&Fight, EntityId)> {
+        self.venue.fighter(self.world, entity)
+    }
+
+    #[inline]
+    pub fn whereabouts(&self, entity: EntityId) -> (&World, EntityId) {
+        self.venue.whereabouts(self.world, entity)
+    }
+
+    /// Does something in the paused fight. Without one, nothing is done.
+    pub fn in_fight<T>(&mut self, act: impl FnOnce(&mut Fight, &mut Host<'_>) -> T) -> Option<T> {
+        let Venue::Session(Some(fight)) = &mut self.venue else { return None };
+        fight.world.share_numbers(self.world);
+        let result = act(fight, &mut Host { content: self.cx.content, scripts: self.scripts, log: self.cx.log });
+        fight.world.share_numbers(self.world);
+        Some(result)
+    }
+}
+
+/// Acts on an entity wherever it is.
+#[inline]
+fn reach<T: Default>(stage: &mut Stage<'_>, entity: EntityId, act: impl FnOnce(&mut Stage<'_>, EntityId) -> T) -> T {
+    match stage.fighter(entity) {
+        None => act(stage, entity),
+        Some((_, unit)) => stage.in_fight(|fight, host| act(&mut fight.stage(host), unit)).unwrap_or_default(),
+    }
+}
+
+/// Changes an entity for good. For a fighter the change is also made, unseen, to what a retry rewinds it to and to what
+/// it comes home to.
+#[inline]
+fn edit<T>(
+    stage: &mut Stage<'_>,
+    entity: EntityId,
+    change: impl Fn(&mut World, &mut Cx<'_>, EntityId) -> Result<T>,
+) -> Result<T> {
+    let fighter = stage.fighter(entity).map(|(_, unit)| unit);
+    let (Some(unit), Venue::Session(Some(fight))) = (fighter, &mut stage.venue) else {
+        return hooks::change(stage, |world, cx| change(world, cx, entity));
+    };
+    fight.world.share_numbers(stage.world);
+    let last = fight.world.last_number();
+    let Cx { content, functions, .. } = stage.cx;
+    let mut dice = fight.random.clone();
+    let result = change(&mut fight.world, &mut Cx::new(content, functions, &mut fight.random, stage.cx.log), unit)?;
+    // Only the fighter can refuse. Where the other two would, they are left as they are.
+    let mut unread = Log::unread();
+    let unseen = &mut Cx::new(content, functions, &mut dice, &mut unread);
+    _ = fight.opening.number_from(last, |opening| change(opening, unseen, unit));
+    fight.opening.drop_stale_signals();
+    fight.opening.share_numbers(stage.world);
+    _ = stage.world.number_from(last, |home| change(home, &mut stage.cx, entity));
+    run_fighters_hooks(stage, entity, unit, last);
+    hooks::run_signals(stage);
+    Ok(result)
+}
+
+/// Runs the `on_apply` and `on_remove` of an [`edit`]. What the buffs newer than `last` keep there, they keep at home too.
+fn run_fighters_hooks(stage: &mut Stage<'_>, entity: EntityId, unit: EntityId, last: u64) {
+    stage.in_fight(|fight, host| hooks::run_signals(&mut fight.stage(host)));
+    let Venue::Session(Some(fight)) = &stage.venue else { return };
+    for number in stage.world.entity(entity).buffs_where(|instance| instance.number > BuffNumber(last)) {
+        let state = fight.world.stored(Store::State, &StoreKey::buff(unit, number));
+        let state = state.map_entities(&|unit| fight.homes.get(unit.index()).copied().flatten());
+        stage.world.store(Store::State, &StoreKey::buff(entity, number), state);
+    }
+}
+
+/// Has a fighter follow a change that a source outside the fight made to its copy of a propagated buff.
+pub(super) fn pass_copy_to_fighter(stage: &mut Stage<'_>, entity: EntityId, number: BuffNumber) {
+    let Some((_, unit)) = stage.fighter(entity) else { return };
+    let home_clock = *stage.world.clock();
+    let mut copy = stage.world.entity(entity).buff(number).cloned();
+    if let Some(copy) = &mut copy {
+        copy.map_entities(|_| None);
+    }
+    stage.in_fight(|fight, host| {
+        let follow = |world: &mut World, cx: &mut Cx<'_>| match &copy {
+            Some(copy) => world.follow_copy(cx, unit, copy.clone(), &home_clock),
+            None => world.drop_buff(cx, unit, number, Ending::Removed),
+        };
+        fight.opening.number_after(&fight.world);
+        follow(
+            &mut fight.opening,
+            &mut Cx::new(host.content, host.scripts, &mut fight.random.clone(), &mut Log::unread()),
+        );
+        fight.opening.drop_stale_signals();
+        hooks::change(&mut fight.stage(host), follow);
+    });
+}
+
+pub(crate) fn set_stat(stage: &mut Stage<'_>, entity: EntityId, code: &str, value: f64) -> Result<()> {
+    let stat = StatCode::new(code);
+    edit(stage, entity, |world, cx, entity| {
+        world.set_base(cx.content, entity, &stat, value);
+        Ok(())
+    })
+}
+
+pub(crate) fn add_buff(stage: &mut Stage<'_>, entity: EntityId, mut application: Application) -> Result<()> {
+    if stage.fighter(entity).is_some() {
+        application.caster = None;
+    }
+    edit(stage, entity, |world, cx, entity| world.add_buff(cx, entity, &application))
+}
+
+pub(crate) fn remove_buff(stage: &mut Stage<'_>, entity: EntityId, buff: &str) -> Result<()> {
+    edit(stage, entity, |world, cx, entity| world.remove_buff(cx, entity, buff))
+}
+
+pub(crate) fn deactivate_buff(stage: &mut Stage<'_>, entity: EntityId, buff: &str) -> Result<()> {
+    edit(stage, entity, |world, cx, entity| world.deactivate_buff(cx, entity, buff))
+}
+
+/// Full pools, no cooldowns, and back on its feet.
+pub(crate) fn restore(stage: &mut Stage<'_>, entity: EntityId) -> Result<()> {
+    edit(stage, entity, |world, _, entity| {
+        world.restore(entity);
+        Ok(())
+    })
+}
+
+/// For an entity that lacks the skill.
+pub(crate) fn give_skill(stage: &mut Stage<'_>, entity: EntityId, skill: &Item<Skill>) -> Result<()> {
+    edit(stage, entity, |world, cx, entity| {
+        world.give_skill(cx.content, entity, skill.meta.id());
+        world.sync_passives(cx, entity);
+        Ok(())
+    })?;
+    reach(stage, entity, |stage, unit| {
+        let content = stage.cx.content;
+        if let Some(battle) = stage.battle_mut() {
+            let roster = battle.roster_mut();
+            roster.add_skill(unit, skill, Tenure::Battle);
+            roster.arrange(content);
+            skills::mute_silenced(stage, unit);
+        }
+    });
+    Ok(())
+}
+
+/// Takes every copy of a skill that an entity has of its own, with what they kept.
+pub(crate) fn take_skill(stage: &mut Stage<'_>, entity: EntityId, skill: &Id) -> Result<()> {
+    edit(stage, entity, |world, cx, entity| {
+        world.take_skill(cx.content, entity, skill);
+        world.forget_skill(Some(entity), skill);
+        world.sync_passives(cx, entity);
+        Ok(())
+    })?;
+    reach(stage, entity, |stage, unit| {
+        let content = stage.cx.content;
+        let carried = stage.world.entity(unit).skills(content).filter(|id| *id == skill).count() as u32;
+        if let Some(battle) = stage.battle_mut() {
+            battle.roster_mut().remove_skills(content, |it| it.unit == unit && it.id == *skill && it.copy >= carried);
+        }
+    });
+    Ok(())
+}
+
+/// False if it had been given the ability already.
+pub(crate) fn give_ability(stage: &mut Stage<'_>, entity: EntityId, ability: &Id) -> Result<bool> {
+    edit(stage, entity, |world, cx, entity| Ok(world.give_ability(cx.content, entity, ability)))
+}
+
+pub(crate) fn take_ability(stage: &mut Stage<'_>, entity: EntityId, ability: &Id) -> Result<()> {
+    edit(stage, entity, |world, cx, entity| {
+        world.take_ability(cx.content, entity, ability);
+        Ok(())
+    })
+}
+
+pub(crate) fn link(stage: &mut Stage<'_>, from: EntityId, to: EntityId, pull: bool) -> Result<()> {
+    edit_link(stage, from, to, |world, cx, from, to| world.link(cx, from, to, pull))
+}
+
+pub(crate) fn unlink(stage: &mut Stage<'_>, from: EntityId, to: EntityId) -> Result<()> {
+    edit_link(stage, from, to, |world, cx, from, to| {
+        world.unlink(cx, from, to);
+        Ok(())
+    })
+}
+
+/// A link with an entity outside the fight is the session's. One between two fighters is also the fight's.
+fn edit_link(
+    stage: &mut Stage<'_>,
+    from: EntityId,
+    to: EntityId,
+    change: impl Fn(&mut World, &mut Cx<'_>, EntityId, EntityId) -> Result<()>,
+) -> Result<()> {
+    let (Some(_), Some((_, other))) = (stage.fighter(from), stage.fighter(to)) else {
+        return hooks::change(stage, |world, cx| change(world, cx, from, to));
+    };
+    edit(stage, from, |world, cx, from| {
+        let is_at_home = world.entity(from).is_away;
+        change(world, cx, from, if is_at_home { to } else { other })
+    })
+}
+
+pub(crate) fn emit(stage: &mut Stage<'_>, entity: EntityId, event: &str, fields: Data) {
+    let fields = match stage.fighter(entity) {
+        Some((fight, _)) => fields.map_entities(&|entity| fight.unit_of(entity)),
+        None => fields,
+    };
+    reach(stage, entity, |stage, entity| hooks::emit(stage, entity, event, || fields));
+}
+
+/// Gives the health that the target lost.
+pub(crate) fn damage(stage: &mut Stage<'_>, hit: Hit, amount: Workings) -> f64 {
+    let source = source_where_it_lands(stage, &hit);
+    reach(stage, hit.target, |stage, target| damage::deal(stage, &Hit { source, target, ..hit }, amount))
+}
+
+/// Gives the health that the target regained.
+pub(crate) fn heal(stage: &mut Stage<'_>, hit: Hit, amount: Workings) -> f64 {
+    let source = source_where_it_lands(stage, &hit);
+    reach(stage, hit.target, |stage, target| healing::heal(stage, &Hit { source, target, ..hit }, amount))
+}
+
+/// To a fighter, a hit from outside the fight comes from nobody.
+fn source_where_it_lands(stage: &Stage<'_>, hit: &Hit) -> Source {
+    Source { unit: hit.source.unit.filter(|_| stage.fighter(hit.target).is_none()), ..hit.source }
+}
+
+/// Gives the change that was made.
+pub(crate) fn change_pool(stage: &mut Stage<'_>, entity: EntityId, pool: Pool, by: f64) -> f64 {
+    reach(stage, entity, |stage, entity| stage.world.change_pool(entity, pool, by))
+}

@@ -1,0 +1,224 @@
+//! What a battle adds to its world, and the doors through which hooks write that.
+
+use serde::{Deserialize, Serialize};
+
+use super::clash::PowerTerms;
+use super::encounter::{Body, Field};
+use super::roster::{Fired, Roster, SkillIndex, Tenure, Unit};
+use crate::Id;
+use crate::content::{Item, Registry, Ruleset, RulesetId, Skill};
+use crate::event::{Mode, Outcome, Side};
+use crate::id::EntityId;
+use crate::journal::{Journal, Mark, Stamp};
+use crate::world::World;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Battle {
+    pub resolution: Resolution,
+    rules: Id,
+
+    // Only the fight's loop writes these, between hooks.
+    pub attempt: u32,
+    pub phase: Phase,
+    /// From 1; 0 before the first, and in a clash.
+    pub round: u32,
+    /// The attacker's, once the battle is over.
+    pub outcome: Outcome,
+    /// By [`Side`], once the battle is over.
+    pub totals: [f64; 2],
+
+    roster: Roster,
+    field: Field,
+    #[serde(skip)]
+    field_stamp: Stamp,
+    #[serde(skip)]
+    rules_key: RulesetId,
+    #[serde(skip)]
+    journal: Journal<Undo>,
+}
+
+/// What happens between the start and end phases.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Resolution {
+    #[default]
+    Clash,
+    Turns,
+    RealTime,
+    /// One use of an ability outside any battle. It has no phases, teams, turns or positions.
+    SingleUse,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Phase {
+    #[default]
+    Start,
+    Power,
+    AfterPower,
+    Encounter,
+    End,
+    Over,
+}
+
+/// How to take back one change.
+enum Undo {
+    Power(EntityId, PowerTerms),
+    Body(EntityId, Box<Body>),
+    Fired(SkillIndex, Fired),
+    Suppressed,
+    SkillAdded,
+    UnitAdded,
+    Roster(Box<Roster>),
+    Field(Box<Field>),
+}
+
+impl Battle {
+    pub(super) fn new(resolution: Resolution, rules: &Item<Ruleset>, roster: Roster) -> Battle {
+        Battle { resolution, rules: rules.meta.id().clone(), rules_key: rules.key, roster, ..Battle::default() }
+    }
+
+    #[inline]
+    pub fn mode(&self) -> Mode {
+        if self.resolution == Resolution::Clash { Mode::Clash } else { Mode::Encounter }
+    }
+
+    #[inline]
+    pub fn rules<'a>(&self, content: &'a Registry) -> &'a Item<Ruleset> {
+        &content.rulesets[self.rules_key]
+    }
+
+    #[inline]
+    pub fn roster(&self) -> &Roster {
+        &self.roster
+    }
+
+    #[inline]
+    pub(super) fn field(&self) -> &Field {
+        &self.field
+    }
+
+    /// Looks every definition up again. A ruleset that is gone gives way to the default one.
+    pub(super) fn bind(&mut self, content: &Registry) {
+        let rulesets = &content.rulesets;
+        self.rules_key = rulesets.find(&self.rules).or(rulesets.find("default")).unwrap_or_default();
+        self.roster.bind(content);
+    }
+
+    /// Goes back to before the first attempt.
+    pub(super) fn reset(&mut self) {
+        self.attempt = 0;
+        self.roster.forget_firing();
+    }
+
+    /// Takes back all that the last attempt did. The first `units` are those that it started with.
+    pub(super) fn next_attempt(&mut self, content: &Registry, units: usize) {
+        self.roster.rewind(content, units);
+        self.field = Field::default();
+        self.attempt += 1;
+        self.phase = Phase::Start;
+        self.round = 0;
+    }
+
+    /// Whether a battle that was read from a save holds together.
+    pub(super) fn is_sound(&self, world: &World) -> bool {
+        let units = world.entities().len();
+        matches!(self.resolution, Resolution::Turns | Resolution::RealTime)
+            && self.phase == Phase::Encounter
+            && self.attempt < 1 << 20
+            && self.round < 1 << 30
+            && self.roster.is_sound(units)
+            && self.field.owners().all(|owner| owner.index() < units)
+    }
+}
+
+/// The doors.
+impl Battle {
+    #[inline]
+    pub(super) fn power_mut(&mut self, unit: EntityId) -> &mut PowerTerms {
+        let terms = &mut self.roster.units[unit.index()].power;
+        self.journal.record(|| Undo::Power(unit, *terms));
+        terms
+    }
+
+    #[inline]
+    pub(super) fn body_mut(&mut self, unit: EntityId) -> &mut Body {
+        let body = &mut self.roster.units[unit.index()].body;
+        self.journal.record(|| Undo::Body(unit, Box::new(body.clone())));
+        body
+    }
+
+    pub(super) fn field_mut(&mut self) -> &mut Field {
+        if self.journal.lacks(&self.field_stamp) {
+            self.journal.record_whole(&mut self.field_stamp, Undo::Field(Box::new(self.field.clone())));
+        }
+        &mut self.field
+    }
+
+    #[inline]
+    pub(super) fn mark_fired(&mut self, skill: SkillIndex) {
+        let fired = &mut self.roster.skills[skill.index()].fired;
+        self.journal.record(|| Undo::Fired(skill, *fired));
+        *fired = Fired { in_attempt: true, in_battle: true };
+    }
+
+    pub(super) fn suppress(&mut self, side: Side, skill: &Id) {
+        self.journal.record(|| Undo::Suppressed);
+        self.roster.suppress(side, skill);
+    }
+
+    /// Makes an instance that runs after all others. False if that would add nothing.
+    pub(super) fn add_skill(&mut self, unit: EntityId, skill: &Item<Skill>, tenure: Tenure) -> bool {
+        let is_added = self.roster.add_skill(unit, skill, tenure);
+        if is_added {
+            self.journal.record(|| Undo::SkillAdded);
+        }
+        is_added
+    }
+
+    pub(super) fn add_unit(&mut self, unit: Unit) {
+        self.journal.record(|| Undo::UnitAdded);
+        self.roster.units.push(unit);
+    }
+
+    /// For a change that moves instances, and which therefore no hook of this battle may make.
+    pub(super) fn roster_mut(&mut self) -> &mut Roster {
+        self.journal.record(|| Undo::Roster(Box::new(self.roster.clone())));
+        &mut self.roster
+    }
+}
+
+/// Savepoints.
+impl Battle {
+    #[inline]
+    pub(super) fn savepoint(&mut self) -> Mark {
+        self.journal.open()
+    }
+
+    #[inline]
+    pub(super) fn commit(&mut self, savepoint: Mark) {
+        self.journal.commit(savepoint);
+    }
+
+    #[cold]
+    pub(super) fn roll_back(&mut self, savepoint: Mark) {
+        for (stamp, undo) in self.journal.roll_back(savepoint) {
+            match undo {
+                Undo::Power(unit, terms) => self.roster.units[unit.index()].power = terms,
+                Undo::Body(unit, body) => self.roster.units[unit.index()].body = *body,
+                Undo::Fired(skill, fired) => self.roster.skills[skill.index()].fired = fired,
+                Undo::Suppressed => self.roster.lift_last_suppression(),
+                Undo::SkillAdded => self.roster.pop_skill(),
+                Undo::UnitAdded => {
+                    self.roster.units.pop();
+                }
+                Undo::Roster(roster) => self.roster = *roster,
+                Undo::Field(field) => {
+                    self.field = *field;
+                    self.field_stamp = stamp;
+                }
+            }
+        }
+    }
+}

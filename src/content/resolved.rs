@@ -1,0 +1,339 @@
+//! What the rules need of each definition, with every id looked up once, when the mods have loaded.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    Ability, AbilityId, Aim, Buff, BuffId, Character, Content, Hook, Hooks, Item, Kind, Meta, Prevented, Recipient,
+    Ref, Registry, Skill, SkillId, StatCode, Table, Targets, part_id,
+};
+use crate::Id;
+use crate::stat::StatId;
+
+#[derive(Default)]
+pub(crate) struct SkillLinks {
+    pub hooks: Hooks,
+    /// The buff made from its `Modifiers`, then its `Buffs`.
+    pub passives: Vec<BuffId>,
+    pub ability: Option<AbilityId>,
+}
+
+/// A `None` stands for a buff that no mod defines. That was reported at load, and does nothing.
+#[derive(Default)]
+pub(crate) struct AbilityLinks {
+    /// One for each of its `Effects`.
+    pub effects: Vec<Option<BuffId>>,
+    /// One for each of its `Statuses`.
+    pub statuses: Vec<Option<BuffId>>,
+    pub on_crit: Option<BuffId>,
+    pub on_fumble: Option<BuffId>,
+    /// The first buff that it puts on its target.
+    pub main_buff: Option<BuffId>,
+    /// Whether it can be cast at a point, with no unit there.
+    pub is_aimed: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct BuffTraits {
+    pub hooks: Hooks,
+    pub prevents: Prevents,
+    /// Whether it does anything as time passes.
+    pub ticks: bool,
+    /// Whether any event can activate, deactivate or spread it.
+    pub has_triggers: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct CharacterSheet {
+    pub attributes: Vec<(StatCode, f64)>,
+    /// Today's id of each of its `Skills`.
+    pub skills: Vec<Id>,
+    /// Its own abilities, then those of its class, race, perks and items.
+    pub grants: Vec<Grant>,
+    pub passives: Vec<Passive>,
+}
+
+#[derive(Default)]
+pub(crate) struct RulesetLinks {
+    /// The abilities that everyone has.
+    pub abilities: Vec<AbilityId>,
+}
+
+/// What the rules would otherwise search the whole registry for.
+#[derive(Default)]
+pub(crate) struct Shortcuts {
+    bounds: FxHashMap<StatId, Bounds>,
+    /// The declared stats whose bounds leave out 0, and which so have a value even where they are unset.
+    pub never_zero: Vec<StatCode>,
+    pub has_reactions: bool,
+}
+
+impl Shortcuts {
+    pub fn bounds(&self, stat: StatId) -> Bounds {
+        self.bounds.get(&stat).copied().unwrap_or(Bounds { min: f64::MIN, max: f64::MAX })
+    }
+}
+
+/// A declared stat's `Min` and `Max`.
+#[derive(Clone, Copy)]
+pub(crate) struct Bounds {
+    pub min: f64,
+    pub max: f64,
+}
+
+/// One way in which a unit comes by an ability.
+#[derive(Clone, Copy)]
+pub(crate) struct Grant {
+    pub ability: AbilityId,
+    pub giver: Giver,
+    pub needs: Requirement,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Requirement {
+    Nothing,
+    Level(u32),
+    /// That this skill is not suppressed.
+    Skill(SkillId),
+}
+
+choice! {
+    pub(crate) Giver {
+        #[default]
+        Character = "character",
+        Class = "class",
+        Race = "race",
+        Perk = "perk",
+        Item = "item",
+        Skill = "skill",
+        Everyone = "everyone",
+    }
+}
+
+/// A buff that stays for as long as its grantor does.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Passive {
+    /// Such as `item:ring`, or `item:ring*2` for a second copy.
+    pub grantor: Id,
+    pub buff: BuffId,
+}
+
+impl Passive {
+    /// `copy` counts from 0.
+    pub fn grantor(kind: Kind, id: &str, copy: usize) -> Id {
+        let first = part_id(kind, id, None);
+        if copy == 0 { first } else { format!("{first}*{}", copy + 1).into() }
+    }
+}
+
+/// A set of things that are prevented.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Prevents(u8);
+
+impl Prevents {
+    #[inline]
+    pub fn has(self, what: Prevented) -> bool {
+        self.0 & 1 << what as u8 != 0
+    }
+}
+
+impl std::ops::BitOrAssign for Prevents {
+    #[inline]
+    fn bitor_assign(&mut self, other: Prevents) {
+        self.0 |= other.0;
+    }
+}
+
+impl Ability {
+    /// Whether its aim only gives a direction, so that the point may lie at any distance.
+    pub fn points_a_way(&self) -> bool {
+        self.is_area() && self.shape.runs_from_the_user() || self.is_aimed_by(Aim::Direction)
+    }
+
+    pub fn is_aimed_by(&self, aim: Aim) -> bool {
+        self.affects.iter().any(|affect| affect.aim == Some(aim))
+    }
+
+    #[inline]
+    pub fn is_area(&self) -> bool {
+        self.radius.0 > 0.0
+    }
+
+    /// Whether it needs no target to be named.
+    #[inline]
+    pub fn picks_own_targets(&self) -> bool {
+        !matches!(self.targets(), Targets::Others | Targets::SelfOrOthers)
+    }
+}
+
+impl super::AreaShape {
+    /// Whether it has a start and a direction, as against a centre.
+    pub fn runs_from_the_user(self) -> bool {
+        matches!(self, Self::Cone | Self::Line)
+    }
+}
+
+impl Registry {
+    /// Fills in each definition's `resolved`. It comes last in a load, as it needs the scripts' hooks.
+    pub fn resolve(&mut self) {
+        self.resolve_table(|content| &mut content.skills, |content| &content.skills, skill_links);
+        self.resolve_table(|content| &mut content.abilities, |content| &content.abilities, ability_links);
+        self.resolve_table(|content| &mut content.buffs, |content| &content.buffs, buff_traits);
+        self.resolve_table(|content| &mut content.characters, |content| &content.characters, character_sheet);
+        for rules in &mut self.rulesets.items {
+            rules.resolved.abilities = rules.abilities.iter().filter_map(|id| self.abilities.find(id)).collect();
+        }
+        self.shortcuts = shortcuts(self);
+    }
+
+    fn resolve_table<T: Content>(
+        &mut self,
+        table_mut: fn(&mut Registry) -> &mut Table<T>,
+        table: fn(&Registry) -> &Table<T>,
+        resolve: fn(&Registry, &Item<T>) -> T::Resolved,
+    ) {
+        let all: Vec<T::Resolved> = table(self).items.iter().map(|item| resolve(self, item)).collect();
+        for (item, resolved) in table_mut(self).items.iter_mut().zip(all) {
+            item.resolved = resolved;
+        }
+    }
+
+    fn hooks_of(&self, meta: &Meta) -> Hooks {
+        meta.binding.map(|binding| self.binding(binding).hooks).unwrap_or_default()
+    }
+
+    /// The buff made from a definition's `Modifiers`, if it has any, and then those that it names.
+    fn passives_of(&self, kind: Kind, meta: &Meta, has_modifiers: bool, named: &[Ref<Buff>]) -> Vec<BuffId> {
+        let own = has_modifiers.then(|| part_id(kind, meta.id(), None));
+        let ids = own.iter().chain(named.iter().map(|buff| &buff.0));
+        let mut seen = FxHashSet::default();
+        ids.filter_map(|id| self.buffs.find(id)).filter(|buff| seen.insert(*buff)).collect()
+    }
+}
+
+fn skill_links(content: &Registry, skill: &Item<Skill>) -> SkillLinks {
+    SkillLinks {
+        hooks: content.hooks_of(&skill.meta),
+        passives: content.passives_of(Kind::Skill, &skill.meta, !skill.modifiers.is_empty(), &skill.buffs),
+        ability: skill.grants_action.as_ref().and_then(|ability| content.abilities.find(ability)),
+    }
+}
+
+fn ability_links(content: &Registry, ability: &Item<Ability>) -> AbilityLinks {
+    let find = |id: &str| content.buffs.find(id);
+    let effects = ability.effects.iter().enumerate().map(|(index, effect)| match &effect.buff {
+        Some(buff) => find(buff),
+        None => find(&part_id(Kind::Ability, ability.meta.id(), Some(index))),
+    });
+    let effects: Vec<Option<BuffId>> = effects.collect();
+    let is_for_target = |on: Recipient| on == Recipient::Target || ability.targets() == Targets::Own;
+    let main_buff = match ability.effects.iter().position(|effect| is_for_target(effect.on)) {
+        Some(first) => effects[first],
+        None => {
+            let mut direct = ability.affects.iter().filter(|affect| is_for_target(affect.on) && affect.aim.is_none());
+            direct.find_map(|affect| affect.buff.as_ref()).and_then(|buff| find(buff))
+        }
+    };
+    let is_thrown = ability.is_area() && ability.targets() != Targets::Own;
+    AbilityLinks {
+        effects,
+        statuses: ability.statuses.iter().map(|inflicted| find(&inflicted.status)).collect(),
+        on_crit: ability.on_crit.as_ref().and_then(|buff| find(buff)),
+        on_fumble: ability.on_fumble.as_ref().and_then(|buff| find(buff)),
+        main_buff,
+        is_aimed: is_thrown || ability.affects.iter().any(|affect| affect.aim.is_some()),
+    }
+}
+
+fn buff_traits(content: &Registry, buff: &Item<Buff>) -> BuffTraits {
+    let hooks = content.hooks_of(&buff.meta);
+    let ticks_by_data = buff.damage_per_turn.is_some() || buff.heal_per_turn.is_some() || buff.stacks_lost_per_turn > 0;
+    let triggers = [&buff.activation_triggers, &buff.deactivation_triggers, &buff.propagation_triggers];
+    BuffTraits {
+        hooks,
+        prevents: Prevents(buff.prevents.iter().fold(0, |set, what| set | 1 << *what as u8)),
+        ticks: ticks_by_data || hooks.has(Hook::OnTick),
+        has_triggers: triggers.iter().any(|events| !events.is_empty()),
+    }
+}
+
+fn character_sheet(content: &Registry, character: &Item<Character>) -> CharacterSheet {
+    CharacterSheet {
+        attributes: character.attributes().map(|(code, base)| (StatCode::new(&code), base)).collect(),
+        skills: character.skills.iter().map(|skill| content.skills.current_id(skill)).collect(),
+        grants: character_grants(content, character),
+        passives: character_passives(content, character),
+    }
+}
+
+fn character_grants(content: &Registry, character: &Character) -> Vec<Grant> {
+    let mut grants = Vec::new();
+    let mut grant = |ability: &Ref<Ability>, giver: Giver, needs: Requirement| {
+        grants.extend(content.abilities.find(ability).map(|ability| Grant { ability, giver, needs }));
+    };
+    for ability in &character.abilities {
+        grant(ability, Giver::Character, Requirement::Nothing);
+    }
+    for given in character.class.iter().filter_map(|id| content.classes.get(id)).flat_map(|class| &class.abilities) {
+        grant(&given.ability, Giver::Class, Requirement::Level(given.from));
+    }
+    for ability in character.race.iter().filter_map(|id| content.races.get(id)).flat_map(|race| &race.abilities) {
+        grant(ability, Giver::Race, Requirement::Nothing);
+    }
+    for held in &character.perks {
+        let abilities = content.perks.get(&held.perk).into_iter().flat_map(|perk| &perk.abilities);
+        for given in abilities.filter(|given| given.from <= held.rank) {
+            grant(&given.ability, Giver::Perk, Requirement::Nothing);
+        }
+    }
+    for ability in character.equipment.iter().filter_map(|id| content.items.get(id)).flat_map(|item| &item.abilities) {
+        grant(ability, Giver::Item, Requirement::Nothing);
+    }
+    grants
+}
+
+fn character_passives(content: &Registry, character: &Item<Character>) -> Vec<Passive> {
+    let mut passives = Vec::new();
+    let mut copies = FxHashMap::<(Kind, Id), usize>::default();
+    let mut give = |kind: Kind, meta: &Meta, has_modifiers: bool, buffs: &[Ref<Buff>]| {
+        let copy = copies.entry((kind, meta.id().clone())).or_default();
+        for buff in content.passives_of(kind, meta, has_modifiers, buffs) {
+            passives.push(Passive { grantor: Passive::grantor(kind, meta.id(), *copy), buff });
+        }
+        *copy += 1;
+    };
+    give(Kind::Character, &character.meta, false, &character.buffs);
+    for class in character.class.iter().filter_map(|id| content.classes.get(id)) {
+        give(Kind::Class, &class.meta, !class.modifiers.is_empty(), &class.buffs);
+    }
+    for race in character.race.iter().filter_map(|id| content.races.get(id)) {
+        give(Kind::Race, &race.meta, !race.modifiers.is_empty(), &race.buffs);
+    }
+    for perk in character.perks.iter().filter_map(|held| content.perks.get(&held.perk)) {
+        give(Kind::Perk, &perk.meta, !perk.modifiers.is_empty(), &perk.buffs);
+    }
+    for item in character.equipment.iter().filter_map(|id| content.items.get(id)) {
+        give(Kind::Item, &item.meta, !item.modifiers.is_empty(), &item.buffs);
+    }
+    passives
+}
+
+fn shortcuts(content: &Registry) -> Shortcuts {
+    let mut shortcuts = Shortcuts {
+        has_reactions: content.abilities.items.iter().any(|ability| ability.reaction),
+        ..Shortcuts::default()
+    };
+    let by_id = content.stats.items.iter().map(|stat| (stat.meta.id(), stat));
+    let by_alias = content.stats.items.iter().flat_map(|stat| stat.meta.card.aliases.iter().map(move |id| (id, stat)));
+    for (code, stat) in by_id.chain(by_alias) {
+        let code = StatCode::new(code);
+        if shortcuts.bounds.contains_key(&code.id) {
+            continue;
+        }
+        let bounds = Bounds { min: stat.min.unwrap_or(f64::MIN), max: stat.max.unwrap_or(f64::MAX) };
+        shortcuts.bounds.insert(code.id, bounds);
+        if !(bounds.min..=bounds.max).contains(&0.0) {
+            shortcuts.never_zero.push(code);
+        }
+    }
+    shortcuts
+}

@@ -1,0 +1,281 @@
+//! A Lua state with the host's callbacks installed, and the ways into it.
+
+use std::cell::Cell;
+use std::ffi::{c_int, c_void};
+use std::ptr::{NonNull, null, null_mut};
+
+use mlua::chunk::Compiler;
+use mlua::ffi::{self, lua_State};
+use rustc_hash::FxHashMap;
+
+use super::{Borrower, Handle, Host, Meter, Slot, Stack, callbacks};
+
+/// For the names that the host wants to know by number: those numbers, from 0.
+pub(in crate::script) type Atoms = FxHashMap<&'static [u8], i16>;
+
+/// What Luau's compiler made of a source. Luau trusts bytecode, so there is no other way to make one.
+pub(in crate::script) struct Bytecode(Vec<u8>);
+
+impl Bytecode {
+    pub fn compile(compiler: &Compiler, source: &str) -> mlua::Result<Bytecode> {
+        compiler.compile(source).map(Bytecode)
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+/// A Lua value that is kept alive until it is released, or its state is closed.
+pub(in crate::script) struct Kept {
+    pub(super) reference: c_int,
+    /// The address of its state's [`Shared`].
+    pub(super) owner: usize,
+}
+
+/// An argument that can be pushed without allocating.
+#[derive(Clone, Copy)]
+pub(in crate::script) enum Argument<'a> {
+    Kept(&'a Kept),
+    Number(f64),
+}
+
+/// The body of a protected call.
+type Body<'a, H> = NonNull<dyn FnMut(Stack<'_, H>) + 'a>;
+
+/// What every callback can reach, through its thread's data.
+pub(super) struct Shared<H: Host> {
+    pub host: H,
+    pub meter: Meter,
+    pub atoms: &'static Atoms,
+    /// An `H::Frame`, or null.
+    pub frame: Cell<*mut c_void>,
+    /// The Lua thread that last called into Rust, on which a nested call must run.
+    pub thread: Cell<*mut lua_State>,
+    /// What the protected call that is being entered is to run.
+    pub body: Cell<Option<Body<'static, H>>>,
+    pub is_poisoned: Cell<bool>,
+    /// References to the error handler, and to the function that runs `body`.
+    handler: Cell<c_int>,
+    entry: Cell<c_int>,
+}
+
+pub(in crate::script) struct State<H: Host> {
+    // Declared first, so that Lua is closed while `shared` still lives.
+    lua: mlua::Lua,
+    shared: std::rc::Rc<Shared<H>>,
+}
+
+// SAFETY: the host is `Send`, and the `Rc` is never cloned: it only gives an address that stays put. The raw pointers
+// refer to this state, and to what is lent to it during a call. `State` is not `Sync`.
+unsafe impl<H: Host> Send for State<H> {}
+
+thread_local! {
+    /// The [`Shared`] of the state whose protected call is the innermost on this thread.
+    pub(super) static INNERMOST: Cell<*const c_void> = const { Cell::new(null()) };
+}
+
+/// Puts a cell's value back when dropped, also when a Lua error unwinds.
+pub(super) struct Restore<'a, T: Copy> {
+    cell: &'a Cell<T>,
+    pub old: T,
+}
+
+impl<'a, T: Copy> Restore<'a, T> {
+    #[inline]
+    pub fn after(cell: &'a Cell<T>, value: T) -> Self {
+        Restore { old: cell.replace(value), cell }
+    }
+}
+
+impl<T: Copy> Drop for Restore<'_, T> {
+    #[inline]
+    fn drop(&mut self) {
+        self.cell.set(self.old);
+    }
+}
+
+/// Marks a state as the innermost for as long as it lives.
+struct Innermost(*const c_void);
+
+impl Drop for Innermost {
+    #[inline]
+    fn drop(&mut self) {
+        INNERMOST.set(self.0);
+    }
+}
+
+impl<H: Host> State<H> {
+    /// A state with Luau's standard library.
+    pub fn new(host: H, meter: Meter, atoms: &'static Atoms) -> mlua::Result<State<H>> {
+        let shared = std::rc::Rc::new(Shared {
+            host,
+            meter,
+            atoms,
+            frame: Cell::new(null_mut()),
+            thread: Cell::new(null_mut()),
+            body: Cell::new(None),
+            is_poisoned: Cell::new(false),
+            handler: Cell::new(ffi::LUA_REFNIL),
+            entry: Cell::new(ffi::LUA_REFNIL),
+        });
+        let state = State { lua: mlua::Lua::new(), shared };
+        let shared = &*state.shared;
+        // SAFETY: `exec_raw` is a protected call on the main thread, and `shared` outlives the Lua state.
+        unsafe {
+            state.lua.exec_raw::<()>((), |main| {
+                shared.thread.set(main);
+                callbacks::install(main, shared);
+                let stack = Stack::new(main, shared);
+                stack.push_native(c"handler", H::on_error);
+                shared.handler.set(stack.keep().reference);
+                ffi::lua_pushcfunction(main, callbacks::run_body::<H>);
+                shared.entry.set(stack.keep().reference);
+            })?;
+        }
+        Ok(state)
+    }
+
+    #[inline]
+    pub fn host(&self) -> &H {
+        &self.shared.host
+    }
+
+    #[inline]
+    pub fn meter(&self) -> &Meter {
+        &self.shared.meter
+    }
+
+    pub fn bytes_in_use(&self) -> usize {
+        self.lua.used_memory()
+    }
+
+    /// An allocation past this many bytes in all raises a Lua error. Gives the limit that held until now.
+    pub fn limit_memory(&self, bytes: usize) -> mlua::Result<usize> {
+        self.lua.set_memory_limit(bytes)
+    }
+
+    /// Makes the globals and the standard library read-only.
+    pub fn seal(&self) -> mlua::Result<()> {
+        self.lua.sandbox(true)
+    }
+
+    /// Runs `body` in a protected call, with `frame` as what the natives act on. `None` if a Lua error ended it.
+    #[inline]
+    pub fn enter<R>(&self, frame: Option<&mut H::Frame<'_, '_>>, body: impl FnOnce(Stack<'_, H>) -> R) -> Option<R> {
+        let _frame =
+            Restore::after(&self.shared.frame, frame.map_or(null_mut(), |frame| std::ptr::from_mut(frame).cast()));
+        self.shared.protected(body)
+    }
+
+    /// The commonest call, `function(object, handle, argument)`, with one protected call instead of two.
+    ///
+    /// `shortcut` may make what it will of the result and the frame alone. If it does not, `finish` runs as in
+    /// [`State::enter`], with the function and its result on its stack.
+    #[inline]
+    pub fn call_directly<R, B: Borrower<H, Option<R>>>(
+        &self,
+        frame: &mut H::Frame<'_, '_>,
+        (function, object, handle): (&Kept, &Kept, Handle),
+        argument: Option<Argument<'_>>,
+        shortcut: impl FnOnce(Slot) -> B,
+        finish: impl FnOnce(Stack<'_, H>) -> R,
+    ) -> Option<R> {
+        let shared = &*self.shared;
+        let _frame = Restore::after(&shared.frame, std::ptr::from_mut(frame).cast());
+        shared.with_handler(|stack, handler| {
+            stack.push_kept(function);
+            stack.push_kept(object);
+            stack.push_handle(handle);
+            match argument {
+                Some(Argument::Kept(kept)) => stack.push_kept(kept),
+                Some(Argument::Number(number)) => stack.push_number(number),
+                None => {}
+            }
+            let arguments = 2 + c_int::from(argument.is_some());
+            // SAFETY: the function and its arguments are on the stack, where there was room for them.
+            if unsafe { ffi::lua_pcall(stack.thread(), arguments, 1, handler) } != ffi::LUA_OK {
+                return None;
+            }
+            // SAFETY: the call has left its one result.
+            let result = unsafe { stack.slot_unchecked(-1) };
+            if let Some(outcome) = stack.lend_frame(shortcut(result)) {
+                return Some(outcome);
+            }
+            let push_arguments = || {
+                stack.push_kept(function);
+                stack.push_copy(handler + 1);
+            };
+            shared.run_protected(stack, handler, 2, push_arguments, finish)
+        })
+    }
+
+    pub fn release(&self, kept: Kept) {
+        self.shared.release(kept);
+    }
+}
+
+impl<H: Host> Shared<H> {
+    pub fn address(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+
+    pub fn release(&self, kept: Kept) {
+        assert_eq!(kept.owner, self.address(), "this value was kept by another Lua state");
+        // SAFETY: the reference is this state's, and live, as a `Kept` is released only once. This cannot raise.
+        unsafe { ffi::lua_unref(self.thread.get(), kept.reference) };
+    }
+
+    /// Runs `body` on a fresh stack in a protected call. `None` if a Lua error ended it.
+    #[inline]
+    pub fn protected<R>(&self, body: impl FnOnce(Stack<'_, H>) -> R) -> Option<R> {
+        self.with_handler(|stack, handler| self.run_protected(stack, handler, 0, || {}, body))
+    }
+
+    /// Pushes the error handler and makes room, for `calls` to make protected calls. Nothing here can raise an error, and
+    /// its stack must not reach the host.
+    #[inline]
+    fn with_handler<R>(&self, calls: impl FnOnce(Stack<'_, H>, c_int) -> Option<R>) -> Option<R> {
+        const ROOM: c_int = 8;
+        let thread = self.thread.get();
+        // SAFETY: the thread is live and is not poisoned. `lua_checkstack` reports a failure instead of raising it.
+        unsafe {
+            if self.is_poisoned.get() || ffi::lua_checkstack(thread, ROOM) == 0 {
+                return None;
+            }
+            let _innermost = Innermost(INNERMOST.replace(std::ptr::from_ref(self).cast()));
+            let top = ffi::lua_gettop(thread);
+            ffi::lua_rawgeti_(thread, ffi::LUA_REGISTRYINDEX, self.handler.get());
+            let result = calls(Stack::new(thread, self), top + 1);
+            ffi::lua_settop(thread, top);
+            result
+        }
+    }
+
+    /// Runs `body` on a fresh stack that holds the `count` values that `push_arguments` pushes without allocating.
+    #[inline]
+    fn run_protected<R>(
+        &self,
+        stack: Stack<'_, H>,
+        handler: c_int,
+        count: c_int,
+        push_arguments: impl FnOnce(),
+        body: impl FnOnce(Stack<'_, H>) -> R,
+    ) -> Option<R> {
+        let mut body = Some(body);
+        let mut result = None;
+        let mut run = |stack: Stack<'_, H>| result = body.take().map(|body| body(stack));
+        let run: Body<'_, H> = NonNull::from(&mut run);
+        // SAFETY: only the lifetime changes. `run_body` takes the pointer out, and it is cleared when the call has ended.
+        let erased = unsafe { std::mem::transmute::<Body<'_, H>, Body<'static, H>>(run) };
+        let pending = Restore::after(&self.body, Some(erased));
+        // SAFETY: `with_handler` made room, and the function is pushed with its arguments.
+        unsafe {
+            ffi::lua_rawgeti_(stack.thread(), ffi::LUA_REGISTRYINDEX, self.entry.get());
+            push_arguments();
+            ffi::lua_pcall(stack.thread(), count, 0, handler);
+        }
+        drop(pending);
+        result
+    }
+}

@@ -1,0 +1,169 @@
+//! The engine's side of one Lua state, and the raw layer's types with that filled in.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::budget::{self, Budget};
+use super::compile::Program;
+use super::exports::Exports;
+use super::frame::Frame;
+use super::loading::LoadedScript;
+use super::raw::{self, Kept, Slot};
+use super::{api, fault};
+use crate::expr::Expr;
+use crate::id::ScriptId;
+use crate::{Diagnostic, Id, Result};
+
+pub(super) type Stack<'a> = raw::Stack<'a, Runtime>;
+pub(super) type Calls<'a> = raw::Calls<'a, Runtime>;
+pub(super) type Native = raw::Native<Runtime>;
+
+/// A scenario action or an expression function, and the script that gave it.
+pub(super) struct Named {
+    pub script: ScriptId,
+    pub function: Kept,
+}
+
+pub(super) struct Runtime {
+    pub program: Arc<Program>,
+    pub budget: Budget,
+    /// The last error that the API raised, whose hint a Lua string cannot carry.
+    pub raised: Cell<Option<Diagnostic>>,
+    /// The error that ended a protected call.
+    pub failure: Cell<Option<Diagnostic>>,
+    pub fixtures: OnceCell<Fixtures>,
+
+    // What loading the scripts found.
+    /// By [`ScriptId`].
+    pub scripts: Vec<LoadedScript>,
+    pub exports: RefCell<Vec<Option<Exports>>>,
+    pub actions: RefCell<FxHashMap<Id, Named>>,
+    pub functions: RefCell<FxHashMap<Id, Named>>,
+    pub problems: RefCell<Vec<Diagnostic>>,
+    /// The addresses of all that is frozen and kept for good.
+    pub frozen: RefCell<FxHashSet<usize>>,
+    pub kept_by_mod: RefCell<FxHashMap<Id, usize>>,
+
+    // What is made on first use.
+    pub formulas: RefCell<FxHashMap<Id, Arc<Expr>>>,
+    pub rulesets: RefCell<FxHashMap<Id, Kept>>,
+}
+
+/// The engine's own values in Lua, which are made before any script loads.
+pub(super) struct Fixtures {
+    pub self_metatable: Kept,
+    pub lazy_flags_metatable: Kept,
+    /// By [`Outcome`](crate::Outcome).
+    pub outcomes: [Kept; 3],
+    /// The address of `default_choice`.
+    pub default_choice: usize,
+}
+
+impl Runtime {
+    pub fn new(program: &Arc<Program>) -> Runtime {
+        let count = program.compiled.len();
+        Runtime {
+            program: program.clone(),
+            budget: Budget::new(&program.limits),
+            raised: Cell::default(),
+            failure: Cell::default(),
+            fixtures: OnceCell::new(),
+            scripts: std::iter::repeat_with(LoadedScript::default).take(count).collect(),
+            exports: RefCell::new(vec![None; count]),
+            actions: RefCell::default(),
+            functions: RefCell::default(),
+            problems: RefCell::default(),
+            frozen: RefCell::default(),
+            kept_by_mod: RefCell::default(),
+            formulas: RefCell::default(),
+            rulesets: RefCell::default(),
+        }
+    }
+
+    #[inline]
+    pub fn fixtures(&self) -> &Fixtures {
+        self.fixtures.get().expect("the API is set up before any script runs")
+    }
+}
+
+impl raw::Host for Runtime {
+    type Frame<'a, 'b: 'a> = Frame<'a, 'b>;
+    type Error = Diagnostic;
+
+    fn raising(&self, error: Diagnostic) -> String {
+        let message = error.message().to_owned();
+        self.raised.set(Some(error));
+        message
+    }
+
+    fn on_error(stack: Stack<'_>) -> Result<i32> {
+        fault::record(stack)
+    }
+
+    fn on_alarm(calls: Calls<'_>) -> Result<()> {
+        budget::check(calls)
+    }
+
+    #[inline]
+    fn index(stack: Stack<'_>) -> Result<i32> {
+        api::index(stack)
+    }
+
+    #[inline]
+    fn call_method(stack: Stack<'_>) -> Result<i32> {
+        api::call_method(stack)
+    }
+}
+
+/// Texts.
+impl Stack<'_> {
+    /// A string that is UTF-8 and has at most so many bytes.
+    #[inline]
+    pub(super) fn id(self, index: i32, longest: usize) -> Option<Id> {
+        self.with_bytes(index, |bytes| {
+            std::str::from_utf8(bytes).ok().filter(|_| bytes.len() <= longest).map(Id::from)
+        })?
+    }
+
+    /// The start of a string, for a message.
+    pub(super) fn excerpt(self, index: i32, longest: usize) -> Option<String> {
+        self.with_bytes(index, |bytes| String::from_utf8_lossy(&bytes[..bytes.len().min(longest)]).into_owned())
+    }
+
+    pub(super) fn is_text(self, index: i32, text: &str) -> bool {
+        self.with_bytes(index, |bytes| bytes == text.as_bytes()) == Some(true)
+    }
+
+    /// A key as a message names it.
+    pub(super) fn key_name(self, index: i32) -> String {
+        match self.slot(index) {
+            Slot::Number(number) => format!("[{number}]"),
+            _ => self.excerpt(index, 100).unwrap_or_else(|| format!("[a {}]", self.type_name(index))),
+        }
+    }
+
+    /// Pops a value into a field of the table below it.
+    pub(super) fn set_field(self, key: &str) {
+        self.push_text(key);
+        self.push_copy(-2);
+        self.set_pair(-4);
+        self.pop();
+    }
+}
+
+impl<R, F: FnOnce(Option<&mut Frame<'_, '_>>) -> R> raw::Borrower<Runtime, R> for F {
+    #[inline]
+    fn borrow<'a, 'b: 'a>(self, frame: Option<&mut Frame<'a, 'b>>) -> R {
+        self(frame)
+    }
+}
+
+impl Stack<'_> {
+    /// Runs `body` on the frame of the call into Lua. `None` if it has none, or that is in use already.
+    #[inline]
+    pub fn with_frame<R>(self, body: impl FnOnce(Option<&mut Frame<'_, '_>>) -> R) -> R {
+        self.lend_frame(body)
+    }
+}

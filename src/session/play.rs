@@ -1,0 +1,86 @@
+//! A session's state together with what playing it needs, and how a call that is refused leaves it as it was.
+
+use super::{LastBattle, State};
+use crate::battle::{Fight, Host, Savepoint, Stage, Venue, hooks};
+use crate::content::{Item, Ruleset};
+use crate::id::EntityId;
+use crate::random::Random;
+use crate::world::World;
+use crate::{Id, Result};
+
+pub(crate) struct Play<'a> {
+    pub host: Host<'a>,
+    pub state: &'a mut State,
+    pub rules: &'a Item<Ruleset>,
+}
+
+/// A savepoint for a call that may do more than a stage can: start or end a fight, or change the party.
+#[must_use]
+pub(crate) struct Checkpoint {
+    savepoint: Savepoint,
+    random: Random,
+    party: Vec<Id>,
+    fight: Option<Box<Fight>>,
+    last_battle: LastBattle,
+}
+
+impl Play<'_> {
+    /// The session's own world, from which the paused fight can be reached.
+    #[inline]
+    pub fn stage(&mut self) -> Stage<'_> {
+        let scripts = self.host.scripts;
+        let State { random, world, fight, .. } = self.state;
+        Stage::new(self.host.cx(random), scripts, self.rules, world, Venue::Session(fight.as_deref_mut()))
+    }
+
+    /// Acts on the entity of an id. If that is refused nothing has changed, and a character is not even spawned.
+    #[inline]
+    pub fn on<T>(&mut self, who: &str, act: impl FnOnce(&mut Stage<'_>, EntityId) -> Result<T>) -> Result<T> {
+        self.stage().all_or_nothing(|stage| {
+            let entity = find_or_spawn(stage, who)?;
+            act(stage, entity)
+        })
+    }
+
+    /// Reads the entity of an id where it is now. A character that is not spawned is read as it would be, and stays so.
+    #[inline]
+    pub fn read<T>(&self, who: &str, read: impl FnOnce(&World, EntityId) -> T) -> Result<T> {
+        let Host { content, scripts, .. } = self.host;
+        let Some(entity) = self.state.world.find(content, who) else {
+            let (scratch, entity) = self.state.world.preview_spawn(content, scripts, who)?;
+            return Ok(read(&scratch, entity));
+        };
+        let fighter = self.state.fight.as_ref().and_then(|fight| Some((&fight.world, fight.unit_of(entity)?)));
+        let (world, entity) = fighter.unwrap_or((&self.state.world, entity));
+        Ok(read(world, entity))
+    }
+
+    pub fn checkpoint(&mut self) -> Checkpoint {
+        let fight = self.state.fight.take();
+        let savepoint = self.stage().savepoint();
+        self.state.fight.clone_from(&fight);
+        let State { random, party, last_battle, .. } = &*self.state;
+        Checkpoint { savepoint, fight, random: random.clone(), party: party.clone(), last_battle: last_battle.clone() }
+    }
+
+    pub fn commit(&mut self, checkpoint: Checkpoint) {
+        self.stage().commit(checkpoint.savepoint);
+    }
+
+    pub fn roll_back(&mut self, Checkpoint { savepoint, random, party, fight, last_battle }: Checkpoint) {
+        self.stage().roll_back_call(savepoint);
+        self.state.random = random;
+        self.state.party = party;
+        self.state.fight = fight;
+        self.state.last_battle = last_battle;
+    }
+}
+
+/// The entity of an id, spawned from its character on first use.
+#[inline]
+pub(crate) fn find_or_spawn(stage: &mut Stage<'_>, who: &str) -> Result<EntityId> {
+    match stage.world.find(stage.cx.content, who) {
+        Some(entity) => Ok(entity),
+        None => hooks::change(stage, |world, cx| world.find_or_spawn(cx, who)),
+    }
+}
