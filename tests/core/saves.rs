@@ -89,16 +89,18 @@ const SICKLY: &str = r#"[
 
 #[test]
 fn a_scenarios_rules_apply_to_its_own_lines_alone() {
-    // Two seconds would be eight turns under its rules, and are two.
+    // Two seconds are eight turns under its rules, and else two.
+    let opening = "buff.add who=ada buff=fever\nclock.advance seconds=2\nbuff.remove who=ada buff=fever";
     for body in ["text \"Done\"", "end", "switch_scene empty", "select \"?\"\noption \"!\""] {
-        let mods = builder(&[("content.json", SICKLY)]).scenario_text("dash", format!("rules: brisk\n---\n{body}"));
+        let mods =
+            builder(&[("content.json", SICKLY)]).scenario_text("dash", format!("rules: brisk\n---\n{opening}\n{body}"));
         across_interruptions(
             &clean(mods.load()),
             |game| _ = game.start_scenario("dash").unwrap(),
             |game| {
                 game.add_buff("ada", "fever").unwrap();
                 game.advance_clock(Duration::from_secs(2));
-                assert_eq!(game.health("ada").unwrap(), 48.0, "{body}");
+                assert_eq!(game.health("ada").unwrap(), 50.0 - 8.0 - 2.0, "{body}");
             },
         );
     }

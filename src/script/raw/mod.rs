@@ -18,6 +18,8 @@ mod meter;
 mod stack;
 mod state;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 pub(super) use meter::Meter;
 pub(super) use stack::{Calls, Slot, Stack};

@@ -391,7 +391,7 @@ impl<H: Host> Stack<'_, H> {
     /// A value that another state keeps is pushed as nil.
     #[inline]
     pub fn push_kept(self, kept: &Kept) {
-        let reference = if kept.owner == self.shared.address() { kept.reference } else { ffi::LUA_REFNIL };
+        let reference = if kept.owner == self.shared.number { kept.reference } else { ffi::LUA_REFNIL };
         // SAFETY: the registry is a table.
         unsafe { ffi::lua_rawgeti_(self.thread, ffi::LUA_REGISTRYINDEX, reference) };
     }
@@ -402,7 +402,7 @@ impl<H: Host> Stack<'_, H> {
         // SAFETY: there is a value.
         let reference = unsafe { ffi::lua_ref(self.thread, -1) };
         self.pop();
-        Kept { reference, owner: self.shared.address() }
+        Kept { reference, owner: self.shared.number }
     }
 
     pub fn release(self, kept: Kept) {

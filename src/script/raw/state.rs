@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 use std::ptr::{NonNull, null, null_mut};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use mlua::chunk::Compiler;
 use mlua::ffi::{self, lua_State};
@@ -29,8 +30,8 @@ impl Bytecode {
 /// A Lua value that is kept alive until it is released, or its state is closed.
 pub(in crate::script) struct Kept {
     pub(super) reference: c_int,
-    /// The address of its state's [`Shared`].
-    pub(super) owner: usize,
+    /// The number of its state.
+    pub(super) owner: u64,
 }
 
 /// An argument that can be pushed without allocating.
@@ -45,6 +46,8 @@ type Body<'a, H> = NonNull<dyn FnMut(Stack<'_, H>) + 'a>;
 
 /// What every callback can reach, through its thread's data.
 pub(super) struct Shared<H: Host> {
+    /// Unlike its address, which a later state may get, this is never used again.
+    pub number: u64,
     pub host: H,
     pub meter: Meter,
     pub atoms: &'static Atoms,
@@ -108,7 +111,9 @@ impl Drop for Innermost {
 impl<H: Host> State<H> {
     /// A state with Luau's standard library.
     pub fn new(host: H, meter: Meter, atoms: &'static Atoms) -> mlua::Result<State<H>> {
+        static NEXT_NUMBER: AtomicU64 = AtomicU64::new(1);
         let shared = std::rc::Rc::new(Shared {
+            number: NEXT_NUMBER.fetch_add(1, Ordering::Relaxed),
             host,
             meter,
             atoms,
@@ -221,7 +226,7 @@ impl<H: Host> Shared<H> {
     }
 
     pub fn release(&self, kept: Kept) {
-        assert_eq!(kept.owner, self.address(), "this value was kept by another Lua state");
+        assert_eq!(kept.owner, self.number, "this value was kept by another Lua state");
         // SAFETY: the reference is this state's, and live, as a `Kept` is released only once. This cannot raise.
         unsafe { ffi::lua_unref(self.thread.get(), kept.reference) };
     }
