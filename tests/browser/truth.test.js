@@ -132,6 +132,41 @@ const NUMBERS = {
   power_calculated: /has power ([\d.,]+)/,
 };
 
+test("an attack's why has its range, quirk, cover and saving stat, and a charge is shown", async (t) => {
+  const shot = {
+    Kind: "ability",
+    RollsToHit: true,
+    Attack: "10",
+    Damage: "1",
+    DamageType: "ranged",
+    RangeType: "ranged",
+  };
+  const files = {
+    "mods/m/all.json": [
+      { Kind: "ruleset", Id: "default", StartDistance: 8, SaveRoll: "6", Quirks: { steady: { Attack: "3" } } },
+      { ...shot, Id: "bolt", Defence: "5", Quirks: ["steady"], RangeBands: { short: -1 }, ChargedDamage: "9" },
+      { ...shot, Id: "hex", SavingThrow: "WILL" },
+      { Kind: "character", Id: "ann", Health: 30, Abilities: ["bolt", "hex"] },
+      { Kind: "character", Id: "rat", Health: 30, Cover: 2, WILL: 1, Movement: 0 },
+    ],
+  };
+  const { page, button, region } = await open(t, files, { route: "battle" });
+  const offer = (name) => page.locator(".offers button", { hasText: name });
+  await button("Practice").click();
+  await button("Charge Bolt").click();
+  await shows(page.locator(".roster"), /Bolt charged/);
+  await shows(offer("Bolt"), /charged · ~9\sdamage/);
+  await offer("Bolt").click();
+  await button("Rat").click();
+  await region("Log").getByText("12 against").click();
+  await shows(region("Log"), /steady\s+\+3\s+13\s+short range\s+−1\s+12[^]*Cover 2\s+\+2\s+7/);
+  await offer("Hex").click();
+  await button("Rat").click();
+  await region("Log").getByText("10 against").click();
+  await shows(region("Log"), /WILL 1\s+\+1\s+7/);
+  assert.equal(await page.locator(".roster .charged").count(), 0);
+});
+
 test("every explanation adds up to its number, over whole fights of the shipped mods", async (t) => {
   const { page, call, button, field, region } = await open(t, {}, { route: "battle", shipped: true });
   const characters = (await call("list", { kind: "character" })).result;
@@ -158,7 +193,6 @@ test("every explanation adds up to its number, over whole fights of the shipped 
     for (const explanation of all) {
       const { type, heading, tables } = explanation;
       seen.add(type);
-      if (type === "attack_rolled") continue;
       if (type === "unit") {
         const amounts = tables[0].map(([amount]) => amount);
         assertAddsUp(numberIn(amounts[0]), amounts.slice(1, -1), numberIn(amounts.at(-1)), explanation);

@@ -39,6 +39,14 @@ pub(super) fn of(stage: &mut Stage<'_>, user: EntityId, ability: &Item<Ability>)
     Estimate { damage, healing, harmful, cleanses }
 }
 
+/// `damage`, which is the usual estimate, as it is with a charge. `None` without a `ChargedDamage`.
+pub(super) fn charged(stage: &mut Stage<'_>, user: EntityId, ability: &Item<Ability>, damage: f64) -> Option<f64> {
+    let charged = ability.charged_damage.as_ref()?;
+    let usual = ability.damage.as_ref().unwrap_or(charged);
+    let gain = output(stage, user, Some(charged)) - output(stage, user, Some(usual));
+    Some(damage + gain * f64::from(ability.attack_rolls))
+}
+
 /// The damage of an attack that is about to land.
 pub(super) fn of_attack(stage: &mut Stage<'_>, attack: Attack<'_>) -> f64 {
     stage.cx.content.abilities.get(attack.ability).map_or(0.0, |ability| of(stage, attack.attacker, ability).damage)

@@ -186,6 +186,8 @@ pub struct AbilityOption {
     pub energy_cost: f64,
     /// The damage that average rolls would deal to one target, before any reduction.
     pub damage: f64,
+    /// The same with a charge, if the ability has a `ChargedDamage`.
+    pub charged_damage: Option<f64>,
     /// The healing, likewise.
     pub healing: f64,
     /// Whether the turn ends with it.
@@ -274,6 +276,7 @@ fn decision(stage: &mut Stage<'_>, question: Question<'_>) -> Decision {
 fn option_view(stage: &mut Stage<'_>, unit: EntityId, option: &UseOption<'_>) -> AbilityOption {
     let ability = option.ability;
     let estimate = estimate::of(stage, unit, ability);
+    let charged_damage = estimate::charged(stage, unit, ability, estimate.damage);
     let scene = stage.scene();
     let area = ability.is_area().then(|| targeting::area_of(scene, unit, ability, None));
     AbilityOption {
@@ -296,6 +299,7 @@ fn option_view(stage: &mut Stage<'_>, unit: EntityId, option: &UseOption<'_>) ->
         mana_cost: option.costs.of(Pool::Mana),
         energy_cost: option.costs.of(Pool::Energy),
         damage: estimate.damage,
+        charged_damage,
         healing: estimate.healing,
         ends_turn: ability.ends_turn,
         ap_shown: ability.ap_shown.map(|points| points.0),

@@ -51,14 +51,16 @@
 /** @typedef {{unit: string, unit_name: string, side?: string, slot?: number}} UnitRef */
 /**
  * @typedef {UnitRef & {standing: boolean, health: Pool, mana: Pool, energy: Pool, barrier: number,
- *   position: Point | null, sneaking: boolean, decoy: boolean, buffs: {name: string, stacks: number}[]}} Unit
+ *   position: Point | null, sneaking: boolean, decoy: boolean, charged: string | null,
+ *   buffs: {name: string, stacks: number}[]}} Unit
  * @typedef {{current: number, max: number}} Pool
  */
 /**
  * @typedef {{ability: string, name: string, refusal: string | null, targets: UnitRef[], target_count: number,
  *   aimed: boolean, chargeable: boolean, range: number | null, health_cost: number, mana_cost: number,
  *   energy_cost: number, damage: number, healing: number, ends_turn: boolean, shape: string | null,
- *   radius: number, spread: number | null, description: string, hits_allies: boolean}} Offer
+ *   radius: number, spread: number | null, description: string, hits_allies: boolean, charged: boolean,
+ *   charged_damage: number | null}} Offer
  */
 /** @typedef {UnitRef & {threat: Keys | null, options: Offer[], movement: number}} Decision */
 /** @typedef {{round: number, units: Unit[], areas: Keys[], decision: Decision | null}} Fight */

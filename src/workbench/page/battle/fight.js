@@ -160,10 +160,12 @@ function aimingHint({ name, target_count, aimed }) {
  * @param {() => unknown} choose
  */
 function offerButton(offer, isReaction, choose) {
-  const { name, refusal, range, damage, healing, health_cost, mana_cost, energy_cost } = offer;
+  const { name, refusal, range, healing, health_cost, mana_cost, energy_cost } = offer;
+  const damage = offer.charged ? (offer.charged_damage ?? offer.damage) : offer.damage;
   const amounts = (/** @type {Record<string, number>} */ all, lead = "") =>
     Object.entries(all).map(([what, amount]) => amount > 0 && `${lead}${number(amount, 1)}\u00a0${what}`);
   const facts = [
+    offer.charged && "charged",
     ...amounts({ damage, healing }, "~"),
     ...amounts({ health: health_cost, mana: mana_cost, energy: energy_cost, m: range ?? 0 }),
     offer.hits_allies && "hits allies too",

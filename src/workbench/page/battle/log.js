@@ -145,16 +145,6 @@ function totalsTable(title, steps) {
  * @param {Keys[]} terms
  */
 function explain(event, terms) {
-  if (event.type === "attack_rolled" && !event.attack_steps) {
-    const dice = (/** @type {Keys} */ roll) =>
-      roll.dice.map((/** @type {Keys} */ die) => `d${die.fudge ? "F" : die.sides}: ${die.value}`);
-    return [
-      table(
-        ["Dice", "Roll"],
-        event.rolls.map((/** @type {Keys} */ roll) => [dice(roll).join(", "), number(roll.value)]),
-      ),
-    ];
-  }
   if (event.type === "attack_rolled") {
     return [totalsTable("Attack", event.attack_steps), totalsTable("Defence", event.defence_steps)];
   }

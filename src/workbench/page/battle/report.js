@@ -46,13 +46,14 @@ export function reportView(report) {
  * From a unit's base to its power in a clash, or to the health that it has left.
  * @param {Keys} member
  */
-function stepsOf({ stat, base, buffs, terms, variance, power }) {
+function stepsOf({ stat, base, buffs, buffed, terms, variance, power }) {
   const steps = buffSteps(base, buffs);
-  const buffed = steps.at(-1)?.value ?? base;
+  if (number(steps.at(-1)?.value ?? base) !== number(buffed)) {
+    steps.push({ amount: `set to ${number(buffed)}`, source: `the bounds of ${stat}`, value: buffed });
+  }
   if (stat === "Power") return [...steps, ...powerSteps(buffed, terms, variance ?? 1)];
-  return power === buffed
-    ? steps
-    : [...steps, { amount: signed(power - buffed), source: "lost in the fight", value: power }];
+  if (power !== buffed) steps.push({ amount: signed(power - buffed), source: "lost in the fight", value: power });
+  return steps;
 }
 
 /**

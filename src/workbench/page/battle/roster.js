@@ -23,6 +23,7 @@ function unitRow(unit) {
   const buffs = unit.buffs.map(({ name, stacks }) =>
     h("span", { class: "badge", title: count(stacks, "stack") }, name, stacks > 1 && ` ×${stacks}`),
   );
+  const charge = unit.charged && h("span", { class: "badge charged" }, `${unit.charged} charged`);
   return h(
     "li",
     { class: `${unit.side}${unit.standing ? "" : " fallen"}` },
@@ -35,7 +36,7 @@ function unitRow(unit) {
     ),
     unit.standing && [
       meter(unit.health.current, unit.health.max),
-      h("p", { class: "row quiet" }, facts.filter(Boolean).join(" · "), buffs),
+      h("p", { class: "row quiet" }, facts.filter(Boolean).join(" · "), charge, buffs),
     ],
   );
 }
