@@ -158,7 +158,8 @@ fn battle(script: &str) -> Output {
     folder.write("mods/zz/data.json", BAD_DATA);
     folder.write("mods/zz/bad.lua", script);
     let arguments = "battle --mods mods --attacker villain --defender hero --seed 5 --json";
-    if !cfg!(target_os = "linux") {
+    // AddressSanitizer reserves terabytes of address space.
+    if !cfg!(target_os = "linux") || std::env::var_os("ASAN_OPTIONS").is_some() {
         return folder.run(arguments);
     }
     let capped = format!("ulimit -t 20; ulimit -v 1000000; exec \"$0\" {arguments}");
