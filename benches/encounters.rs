@@ -1,8 +1,10 @@
 //! Encounters a second for 4 against 4, and how the cost of one action grows with the number of units.
 
+mod measure;
+
 use std::time::{Duration, Instant};
 
-use skillforge::{Engine, Event, Matchup, Session};
+use skillforge::{Engine, Event, Matchup, Session, SimOptions};
 
 const COMPANY: [&str; 4] = ["brenna", "kestrel", "ilyra", "osric"];
 const PIT: [&str; 4] = ["grukk", "cutthroat", "marsh_witch", "arbalest"];
@@ -14,7 +16,7 @@ fn matchup(units: usize) -> Matchup {
 }
 
 /// Seconds and abilities used, for one battle on average. The time is the best of several runs, without events.
-fn measure(engine: &Engine, matchup: &Matchup) -> (f64, f64) {
+fn time(engine: &Engine, matchup: &Matchup) -> (f64, f64) {
     let fight_all = |record: bool| -> usize {
         let fight = |seed| {
             let mut session = Session::new(seed);
@@ -26,7 +28,9 @@ fn measure(engine: &Engine, matchup: &Matchup) -> (f64, f64) {
         };
         (0..SEEDS).map(fight).sum()
     };
-    let (actions, start, mut best) = (fight_all(true), Instant::now(), Duration::MAX);
+    let actions = fight_all(true);
+    let start = Instant::now();
+    let mut best = Duration::MAX;
     while start.elapsed() < Duration::from_secs(1) {
         let run = Instant::now();
         fight_all(false);
@@ -37,7 +41,18 @@ fn measure(engine: &Engine, matchup: &Matchup) -> (f64, f64) {
 
 fn main() {
     let engine = Engine::builder().shipped_mods().load();
-    let (seconds, actions) = measure(&engine, &matchup(8));
+    if let [word, battles] = &std::env::args().skip(1).collect::<Vec<_>>()[..]
+        && word == "child"
+    {
+        let simulation =
+            engine.open(&mut Session::new(1)).simulation(&matchup(8).seed(1)).expect("the arena is shipped");
+        simulation.run(&SimOptions::default().battles(battles.parse().expect("a number of battles")).threads(1));
+        return;
+    }
+    if let Some(count) = measure::instructions(200, |battles| vec!["child".into(), battles.to_string()]) {
+        println!("4 against 4: {count} instructions an encounter");
+    }
+    let (seconds, actions) = time(&engine, &matchup(8));
     println!(
         "4 against 4, played by the default policy: {:.0} encounters a second on one thread, {actions:.0} actions each",
         1.0 / seconds
@@ -46,7 +61,7 @@ fn main() {
     println!("units  µs an action  against 10 units  (linear would be)");
     let mut at_ten = None;
     for units in [10, 20, 50, 100] {
-        let (seconds, actions) = measure(&engine, &matchup(units));
+        let (seconds, actions) = time(&engine, &matchup(units));
         let cost = seconds / actions * 1e6;
         println!("{units:>5}  {cost:>12.1}  {:>15.2}×  {:>16}×", cost / *at_ten.get_or_insert(cost), units / 10);
     }

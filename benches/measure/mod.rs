@@ -50,3 +50,17 @@ pub fn cpu_time() -> Option<Duration> {
     };
     Some(Duration::from_nanos(std::fs::read_dir("/proc/self/task").ok()?.flatten().filter_map(of_thread).sum()))
 }
+
+/// The instructions of one repeat of this benchmark's own work, by valgrind. `None` without that.
+///
+/// `arguments` gives what makes the benchmark do so many repeats and nothing else. Two runs are compared, so that
+/// starting up counts for nothing.
+pub fn instructions(repeats: u64, arguments: impl Fn(u64) -> Vec<String>) -> Option<u64> {
+    let count = |repeats| {
+        let mut valgrind = Command::new("valgrind");
+        valgrind.args(["--tool=callgrind", "--callgrind-out-file=/dev/null"]).arg(std::env::current_exe().ok()?);
+        let report = String::from_utf8(valgrind.args(arguments(repeats)).output().ok()?.stderr).ok()?;
+        report.split_once("Collected : ")?.1.lines().next()?.parse::<u64>().ok()
+    };
+    Some(count(2 * repeats)?.checked_sub(count(repeats)?)? / repeats)
+}

@@ -1,6 +1,6 @@
 //! The clash: each unit's power is calculated, and the totals are compared.
 
-use super::phases::{self, Standoff};
+use super::phases::{self, AttemptResult};
 use super::{Arg, Call, Phase, Resolution, Stage, hooks, needs_mode};
 use crate::content::{Data, Hook};
 use crate::event::{Event, Mode, Outcome, PowerChange, Side};
@@ -37,7 +37,7 @@ pub(crate) enum Adjustment {
 }
 
 /// Phases 2 and 3. A tie goes to the defender.
-pub(super) fn resolve(stage: &mut Stage<'_>) -> Standoff {
+pub(super) fn resolve(stage: &mut Stage<'_>) -> AttemptResult {
     phases::enter(stage, Phase::Power);
     for unit in stage.scene().everyone() {
         calculate_power(stage, unit);
@@ -49,7 +49,7 @@ pub(super) fn resolve(stage: &mut Stage<'_>) -> Standoff {
         totals[unit.side as usize] += unit.power.total.unwrap_or(0.0);
     }
     let attacker_wins = totals[Side::Attacker as usize] > totals[Side::Defender as usize];
-    Standoff { outcome: if attacker_wins { Outcome::Win } else { Outcome::Loss }, totals }
+    AttemptResult { outcome: if attacker_wins { Outcome::Win } else { Outcome::Loss }, totals }
 }
 
 /// (base × factors × multiplier + flat) × variance

@@ -136,7 +136,7 @@ fn wound(stage: &mut Stage<'_>, hit: &Hit, workings: Workings, absorbed: f64) ->
         steps: workings.into_steps(),
     });
     if health <= 0.0 {
-        fall(stage, target);
+        mark_dead(stage, target);
     }
     let data = || hit.data(content, amount);
     if let Some(attacker) = hit.source.unit.filter(|_| hit.kind == HitKind::Direct) {
@@ -156,7 +156,7 @@ fn wound(stage: &mut Stage<'_>, hit: &Hit, workings: Workings, absorbed: f64) ->
     lost
 }
 
-fn fall(stage: &mut Stage<'_>, unit: EntityId) {
+fn mark_dead(stage: &mut Stage<'_>, unit: EntityId) {
     stage.world.set_dead(unit);
     stage.log_event(|scene| Event::Died { unit: scene.world.unit_ref(unit) });
 }
@@ -173,7 +173,7 @@ fn on_death(stage: &mut Stage<'_>, hit: &Hit, amount: f64) {
 }
 
 /// Fells a unit that no hit brought down, as when its maximum health has been taken to nothing.
-pub(super) fn fell(stage: &mut Stage<'_>, unit: EntityId) {
-    fall(stage, unit);
+pub(super) fn kill_without_hit(stage: &mut Stage<'_>, unit: EntityId) {
+    mark_dead(stage, unit);
     on_death(stage, &Hit::new(Source::default(), unit, HitKind::Exact), 0.0);
 }

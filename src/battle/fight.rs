@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::encounter::{Agenda, field, turns};
-use super::phases::{self, Standoff, Verdict};
+use super::phases::{self, AttemptResult, Verdict};
 use super::roster::Tenure;
 use super::{Battle, Phase, Resolution, Scripts, Stage, Venue, clash, hooks};
 use crate::content::Registry;
@@ -101,7 +101,7 @@ impl Fight {
                     self.world.rewind_to(&self.opening);
                     self.battle.next_attempt(host.content, self.homes.len());
                 }
-                Some((Standoff { totals, .. }, Verdict::Final(outcome))) => {
+                Some((AttemptResult { totals, .. }, Verdict::Final(outcome))) => {
                     self.battle.outcome = outcome;
                     self.battle.totals = totals;
                     return Status::Over;
@@ -111,14 +111,14 @@ impl Fight {
     }
 
     /// The start phase unless that is past, the resolution, and the end phase. `None` at a pause.
-    fn run_attempt(&mut self, host: &mut Host<'_>) -> Option<(Standoff, Verdict)> {
+    fn run_attempt(&mut self, host: &mut Host<'_>) -> Option<(AttemptResult, Verdict)> {
         let Fight { world, battle, agenda, played, random, .. } = self;
         let Battle { resolution, phase, .. } = *battle;
         let mode = battle.mode();
         let rules = battle.rules(host.content);
         let scripts = host.scripts;
         let stage = &mut Stage::new(host.cx(random), scripts, rules, world, Venue::Battle(battle));
-        let standoff = if resolution == Resolution::Clash {
+        let result = if resolution == Resolution::Clash {
             phases::enter(stage, Phase::Start);
             phases::start(stage, mode);
             clash::resolve(stage)
@@ -131,7 +131,7 @@ impl Fight {
             }
             turns::run(stage, agenda, played)?
         };
-        Some((standoff, phases::end(stage, standoff)))
+        Some((result, phases::end(stage, result)))
     }
 
     /// Brings the fight up to date after a reload, or after it was read from a save.
@@ -171,6 +171,7 @@ impl Fight {
             && self.opening.present().count() == first_units
             && self.homes().all(|(_, home)| session.try_entity(home).is_some())
             && lasting.all(|skill| skill.unit.index() < first_units)
+            && self.world.entities().iter().chain(self.opening.entities()).all(|unit| !unit.is_away)
             && self.world.is_sound()
             && self.opening.is_sound()
             && self.battle.is_sound(&self.world)

@@ -4,7 +4,6 @@
 //! change the game takes the [`Stage`], which runs the hooks. Both serve outside a battle too, so each rule exists once.
 
 pub(crate) mod clash;
-mod commit;
 mod context;
 mod damage;
 pub(crate) mod encounter;
@@ -24,6 +23,7 @@ pub(crate) mod skills;
 mod stage;
 mod state;
 pub(crate) mod time;
+mod write_back;
 
 pub(crate) use context::{Access, BuffOptions, Context, Team};
 pub use encounter::{

@@ -82,7 +82,8 @@ fn edit<T>(
     _ = fight.opening.number_from(last, |opening| change(opening, unseen, unit));
     fight.opening.drop_stale_signals();
     fight.opening.share_numbers(stage.world);
-    _ = stage.world.number_from(last, |home| change(home, &mut stage.cx, entity));
+    let change_at_home = |home: &mut World| change(home, &mut stage.cx, entity);
+    _ = stage.world.number_from(last, |home| home.as_of(fight.world.now(), change_at_home));
     run_fighters_hooks(stage, entity, unit, last);
     hooks::run_signals(stage);
     Ok(result)
@@ -164,7 +165,9 @@ pub(crate) fn give_skill(stage: &mut Stage<'_>, entity: EntityId, skill: &Item<S
         let content = stage.cx.content;
         if let Some(battle) = stage.battle_mut() {
             let roster = battle.roster_mut();
-            roster.add_skill(unit, skill, Tenure::Battle);
+            if !roster.add_skill(unit, skill, Tenure::Battle) {
+                roster.keep_for_battle(unit, skill.meta.id());
+            }
             roster.arrange(content);
             skills::mute_silenced(stage, unit);
         }

@@ -9,7 +9,7 @@ use crate::event::{Event, Mode, Outcome, Side};
 
 /// What an attempt's resolution came to.
 #[derive(Clone, Copy)]
-pub(super) struct Standoff {
+pub(super) struct AttemptResult {
     /// The attacker's.
     pub outcome: Outcome,
     /// By [`Side`].
@@ -48,7 +48,7 @@ pub(super) fn start(stage: &mut Stage<'_>, mode: Mode) {
 }
 
 /// Phase 4.
-pub(super) fn end(stage: &mut Stage<'_>, Standoff { outcome, totals }: Standoff) -> Verdict {
+pub(super) fn end(stage: &mut Stage<'_>, AttemptResult { outcome, totals }: AttemptResult) -> Verdict {
     let attempt = stage.scene().attempt();
     let [attacker_total, defender_total] = totals;
     stage.log_event(|_| Event::AttemptResolved { attempt, outcome, attacker_total, defender_total });

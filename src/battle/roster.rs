@@ -180,6 +180,13 @@ impl Roster {
         true
     }
 
+    /// Has a skill that was lent to a unit last through a retry.
+    pub(super) fn keep_for_battle(&mut self, unit: EntityId, skill: &Id) {
+        for instance in self.skills.iter_mut().filter(|instance| instance.unit == unit && instance.id == *skill) {
+            instance.tenure = Tenure::Battle;
+        }
+    }
+
     fn enqueue(&mut self, skill: SkillIndex) {
         let instance = &self.skills[skill.index()];
         let unit = &mut self.units[instance.unit.index()];

@@ -1,11 +1,11 @@
 //! Savepoints of all that a stage can change. They nest, and serve a failed hook, a refused call and a trial alike.
 
 use super::{Fight, Stage, Venue};
+use crate::Result;
 use crate::event::Event;
 use crate::journal::Mark;
 use crate::random::Position;
-use crate::world::{StoreKey, StoreOwner, World, WorldMark};
-use crate::{Id, Result};
+use crate::world::WorldMark;
 
 /// It must be committed or rolled back, the innermost first.
 #[must_use]
@@ -48,7 +48,7 @@ impl Fight {
     }
 
     #[inline(never)]
-    fn commit_savepoint(&mut self, mark: &FightMark) {
+    fn commit(&mut self, mark: &FightMark) {
         self.world.commit(mark.world);
         self.opening.commit(mark.opening);
         self.battle.commit(mark.battle);
@@ -84,7 +84,7 @@ impl Stage<'_> {
         self.world.commit(savepoint.world);
         match (&mut self.venue, savepoint.venue) {
             (Venue::Battle(battle), VenueMark::Battle(mark)) => battle.commit(mark),
-            (Venue::Session(Some(fight)), VenueMark::PausedFight(mark)) => fight.commit_savepoint(&mark),
+            (Venue::Session(Some(fight)), VenueMark::PausedFight(mark)) => fight.commit(&mark),
             _ => {}
         }
     }
@@ -104,11 +104,13 @@ impl Stage<'_> {
     }
 
     /// Rolls back a host's call that was refused or only asked, but for what would otherwise go wrong again each time:
-    /// a hook that failed in it stays reported and off. An ability's refusal stays an event, as does the cue of an unknown action.
+    /// a hook that failed in it stays reported and off. An ability's refusal stays an event, as does the cue of an
+    /// unknown action.
     #[cold]
     pub fn roll_back_call(&mut self, savepoint: Savepoint) {
-        let off: Vec<(StoreKey, Id)> =
-            self.world.switched_off().map(|(key, name)| (key.clone(), name.clone())).collect();
+        let off = self.world.list_switched_off();
+        let off_in_fight =
+            if let Venue::Session(Some(fight)) = &self.venue { fight.world.list_switched_off() } else { Vec::new() };
         for event in self.roll_back(savepoint) {
             match event {
                 Event::Diagnostic { diagnostic } if diagnostic.span().is_some() => self.cx.log.report(diagnostic),
@@ -116,10 +118,9 @@ impl Stage<'_> {
                 _ => {}
             }
         }
-        for (key, name) in off {
-            if still_exists(self.world, &key) && !self.world.is_off(|| key.clone()) {
-                self.world.switch_off(key, name);
-            }
+        self.world.switch_off_again(off);
+        if let Venue::Session(Some(fight)) = &mut self.venue {
+            fight.world.switch_off_again(off_in_fight);
         }
     }
 
@@ -142,12 +143,4 @@ impl Stage<'_> {
         self.roll_back_call(savepoint);
         answer
     }
-}
-
-fn still_exists(world: &World, key: &StoreKey) -> bool {
-    let Some(holder) = key.entity else { return true };
-    world.try_entity(holder).is_some_and(|entity| match key.owner {
-        StoreOwner::Buff(number) => entity.buff(number).is_some(),
-        _ => true,
-    })
 }

@@ -79,7 +79,7 @@ impl Play<'_> {
 
     fn run_fight(&mut self, mut fight: Box<Fight>) -> Option<Box<Fight>> {
         if fight.run(&mut self.host) == Status::Over {
-            fight.commit(&mut self.stage());
+            fight.write_back(&mut self.stage());
             self.remember(&fight);
             return Some(fight);
         }

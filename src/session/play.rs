@@ -71,7 +71,10 @@ impl Play<'_> {
         self.stage().roll_back_call(savepoint);
         self.state.random = random;
         self.state.party = party;
-        self.state.fight = fight;
+        let dropped = std::mem::replace(&mut self.state.fight, fight);
+        if let (Some(fight), Some(dropped)) = (&mut self.state.fight, dropped) {
+            fight.world.switch_off_again(dropped.world.list_switched_off());
+        }
         self.state.last_battle = last_battle;
     }
 }

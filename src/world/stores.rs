@@ -249,6 +249,28 @@ impl World {
         self.set_off(key, Some(name));
     }
 
+    /// For [`World::switch_off_again`], after a rollback.
+    pub fn list_switched_off(&self) -> Vec<(StoreKey, Id)> {
+        self.switched_off().map(|(key, name)| (key.clone(), name.clone())).collect()
+    }
+
+    /// Switches off those of these instances that still exist.
+    pub fn switch_off_again(&mut self, instances: Vec<(StoreKey, Id)>) {
+        for (key, name) in instances {
+            if self.has_instance(&key) && !self.is_off(|| key.clone()) {
+                self.switch_off(key, name);
+            }
+        }
+    }
+
+    fn has_instance(&self, key: &StoreKey) -> bool {
+        let Some(holder) = key.entity else { return true };
+        self.try_entity(holder).is_some_and(|entity| match key.owner {
+            StoreOwner::Buff(number) => entity.buff(number).is_some(),
+            _ => true,
+        })
+    }
+
     /// Gives every instance that failed another try.
     pub fn switch_all_on(&mut self) {
         for key in self.switched_off().map(|(key, _)| key.clone()).collect::<Vec<_>>() {

@@ -88,7 +88,11 @@ impl World {
 
     /// Gives an entity the pools, cooldowns and own buffs of its `fighter`, which already refers to this world's ids.
     pub fn bring_home(&mut self, content: &Registry, home: EntityId, fighter: Entity) {
-        let returning: Vec<BuffInstance> = fighter.buffs.into_iter().filter(BuffInstance::travels).collect();
+        let mut returning: Vec<BuffInstance> = fighter.buffs.into_iter().filter(BuffInstance::travels).collect();
+        // A caster who took no part was nobody to the fighter.
+        for instance in returning.iter_mut().filter(|instance| instance.caster.is_none()) {
+            instance.caster = self.entity(home).buff(instance.number).and_then(|at_home| at_home.caster);
+        }
         let returns = |number| returning.binary_search_by_key(&number, |instance| instance.number).is_ok();
         for lost in self.entity(home).buffs_where(|instance| instance.travels() && !returns(instance.number)) {
             self.forget_buff(home, lost);
@@ -145,6 +149,15 @@ impl World {
         } else {
             self.touch(cx.content, id);
         }
+    }
+
+    /// Makes a change as if the clock showed a later time: that of the fight which this world has yet to catch up with.
+    pub fn as_of<T>(&mut self, time: Micros, change: impl FnOnce(&mut World) -> T) -> T {
+        let now = self.now();
+        self.clock_mut().now = time.max(now);
+        let result = change(self);
+        self.clock_mut().now = now;
+        result
     }
 
     /// The last number that was given out, for [`World::number_from`].

@@ -6,6 +6,7 @@ mod faults;
 mod growth;
 mod limits;
 mod mid_fight;
+mod outsiders;
 mod refusals;
 mod saves;
 mod seen;

@@ -102,10 +102,12 @@ fn after_a_scenarios_fight_and_before_it_goes_on() {
 #[test]
 fn outside_any_fight_with_timers_links_and_cooldowns() {
     let play_on = |game: &mut Game<'_>, host: &mut Host| live_in_camp(game, &mut host.log, 3, 40);
-    check("camp", play_on, |game, host| {
+    let [released, played, saved] = logs("camp", play_on, |game, host| {
         make_camp(game);
         live_in_camp(game, &mut host.log, 2, 60);
     });
+    // The released save had lost some casters and used up some numbers, so it is another game than today's.
+    assert_no_departures([released.departure_from_pin("save-camp"), saved.departure("today's save", &played.lines)]);
 }
 
 /// Whether a summon stands, an area lies and a buff is on someone.
@@ -151,38 +153,28 @@ fn finish_story(game: &mut Game<'_>, host: &mut Host) {
 
 #[track_caller]
 fn check(name: &str, play_on: impl Fn(&mut Game<'_>, &mut Host), play_to_pause: impl Fn(&mut Game<'_>, &mut Host)) {
-    let mut played = Session::new(1);
-    play_to_pause(&mut ENGINE.open(&mut played), &mut Host::new(1));
-    let released = Session::load(fixture(&format!("saves/{name}.json"))).unwrap();
-    let saved = Session::load_from_str(&played.save_to_string()).unwrap();
-
-    let [released, played, saved] = [released, played, saved].map(|mut session| {
-        let mut host = Host::new(2);
-        play_on(&mut ENGINE.open(&mut session), &mut host);
-        host.log
-    });
-    assert_no_departures([released.departure_from_pin(&format!("save-{name}"))]);
-    let [released, played, saved] = [released, played, saved].map(with_areas_renumbered);
+    let [released, played, saved] = logs(name, play_on, play_to_pause);
     assert_no_departures([
+        released.departure_from_pin(&format!("save-{name}")),
         played.departure("the game that was never saved", &released.lines),
         saved.departure("today's save", &released.lines),
     ]);
 }
 
-/// Numbers the areas from 0. In the released saves, each refused use of an ability had used up some numbers.
-fn with_areas_renumbered(mut log: Log) -> Log {
-    let mut seen: Vec<String> = Vec::new();
-    let mut renumbered = |word: &str| {
-        if !word.starts_with("area=") {
-            return word.to_owned();
-        }
-        if !seen.iter().any(|area| area == word) {
-            seen.push(word.to_owned());
-        }
-        format!("area={}", seen.iter().position(|area| area == word).unwrap())
-    };
-    for line in log.lines.iter_mut().filter(|line| line.starts_with("area_")) {
-        *line = line.split(' ').map(&mut renumbered).collect::<Vec<_>>().join(" ");
-    }
-    log
+/// Of playing on from the released save, from the same pause reached today, and from today's save of that.
+fn logs(
+    name: &str,
+    play_on: impl Fn(&mut Game<'_>, &mut Host),
+    play_to_pause: impl Fn(&mut Game<'_>, &mut Host),
+) -> [Log; 3] {
+    let mut played = Session::new(1);
+    play_to_pause(&mut ENGINE.open(&mut played), &mut Host::new(1));
+    let released = Session::load(fixture(&format!("saves/{name}.json"))).unwrap();
+    let saved = Session::load_from_str(&played.save_to_string()).unwrap();
+
+    [released, played, saved].map(|mut session| {
+        let mut host = Host::new(2);
+        play_on(&mut ENGINE.open(&mut session), &mut host);
+        host.log
+    })
 }

@@ -1,7 +1,7 @@
 //! The encounter: units take turns, or act in real time, and use abilities.
 //!
 //! [`turns`] works off an [`Agenda`] of plain data. It pauses only between hooks, so any pause can be saved or take a
-//! reload. To follow one attack, read [`turns::act`], [`using::begin`], [`using::carry_out`], [`attack::roll_to_hit`],
+//! reload. To follow one attack, read [`turns::act`], [`using::begin`], `turns::take_step`, [`using::carry_out`], [`attack::roll_to_hit`],
 //! [`attack::land`] and [`damage::deal`](super::damage::deal).
 
 mod agenda;

@@ -129,10 +129,10 @@ fn describe(stage: &mut Stage<'_>, unit: EntityId, option: UseOption<'_>) -> Opt
 }
 
 /// Carries a choice out, or refuses it and changes nothing.
-type CarryOut<'f> = dyn FnMut(&mut Stage<'_>, &Action) -> Result<(), Refusal> + 'f;
+type Submit<'f> = dyn FnMut(&mut Stage<'_>, &Action) -> Result<(), Refusal> + 'f;
 
 /// A policy that fails, or whose choice is refused, is reported and switched off, and the next one takes over.
-pub(super) fn run(stage: &mut Stage<'_>, unit: EntityId, decision: &PolicyDecision, carry_out: &mut CarryOut<'_>) {
+pub(super) fn run(stage: &mut Stage<'_>, unit: EntityId, decision: &PolicyDecision, submit: &mut Submit<'_>) {
     let content = stage.cx.content;
     let own = stage.world.entity(unit).definition(content).and_then(|character| character.meta.binding);
     let policies = [own, stage.rules.meta.binding, content.default_policy].into_iter().flatten();
@@ -142,61 +142,51 @@ pub(super) fn run(stage: &mut Stage<'_>, unit: EntityId, decision: &PolicyDecisi
             continue;
         }
         let outcome = if content.binding(binding).chooses_by_default {
-            follow_default(stage, &call, decision, carry_out)
+            follow_default(stage, &call, decision, submit)
         } else {
-            follow_behavior(stage, &call, decision, carry_out)
+            follow_behavior(stage, &call, decision, submit)
         };
         match outcome {
-            Outcome::Decided => return,
-            Outcome::Failed => {}
-            Outcome::Refused(reason) => stage.switch_off(&call, refused_choice(content, &call, &reason)),
+            Reply::Decided => return,
+            Reply::Failed => {}
+            Reply::Refused(reason) => stage.switch_off(&call, refused_choice(content, &call, &reason)),
         }
     }
-    if let Err(refusal) = carry_out(stage, &Action::Pass) {
+    if let Err(refusal) = submit(stage, &Action::Pass) {
         stage.cx.log.report(refusal.diagnostic(stage.scene()));
     }
 }
 
-enum Outcome {
+enum Reply {
     Decided,
     /// Its hook failed, which has been reported.
     Failed,
     Refused(String),
 }
 
-fn follow_default(
-    stage: &mut Stage<'_>,
-    call: &Call,
-    decision: &PolicyDecision,
-    carry_out: &mut CarryOut<'_>,
-) -> Outcome {
+fn follow_default(stage: &mut Stage<'_>, call: &Call, decision: &PolicyDecision, submit: &mut Submit<'_>) -> Reply {
     let action = default_policy::choose(stage, call, decision);
-    match carry_out(stage, &action) {
-        Ok(()) => Outcome::Decided,
-        Err(refusal) => Outcome::Refused(refusal.message(stage.scene())),
+    match submit(stage, &action) {
+        Ok(()) => Reply::Decided,
+        Err(refusal) => Reply::Refused(refusal.message(stage.scene())),
     }
 }
 
 /// A choice that is refused counts as a fault of the hook that made it, which is then undone.
-fn follow_behavior(
-    stage: &mut Stage<'_>,
-    call: &Call,
-    decision: &PolicyDecision,
-    carry_out: &mut CarryOut<'_>,
-) -> Outcome {
+fn follow_behavior(stage: &mut Stage<'_>, call: &Call, decision: &PolicyDecision, submit: &mut Submit<'_>) -> Reply {
     let savepoint = stage.savepoint();
     let answer = stage.call(*call, &[Arg::Data(&decision.to_data(stage.cx.content))]);
     let outcome = match Action::from_data(stage.scene(), &answer) {
-        _ if stage.is_off(call) => Outcome::Failed,
-        None => Outcome::Refused("it has none of `ability`, `charge`, `move` and `sneak`".to_owned()),
-        Some(action) => match carry_out(stage, &action) {
-            Ok(()) => Outcome::Decided,
-            Err(refusal) => Outcome::Refused(refusal.message(stage.scene())),
+        _ if stage.is_off(call) => Reply::Failed,
+        None => Reply::Refused("it has none of `ability`, `charge`, `move` and `sneak`".to_owned()),
+        Some(action) => match submit(stage, &action) {
+            Ok(()) => Reply::Decided,
+            Err(refusal) => Reply::Refused(refusal.message(stage.scene())),
         },
     };
     match outcome {
-        Outcome::Refused(_) => stage.roll_back_call(savepoint),
-        Outcome::Decided | Outcome::Failed => stage.commit(savepoint),
+        Reply::Refused(_) => stage.roll_back_call(savepoint),
+        Reply::Decided | Reply::Failed => stage.commit(savepoint),
     }
     outcome
 }

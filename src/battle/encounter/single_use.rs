@@ -5,8 +5,8 @@
 
 use super::{Aiming, Body, areas, real_time, summons};
 use crate::Result;
-use crate::battle::commit::Homes;
 use crate::battle::setup::{self, CARRIER, Entrant, Units};
+use crate::battle::write_back::Homes;
 use crate::battle::{Fight, Phase, Resolution, Stage, Venue};
 use crate::content::{Ability, Item, Registry};
 use crate::event::Side;

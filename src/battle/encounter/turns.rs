@@ -4,7 +4,7 @@ use super::agenda::{Question, Step, Turn};
 use super::using::{Aiming, Progress};
 use super::{Action, Agenda, Choice, Refusal, areas, movement, options, policy, reactions, summons, using};
 use crate::Diagnostic;
-use crate::battle::phases::{self, Standoff};
+use crate::battle::phases::{self, AttemptResult};
 use crate::battle::{Phase, Resolution, Scene, Stage, damage, hooks, time};
 use crate::content::{Data, Hook, Prevented};
 use crate::event::{Event, Outcome, Side};
@@ -27,14 +27,14 @@ pub(in crate::battle) fn first_agenda(stage: &mut Stage<'_>) -> Agenda {
 }
 
 /// Works off the agenda until the encounter is decided. `None` if it waits for the host, who decides for `played`.
-pub(in crate::battle) fn run(stage: &mut Stage<'_>, agenda: &mut Agenda, played: &[Side]) -> Option<Standoff> {
+pub(in crate::battle) fn run(stage: &mut Stage<'_>, agenda: &mut Agenda, played: &[Side]) -> Option<AttemptResult> {
     loop {
         if stage.cx.work.is_exhausted {
             agenda.stop();
         }
-        if let Some(standoff) = judge(stage, agenda.steps.front()) {
+        if let Some(result) = judge(stage, agenda.steps.front()) {
             stage.world.set_acting(None);
-            return Some(standoff);
+            return Some(result);
         }
         let deciding_side = agenda.question(stage.scene()).and_then(|question| stage.scene().side(question.unit()));
         match deciding_side {
@@ -150,7 +150,7 @@ fn warn_of_long_turn(stage: &mut Stage<'_>, turn: Turn) {
 }
 
 /// The outcome and the totals, if the encounter is decided before the `next` step. It is never decided within a use.
-fn judge(stage: &mut Stage<'_>, next: Option<&Step>) -> Option<Standoff> {
+fn judge(stage: &mut Stage<'_>, next: Option<&Step>) -> Option<AttemptResult> {
     let is_called_off = match next {
         Some(Step::Use(..)) => return None,
         Some(Step::StartRound) => stage.scene().round() >= stage.rules.max_rounds,
@@ -159,11 +159,11 @@ fn judge(stage: &mut Stage<'_>, next: Option<&Step>) -> Option<Standoff> {
     };
     // A unit whose mod is gone has no health, and that must decide nothing.
     if matches!(next, Some(Step::Stop)) && stage.scene().dormant_fighter().is_some() {
-        return Some(Standoff { outcome: Outcome::Draw, totals: count_health(stage.scene()).totals });
+        return Some(AttemptResult { outcome: Outcome::Draw, totals: count_health(stage.scene()).totals });
     }
     let totals = loop {
         match count_health(stage.scene()) {
-            HealthCount { first_spent: Some(unit), .. } => damage::fell(stage, unit),
+            HealthCount { first_spent: Some(unit), .. } => damage::kill_without_hit(stage, unit),
             HealthCount { totals, .. } => break totals,
         }
     };
@@ -173,7 +173,7 @@ fn judge(stage: &mut Stage<'_>, next: Option<&Step>) -> Option<Standoff> {
         [false, true] => Outcome::Loss,
         _ => Outcome::Draw,
     };
-    Some(Standoff { outcome, totals })
+    Some(AttemptResult { outcome, totals })
 }
 
 struct HealthCount {

@@ -215,6 +215,7 @@ pub(super) fn carry_out(stage: &mut Stage<'_>, using: &mut Use) -> Progress {
 /// For each target: roll to hit, let it react, and land what hit. It stops where a reaction is awaited.
 fn strike_targets(stage: &mut Stage<'_>, using: &mut Use, ability: &Item<Ability>) {
     while using.awaited_reaction().is_none() {
+        // A strike that was rolled before a pause lands first.
         if let Some(strike) = using.strike.take() {
             attack::land(stage, using, ability, &strike);
         }

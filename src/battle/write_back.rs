@@ -1,4 +1,4 @@
-//! Commits a finished battle to the session that it came from.
+//! Writes what lasts of a finished battle back to the session that it came from.
 
 use super::phases::result_event;
 use super::roster::Tenure;
@@ -23,7 +23,7 @@ impl Homes<'_> {
 
 impl Fight {
     /// Brings the session's entities home with what outlasts the battle, and tells each how it went.
-    pub fn commit(&mut self, session: &mut Stage<'_>) {
+    pub fn write_back(&mut self, session: &mut Stage<'_>) {
         let content = session.cx.content;
         self.random.hand_forced_to(session.cx.random);
         self.world.set_counting_turns(content, false);
@@ -62,12 +62,12 @@ impl Fight {
         for unit in EntityId::up_to(homes.0.len()) {
             // What was there at the start and is gone now must be cleared at home too.
             for (key, _) in self.opening.stored_by(store, Some(unit)).chain(self.world.stored_by(store, Some(unit))) {
-                if let Some(key_at_home) = self.key_at_home(content, world, homes, key) {
-                    world.store(
-                        store,
-                        &key_at_home,
-                        self.world.stored(store, key).map_entities(&|unit| homes.of(unit)),
-                    );
+                // What is unchanged stays as it is at home, where it may refer to entities that took no part.
+                let kept = self.world.stored(store, key);
+                if kept != self.opening.stored(store, key)
+                    && let Some(key_at_home) = self.key_at_home(content, world, homes, key)
+                {
+                    world.store(store, &key_at_home, kept.map_entities(&|unit| homes.of(unit)));
                 }
             }
         }
