@@ -15,14 +15,22 @@ const END_OF_TIME: Micros = Micros::MAX / 2;
 /// Runs all that is due by `time`, in deadline order. Time never goes back.
 #[inline]
 pub(crate) fn advance_to(stage: &mut Stage<'_>, time: Micros) {
+    catch_up(stage, time, &|_| false);
+}
+
+/// The same after a battle. What time did to those who `fought` has been logged as part of it, and is not again.
+#[inline]
+pub(super) fn catch_up(stage: &mut Stage<'_>, time: Micros, fought: &dyn Fn(EntityId) -> bool) {
     let time = time.min(END_OF_TIME);
     if stage.world.next_due(time).is_some() {
-        run_due(stage, time);
+        let recording = stage.cx.log.recording;
+        run_due(stage, time, &|entity| recording && !fought(entity));
+        stage.cx.log.recording = recording;
     }
     stage.world.set_now(time);
 }
 
-fn run_due(stage: &mut Stage<'_>, time: Micros) {
+fn run_due(stage: &mut Stage<'_>, time: Micros, is_logged: &dyn Fn(EntityId) -> bool) {
     let content = stage.cx.content;
     // Counted by definition, as a script may put its buff back each time that it ticks or expires.
     let mut counts = FxHashMap::<(EntityId, BuffId), u32>::default();
@@ -39,6 +47,7 @@ fn run_due(stage: &mut Stage<'_>, time: Micros) {
             stage.world.put_off(content, entity, due, time + 1);
             continue;
         }
+        stage.cx.log.recording = is_logged(entity);
         hooks::change(stage, |world, cx| world.reach(cx, entity, due));
         if due.falls == Falls::Tick {
             tick(stage, entity, due.number);

@@ -34,10 +34,7 @@ impl Fight {
                 session.world.set_away(home, false);
             }
         }
-        // What time did to the units has been told already, as part of the battle.
-        let recording = std::mem::take(&mut session.cx.log.recording);
-        time::advance_to(session, self.world.now());
-        session.cx.log.recording = recording;
+        time::catch_up(session, self.world.now(), &|entity| self.unit_of(entity).is_some());
         if !self.battle.rules(content).restore_allies {
             self.keep_wounds(content, session.world, homes);
         }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::Value;
-use skillforge::{Engine, Fighter, Matchup, Session};
+use skillforge::{Engine, Event, Fighter, Matchup, Session};
 
 const CONTENT: &str = r#"[
   { "Kind": "buff", "Items": [
@@ -74,6 +74,21 @@ fn a_buff_given_late_in_a_fight_has_the_rest_of_its_time_after_it() {
     assert_eq!(game.stacks("ada", "haste").unwrap(), 1);
     game.advance_clock(Duration::from_secs(1));
     assert_eq!(game.stacks("ada", "haste").unwrap(), 0);
+}
+
+#[test]
+fn what_befell_a_bystander_during_a_fight_is_logged_once_it_ends() {
+    let mut session = Session::new(1);
+    let mut game = engine().open(&mut session);
+    game.add_buff("witch", "venom").unwrap();
+    game.use_ability("witch", "curse", Some("ada")).unwrap();
+    game.start_fight(&duel()).unwrap();
+    game.advance_fight(Duration::from_secs(2)).unwrap();
+    game.take_events();
+    game.stop_fight().unwrap();
+    let hurt = |event| if let Event::Damaged { target, health, .. } = event { Some((target.id, health)) } else { None };
+    let hurt: Vec<_> = game.take_events().into_iter().filter_map(hurt).collect();
+    assert_eq!(hurt, [("witch".into(), 43.0), ("witch".into(), 36.0)]);
 }
 
 #[test]
