@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_int, c_void};
 
 use mlua::ffi::{self, lua_State};
 
-use super::state::{Restore, Shared};
+use super::state::{Restore, Running, Shared};
 use super::{Calls, Host, Native, Stack};
 
 /// # Safety
@@ -52,6 +52,7 @@ unsafe fn answer<H: Host, T>(thread: *mut lua_State, run: impl FnOnce(Stack<'_, 
         (shared, Stack::new(thread, shared))
     };
     let _thread = Restore::after(&shared.thread, thread);
+    let _running = Running::now(thread);
     let guard = PoisonOnPanic(shared);
     let result = run(stack).map_err(|error| shared.host.raising(error));
     // The host may have caught a panic that came through Lua frames further in.

@@ -5,7 +5,6 @@ use std::ffi::{CStr, CString, c_void};
 use mlua::ffi;
 
 use super::stack::FRAME_SLOTS;
-use super::state::INNERMOST;
 use super::{Bytecode, Host, Native, Stack, callbacks};
 
 /// Functions outside these may yield, or read upvalues, and so cannot run in another native's frame.
@@ -93,12 +92,9 @@ impl<H: Host> Stack<'_, H> {
         unsafe { ffi::lua_gettable(self.thread(), if index < 0 { index - 1 } else { index }) };
     }
 
-    /// An error in a call must be caught by this state, which alone can take that call's frames off again.
     #[inline]
     fn check_may_call(self) {
-        let is_innermost =
-            INNERMOST.get().addr() == self.shared().address() && self.shared().thread.get() == self.thread();
-        assert!(is_innermost && !self.shared().is_poisoned.get(), "this Lua stack is not the one that is running");
+        assert!(!self.shared().is_poisoned.get(), "a panic has left this Lua state unusable");
     }
 
     /// Pushes upvalue number `n`, from 1, of the function at `index`, if it has one.

@@ -7,7 +7,8 @@
 //!    unwinds Rust frames as a C++ exception, running their destructors, and is caught by Lua. Every callback is
 //!    `extern "C-unwind"` for that reason.
 //! 2. A [`Stack`] method checks its indices, and the types that the C API would take on trust. Luau makes room for each
-//!    push itself. Nothing that points into Lua's memory outlives a call that could free it.
+//!    push itself. Nothing that points into Lua's memory outlives a call that could free it. A stack that is not
+//!    the running thread's, such as one that a closure has brought into a coroutine or another state, can only be read.
 //! 3. The frame pointer is set only while its `&mut` is lent to the [`State`], and is taken out while in use.
 //! 4. The `mlua::Lua` never leaves its [`State`], and only bytecode from Luau's own compiler is loaded.
 //! 5. A panic that has unwound through Lua poisons the state, and no Lua code runs in it afterwards.

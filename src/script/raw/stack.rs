@@ -5,7 +5,7 @@ use std::ptr::null_mut;
 
 use mlua::ffi::{self, lua_State};
 
-use super::state::{Restore, Shared};
+use super::state::{Restore, Running, Shared};
 use super::{Borrower, Handle, Host, Kept, Meter};
 
 /// The slots that every native's frame has, whether or not they are occupied.
@@ -93,8 +93,12 @@ impl<'a, H: Host> Stack<'a, H> {
         Stack { thread, shared }
     }
 
+    /// For all that changes the stack or may raise an error, which only the running thread can take.
     #[inline]
     pub(super) fn thread(self) -> *mut lua_State {
+        if !Running::is(self.thread) {
+            not_running();
+        }
         self.thread
     }
 
@@ -133,12 +137,12 @@ impl<'a, H: Host> Stack<'a, H> {
 
     pub fn collect_garbage(self) {
         // SAFETY: any native may.
-        unsafe { ffi::lua_gc(self.thread, ffi::LUA_GCCOLLECT, 0) };
+        unsafe { ffi::lua_gc(self.thread(), ffi::LUA_GCCOLLECT, 0) };
     }
 
     pub fn pause_collector(self, paused: bool) {
         // SAFETY: any native may.
-        unsafe { ffi::lua_gc(self.thread, if paused { ffi::LUA_GCSTOP } else { ffi::LUA_GCRESTART }, 0) };
+        unsafe { ffi::lua_gc(self.thread(), if paused { ffi::LUA_GCSTOP } else { ffi::LUA_GCRESTART }, 0) };
     }
 
     /// Gives a class of handles the name that `typeof` and Lua's messages use, unless it has one.
@@ -147,7 +151,7 @@ impl<'a, H: Host> Stack<'a, H> {
         // SAFETY: the tag is in range, and Luau copies the name.
         unsafe {
             if ffi::lua_getlightuserdataname(self.thread, tag).is_null() {
-                ffi::lua_setlightuserdataname(self.thread, tag, name.as_ptr());
+                ffi::lua_setlightuserdataname(self.thread(), tag, name.as_ptr());
             }
         }
     }
@@ -190,7 +194,7 @@ impl<H: Host> Stack<'_, H> {
     pub fn set_top(self, top: i32) {
         assert!(top >= 0, "a stack cannot have {top} slots");
         // SAFETY: Luau makes room, or raises an error.
-        unsafe { ffi::lua_settop(self.thread, top) }
+        unsafe { ffi::lua_settop(self.thread(), top) }
     }
 
     #[inline]
@@ -202,7 +206,7 @@ impl<H: Host> Stack<'_, H> {
     pub fn replace(self, index: i32) {
         self.require(index);
         // SAFETY: the slot is occupied, and so there is a top one.
-        unsafe { ffi::lua_replace(self.thread, index) }
+        unsafe { ffi::lua_replace(self.thread(), index) }
     }
 }
 
@@ -337,25 +341,25 @@ impl<H: Host> Stack<'_, H> {
     #[inline]
     pub fn push_nil(self) {
         // SAFETY: by rule 2.
-        unsafe { ffi::lua_pushnil(self.thread) }
+        unsafe { ffi::lua_pushnil(self.thread()) }
     }
 
     #[inline]
     pub fn push_bool(self, truth: bool) {
         // SAFETY: by rule 2.
-        unsafe { ffi::lua_pushboolean(self.thread, truth.into()) }
+        unsafe { ffi::lua_pushboolean(self.thread(), truth.into()) }
     }
 
     #[inline]
     pub fn push_number(self, number: f64) {
         // SAFETY: by rule 2.
-        unsafe { ffi::lua_pushnumber(self.thread, number) }
+        unsafe { ffi::lua_pushnumber(self.thread(), number) }
     }
 
     #[inline]
     pub fn push_bytes(self, bytes: &[u8]) {
         // SAFETY: Luau copies them.
-        unsafe { ffi::lua_pushlstring_(self.thread, bytes.as_ptr().cast(), bytes.len()) }
+        unsafe { ffi::lua_pushlstring_(self.thread(), bytes.as_ptr().cast(), bytes.len()) }
     }
 
     #[inline]
@@ -368,7 +372,7 @@ impl<H: Host> Stack<'_, H> {
         let class = class & CLASS_MASK;
         let bits = std::ptr::without_provenance_mut((index as usize) << CLASS_BITS | usize::from(class));
         // SAFETY: the tag is in range, and the pointer is never followed.
-        unsafe { ffi::lua_pushlightuserdatatagged(self.thread, bits, class.into()) }
+        unsafe { ffi::lua_pushlightuserdatatagged(self.thread(), bits, class.into()) }
     }
 
     /// Pushes a list of handles of one class.
@@ -378,14 +382,14 @@ impl<H: Host> Stack<'_, H> {
         for (position, index) in (1..).zip(indices) {
             self.push_handle(Handle { class, index });
             // SAFETY: the table is below the handle. The iterator is `Send`, so it holds no stack to change that with.
-            unsafe { ffi::lua_rawseti_(self.thread, -2, position) };
+            unsafe { ffi::lua_rawseti_(self.thread(), -2, position) };
         }
     }
 
     #[inline]
     pub fn push_copy(self, index: i32) {
         // SAFETY: the index is checked.
-        if self.is_readable(index) { unsafe { ffi::lua_pushvalue(self.thread, index) } } else { self.push_nil() }
+        if self.is_readable(index) { unsafe { ffi::lua_pushvalue(self.thread(), index) } } else { self.push_nil() }
     }
 
     /// A value that another state keeps is pushed as nil.
@@ -393,14 +397,14 @@ impl<H: Host> Stack<'_, H> {
     pub fn push_kept(self, kept: &Kept) {
         let reference = if kept.owner == self.shared.number { kept.reference } else { ffi::LUA_REFNIL };
         // SAFETY: the registry is a table.
-        unsafe { ffi::lua_rawgeti_(self.thread, ffi::LUA_REGISTRYINDEX, reference) };
+        unsafe { ffi::lua_rawgeti_(self.thread(), ffi::LUA_REGISTRYINDEX, reference) };
     }
 
     /// Pops a value and keeps it alive.
     pub fn keep(self) -> Kept {
         self.require(-1);
         // SAFETY: there is a value.
-        let reference = unsafe { ffi::lua_ref(self.thread, -1) };
+        let reference = unsafe { ffi::lua_ref(self.thread(), -1) };
         self.pop();
         Kept { reference, owner: self.shared.number }
     }
@@ -411,8 +415,13 @@ impl<H: Host> Stack<'_, H> {
 
     pub fn push_globals(self) {
         // SAFETY: this index is always there.
-        unsafe { ffi::lua_pushvalue(self.thread, ffi::LUA_GLOBALSINDEX) }
+        unsafe { ffi::lua_pushvalue(self.thread(), ffi::LUA_GLOBALSINDEX) }
     }
+}
+
+#[cold]
+fn not_running() -> ! {
+    panic!("this Lua stack is not the one that is running");
 }
 
 #[inline]

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
-use std::ptr::{NonNull, null, null_mut};
+use std::ptr::{NonNull, null_mut};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use mlua::chunk::Compiler;
@@ -74,8 +74,8 @@ pub(in crate::script) struct State<H: Host> {
 unsafe impl<H: Host> Send for State<H> {}
 
 thread_local! {
-    /// The [`Shared`] of the state whose protected call is the innermost on this thread.
-    pub(super) static INNERMOST: Cell<*const c_void> = const { Cell::new(null()) };
+    /// The Lua thread, of any state, whose native or protected call is the innermost on this system thread.
+    static RUNNING: Cell<*mut lua_State> = const { Cell::new(null_mut()) };
 }
 
 /// Puts a cell's value back when dropped, also when a Lua error unwinds.
@@ -98,13 +98,27 @@ impl<T: Copy> Drop for Restore<'_, T> {
     }
 }
 
-/// Marks a state as the innermost for as long as it lives.
-struct Innermost(*const c_void);
+/// Marks a Lua thread as the running one for as long as it lives.
+pub(super) struct Running {
+    outer: *mut lua_State,
+}
 
-impl Drop for Innermost {
+impl Running {
+    #[inline]
+    pub fn now(thread: *mut lua_State) -> Running {
+        Running { outer: RUNNING.replace(thread) }
+    }
+
+    #[inline]
+    pub fn is(thread: *mut lua_State) -> bool {
+        RUNNING.get() == thread
+    }
+}
+
+impl Drop for Running {
     #[inline]
     fn drop(&mut self) {
-        INNERMOST.set(self.0);
+        RUNNING.set(self.outer);
     }
 }
 
@@ -129,6 +143,7 @@ impl<H: Host> State<H> {
         // SAFETY: `exec_raw` is a protected call on the main thread, and `shared` outlives the Lua state.
         unsafe {
             state.lua.exec_raw::<()>((), |main| {
+                let _running = Running::now(main);
                 shared.thread.set(main);
                 callbacks::install(main, shared);
                 let stack = Stack::new(main, shared);
@@ -221,10 +236,6 @@ impl<H: Host> State<H> {
 }
 
 impl<H: Host> Shared<H> {
-    pub fn address(&self) -> usize {
-        std::ptr::from_ref(self).addr()
-    }
-
     pub fn release(&self, kept: Kept) {
         assert_eq!(kept.owner, self.number, "this value was kept by another Lua state");
         // SAFETY: the reference is this state's, and live, as a `Kept` is released only once. This cannot raise.
@@ -248,7 +259,7 @@ impl<H: Host> Shared<H> {
             if self.is_poisoned.get() || ffi::lua_checkstack(thread, ROOM) == 0 {
                 return None;
             }
-            let _innermost = Innermost(INNERMOST.replace(std::ptr::from_ref(self).cast()));
+            let _running = Running::now(thread);
             let top = ffi::lua_gettop(thread);
             ffi::lua_rawgeti_(thread, ffi::LUA_REGISTRYINDEX, self.handler.get());
             let result = calls(Stack::new(thread, self), top + 1);

@@ -246,3 +246,11 @@ fn a_value_that_outlives_its_state_is_nothing_to_the_next() {
         assert!(catch_unwind(AssertUnwindSafe(|| next.release(stale))).is_err());
     }
 }
+
+#[test]
+fn a_stack_cannot_be_changed_from_inside_another_state() {
+    let [outer, inner] = [1, 2].map(state);
+    let smuggle = || outer.enter(None, |stack| inner.enter(None, |_| stack.push_table(1 << 26, 0)));
+    let panic = catch_unwind(AssertUnwindSafe(smuggle)).unwrap_err();
+    assert_eq!(panic.downcast_ref::<&str>(), Some(&"this Lua stack is not the one that is running"));
+}
