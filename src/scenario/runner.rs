@@ -94,7 +94,9 @@ impl<'p, 'a> Runner<'p, 'a> {
         run: &Run,
         evaluate: impl FnOnce(&mut Words<'_, '_>) -> Result<T>,
     ) -> Result<T> {
+        let draws_before = self.play.state.random.draws();
         let outcome = evaluate(&mut Words { play: self.play, variables: &run.variables });
+        self.spend((self.play.state.random.draws() - draws_before) / price::DICE_PER_STEP);
         if outcome.as_ref().is_err_and(Diagnostic::is_error) {
             self.spend(price::SCRIPT_FAULT);
         }

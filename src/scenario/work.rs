@@ -13,6 +13,7 @@ pub(super) mod price {
     /// A script that fails has often used up all its own budget first.
     pub const SCRIPT_FAULT: u64 = 20_000;
     pub const LUA_STEPS_PER_STEP: u64 = 100;
+    pub const DICE_PER_STEP: u64 = 32;
     pub const LINE_BYTES_PER_STEP: u64 = 256;
     /// This bounds the memory that a loop of long texts takes.
     pub const TEXT_BYTES_PER_STEP: u64 = 64;

@@ -32,6 +32,7 @@ fn a_loop_around_heavy_work_is_refused_after_few_turns() {
         ("expect \"endless()\"", 3),
         ("set x=endless()", 3),
         ("when \"slow()\"", 60),
+        ("set x=10000d6", 170),
         ("select Go?\noption Yes if=\"not slow()\"", 60),
         ("action slow", 60),
     ];
