@@ -63,7 +63,7 @@ pub(crate) fn engine_stat(code: &str) -> Option<&'static str> {
     let first = code.bytes().next()?.to_ascii_uppercase();
     let letters = || code.bytes().filter(|byte| !b"_- ".contains(byte)).map(|byte| byte.to_ascii_lowercase());
     let spells = |name: &str| name.as_bytes()[0] == first && letters().eq(name.bytes().map(|b| b.to_ascii_lowercase()));
-    ENGINE_STATS.into_iter().find(|stat| spells(stat)).or(spells("Armor").then_some("Armour"))
+    ENGINE_STATS.iter().copied().find(|stat| spells(stat)).or_else(|| spells("Armor").then_some("Armour"))
 }
 
 /// The one spelling under which an attribute is kept.

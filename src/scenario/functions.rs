@@ -94,7 +94,7 @@ impl Words<'_, '_> {
                 let totals = collection.totals(content, None);
                 totals.iter().find(|total| total.key == *key).map_or(0.0, |total| total.value).into()
             }
-            ("stat", [who, code]) => self.read(who, |entity| entity.stat(StatId::of(code)))?.into(),
+            ("stat", [who, code]) => self.read(who, |entity| entity.stat_named(code))?.into(),
             ("level", [who]) => self.read(who, |entity| entity.stat(StatId::LEVEL))?.into(),
             ("stacks", [who, id]) => {
                 let buff = content.buffs.require(id)?.key;

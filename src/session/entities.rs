@@ -3,12 +3,12 @@
 use super::play::find_or_spawn;
 use super::{Play, State};
 use crate::battle::encounter::single_use;
-use crate::battle::{Hit, HitKind, Source, Workings, hooks, operations};
+use crate::battle::{Hit, HitKind, Source, Stage, Workings, hooks, operations};
 use crate::content::{Data, Registry};
 use crate::event::Event;
 use crate::expr::Expr;
 use crate::random::Random;
-use crate::world::{Application, Cx, Entity, Roller};
+use crate::world::{Application, Cx, Entity, Roller, can_fail_to_activate};
 use crate::{Diagnostic, Id, Result};
 
 impl State {
@@ -72,28 +72,35 @@ impl Play<'_> {
     }
 
     pub fn set_stat(&mut self, who: &str, code: &str, value: f64) -> Result<()> {
-        self.on(who, |stage, entity| operations::set_stat(stage, entity, code, value))
+        self.on_checked(who, |stage, entity| operations::set_stat(stage, entity, code, value))
     }
 
     pub fn add_buff(&mut self, who: &str, buff: &str) -> Result<()> {
-        self.on(who, |stage, entity| operations::add_buff(stage, entity, Application::named(stage.cx.content, buff)?))
+        let content = self.host.content;
+        let add =
+            |stage: &mut Stage<'_>, entity| operations::add_buff(stage, entity, Application::named(content, buff)?);
+        if content.buffs.get(buff).is_some_and(|buff| can_fail_to_activate(buff)) {
+            self.on(who, add)
+        } else {
+            self.on_checked(who, add)
+        }
     }
 
     pub fn remove_buff(&mut self, who: &str, buff: &str) -> Result<()> {
-        self.on(who, |stage, entity| operations::remove_buff(stage, entity, buff))
+        self.on_checked(who, |stage, entity| operations::remove_buff(stage, entity, buff))
     }
 
     pub fn deactivate_buff(&mut self, who: &str, buff: &str) -> Result<()> {
-        self.on(who, |stage, entity| operations::deactivate_buff(stage, entity, buff))
+        self.on_checked(who, |stage, entity| operations::deactivate_buff(stage, entity, buff))
     }
 
     pub fn restore(&mut self, who: &str) -> Result<()> {
-        self.on(who, operations::restore)
+        self.on_checked(who, operations::restore)
     }
 
     /// Takes exactly this much health.
     pub fn damage(&mut self, who: &str, amount: f64) -> Result<()> {
-        self.on(who, |stage, target| {
+        self.on_checked(who, |stage, target| {
             operations::damage(
                 stage,
                 Hit::new(Source::default(), target, HitKind::Exact),
@@ -104,7 +111,7 @@ impl Play<'_> {
     }
 
     pub fn emit(&mut self, who: &str, event: &str, fields: Data) -> Result<()> {
-        self.on(who, |stage, entity| {
+        self.on_checked(who, |stage, entity| {
             operations::emit(stage, entity, event, fields);
             Ok(())
         })

@@ -42,6 +42,16 @@ impl Play<'_> {
         })
     }
 
+    /// The same for an action that is refused, if at all, before it changes anything. A savepoint would copy each entity
+    /// that it writes to, which takes longer than most actions do.
+    #[inline]
+    pub fn on_checked<T>(&mut self, who: &str, act: impl FnOnce(&mut Stage<'_>, EntityId) -> Result<T>) -> Result<T> {
+        match self.state.world.find(self.host.content, who) {
+            Some(entity) if self.state.fight.is_none() => act(&mut self.stage(), entity),
+            _ => self.on(who, act),
+        }
+    }
+
     /// Reads the entity of an id where it is now. A character that is not spawned is read as it would be, and stays so.
     #[inline]
     pub fn read<T>(&self, who: &str, read: impl FnOnce(&World, EntityId) -> T) -> Result<T> {

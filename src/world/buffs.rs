@@ -44,6 +44,11 @@ impl Application {
     }
 }
 
+/// Whether adding this buff can be refused once it is on the entity: for a cycle, or for its barrier's formula.
+pub(crate) fn can_fail_to_activate(buff: &Buff) -> bool {
+    buff.derived_attribute().is_some() || buff.barrier.is_some()
+}
+
 /// What came of trying to give a buff a stack.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Activation {

@@ -26,7 +26,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 pub use attributes::Contribution;
-pub(crate) use buffs::Application;
+pub(crate) use buffs::{Application, can_fail_to_activate};
 pub(crate) use clock::{Clock, Due, Falls, Micros, micros};
 pub(crate) use collection::Collection;
 pub(crate) use entity::{Entity, Pool};

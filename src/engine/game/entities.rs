@@ -49,7 +49,7 @@ impl Game<'_> {
     /// An attribute with buffs applied. One that is unset is 0.
     #[inline]
     pub fn stat(&mut self, who: &str, code: &str) -> Result<f64> {
-        self.read(who, |world, entity| world.entity(entity).stat(StatId::of(code)))
+        self.read(who, |world, entity| world.entity(entity).stat_named(code))
     }
 
     /// Each attribute that an entity has or that a buff has touched, with buffs applied.

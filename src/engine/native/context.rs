@@ -8,7 +8,6 @@ use crate::battle::clash::Adjustment;
 use crate::battle::{self, Access, BuffOptions, Call, Stage, Team, Workings};
 use crate::content::Data;
 use crate::id::EntityId;
-use crate::stat::StatId;
 use crate::world::{Entity, Pool, Store, View};
 use crate::{Diagnostic, Id, Result, Value};
 
@@ -74,7 +73,7 @@ impl Context<'_, '_> {
 
     /// An attribute with buffs applied. One that is unset is 0.
     pub fn stat(&self, unit: Unit, code: &str) -> Result<f64> {
-        Ok(self.find(unit)?.stat(StatId::of(code)))
+        Ok(self.find(unit)?.stat_named(code))
     }
 
     /// The health that a unit has left.
