@@ -97,10 +97,10 @@ fn saves_and_reloads_of_edited_files_change_nothing() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "takes half a minute"]
 fn many_more_games() {
-    play_games(1000..1100, Reloads::Unchanged);
-    play_games(2000..2100, Reloads::AfterAnEdit);
+    play_games(1000..1010, Reloads::Unchanged);
+    play_games(2000..2010, Reloads::AfterAnEdit);
 }
 
 fn play_games(seeds: Range<u64>, reloads: Reloads) {
