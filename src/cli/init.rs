@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use skillforge::{Diagnostic, Result, editor_files, shipped_files};
+use skillforge::{Diagnostic, Engine, Result, shipped_files};
 
 use super::Context;
 use super::output::{BOLD, DIM, GOOD, PLAIN, WARN, count, paint, say, say_json, status};
@@ -58,8 +58,13 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     Ok(())
 }
 
+/// With the kinds and keys that the game's mods declare.
+fn editor_files(game: &Path) -> Vec<(String, String)> {
+    Engine::builder().shipped_mods().optional_mods_dir(game.join("mods")).load().editor_files()
+}
+
 fn remove_generated_files(game: &Path) -> Result<()> {
-    for (inner, _) in editor_files() {
+    for (inner, _) in editor_files(game) {
         let path = game.join(&inner);
         if inner.starts_with(GENERATED) && path.exists() {
             std::fs::remove_file(&path).map_err(|error| cannot_write(&path, &error))?;
@@ -93,7 +98,7 @@ impl Written {
     }
 
     pub fn add_editor_files(&mut self, game: &Path) -> Result<()> {
-        for (inner, text) in editor_files() {
+        for (inner, text) in editor_files(game) {
             let path = game.join(&inner);
             let points_to_ours = !inner.starts_with(GENERATED) && text.contains(GENERATED);
             let lacks_ours = |theirs: Vec<u8>| !String::from_utf8_lossy(&theirs).contains(GENERATED);

@@ -75,12 +75,28 @@ pub(crate) struct FieldInfo {
 }
 
 /// What a name in a definition refers to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Target {
     Item(Kind),
+    /// A definition of one of these kinds, which need not be the engine's.
+    AnyOf(Arc<[Id]>),
+    DamageType,
     Behavior,
     Picture,
     Stat,
+}
+
+impl Target {
+    /// The names of the kinds that have what it refers to.
+    pub fn kinds(&self) -> impl Iterator<Item = &str> {
+        let (own, others): (Option<Kind>, &[Id]) = match self {
+            Target::Item(kind) => (Some(*kind).filter(|kind| *kind != Kind::Other), &[]),
+            Target::Stat => (Some(Kind::Stat), &[]),
+            Target::AnyOf(kinds) => (None, kinds),
+            Target::DamageType | Target::Behavior | Target::Picture => (None, &[]),
+        };
+        own.into_iter().map(|kind| kind.name()).chain(others.iter().map(Id::as_str))
+    }
 }
 
 /// A name in a definition, to be resolved when all mods have loaded.
@@ -108,7 +124,8 @@ pub(crate) struct Reader<'a> {
     pub diagnostics: Vec<Diagnostic>,
     pub links: Vec<Link>,
     pub expressions: Vec<(Arc<Expr>, Setting)>,
-    key: &'static str,
+    /// The key being read, for messages.
+    pub key: Id,
 }
 
 impl<'a> Reader<'a> {
@@ -120,7 +137,7 @@ impl<'a> Reader<'a> {
             diagnostics: Vec::new(),
             links: Vec::new(),
             expressions: Vec::new(),
-            key: "",
+            key: Id::default(),
         }
     }
 
@@ -150,7 +167,7 @@ impl<'a> Reader<'a> {
 
     /// Reads the members that `R` knows. The others are left in its `extra`.
     pub fn fill<R: Record>(&mut self, members: &[Member], whole: &Node) -> R {
-        let (mut record, fields, outer) = (R::default(), R::fields(), self.key);
+        let (mut record, fields, outer) = (R::default(), R::fields(), self.key.clone());
         let mut given: Vec<(usize, &Member)> = Vec::with_capacity(members.len());
         for member in members {
             let Some(index) = fields.iter().position(|field| field.folded.contains(&member.folded)) else {
@@ -161,7 +178,7 @@ impl<'a> Reader<'a> {
                 self.diagnostics.push(repeated_key(member, first));
             } else if !matches!(member.value.json, Json::Null) {
                 given.push((index, member));
-                self.key = fields[index].keys[0];
+                self.key = fields[index].keys[0].into();
                 record.read_field(index, &member.value, self);
             }
         }

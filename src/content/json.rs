@@ -43,6 +43,21 @@ impl Member {
 }
 
 impl Node {
+    /// A value that the engine has worked out, with every part placed at what it was worked out from.
+    pub fn of(value: &Value, span: &Span) -> Node {
+        let json = match value {
+            Value::Null => Json::Null,
+            Value::Bool(truth) => Json::Bool(*truth),
+            Value::Number(number) => Json::Number(number.as_f64().unwrap_or_default()),
+            Value::String(text) => Json::Text(text.as_str().into()),
+            Value::Array(items) => Json::Array(items.iter().map(|item| Node::of(item, span)).collect()),
+            Value::Object(map) => Json::Object(
+                map.iter().map(|(key, value)| Member::new(key, span.clone(), Node::of(value, span))).collect(),
+            ),
+        };
+        Node { json, span: span.clone() }
+    }
+
     pub fn members(&self) -> &[Member] {
         match &self.json {
             Json::Object(members) => members,

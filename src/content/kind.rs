@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use super::resolved::{AbilityLinks, BuffTraits, CharacterSheet, RulesetLinks, SkillLinks};
 use super::{
-    Ability, BehaviorRef, Binding, BindingId, Buff, Character, Class, Data, Entries, Equipment, FieldInfo, Locales,
-    NamedFormula, Other, Perk, Race, Record, Ruleset, Shortcuts, Skill, Stat, Table, fold_key,
+    Ability, BehaviorRef, Binding, BindingId, Buff, Character, Class, Data, Declarations, Entries, Equipment,
+    FieldInfo, Locales, NamedFormula, Other, Perk, Race, Record, Ruleset, Shortcuts, Skill, Stat, Table, fold_key,
 };
 use crate::{Id, Limits};
 
@@ -73,6 +73,7 @@ macro_rules! kinds {
         pub(crate) struct Registry {
             $(pub $table: Table<$record>,)+
             pub others: BTreeMap<Id, Table<Other>>,
+            pub declarations: Declarations,
             /// Indexed by [`BindingId`].
             pub bindings: Vec<Binding>,
             /// Plays the units for which neither their character nor the ruleset names a policy.
@@ -125,6 +126,11 @@ impl Content for Other {
 impl Kind {
     pub fn name(self) -> &'static str {
         self.names()[0]
+    }
+
+    /// The one name of a kind, the engine's or another, however a file spells it.
+    pub fn own_name(written: &str) -> Id {
+        Kind::named(written).map_or_else(|| super::snake_case(written).into(), |kind| kind.name().into())
     }
 
     pub fn named(name: &str) -> Option<Kind> {

@@ -4,6 +4,8 @@ mod data;
 mod describe;
 #[macro_use]
 mod field;
+
+mod declared;
 mod hook;
 mod json;
 mod kind;
@@ -16,6 +18,10 @@ mod stat_code;
 mod table;
 
 pub(crate) use data::{Data, number_json};
+pub(crate) use declared::{
+    BehaviorKeys, Declarations, Declaring, FormerIds, KIND_OF_KINDS, Key, KeyDeclaration, Keys, Numeric, Object,
+    Reading, Type, engine_keys, find_given,
+};
 pub(crate) use describe::fill_description;
 pub(crate) use field::{Field, FieldInfo, Link, Reader, Record, Setting, Shape, Target, repeated_key};
 pub(crate) use hook::{Answer, Hook, Hooks, Purity, Runs};

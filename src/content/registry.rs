@@ -7,7 +7,8 @@ use serde_json::{Map, Value};
 
 use super::locale::readable;
 use super::{
-    Card, Content, Data, Entries, Hooks, Item, Kind, Link, Locales, Record, Registry, Setting, fill_description,
+    Card, Content, Data, Entries, Hooks, Item, Kind, Link, Locales, Node, Record, Registry, Setting, Target,
+    fill_description,
 };
 use crate::expr::Expr;
 use crate::id::ScriptId;
@@ -96,6 +97,8 @@ pub(crate) struct Meta {
     pub history: Vec<Change>,
     pub links: Vec<Link>,
     pub expressions: Vec<(Arc<Expr>, Setting)>,
+    /// Its `Value` as it is written, to be read once its script has said what that takes.
+    pub value: Option<Node>,
     pub binding: Option<BindingId>,
     /// For what the engine made out of a part of another definition: that definition.
     pub part_of: Option<(Kind, Id)>,
@@ -167,10 +170,26 @@ impl Registry {
         known.chain(self.others.iter().map(|(name, table)| (name.as_str(), table as &dyn Entries)))
     }
 
+    /// The table of the kind whose own name this is.
+    pub fn table_of(&self, kind: &str) -> &dyn Entries {
+        match self.others.get(kind) {
+            Some(table) => table,
+            None => self.table(Kind::named(kind).unwrap_or(Kind::Other)),
+        }
+    }
+
+    /// The definition that a link leads to, with its kind.
+    pub fn linked<'a>(&'a self, link: &'a Link) -> Option<(&'a str, &'a dyn Entry)> {
+        if let Target::Item(kind) = link.target {
+            return Some((kind.name(), self.table(kind).entry(&link.id)?));
+        }
+        link.target.kinds().find_map(|kind| Some((kind, self.table_of(kind).entry(&link.id)?)))
+    }
+
     /// The kind's own name and its table, by any of its spellings.
     pub fn table_named(&self, name: &str) -> Result<(&str, &dyn Entries)> {
-        let wanted = Kind::named(name).map_or_else(|| super::snake_case(name), |kind| kind.name().to_owned());
-        self.tables().find(|(kind, _)| *kind == wanted).ok_or_else(|| {
+        let wanted = Kind::own_name(name);
+        self.tables().find(|(kind, _)| wanted == *kind).ok_or_else(|| {
             let kinds = || self.tables().map(|(kind, _)| kind);
             Diagnostic::unknown("kind", name, kinds()).or_hint(format!("try {}", crate::diagnostic::one_of(kinds())))
         })

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::Engine;
 use super::library::Library;
 use super::references::Stats;
-use crate::content::{Giver, Kind, Target, stat_code, unknown_item};
+use crate::content::{Giver, Kind, stat_code, unknown_item};
 use crate::expr::{Expr, Mention, Scope};
 use crate::scenario::{Scenario, Scenarios};
 use crate::source::{SourceFile, Span};
@@ -156,7 +156,7 @@ impl Engine {
         let entry = table.entry(id).ok_or_else(|| unknown_item(kind, id, table))?;
         let id = entry.meta().id();
         let known = Kind::named(kind);
-        let mut used_by = known.map(|kind| users(&library, kind, id)).unwrap_or_default();
+        let mut used_by = users(&library, kind, id);
         let mut abilities = Vec::new();
         for character in registry.characters.items.iter().filter(|character| {
             known == Some(Kind::Ability) || known == Some(Kind::Character) && character.meta.id() == id
@@ -181,8 +181,10 @@ impl Engine {
         }
         let definition = entry.json_in(&registry.locales, &registry.language);
         let fields = definition.as_object().into_iter().flatten();
+        let declared = registry.declarations.added_to(kind);
+        let declared_default = |name: &str| declared.iter().find(|key| key.name() == name).map(|key| &key.default);
         let defaults = fields
-            .filter(|(key, value)| entry.default_of(key) == Some(value))
+            .filter(|(key, value)| entry.default_of(key).or_else(|| declared_default(key)) == Some(value))
             .map(|(key, _)| key.as_str().into())
             .collect();
         Ok(Definition {
@@ -259,17 +261,19 @@ impl Engine {
     }
 }
 
-fn users(library: &Library, kind: Kind, id: &Id) -> Vec<Usage> {
+fn users(library: &Library, kind_name: &str, id: &Id) -> Vec<Usage> {
     let registry = &library.registry;
+    let kind = Kind::named(kind_name).unwrap_or(Kind::Other);
     let mut found = Vec::new();
-    let names_it = |named: &str| registry.table(kind).entry(named).is_some_and(|entry| entry.meta().id() == id);
+    let names_it = |named: &str| registry.table_of(kind_name).entry(named).is_some_and(|entry| entry.meta().id() == id);
     for (user_kind, table) in registry.tables() {
         for meta in table.entries().map(|entry| entry.meta()) {
-            let wanted = if kind == Kind::Stat { Target::Stat } else { Target::Item(kind) };
             let linked = meta
                 .links
                 .iter()
-                .find(|link| link.target == wanted && (link.id == *id || names_it(&link.id)))
+                .find(|link| {
+                    link.target.kinds().any(|linked| linked == kind_name) && (link.id == *id || names_it(&link.id))
+                })
                 .map(|link| link.span.clone());
             let read = || {
                 meta.expressions

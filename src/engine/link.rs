@@ -1,6 +1,7 @@
-//! Joins definitions to the scripts that loaded: their hooks, their `params` and their `targeting`.
+//! Joins definitions to the scripts that loaded: their hooks, their `params`, their `value_type` and their `targeting`.
 
 mod affects;
+mod values;
 
 use crate::content::{Binding, Hook, Kind, Registry, Runs};
 use crate::diagnostic::{Diagnostics, nearest};
@@ -25,7 +26,10 @@ pub(super) fn link(
             warn_of_idle_script(binding, offered, diagnostics);
         }
     }
-    affects::link(registry, exports, diagnostics);
+    let formulas = values::formulas(registry);
+    registry.declarations.behaviors = values::declared(registry, program, exports, &formulas, diagnostics);
+    values::link(registry, &formulas, diagnostics);
+    affects::link(registry, exports, &formulas, diagnostics);
     vocabulary(program, exports, registry, diagnostics)
 }
 

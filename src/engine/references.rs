@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::battle::ENGINE_EVENTS;
 use crate::content::{Buff, ENGINE_STATS, Item, Kind, Link, Meta, Registry, Setting, Target, engine_stat};
-use crate::diagnostic::{Diagnostics, near_miss};
+use crate::diagnostic::{Diagnostics, near_miss, nearest};
 use crate::expr::{Expr, Mention, Scope};
 use crate::loader::{Mod, Suggestions};
 use crate::scenario::Vocabulary;
@@ -32,6 +32,9 @@ pub(super) fn check(registry: &Registry, mods: &[Mod], vocabulary: &Vocabulary, 
                 checker.expression(expr, *setting);
             }
         }
+    }
+    for link in registry.declarations.behaviors.iter().flat_map(|declared| &declared.links) {
+        checker.link(link);
     }
     for ability in &registry.abilities.items {
         checker.ability(ability);
@@ -114,15 +117,30 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    fn link(&mut self, Link { target, id, span }: &Link) {
-        let warning = match *target {
-            Target::Item(kind) if self.registry.table(kind).entry(id).is_none() && kind != Kind::Other => {
-                Some(self.suggestions.unknown_item(self.registry, kind, id))
+    fn link(&mut self, link: &Link) {
+        let Link { target, id, span } = link;
+        let warning = match target {
+            Target::Item(_) | Target::AnyOf(_) if self.registry.linked(link).is_some() => None,
+            Target::Item(kind) => Some(self.suggestions.unknown_item(self.registry, *kind, id)),
+            Target::AnyOf(kinds) => {
+                let entries = kinds.iter().flat_map(|kind| self.registry.table_of(kind).entries());
+                let known = self.suggestions.among(entries.map(|entry| entry.meta().id().as_str()));
+                Some(Diagnostic::unknown(&kinds.join(" or "), id, known).or_hint("no loaded mod defines it"))
             }
+            Target::DamageType => self.unknown_damage_type(id),
             Target::Stat => self.stats.problem(id, &span.file.mod_id),
-            _ => None,
+            Target::Behavior | Target::Picture => None,
         };
         self.diagnostics.extend(warning.map(|warning| warning.into_warning().at(span)));
+    }
+
+    fn unknown_damage_type(&self, name: &str) -> Option<Diagnostic> {
+        let known = || self.registry.rulesets.items.iter().flat_map(|rules| rules.damage_types.names()).chain(["none"]);
+        if known().any(|known| known.eq_ignore_ascii_case(name)) {
+            return None;
+        }
+        let warning = Diagnostic::warning(format!("no ruleset has the damage type `{name}`"));
+        Some(warning.suggest(nearest(name, known())).or_hint("add it under the ruleset's `DamageTypes`"))
     }
 
     fn expression(&mut self, expr: &Expr, setting: Setting) {

@@ -49,6 +49,8 @@ pub(crate) struct Behaviors {
     own: FxHashMap<(Id, String), ScriptId>,
     /// Skills whose behaviour a script named after them has taken over.
     taken_over: FxHashMap<Id, usize>,
+    /// A script that is bound by name is renamed with its definition. This leads from the old name to the new.
+    renamed: FxHashMap<String, String>,
     mods: FxHashMap<Id, Placed>,
 }
 
@@ -79,6 +81,10 @@ impl Behaviors {
         for owner in mods.iter() {
             let placed = Placed { position: owner.position, dependencies: owner.dependencies.clone() };
             behaviors.mods.insert(owner.id.clone(), placed);
+        }
+        for kind in [Kind::Skill, Kind::Buff] {
+            let former_ids = registry.declarations.former_ids.of_kind(kind.name());
+            behaviors.renamed.extend(former_ids.map(|(former, current)| (key(former), key(current))));
         }
         wanted.extend(wanted_at_home(registry));
         for (index, name) in natives.iter().enumerate() {
@@ -140,6 +146,7 @@ impl Behaviors {
         let of_skill = skill.and_then(|skill| self.chain_of_skill(registry, skill.meta.id(), 0));
         let in_use = of_skill.filter(|chain| self.named.get(&key(&name)).is_some_and(|same| same.contains(chain)));
         let earlier = in_use.or_else(|| self.find(&name, &file.mod_id));
+        let earlier = earlier.or_else(|| self.find_renamed(&name, &file.mod_id).filter(|_| skill.is_none()));
         let scripts_of =
             |chain: Option<usize>| chain.map(|chain| self.chains[chain].scripts.clone()).unwrap_or_default();
         let replaced = scripts_of(earlier);
@@ -183,9 +190,23 @@ impl Behaviors {
             .copied()
     }
 
+    /// The behaviour that had this name before its definition was renamed.
+    fn find_renamed(&self, name: &str, from: &Id) -> Option<usize> {
+        self.find(self.renamed.get(&key(name))?, from)
+    }
+
+    fn find_by_any_name(&self, name: &str, from: &Id) -> Option<usize> {
+        self.find(name, from).or_else(|| self.find_renamed(name, from))
+    }
+
+    /// The scripts of the behaviour that a mod means by a name, earliest first.
+    pub fn scripts_named(&self, name: &str, from: &Id) -> Vec<ScriptId> {
+        self.find_by_any_name(name, from).map(|chain| self.scripts_of(chain)).unwrap_or_default()
+    }
+
     pub(super) fn chain_of(&self, meta: &Meta, named: Option<&BehaviorRef>) -> Option<usize> {
         match named {
-            Some(named) => self.find(&named.name, &named.span.file.mod_id),
+            Some(named) => self.find_by_any_name(&named.name, &named.span.file.mod_id),
             None => {
                 let at_home = |home: &Id| self.find(meta.id(), home).filter(|&chain| self.chains[chain].home == *home);
                 // One that extends the definition it replaces keeps that one's script.
@@ -219,7 +240,7 @@ impl Behaviors {
 
     /// What `extend(name)` in a script builds on.
     pub fn extendable(&self, name: &str, script: ScriptId) -> Option<Vec<ScriptId>> {
-        let mut scripts = self.scripts_of(self.find(name, &self.scripts[script.index()].file.mod_id)?);
+        let mut scripts = self.scripts_named(name, &self.scripts[script.index()].file.mod_id);
         scripts.truncate(scripts.iter().position(|&other| other == script).unwrap_or(usize::MAX));
         Some(scripts).filter(|scripts| !scripts.is_empty())
     }

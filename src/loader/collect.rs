@@ -11,7 +11,7 @@ use super::work_limits::cost;
 use super::{Includes, jsonc};
 use crate::content::{Json, Kind, Member, Node, repeated_key, snake_case};
 use crate::diagnostic::{Diagnostics, near_miss};
-use crate::source::stem;
+use crate::source::{Span, stem};
 use crate::{Diagnostic, Id};
 
 /// The file names that give an index without a `Kind` its kind.
@@ -21,6 +21,8 @@ const INDEX_NAMES: [&str; 5] = ["skills", "actions", "characters", "enemies", "i
 #[derive(Default)]
 pub(super) struct Raw {
     pub kinds: BTreeMap<Id, RawKind>,
+    /// Each `Kind` that is not the engine's, as written. Whether it is misspelt is known once all mods are read.
+    pub other_kinds: Vec<(Id, Span)>,
 }
 
 #[derive(Default)]
@@ -61,6 +63,7 @@ impl Raw {
 
     /// Adds what a later mod wrote.
     pub fn append(&mut self, later: Raw) {
+        self.other_kinds.extend(later.other_kinds);
         for (kind, later) in later.kinds {
             let all = self.kinds.entry(kind).or_default();
             for (id, nodes) in later.definitions {
@@ -190,11 +193,7 @@ impl Sorter<'_> {
         if let Some(kind) = Kind::named(name) {
             return Some(kind.name().into());
         }
-        let spellings = Kind::KNOWN.iter().flat_map(|kind| kind.names()).copied();
-        if let Some(meant) = near_miss(name, spellings).and_then(Kind::named) {
-            let warning = Diagnostic::warning(format!("unknown kind `{name}`"));
-            self.diagnostics.push(warning.suggest(Some(meant.name())).at(&written.span));
-        }
+        self.raw.other_kinds.push((name.into(), written.span.clone()));
         Some(snake_case(name).into())
     }
 

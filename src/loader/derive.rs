@@ -2,6 +2,7 @@
 
 use super::Mods;
 use super::conflicts::note_conflict;
+use super::declarations::add_defaults_to_parts;
 use crate::content::{
     Ability, Buff, Card, Content, Item, Kind, Meta, Modifier, Ref, Registry, Skill, Stacking, Table, part_id,
 };
@@ -10,7 +11,7 @@ use crate::{Diagnostic, Id};
 
 pub(super) fn add_implied(registry: &mut Registry, mods: &Mods, diagnostics: &mut Diagnostics) {
     add_skill_abilities(registry, mods, diagnostics);
-    let Registry { skills, classes, races, perks, items, abilities, buffs, .. } = registry;
+    let Registry { skills, classes, races, perks, items, abilities, buffs, declarations, .. } = registry;
     add_passives(skills, |skill| &skill.modifiers, buffs);
     add_passives(classes, |class| &class.modifiers, buffs);
     add_passives(races, |race| &race.modifiers, buffs);
@@ -30,6 +31,8 @@ pub(super) fn add_implied(registry: &mut Registry, mods: &Mods, diagnostics: &mu
         let body = Buff { stacking: Stacking::Extend, ..Buff::default() };
         buffs.push(part(&rules.meta, Kind::Other, Buff::SCRIPTED.into(), body));
     }
+    add_defaults_to_parts(abilities, declarations);
+    add_defaults_to_parts(buffs, declarations);
 }
 
 fn part<T: Content>(owner: &Meta, kind: Kind, id: Id, body: T) -> Item<T> {

@@ -7,11 +7,12 @@ use rustc_hash::FxHashMap;
 use super::Mods;
 use super::collect::RawKind;
 use super::conflicts::{Patched, note_conflict};
+use super::declarations::DeclaredKeys;
 use super::patch::{Assignment, Keys, apply_patch, deletes, same, split_operation};
 use super::work_limits::{Merges, Suggestions, cost, values_in};
 use crate::content::{
-    Card, Change, ChangeKind, Content, Item, Json, Kind, Link, Locales, Member, Meta, Node, Reader, Record, Table,
-    Target,
+    Card, Change, ChangeKind, Content, Declarations, Item, Json, Kind, Link, Locales, Member, Meta, Node, Reader,
+    Record, Table, Target,
 };
 use crate::diagnostic::{Diagnostics, nearest};
 use crate::source::Span;
@@ -31,8 +32,8 @@ pub(super) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn table<T: Content>(&mut self, kind: &str, raw: &RawKind) -> Table<T> {
-        let mut resolver = Resolver::<T>::new(self, kind, raw);
+    pub fn table<T: Content>(&mut self, kind: &str, raw: &RawKind, declarations: &Declarations) -> Table<T> {
+        let mut resolver = Resolver::<T>::new(self, kind, raw, declarations);
         for position in 0..raw.definitions.len() {
             resolver.merge(position);
         }
@@ -42,6 +43,12 @@ impl<'a> Context<'a> {
             table.push(item);
         }
         table
+    }
+
+    pub fn reader(&self) -> Reader<'_> {
+        let mut reader = Reader::new(self.limits, &self.formulas);
+        reader.die_like_stats = self.die_like_stats;
+        reader
     }
 
     fn afford(&mut self, change: &Node, onto: usize, times: usize) -> bool {
@@ -76,6 +83,7 @@ struct Resolver<'a, 'b, T: Content> {
     context: &'b mut Context<'a>,
     kind: &'b str,
     raw: &'b RawKind,
+    declarations: &'b Declarations,
     /// For each definition, the patches that name it.
     targeted: Vec<Vec<&'b Node>>,
     wildcards: Vec<&'b Node>,
@@ -88,13 +96,13 @@ struct Resolver<'a, 'b, T: Content> {
 }
 
 impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
-    fn new(context: &'b mut Context<'a>, kind: &'b str, raw: &'b RawKind) -> Self {
+    fn new(context: &'b mut Context<'a>, kind: &'b str, raw: &'b RawKind, declarations: &'b Declarations) -> Self {
         let count = raw.definitions.len();
         let mut targeted = vec![Vec::new(); count];
         let mut wildcards = Vec::new();
         for (id, patch) in &raw.patches {
             let place = &patch.get("id").unwrap_or(patch).span;
-            match raw.positions.get(id) {
+            match raw.positions.get(declarations.former_ids.current(kind, id).unwrap_or(id)) {
                 Some(&position) => targeted[position].push(patch),
                 None if id == "*" && deletes(patch) => {
                     let error = Diagnostic::error("`$delete` cannot be used with the id `*`");
@@ -113,12 +121,15 @@ impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
         }
         let nodes =
             raw.definitions.iter().flat_map(|(_, nodes)| nodes).chain(raw.patches.iter().map(|(_, patch)| patch));
-        let parents = nodes.filter_map(|node| Some((node.get("extends")?.word()?.into(), None))).collect();
+        let parents = nodes.filter_map(|node| node.get("extends")?.word());
+        let parents =
+            parents.map(|id| (declarations.former_ids.current(kind, id).map_or(id.into(), Id::clone), None)).collect();
         let items = std::iter::repeat_with(|| None).take(count).collect();
         Resolver {
             context,
             kind,
             raw,
+            declarations,
             targeted,
             wildcards,
             visited: vec![false; count],
@@ -208,6 +219,7 @@ impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
     }
 
     fn parent(&mut self, id: &str, place: &Span, candidates: &'b [Node], patches: &[&Node]) -> Parent {
+        let id = self.declarations.former_ids.current(self.kind, id).map_or(id, Id::as_str);
         let Some(&position) = self.raw.positions.get(id) else {
             let known = self.context.suggestions.among(self.raw.positions.keys().map(Id::as_str));
             let warning = Diagnostic::unknown(self.kind, id, known).into_warning();
@@ -305,25 +317,35 @@ impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
     fn read(&mut self, draft: &Draft<'_>, problems: Problems) -> Option<Item<T>> {
         let node = &*draft.node;
         let context = &mut *self.context;
-        let mut reader = Reader::new(context.limits, &context.formulas);
-        reader.die_like_stats = context.die_like_stats;
+        let mut reader = context.reader();
+        let former_ids = &self.declarations.former_ids;
+        let declared =
+            DeclaredKeys { kind: T::KIND, keys: self.declarations.added_to(self.kind), former_ids, mods: context.mods };
         let mut card: Card = reader.fill(node.members(), node);
+        let added = declared.take(&mut card.extra, node, &mut reader);
         let mut body: T = reader.fill(&std::mem::take(&mut card.extra), node);
-        if T::KIND != Kind::Other {
+        declared.warn_of_near_misses(body.extra(), &mut reader);
+        if T::KIND != Kind::Other || self.declarations.kinds.contains_key(self.kind) {
             reader.warn_of_near_misses(body.extra(), &[Card::fields(), T::fields()]);
         }
+        body.extra().splice(0..0, added);
         let failed = reader.failed();
         let Reader { diagnostics, mut links, expressions, .. } = reader;
         if problems == Problems::Report {
             context.diagnostics.extend(diagnostics);
         }
-        let parent =
-            card.extends.clone().filter(|parent| *parent != card.id && self.raw.positions.contains_key(parent));
-        links.extend(parent.map(|id| Link { target: Target::Item(T::KIND), id, span: node.span.clone() }));
+        let parent = card.extends.as_ref().map(|id| former_ids.current(self.kind, id).unwrap_or(id).clone());
+        if let Some(id) = parent.filter(|parent| *parent != card.id && self.raw.positions.contains_key(parent)) {
+            let target =
+                if T::KIND == Kind::Other { Target::AnyOf([self.kind.into()].into()) } else { Target::Item(T::KIND) };
+            links.push(Link { target, id, span: node.span.clone() });
+        }
+        let value =
+            node.get("value").filter(|value| body.script().is_some() && !matches!(value.json, Json::Null)).cloned();
         let span = node.span.clone();
         let history = draft.history.clone();
         let mut meta =
-            Meta { card, name: Id::default(), span, history, links, expressions, binding: None, part_of: None };
+            Meta { card, name: Id::default(), span, history, links, expressions, value, binding: None, part_of: None };
         meta.name = meta.name_in(context.locales, context.language);
         (!failed).then(|| Item::new(meta, body))
     }

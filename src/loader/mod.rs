@@ -5,6 +5,7 @@ mod bind;
 mod collect;
 mod conflicts;
 mod contents;
+mod declarations;
 mod derive;
 mod descriptions;
 mod discover;

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::Mods;
 use super::collect::{Raw, RawKind};
 use super::merge::Context;
 use super::mods::BUILTIN;
 use super::patch::deletes;
 use super::work_limits::{Merges, Suggestions};
-use crate::content::{Content, Json, Kind, Member, Node, Registry, Table, TableSource};
+use super::{Mods, declarations};
+use crate::content::{Content, Declarations, Json, KIND_OF_KINDS, Kind, Member, Node, Registry, Table, TableSource};
 use crate::diagnostic::Diagnostics;
 use crate::expr::{is_plain_die, is_spelt_like_a_die};
 use crate::source::SourceFile;
@@ -19,7 +19,7 @@ use crate::{Diagnostic, Id};
 pub(super) fn resolve(mut raw: Raw, mods: &Mods, registry: &mut Registry, diagnostics: &mut Diagnostics) {
     registry.die_like_stats = die_like_stats(&raw);
     add_default_ruleset(raw.kinds.entry(Kind::Ruleset.name().into()).or_default(), diagnostics);
-    let context = Context {
+    let mut context = Context {
         limits: &registry.limits,
         locales: &registry.locales,
         language: &registry.language,
@@ -30,25 +30,34 @@ pub(super) fn resolve(mut raw: Raw, mods: &Mods, registry: &mut Registry, diagno
         suggestions: Suggestions::default(),
         diagnostics,
     };
-    let mut unread = Unread { raw, context };
+    let former_ids = declarations::former_ids(&raw);
+    let (declarations, kinds) = declarations::read(&mut raw, former_ids, &mut context);
+    declarations::warn_of_unknown_kinds(&raw.other_kinds, &declarations, context.diagnostics);
+    let mut unread = Unread { raw, context, declarations: &declarations };
     let tables = Registry::from_tables(&mut unread);
-    let Unread { raw, mut context } = unread;
-    let others = raw.kinds.iter().map(|(name, raw)| (name.clone(), context.table(name, raw)));
-    let others = others.filter(|(_, table)| !table.items.is_empty()).collect();
+    let Unread { mut raw, mut context, .. } = unread;
+    for declared in declarations.kinds.keys().filter(|name| Kind::named(name).is_none()) {
+        raw.kinds.entry(declared.clone()).or_default();
+    }
+    let others = raw.kinds.iter().map(|(name, raw)| (name.clone(), context.table(name, raw, &declarations)));
+    let others = others.chain([(KIND_OF_KINDS.into(), kinds)]);
+    let others =
+        others.filter(|(name, table)| !table.items.is_empty() || declarations.kinds.contains_key(name)).collect();
     let Registry { die_like_stats, locales, language, limits, .. } = std::mem::take(registry);
-    *registry = Registry { others, die_like_stats, locales, language, limits, ..tables };
+    *registry = Registry { others, declarations, die_like_stats, locales, language, limits, ..tables };
 }
 
 /// The kinds that have not been made into tables yet.
-struct Unread<'a> {
+struct Unread<'a, 'd> {
     raw: Raw,
     context: Context<'a>,
+    declarations: &'d Declarations,
 }
 
-impl TableSource for Unread<'_> {
+impl TableSource for Unread<'_, '_> {
     fn table<T: Content>(&mut self) -> Table<T> {
         let kind = T::KIND.name();
-        self.context.table(kind, &self.raw.kinds.remove(kind).unwrap_or_default())
+        self.context.table(kind, &self.raw.kinds.remove(kind).unwrap_or_default(), self.declarations)
     }
 }
 

@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 use super::annotations::annotations;
 use super::fields_page::fields_page;
 use super::lua_page::lua_page;
-use super::schema::{DIALECT, json_schema};
-use crate::content::Kind;
+use super::schema::{DIALECT, kind_names, schema_of};
+use crate::Engine;
+use crate::content::Registry;
 
 /// The files that give an editor completions, tooltips and checks for mods: each path from a game's folder, and its
 /// text.
@@ -19,8 +20,19 @@ use crate::content::Kind;
 /// assert!(files.iter().any(|(path, text)| path.ends_with(".lua") && text.contains("function Unit:heal(amount)")));
 /// ```
 pub fn editor_files() -> Vec<(String, String)> {
+    files_for(&Registry::default())
+}
+
+impl Engine {
+    /// As [`editor_files`], with the kinds and keys that the mods declare.
+    pub fn editor_files(&self) -> Vec<(String, String)> {
+        files_for(&self.library().registry)
+    }
+}
+
+fn files_for(registry: &Registry) -> Vec<(String, String)> {
     let mut files = vec![
-        (".skillforge/mod.schema.json".to_owned(), pretty(&json_schema())),
+        (".skillforge/mod.schema.json".to_owned(), pretty(&schema_of(registry))),
         (".skillforge/lua/skillforge.lua".to_owned(), annotations()),
         (".skillforge/fields.md".to_owned(), fields_page()),
         (".skillforge/lua-api.md".to_owned(), lua_page()),
@@ -37,9 +49,9 @@ pub fn editor_files() -> Vec<(String, String)> {
         files.push((path, pretty(&part)));
     };
     add_part("manifest", "manifest", vec!["**/mods/*/manifest.json".to_owned()]);
-    for kind in Kind::KNOWN {
+    for names in kind_names(registry) {
         let globs = |name| [format!("**/patches/{name}.json"), format!("**/patches/{name}/*.json")];
-        add_part(kind.name(), &format!("{}_file", kind.name()), kind.names().iter().flat_map(globs).collect());
+        add_part(names[0], &format!("{}_file", names[0]), names.iter().flat_map(globs).collect());
     }
     let vscode = json!({ "files.associations": { "**/mods/**/*.json": "jsonc" }, "json.schemas": matches });
     let lua = json!({

@@ -3,8 +3,7 @@
 use serde_json::Value;
 
 use super::markdown::{code, link, table};
-use super::schema::short_form;
-use crate::content::{Card, FieldInfo, Kind, Record, Shape};
+use crate::content::{Card, FieldInfo, Kind, Record, Shape, Type};
 use crate::loader::Manifest;
 
 pub(super) fn fields_page() -> String {
@@ -24,8 +23,10 @@ pub(super) fn fields_page() -> String {
     page += "\n## Parts\n\nThe objects that stand inside definitions.\n";
     for part in parts {
         page += &format!("\n### {}\n", part.name);
-        if let Some(only) = short_form(part.shape) {
-            page += &format!("\nIts `{}` alone may stand for it.\n", only.keys[0]);
+        if let Type::Object(object) = Type::from(part.shape)
+            && let Some(only) = object.short_form()
+        {
+            page += &format!("\nIts `{}` alone may stand for it.\n", only.name());
         }
         page += &tables(part.fields);
     }

@@ -42,7 +42,7 @@ pub(super) const ALIASES: [Entry; 5] = [
 ];
 
 /// What a script may put in its own table, beside hooks and helpers.
-pub(super) const DECLARATIONS: [Entry; 5] = [
+pub(super) const DECLARATIONS: [Entry; 6] = [
     entry(
         "super",
         "Super",
@@ -53,6 +53,7 @@ pub(super) const DECLARATIONS: [Entry; 5] = [
         "table<string, string|Param>",
         "The settings that an ability's affect may give it, each a type or a `Param`.",
     ),
+    entry("value_type", "string|Param", "What the `Value` of a skill, buff or character that runs it takes."),
     entry("targeting", "Targeting", "Whom an ability that only has `Affects` is for."),
     entry("actions", "table<string, fun(ctx: Context, arguments: table<any, any>)>", "Scenario actions, by name."),
     entry("functions", "table<string, fun(ctx: Context, ...: any): any>", "Expression functions, by name."),
@@ -208,17 +209,21 @@ pub(super) const TABLES: &[Table] = &[
     },
     Table {
         name: "Param",
-        doc: "One setting in `params`. Its `type` alone may stand for it.",
+        doc: "One setting in `params`, or a `value_type`. Its `type` alone may stand for it.",
         fields: &[
             entry(
                 "type?",
                 "string",
-                "`number`, `amount` (from 0 up), `boolean`, `text`, `formula`, `stat`, `buff`, `character`, \
-                 `damage_type`, `any`, or choices such as `ally|enemy`. A final `?` makes it optional.",
+                "`number`, `integer`, `amount` (from 0 up), `boolean`, `text`, `formula`, `stat`, `damage_type`, `object`, \
+                 `any`, a kind such as `buff`, choices such as `ally|enemy`, a list such as `skill[]`, or a map such as \
+                 `map<stat, number>`. A final `?` makes it optional.",
             ),
             entry("default?", "any", "Its value when it is left out."),
             entry("aliases?", "string[]", "Other names that the setting may be given under."),
             entry("doc?", "string", "What it means."),
+            entry("min?", "number", "The least that a number may be."),
+            entry("max?", "number", "The most that a number may be."),
+            entry("keys?", "table<string, string|Param>", "The keys of the `object` in its type."),
         ],
     },
     Table {

@@ -13,3 +13,5 @@ mod schema;
 pub use editor::editor_files;
 pub use package::{Package, shipped_files};
 pub use schema::json_schema;
+#[cfg(feature = "workbench")]
+pub(crate) use schema::{settings_name, value_name};

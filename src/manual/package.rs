@@ -120,9 +120,9 @@ fn undeclared_dependencies(owner: &Mod, mods: &[Mod], registry: &Registry) -> Ve
                 found.push(warning.at_path(&change.file, &owner.id));
             }
             for link in meta.links.iter().filter(|link| link.span.file.mod_id == owner.id) {
-                let Target::Item(kind) = link.target else { continue };
-                if let Some(named) = registry.table(kind).entry(&link.id)
-                    && let Some(warning) = warning(kind.name(), named.meta())
+                if link.target != Target::Stat
+                    && let Some((kind, named)) = registry.linked(link)
+                    && let Some(warning) = warning(kind, named.meta())
                 {
                     found.push(warning.at(&link.span));
                 }

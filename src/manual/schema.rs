@@ -1,8 +1,15 @@
 //! The JSON Schema of a mod's files. It is as lenient as the loader about spelling, and as strict about values.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Map, Value, json};
 
-use crate::content::{Card, ENGINE_STATS, FieldInfo, Kind, Record, Shape, snake_case};
+use crate::Engine;
+use crate::content::{
+    ENGINE_STATS, FieldInfo, KIND_OF_KINDS, Key, KeyDeclaration, Kind, Numeric, Object, Record, Registry, Type,
+    number_json, snake_case,
+};
+use crate::id::ScriptId;
 use crate::loader::Manifest;
 
 pub(super) const DIALECT: &str = "http://json-schema.org/draft-07/schema#";
@@ -20,21 +27,50 @@ const NUMBER: &str = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?";
 /// assert_eq!(schema["$defs"]["buff"]["properties"]["MaxStacks"]["default"], 1);
 /// ```
 pub fn json_schema() -> Value {
-    let mut definitions = Definitions::default();
-    for kind in Kind::KNOWN {
-        definitions.add_kind(kind);
-    }
-    definitions.add_record("manifest", Manifest::fields());
+    schema_of(&Registry::default())
+}
 
-    let mut by_kind: Vec<Value> = Kind::KNOWN.into_iter().map(when_file_is_of).collect();
+impl Engine {
+    /// As [`json_schema`], with the kinds and keys that the mods declare.
+    ///
+    /// ```
+    /// let kind = r#"{ "Kind": "kind", "Id": "quest", "Keys": { "Reward": "item" } }"#;
+    /// let schema = skillforge::Engine::builder().mod_files("quests", [("kinds.json", kind)]).load().json_schema();
+    /// assert_eq!(schema["$defs"]["quest"]["properties"]["Reward"]["x-reference"], "item");
+    /// ```
+    pub fn json_schema(&self) -> Value {
+        schema_of(&self.library().registry)
+    }
+}
+
+/// The names of each kind that has a schema, its own first.
+pub(super) fn kind_names(registry: &Registry) -> Vec<Vec<&str>> {
+    let is_taken = |name: &str| Kind::named(name).is_some() || name == "manifest" || name.ends_with("_file");
+    let declared = registry.declarations.kinds.keys().filter(|name| !is_taken(name)).map(|name| vec![name.as_str()]);
+    Kind::KNOWN.into_iter().map(|kind| kind.names().to_vec()).chain(declared).collect()
+}
+
+pub(super) fn schema_of(registry: &Registry) -> Value {
+    let kinds = kind_names(registry);
+    let mut definitions = Definitions::default();
+    definitions.add_scripts(registry);
+    for names in &kinds {
+        definitions.add_kind(names[0], registry);
+    }
+    definitions.add_record("manifest", &Manifest::fields().iter().map(Key::from).collect::<Vec<_>>());
+    definitions.add_declarations();
+
+    let mut by_kind: Vec<Value> =
+        kinds.iter().map(|names| when_file_is_of(names, &format!("{}_file", names[0]))).collect();
+    by_kind.push(when_file_is_of(&[KIND_OF_KINDS], "Declarations"));
     by_kind.push(json!({
         "if": { "allOf": [has_key(&["Affects"]), lacks_key(&["Kind"])] },
         "then": reference("skill"),
     }));
     let kind = json!({
-        "description": "What this file defines. A kind that the engine does not know is kept for the host.",
+        "description": "What this file defines. `kind` declares kinds and keys. An unknown kind is kept for the host.",
         "type": "string",
-        "examples": Kind::KNOWN.map(Kind::name),
+        "examples": kinds.iter().map(|names| names[0]).chain([KIND_OF_KINDS]).collect::<Vec<_>>(),
     });
     json!({
         "$schema": DIALECT,
@@ -46,11 +82,21 @@ pub fn json_schema() -> Value {
     })
 }
 
-fn when_file_is_of(kind: Kind) -> Value {
-    let names_it = json!({ "type": "string", "pattern": exactly(&spellings(kind.names())) });
+/// Where a script's `params` are under `$defs`, as the keys of an object.
+pub(crate) fn settings_name(script: ScriptId) -> String {
+    format!("Settings{}", script.index())
+}
+
+/// Where a script's `value_type` is, as the key `Value` of an object.
+pub(crate) fn value_name(script: ScriptId) -> String {
+    format!("Value{}", script.index())
+}
+
+fn when_file_is_of(names: &[&str], definition: &str) -> Value {
+    let names_it = json!({ "type": "string", "pattern": exactly(&spellings(names)) });
     json!({
         "if": { "allOf": [has_key(&["Kind"])], "patternProperties": { exactly(&spellings(&["Kind"])): names_it } },
-        "then": reference(&format!("{}_file", kind.name())),
+        "then": reference(definition),
     })
 }
 
@@ -66,15 +112,23 @@ enum Blank {
 struct Definitions(Map<String, Value>);
 
 impl Definitions {
-    fn add_kind(&mut self, kind: Kind) {
-        let name = kind.name();
-        let mut item = self.object(name, Card::fields().iter().chain(kind.fields()));
+    fn add_kind(&mut self, name: &str, registry: &Registry) {
+        let kind = Kind::named(name).unwrap_or(Kind::Other);
+        let mut item = self.object(name, &registry.declarations.keys_of(name));
+        if let Some(first) = registry.declarations.added_to(name).first() {
+            item["properties"][first.name().as_str()]["x-section"] = "Declared by mods".into();
+        }
+        let declaration = registry.table_of(KIND_OF_KINDS).entry(name);
+        if let Some(doc) = declaration.and_then(|entry| entry.meta().card.description.as_ref()) {
+            item["description"] = registry.text(doc).as_str().into();
+        }
         // The other required keys may be inherited, or be left alone by a patch.
         let unnamed = if kind == Kind::Skill { lacks_key(&["Id", "Affects"]) } else { lacks_key(&["Id"]) };
         let mut rules = vec![json!({ "if": unnamed, "then": { "required": ["Id"] } })];
         if kind == Kind::Character {
             rules.push(self.engine_stats());
         }
+        rules.extend(value_rules(kind, registry));
         item["allOf"] = rules.into();
         item["patternProperties"][r"^\$delete$"] =
             json!({ "description": "In a patch: removes the definition.", "type": "boolean" });
@@ -94,7 +148,7 @@ impl Definitions {
     }
 
     fn engine_stats(&mut self) -> Value {
-        let mut stat = self.value(&Shape::Number, Blank::Refused);
+        let mut stat = self.value(&Type::Number(Numeric::default()), Blank::Refused);
         stat["description"] = "A base attribute that the engine's rules read.".into();
         let mut properties = Map::new();
         let mut patterns = Map::new();
@@ -105,12 +159,42 @@ impl Definitions {
         json!({ "properties": properties, "patternProperties": patterns })
     }
 
-    fn add_record(&mut self, name: &str, fields: &'static [FieldInfo]) {
-        let mut record = self.object(name, fields.iter());
-        let required = fields.iter().filter(|field| field.required).map(|field| {
+    fn add_scripts(&mut self, registry: &Registry) {
+        for (index, declared) in registry.declarations.behaviors.iter().enumerate() {
+            let value = declared.value.as_ref().map(std::slice::from_ref);
+            let script = ScriptId::at(index);
+            for (name, keys) in [(settings_name(script), declared.params.as_deref()), (value_name(script), value)] {
+                if let Some(keys) = keys {
+                    let object = self.object(&name, keys);
+                    self.0.insert(name, object);
+                }
+            }
+        }
+    }
+
+    /// A file of the kind `kind`. It only offers keys, as a host may have had this kind for something else.
+    fn add_declarations(&mut self) {
+        let keys =
+            json!({ "description": "A declaration for each key.", "additionalProperties": reference("Declaration") });
+        let documented = |field: &FieldInfo| (field.keys[0].to_owned(), json!({ "description": field.doc }));
+        let mut parts: Map<String, Value> = KeyDeclaration::fields().iter().map(documented).collect();
+        parts.insert("Keys".to_owned(), keys.clone());
+        self.0.insert("Declaration".to_owned(), json!({ "properties": parts }));
+        let own = json!({
+            "Id": { "description": "A new kind, or one of the engine's to add keys to." },
+            "Description": { "description": "What the kind is." },
+            "Keys": keys,
+            "Items": { "items": reference("Declarations") },
+        });
+        self.0.insert("Declarations".to_owned(), json!({ "properties": own }));
+    }
+
+    fn add_record(&mut self, name: &str, keys: &[Key]) {
+        let mut record = self.object(name, keys);
+        let required = keys.iter().filter(|key| key.required).map(|key| {
             // An affect's keys may all stand under `properties`.
-            let keys = [field.keys, if name == "Affect" { &["properties"] } else { &[] }].concat();
-            json!({ "if": lacks_key(&keys), "then": { "required": [field.keys[0]] } })
+            let names = [&names_of(key)[..], if name == "Affect" { &["properties"] } else { &[] }].concat();
+            json!({ "if": lacks_key(&names), "then": { "required": [key.name()] } })
         });
         let required: Vec<Value> = required.collect();
         if !required.is_empty() {
@@ -120,113 +204,145 @@ impl Definitions {
     }
 
     /// Editors offer `properties`; `patternProperties` holds every other spelling to the same rules.
-    fn object(&mut self, name: &str, fields: impl Iterator<Item = &'static FieldInfo>) -> Value {
+    fn object(&mut self, name: &str, keys: &[Key]) -> Value {
         let mut properties = Map::new();
         let mut patterns = Map::new();
-        for field in fields {
-            let key = field.keys[0];
-            let any_key = spellings(field.keys);
-            let same = reference(&format!("{name}/properties/{key}"));
-            properties.insert(key.to_owned(), self.field(field));
-            if matches!(field.shape, Shape::List(_)) {
+        for key in keys {
+            let any_name = spellings(&names_of(key));
+            let schema = self.field(key);
+            // A mod's key may have characters that a pointer cannot.
+            let same = if key.span.is_some() {
+                schema.clone()
+            } else {
+                reference(&format!("{name}/properties/{}", key.name()))
+            };
+            properties.insert(key.name().to_string(), schema);
+            if matches!(key.takes, Type::List(_)) {
                 let edit = json!({ "if": { "type": "object", "required": ["$items"] }, "else": same });
-                patterns.insert(format!(r"^{any_key}\$(add|remove)$"), edit);
+                patterns.insert(format!(r"^{any_name}\$(add|remove)$"), edit);
             }
-            patterns.insert(format!(r"^{any_key}(\$set)?$"), same);
+            patterns.insert(format!(r"^{any_name}(\$set)?$"), same);
         }
         json!({ "type": "object", "properties": properties, "patternProperties": patterns })
     }
 
-    fn field(&mut self, field: &FieldInfo) -> Value {
-        let blank = if field.default.is_null() { Blank::Allowed } else { Blank::Refused };
-        let mut schema = self.value(&field.shape, blank);
-        schema["description"] = field.doc.as_str().into();
+    fn field(&mut self, key: &Key) -> Value {
+        let blank = if key.default.is_null() { Blank::Allowed } else { Blank::Refused };
+        let mut schema = self.value(&key.takes, blank);
+        schema["description"] = key.doc.as_str().into();
         // One of the armour modes is called `true`.
-        if field.keys[0] == "ArmourPenetration" {
+        if key.name() == "ArmourPenetration" {
             schema["type"] = json!(["string", "number", "boolean", "null"]);
         }
-        if field.required {
+        if key.required {
             schema["x-required"] = true.into();
-        } else if !field.default.is_null() {
-            schema["default"] = field.default.clone();
+        } else if !key.default.is_null() {
+            schema["default"] = key.default.clone();
         }
-        if let Some(section) = field.section {
+        if let Some(section) = key.section {
             schema["x-section"] = section.into();
         }
-        if let Some(switch) = field.needs {
+        if let Some(switch) = key.needs {
             schema["x-needs"] = switch.into();
+        }
+        if key.span.is_some() {
+            schema["x-aliases"] = json!(key.names[1..]);
         }
         schema
     }
 
     /// `null` is always allowed: it is the default, and a patch removes a key with it.
-    fn value(&mut self, shape: &Shape, blank: Blank) -> Value {
+    fn value(&mut self, takes: &Type, blank: Blank) -> Value {
         let quoted = |pattern: &str| format!(r"^\s*({pattern}){}\s*$", if blank == Blank::Allowed { "?" } else { "" });
         let number = |x_type: &str, json_type: &str, pattern: &str| json!({ "x-type": x_type, "type": [json_type, "string", "null"], "pattern": quoted(pattern) });
         let text = |keyword: &str, value: &str| json!({ "x-type": "string", keyword: value, "type": ["string", "number", "null"] });
-        match shape {
-            Shape::Bool => json!({ "x-type": "boolean", "anyOf": [
+        match takes {
+            Type::Bool => json!({ "x-type": "boolean", "anyOf": [
                 { "type": ["boolean", "null"] },
                 { "type": "integer", "minimum": 0, "maximum": 1 },
                 { "type": "string", "pattern": quoted(&spellings(&["true", "false", "yes", "no", "on", "off", "0", "1"])) },
             ] }),
-            Shape::Whole { signed: true } => number("integer", "integer", r"[-+]?[0-9]+(\.0*)?"),
-            Shape::Whole { signed: false } => {
-                let mut schema = number("integer", "integer", r"\+?[0-9]+(\.0*)?");
-                schema["minimum"] = 0.into();
+            Type::Number(Numeric { is_whole, takes_percent, min, max }) => {
+                let mut schema = match (is_whole, takes_percent) {
+                    (true, _) if min.is_some_and(|min| min >= 0.0) => number("integer", "integer", r"\+?[0-9]+(\.0*)?"),
+                    (true, _) => number("integer", "integer", r"[-+]?[0-9]+(\.0*)?"),
+                    (false, true) => number("fraction", "number", &format!(r"{NUMBER}\s*%?")),
+                    (false, false) => number("number", "number", NUMBER),
+                };
+                for (keyword, bound) in [("minimum", min), ("maximum", max)] {
+                    if let Some(bound) = bound {
+                        schema[keyword] = number_json(*bound);
+                    }
+                }
                 schema
             }
-            Shape::Number => number("number", "number", NUMBER),
-            Shape::Fraction => number("fraction", "number", &format!(r"{NUMBER}\s*%?")),
-            Shape::Text => json!({ "x-type": "string", "type": ["string", "number", "null"] }),
-            Shape::Formula => text("x-format", "formula"),
-            Shape::Condition => {
+            Type::Text | Type::Damage => json!({ "x-type": "string", "type": ["string", "number", "null"] }),
+            Type::Formula => text("x-format", "formula"),
+            Type::Condition => {
                 json!({ "x-type": "string", "x-format": "condition", "type": ["string", "number", "boolean", "null"] })
             }
-            Shape::Stat => text("x-format", "stat"),
-            Shape::Behavior => text("x-format", "behavior"),
-            Shape::Picture => text("x-format", "picture"),
-            Shape::Reference(kind) => text("x-reference", kind.name()),
-            Shape::Choice(choices) => {
-                let names: Vec<&str> = choices.iter().map(|names| names[0]).collect();
+            Type::Stat => text("x-format", "stat"),
+            Type::Behavior => text("x-format", "behavior"),
+            Type::Picture => text("x-format", "picture"),
+            Type::Reference(kinds) => text("x-reference", &kinds.join("|")),
+            Type::Choice(choices) => {
+                let names: Vec<&str> = choices.iter().map(|names| names[0].as_str()).collect();
                 let numbers: Vec<String> = (0..names.len()).map(|number| number.to_string()).collect();
-                let written = format!("{}|{}", spellings(&choices.concat()), numbers.join("|"));
+                let all: Vec<&str> = choices.iter().flatten().map(|name| name.as_str()).collect();
+                let written = format!("{}|{}", spellings(&all), numbers.join("|"));
                 json!({ "x-type": "choice", "x-choices": names, "anyOf": [
                     { "enum": names },
                     { "type": ["string", "null"], "pattern": quoted(&written) },
                     { "type": "integer", "minimum": 0, "maximum": names.len() - 1 },
                 ] })
             }
-            Shape::List(item) => {
+            Type::List(item) => {
                 let item = self.value(item, Blank::Refused);
                 let is_list = json!({ "type": ["array", "string"], "pattern": r",|^\s*$" });
                 json!({ "x-type": "list", "items": item, "if": is_list, "else": item })
             }
-            Shape::Map(entry) => {
-                json!({ "x-type": "map", "type": ["object", "null"], "additionalProperties": self.value(entry, Blank::Refused) })
+            Type::Map(key, entry) => {
+                let mut map = json!({ "x-type": "map", "type": ["object", "null"], "additionalProperties": self.value(entry, Blank::Refused) });
+                if !matches!(**key, Type::Text) {
+                    map["propertyNames"] = self.value(key, Blank::Refused);
+                }
+                map
             }
-            Shape::Record(name, fields) => {
-                self.add_record(name, fields);
-                let types: &[&str] = if short_form(shape).is_some() {
-                    &["object", "string", "number", "null"]
-                } else {
-                    &["object", "null"]
-                };
-                json!({ "x-type": "record", "x-record": name, "type": types, "if": { "type": "object" }, "then": reference(name) })
-            }
-            Shape::Any => json!({ "x-type": "any" }),
+            Type::Object(object) => self.record(object),
+            Type::Any => json!({ "x-type": "any" }),
         }
+    }
+
+    fn record(&mut self, object: &Object) -> Value {
+        let name = object.record.map_or_else(|| format!("Object{}", self.0.len()), str::to_owned);
+        // The name is taken at once, so that an object within gets another.
+        self.0.entry(name.clone()).or_insert(Value::Null);
+        self.add_record(&name, &object.keys);
+        let types: &[&str] =
+            if object.short_form().is_some() { &["object", "string", "number", "null"] } else { &["object", "null"] };
+        json!({ "x-type": "record", "x-record": name, "type": types, "if": { "type": "object" }, "then": reference(&name) })
     }
 }
 
-/// The field whose value alone may stand for a record.
-pub(super) fn short_form(shape: &Shape) -> Option<&'static FieldInfo> {
-    let Shape::Record(name, fields) = shape else { return None };
-    let required: Vec<&FieldInfo> = fields.iter().filter(|field| field.required).collect();
-    match required[..] {
-        [only] if *name != "Affect" => Some(only),
-        _ => None,
+/// Holds the `Value` of each definition whose script has a `value_type` to that.
+fn value_rules(kind: Kind, registry: &Registry) -> Vec<Value> {
+    let mut users: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
+    for binding in registry.bindings.iter().filter(|binding| binding.kind == kind && kind != Kind::Ability) {
+        if let Some((script, _)) = binding.script
+            && registry.declarations.of_script(script).is_some_and(|declared| declared.value.is_some())
+        {
+            users.entry(script.index()).or_default().push(&binding.id);
+        }
     }
+    let rule = |(script, ids): (usize, Vec<&str>)| {
+        let is_user = json!({ "allOf": [has_key(&["Id"])], "patternProperties": { exactly(&spellings(&["Id"])): { "enum": ids } } });
+        json!({ "if": is_user, "then": reference(&value_name(ScriptId::at(script))) })
+    };
+    users.into_iter().map(rule).collect()
+}
+
+fn names_of(key: &Key) -> Vec<&str> {
+    key.names.iter().map(|name| name.as_str()).collect()
 }
 
 fn reference(name: &str) -> Value {
@@ -248,7 +364,9 @@ fn exactly(pattern: &str) -> String {
 /// A pattern for any of `names`, in any case and with any separators. JSON Schema has no flag for that.
 fn spellings(names: &[&str]) -> String {
     let patterns = names.iter().map(|name| match snake_case(name) {
-        words if words.is_empty() => format!("[{name}]"),
+        words if words.is_empty() => {
+            name.chars().map(|c| if "\\]^[".contains(c) { format!("\\{c}") } else { format!("[{c}]") }).collect()
+        }
         words => words.split('_').map(any_case).collect::<Vec<_>>().join("[-_ ]?"),
     });
     format!("({})", patterns.collect::<Vec<_>>().join("|"))

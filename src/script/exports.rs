@@ -24,6 +24,7 @@ pub(crate) struct Exports {
     pub actions: Vec<Id>,
     pub functions: Vec<Id>,
     pub params: Data,
+    pub value_type: Data,
     pub targeting: Data,
     /// Whether another script builds on it.
     pub extended: bool,
@@ -64,6 +65,8 @@ pub(super) fn read(stack: Stack<'_>, script: ScriptId) -> Result<Exports> {
         hooks: hooks.into_iter().collect(),
         chooses_by_default,
         params: table("params")?,
+        // A script may have had this name for something else, such as a function.
+        value_type: table("value_type").unwrap_or_default(),
         targeting: table("targeting")?,
         actions: register(stack, script, "actions", &runtime.actions)?,
         functions: register(stack, script, "functions", &runtime.functions)?,

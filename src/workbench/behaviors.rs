@@ -1,13 +1,13 @@
 //! The behaviours that are loaded, with their hooks, settings and users.
 
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
-use crate::Id;
-use crate::content::{Data, Field, Runs};
-use crate::engine::Library;
+use crate::content::Runs;
 use crate::loader::Role;
+use crate::manual::settings_name;
 use crate::script::Vm;
+use crate::{Engine, Id};
 
 #[derive(Serialize)]
 pub(super) struct Behavior {
@@ -25,7 +25,9 @@ pub(super) struct Behavior {
     source: String,
 }
 
-pub(super) fn list(library: &Library) -> Vec<Behavior> {
+pub(super) fn list(engine: &Engine) -> Vec<Behavior> {
+    let library = engine.library();
+    let schema = engine.json_schema();
     let (exports, _) = Vm::new(&library.program, |_| true).take_findings();
     let scripts = &library.program.behaviors.scripts;
     let mut users = vec![Vec::new(); scripts.len()];
@@ -34,9 +36,10 @@ pub(super) fn list(library: &Library) -> Vec<Behavior> {
             users[script.index()].push((binding.kind.name(), binding.id.clone()));
         }
     }
-    let loaded = scripts.iter().zip(exports).zip(users).filter(|((script, _), _)| script.role != Role::Module);
+    let loaded = scripts.iter().zip(exports).zip(users).zip(library.program.ids());
+    let loaded = loaded.filter(|(((script, _), _), _)| script.role != Role::Module);
     loaded
-        .filter_map(|((script, exported), mut users)| {
+        .filter_map(|(((script, exported), mut users), id)| {
             let exported = exported?;
             users.dedup();
             Some(Behavior {
@@ -45,33 +48,10 @@ pub(super) fn list(library: &Library) -> Vec<Behavior> {
                 file: script.file.path.clone(),
                 hooks: exported.hooks.iter().map(|hook| hook.name()).collect(),
                 affect: exported.hooks.iter().any(|hook| hook.runs() == Runs::OnAbilities),
-                settings: exported
-                    .params
-                    .fields()
-                    .map(|(name, declared)| (name.to_string(), setting(declared)))
-                    .collect(),
+                settings: schema["$defs"][settings_name(id)]["properties"].as_object().cloned().unwrap_or_default(),
                 users,
                 source: script.file.text.clone(),
             })
         })
         .collect()
-}
-
-fn setting(declared: &Data) -> Value {
-    let written = declared.text().or(declared.get("type").text()).unwrap_or("any?");
-    let mut field = match written.trim_end_matches('?') {
-        "number" | "amount" => json!({ "x-type": "number" }),
-        "text" | "damage_type" => json!({ "x-type": "string" }),
-        plain @ ("boolean" | "any") => json!({ "x-type": plain }),
-        format @ ("formula" | "stat") => json!({ "x-type": "string", "x-format": format }),
-        kind @ ("buff" | "character") => json!({ "x-type": "string", "x-reference": kind }),
-        choices => json!({ "x-type": "choice", "x-choices": choices.split('|').collect::<Vec<_>>() }),
-    };
-    field["description"] = declared.get("doc").text().unwrap_or_default().into();
-    field["x-aliases"] = declared.get("aliases").pairs().iter().filter_map(|(_, alias)| alias.text()).collect();
-    match declared.get("default") {
-        Data::Nil => field["x-required"] = (!written.ends_with('?')).into(),
-        default => field["default"] = default.write(),
-    }
-    field
 }

@@ -34,8 +34,8 @@ pub(super) fn server(live: &Arc<Live>, read_only: bool) -> Server {
     Server::new(live.engine.clone())
         .with_method("reload", on(live, |live, _: Value| Ok(live.reload())))
         .with_method("page.status", on(live, move |live, Status { after }| Ok(status(live, after, read_only))))
-        .with_method("page.schema", |_: Value| Ok(crate::manual::json_schema()))
-        .with_method("page.behaviors", on(live, |live, _: Value| Ok(behaviors::list(&live.engine.library()))))
+        .with_method("page.schema", on(live, |live, _: Value| Ok(live.engine.json_schema())))
+        .with_method("page.behaviors", on(live, |live, _: Value| Ok(behaviors::list(&live.engine))))
         .with_method(
             "page.cards",
             on(live, |live, Cards { language }| Ok(cards::list(&live.engine.library(), &language))),

@@ -166,3 +166,22 @@ test("the tester's odds follow a save, also of a named formula", async (t) => {
   write("mods/m/f.json", formula("7"));
   await shows(region("Try it"), /Highest\s+7\s/);
 });
+
+test("a kind that a mod declares gets a tab and a form, and so does a script's Value", async (t) => {
+  const files = {
+    "mods/m/skills.json": `{ "Items": [ { "Id": "tutor", "Value": { "pupil": "tutor" } } ] }`,
+    "mods/m/tutor.lua": `return { value_type = { keys = { pupil = "skill", bonus = "number?" } } }`,
+  };
+  const { page, text, write, button } = await open(t, files, { route: "editor/skill/tutor" });
+  await page.locator("[data-step=Value] [data-step=bonus] input").fill("2");
+  await button("Save").click();
+  await eventually(() => text("mods/m/skills.json").includes(`{ "pupil": "tutor", "bonus": 2 }`), true);
+
+  const fire = `{ "Kind": "element", "Id": "fire", "against": { "fire": 1 } }`;
+  write("mods/m/fire.json", fire);
+  write("mods/m/kinds.json", `{ "Kind": "kind", "Id": "element", "Keys": { "Against": "map<element, number>" } }`);
+  await page.getByRole("link", { name: "Elements" }).click();
+  await stat(page, "fire").fill("0.5");
+  await button("Save").click();
+  await eventually(() => text("mods/m/fire.json"), fire.replace(": 1", ": 0.5"));
+});

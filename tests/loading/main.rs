@@ -5,6 +5,7 @@ mod support;
 
 mod corpus;
 mod data;
+mod declared;
 mod finding;
 mod includes;
 mod limits;

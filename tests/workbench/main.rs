@@ -1,6 +1,7 @@
 //! The workbench's server, started on loopback: its guards, what it reports, and what its edits do to files.
 #![cfg(feature = "workbench")]
 
+mod declared;
 mod edits;
 mod guards;
 mod layout;

@@ -3,6 +3,8 @@ local line = require("line")
 ---@class absolute: Behavior
 local absolute = {}
 
+absolute.value_type = { keys = { heir = "skill", bonus = "number", alone = "number" } }
+
 ---@param ctx Context
 function absolute:on_battle_start(ctx)
   local value, offered = self.value, 0

@@ -3,6 +3,8 @@ local line = require("line")
 ---@class amber_sun: Behavior
 local amber_sun = {}
 
+amber_sun.value_type = { keys = { partner = "character", bonus = "number" } }
+
 ---@param ctx Context
 function amber_sun:on_battle_start(ctx)
   line.multiply(line.partners(ctx, self), 1 + self.value.bonus)

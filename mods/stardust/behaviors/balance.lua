@@ -3,6 +3,8 @@ local line = require("line")
 ---@class balance: Behavior
 local balance = {}
 
+balance.value_type = { keys = { partner = "skill" } }
+
 ---@param ctx Context
 function balance:on_battle_start(ctx)
   local range, harvest = ctx.rules.variance, 0

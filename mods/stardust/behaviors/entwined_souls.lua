@@ -5,6 +5,7 @@ local SIGNS = { "Ox", "Tiger", "Rabbit", "Rooster", "Pig", "Horse" }
 ---@class entwined_souls: ZodiacSkill
 local entwined_souls = {}
 
+entwined_souls.value_type = { keys = { partner = "character" } }
 entwined_souls.silence = require("silence").random_enemy
 
 ---@param ctx Context

@@ -1,6 +1,8 @@
 ---@class eternity: Behavior
 local eternity = {}
 
+eternity.value_type = { keys = { partner = "character", bonus = "number" } }
+
 ---@param ctx Context
 ---@return number?
 function eternity:get_power_modifier(ctx)

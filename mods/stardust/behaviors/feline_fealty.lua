@@ -3,6 +3,8 @@ local line = require("line")
 ---@class feline_fealty: Behavior
 local feline_fealty = {}
 
+feline_fealty.value_type = { keys = { partner = "character", bonus = "number", penalty = "number" } }
+
 ---@param ctx Context
 function feline_fealty:on_battle_start(ctx)
   local value = self.value

@@ -1,6 +1,7 @@
 ---@class onyx_moon: Behavior
 local onyx_moon = {}
 
+onyx_moon.value_type = { keys = { partner = "character", penalty = "number" } }
 onyx_moon.silence = require("silence").random_enemy
 
 ---@param ctx Context

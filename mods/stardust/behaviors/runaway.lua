@@ -3,6 +3,8 @@ local line = require("line")
 ---@class runaway: Behavior
 local runaway = {}
 
+runaway.value_type = { keys = { flees = "skill", floor = "number" } }
+
 ---@param ctx Context
 function runaway:on_battle_start(ctx)
   local owner, flees = self.owner, self.value.flees

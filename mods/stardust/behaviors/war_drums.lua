@@ -1,6 +1,8 @@
 ---@class war_drums: Behavior
 local war_drums = {}
 
+war_drums.value_type = "skill"
+
 ---@param ctx Context
 function war_drums:on_battle_start(ctx)
   for _, ally in ipairs(ctx:allies()) do

@@ -107,7 +107,9 @@ fn likeness(keys: Keys, a: &Value, b: &Value) -> usize {
 
 /// Whether two records differ in what they are about, which is their first required key, and in more besides.
 fn names_another(keys: Keys, a: &Value, b: &Value) -> bool {
-    let Some(subject) = keys.fields().find(|field| field.required).map(|field| field.keys[0]) else { return false };
+    let Some(subject) = keys.fields().iter().find(|field| field.required).map(|field| field.name().as_str()) else {
+        return false;
+    };
     let rest = |record: &Value| {
         let mut rest = record.as_object().cloned().unwrap_or_default();
         rest.remove(subject);

@@ -4,14 +4,14 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::files::{Folder, numbered};
-use super::keys::Keys;
+use super::keys::{EditedKind, Keys};
 use super::overlay::{Overlay, Role};
 use super::problems::refuse_field;
 use super::rewrite::changes;
 use super::save::sets;
 use super::syntax::{Item, Items, Tree};
-use super::{Editor, Values, Written, check_settable, editable_values, find, kind_named};
-use crate::content::{Entry, Kind, snake_case};
+use super::{Editor, Values, Written, check_settable, editable_values, find};
+use crate::content::{Entry, snake_case};
 use crate::engine::Library;
 use crate::rpc::Error;
 use crate::{Diagnostic, Id};
@@ -36,7 +36,7 @@ pub(in crate::workbench) struct Create {
 impl Editor {
     pub fn create(&self, Create { kind, name, id, mod_id, copy_of, values }: Create) -> Result<Written, Error> {
         let (_turn, library) = self.begin()?;
-        let kind = kind_named(&kind)?;
+        let kind = &EditedKind::named(&library, &kind)?;
         let id = new_id(&library, kind, id.as_deref(), &name)?;
         check_settable(kind, &values)?;
         let folder = Folder::writable(&self.live.engine, &library).into_iter().find(|folder| folder.mod_id == mod_id);
@@ -58,7 +58,7 @@ impl Editor {
         }
         append(keys, site.items_mut(), &values);
         let trial = self.try_out(&library, [&site.document], kind, &id)?;
-        if trial.registry.table(kind).entry(&id).is_none() {
+        if kind.table(&trial).entry(&id).is_none() {
             let message = format!("a patch deletes the {} `{id}`", kind.name());
             return Err(refuse_field("Id", message, "choose another id, or take the `$delete` out of that patch"));
         }
@@ -66,8 +66,8 @@ impl Editor {
     }
 }
 
-fn new_id(library: &Library, kind: Kind, given: Option<&str>, name: &str) -> Result<Id, Error> {
-    let is_free = |id: &String| library.registry.table(kind).entry(id).is_none();
+fn new_id(library: &Library, kind: &EditedKind, given: Option<&str>, name: &str) -> Result<Id, Error> {
+    let is_free = |id: &String| kind.table(library).entry(id).is_none();
     if name.trim().is_empty() {
         return Err(refuse_field("Name", "it needs a name", "type what players will see"));
     }
@@ -91,7 +91,7 @@ fn append(keys: Keys, object: &mut Items, values: &Values) {
 }
 
 /// Gives `object` the values of `original`, and returns them. The copy of a child extends the same parent.
-fn copy(library: &Library, kind: Kind, original: &dyn Entry, object: &mut Items) -> Values {
+fn copy(library: &Library, kind: &EditedKind, original: &dyn Entry, object: &mut Items) -> Values {
     let keys = Keys::Definition(kind);
     let meta = original.meta();
     let copied = |entry: &dyn Entry| {
@@ -104,7 +104,7 @@ fn copy(library: &Library, kind: Kind, original: &dyn Entry, object: &mut Items)
     if let Some(binding) = meta.binding.filter(|_| meta.part_of.is_none()) {
         values.entry("Behavior").or_insert_with(|| library.registry.binding(binding).behavior.as_str().into());
     }
-    let Some(parent) = meta.card.extends.as_ref().and_then(|id| library.registry.table(kind).entry(id)) else {
+    let Some(parent) = meta.card.extends.as_ref().and_then(|id| kind.table(library).entry(id)) else {
         // The rest is what the engine worked out.
         if let Some(Value::Object(written)) = Tree::parse(meta.span.text()).map(|tree| tree.root.value()) {
             let is_written = |key: &str| written.keys().any(|own| keys.same(own, key));

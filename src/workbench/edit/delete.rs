@@ -3,12 +3,13 @@
 use serde::Deserialize;
 
 use super::files::{self, Patches};
+use super::keys::EditedKind;
 use super::open::check_version;
 use super::problems::{Problem, Reason, refusal};
 use super::rewrite::position;
 use super::site::{Site, text_of};
 use super::syntax::Item;
-use super::{Editor, Target, Written, find_editable, kind_named};
+use super::{Editor, Target, Written, find_editable};
 use crate::rpc::Error;
 use crate::{Diagnostic, Id};
 
@@ -32,7 +33,7 @@ pub(in crate::workbench) struct OfKind {
 impl Editor {
     pub fn delete(&self, Delete { kind, id, version }: Delete) -> Result<Written, Error> {
         let (_turn, library) = self.begin()?;
-        let kind = kind_named(&kind)?;
+        let kind = &EditedKind::named(&library, &kind)?;
         let entry = find_editable(&library, kind, &id)?;
         check_version(entry, &version)?;
         let users = self.live.engine.show(kind.name(), &id)?.used_by;
@@ -57,7 +58,8 @@ impl Editor {
 
     /// The ids that the workbench's patches delete.
     pub fn deleted(&self, OfKind { kind }: OfKind) -> Result<Vec<String>, Error> {
-        let patches = Patches::open(&self.live.engine, &self.live.engine.library(), kind_named(&kind)?);
+        let library = self.live.engine.library();
+        let patches = Patches::open(&self.live.engine, &library, &EditedKind::named(&library, &kind)?);
         let Ok(Patches(list)) = patches else { return Ok(Vec::new()) };
         let all = list.items().items.iter().filter_map(|patch| patch.node.children());
         let deleting = all.filter(|patch| text_of(patch, DELETE).is_some_and(|flag| flag == "true"));
@@ -67,11 +69,11 @@ impl Editor {
     /// Takes back the deletion of a definition, or else the whole of its patch.
     pub fn restore(&self, Target { kind, id }: Target) -> Result<Written, Error> {
         let (_turn, library) = self.begin()?;
-        let kind = kind_named(&kind)?;
+        let kind = &EditedKind::named(&library, &kind)?;
         let Some(mut patch) = Patches::open(&self.live.engine, &library, kind)?.of(&id) else {
             return Ok(Written { id, files: Vec::new(), patch: false });
         };
-        let deletion = position(patch.items(), DELETE).filter(|_| library.registry.table(kind).entry(&id).is_none());
+        let deletion = position(patch.items(), DELETE).filter(|_| kind.table(&library).entry(&id).is_none());
         let document = match deletion {
             Some(index) => {
                 patch.items_mut().remove(index);

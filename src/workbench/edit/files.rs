@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::document::{self, Document};
+use super::keys::EditedKind;
 use super::site::{Site, kind_of, text_of};
 use super::syntax::{Items, Node};
-use crate::content::{Kind, Meta};
+use crate::content::Meta;
 use crate::engine::Library;
 use crate::loader::Location;
 use crate::{Diagnostic, Engine, Id, Result};
@@ -45,7 +46,7 @@ pub(super) fn numbered(name: &str) -> impl Iterator<Item = String> {
 pub(super) struct Patches(pub Site);
 
 impl Patches {
-    pub fn open(engine: &Engine, library: &Library, kind: Kind) -> Result<Patches> {
+    pub fn open(engine: &Engine, library: &Library, kind: &EditedKind) -> Result<Patches> {
         let home = Folder::home(engine, library).ok_or_else(|| {
             Diagnostic::error("this edit needs a patch, and there is no folder to keep one in")
                 .with_hint("add a mods directory with `--mods DIR`")
@@ -57,7 +58,7 @@ impl Patches {
             if matches!(document.tree.root, Node::List(_)) {
                 return Some(Site::root(document));
             }
-            Site::index(document, |index| kind_of(index).is_none_or(|written| written == kind))
+            Site::index(document, |index| kind_of(index).is_none_or(|written| written == kind.name()))
         };
         home.first_list(library, paths, "{\n  \"Items\": [\n  ]\n}\n", find).map(Patches)
     }
@@ -105,16 +106,18 @@ impl Folder {
     }
 
     /// The list for a new definition: the one with most of its kind, or else one in a new file.
-    pub fn definitions(&self, library: &Library, kind: Kind) -> Result<Site> {
+    pub fn definitions(&self, library: &Library, kind: &EditedKind) -> Result<Site> {
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        let files = library.registry.table(kind).entries().map(|entry| &entry.meta().span.file);
+        let files = kind.table(library).entries().map(|entry| &entry.meta().span.file);
         for file in files.filter(|file| file.mod_id == self.mod_id) {
             *counts.entry(&file.inner).or_default() += 1;
         }
         let fullest = counts.into_iter().max_by_key(|(_, count)| *count).map(|(path, _)| path.to_owned());
-        let fresh = numbered(kind.names()[1]).map(|name| format!("{name}.json"));
+        let plural = kind.plural();
+        let fresh = numbered(&plural).map(|name| format!("{name}.json"));
         let blank = format!("{{\n  \"Kind\": \"{}\",\n  \"Items\": [\n  ]\n}}\n", kind.name());
-        let find = |document| Site::index(document, |index| kind_of(index) == Some(kind));
+        let find =
+            |document| Site::index(document, |index| kind_of(index).is_some_and(|written| written == kind.name()));
         self.first_list(library, fullest.into_iter().chain(fresh), &blank, find)
     }
 

@@ -2,15 +2,51 @@
 
 use serde_json::{Map, Value};
 
-use crate::content::{Card, FieldInfo, Kind, Record, Shape, fold_key};
+use crate::content::{self, Entries, Key, Kind, Type, fold_key};
+use crate::engine::Library;
+use crate::{Diagnostic, Id, Result};
+
+/// A kind that has a form: one of the engine's, or one that a mod declares.
+pub(super) struct EditedKind {
+    name: Id,
+    keys: content::Keys,
+}
+
+impl EditedKind {
+    pub fn named(library: &Library, written: &str) -> Result<EditedKind> {
+        let declarations = &library.registry.declarations;
+        let name = Kind::own_name(written);
+        if Kind::named(&name).is_none() && !declarations.kinds.contains_key(&name) {
+            let declared = declarations.kinds.keys().map(Id::as_str);
+            return Err(Diagnostic::unknown("kind", written, declared.chain(Kind::KNOWN.map(|kind| kind.name()))));
+        }
+        Ok(EditedKind { keys: declarations.keys_of(&name), name })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn plural(&self) -> String {
+        Kind::named(&self.name).map_or_else(|| format!("{}s", self.name), |kind| kind.names()[1].to_owned())
+    }
+
+    pub fn is(&self, kind: Kind) -> bool {
+        self.name == kind.name()
+    }
+
+    pub fn table<'l>(&self, library: &'l Library) -> &'l dyn Entries {
+        library.registry.table_of(&self.name)
+    }
+}
 
 /// The keys that an object may have.
 #[derive(Clone, Copy)]
-pub(super) enum Keys {
-    Definition(Kind),
-    Record(&'static [FieldInfo]),
-    /// Names that a mod chooses, each with a value of this shape.
-    Map(&'static Shape),
+pub(super) enum Keys<'a> {
+    Definition(&'a EditedKind),
+    Record(&'a [Key]),
+    /// Names that a mod chooses, each with a value of this type.
+    Map(&'a Type),
     /// The value is the id of a definition, and has no keys.
     Reference,
     Unknown,
@@ -31,13 +67,13 @@ pub(super) fn all_keys<'a>(a: &'a Map<String, Value>, b: &'a Map<String, Value>)
     a.keys().chain(b.keys().filter(|key| !a.contains_key(*key)))
 }
 
-impl Keys {
-    fn of_shape(shape: &'static Shape) -> Keys {
-        match shape {
-            Shape::List(item) => Keys::of_shape(item),
-            Shape::Record(_, fields) => Keys::Record(fields),
-            Shape::Map(value) => Keys::Map(value),
-            Shape::Reference(_) => Keys::Reference,
+impl<'a> Keys<'a> {
+    fn of_type(takes: &'a Type) -> Keys<'a> {
+        match takes {
+            Type::List(item) => Keys::of_type(item),
+            Type::Object(object) => Keys::Record(&object.keys),
+            Type::Map(_, value) => Keys::Map(value),
+            Type::Reference(_) => Keys::Reference,
             _ => Keys::Unknown,
         }
     }
@@ -46,23 +82,26 @@ impl Keys {
         matches!(self, Keys::Record(_))
     }
 
-    pub fn fields(self) -> impl Iterator<Item = &'static FieldInfo> {
-        let groups: [&[FieldInfo]; 2] = match self {
-            Keys::Definition(kind) => [Card::fields(), kind.fields()],
-            Keys::Record(fields) => [fields, &[]],
-            Keys::Map(_) | Keys::Reference | Keys::Unknown => [&[], &[]],
-        };
-        groups.into_iter().flatten()
+    pub fn is_of_a_character(self) -> bool {
+        matches!(self, Keys::Definition(kind) if kind.is(Kind::Character))
     }
 
-    pub fn field(self, key: &str) -> Option<&'static FieldInfo> {
+    pub fn fields(self) -> &'a [Key] {
+        match self {
+            Keys::Definition(kind) => &kind.keys,
+            Keys::Record(keys) => keys,
+            Keys::Map(_) | Keys::Reference | Keys::Unknown => &[],
+        }
+    }
+
+    pub fn field(self, key: &str) -> Option<&'a Key> {
         let folded = fold_key(split_operation(key).0);
-        self.fields().find(|field| field.folded.contains(&folded))
+        self.fields().iter().find(|field| field.answers_to(&folded))
     }
 
     /// A key as the schema spells it.
-    pub fn canonical(self, key: &str) -> &str {
-        self.field(key).map_or(split_operation(key).0, |field| field.keys[0])
+    pub fn canonical(self, key: &'a str) -> &'a str {
+        self.field(key).map_or(split_operation(key).0, |field| field.name())
     }
 
     pub fn same(self, a: &str, b: &str) -> bool {
@@ -70,15 +109,15 @@ impl Keys {
     }
 
     /// The keys of the object under a key, or of the objects in the list there.
-    pub fn under(self, key: &str) -> Keys {
+    pub fn under(self, key: &str) -> Keys<'a> {
         match self {
-            Keys::Map(value) => Keys::of_shape(value),
-            _ => self.field(key).map_or(Keys::Unknown, |field| Keys::of_shape(&field.shape)),
+            Keys::Map(value) => Keys::of_type(value),
+            _ => self.field(key).map_or(Keys::Unknown, |field| Keys::of_type(&field.takes)),
         }
     }
 
     /// What a key reads as when it is left out.
-    pub fn default_of(self, key: &str) -> Option<&'static Value> {
+    pub fn default_of(self, key: &str) -> Option<&'a Value> {
         self.field(key).filter(|field| !field.required).map(|field| &field.default).filter(|value| !value.is_null())
     }
 
@@ -99,8 +138,8 @@ impl Keys {
         if matches!(self, Keys::Reference) {
             return Some(element);
         }
-        let field = self.fields().find(|field| field.required && matches!(field.shape, Shape::Reference(_)))?;
-        element.get(field.keys[0])
+        let field = self.fields().iter().find(|field| field.required && matches!(field.takes, Type::Reference(_)))?;
+        element.get(field.name().as_str())
     }
 
     /// Shorter still: a record that only names a definition, as that id alone.

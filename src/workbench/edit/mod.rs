@@ -25,7 +25,7 @@ use serde_json::{Map, Value};
 
 use self::document::Document;
 pub(super) use self::files::writable_mods;
-use self::keys::Keys;
+use self::keys::{EditedKind, Keys};
 use self::problems::{Problem, Reason, refusal, refuse_field};
 use super::live::Live;
 use crate::content::{Entry, Kind, fold_key, unknown_item};
@@ -91,9 +91,9 @@ impl Editor {
     }
 
     /// A definition's values as they would be with this document saved.
-    fn values_with(&self, library: &Library, document: &Document, kind: Kind, id: &str) -> Option<Values> {
+    fn values_with(&self, library: &Library, document: &Document, kind: &EditedKind, id: &str) -> Option<Values> {
         let trial = self.load_with(library, [document]);
-        Some(editable_values(&trial, kind, trial.registry.table(kind).entry(id)?))
+        Some(editable_values(&trial, kind, kind.table(&trial).entry(id)?))
     }
 
     /// Like `load_with`, unless that brings an error.
@@ -101,7 +101,7 @@ impl Editor {
         &self,
         library: &Library,
         documents: impl IntoIterator<Item = &'a Document>,
-        kind: Kind,
+        kind: &EditedKind,
         id: &str,
     ) -> Result<Library, Error> {
         let trial = self.load_with(library, documents);
@@ -122,17 +122,13 @@ impl Editor {
     }
 }
 
-fn kind_named(kind: &str) -> crate::Result<Kind> {
-    Kind::named(kind).ok_or_else(|| Diagnostic::unknown("kind", kind, Kind::KNOWN.map(Kind::name)))
-}
-
-fn find<'a>(library: &'a Library, kind: Kind, id: &str) -> crate::Result<&'a dyn Entry> {
-    let table = library.registry.table(kind);
+fn find<'a>(library: &'a Library, kind: &EditedKind, id: &str) -> crate::Result<&'a dyn Entry> {
+    let table = kind.table(library);
     table.entry(id).ok_or_else(|| unknown_item(kind.name(), id, table))
 }
 
 /// Refuses a definition that the engine made out of another.
-fn find_editable<'a>(library: &'a Library, kind: Kind, id: &str) -> crate::Result<&'a dyn Entry> {
+fn find_editable<'a>(library: &'a Library, kind: &EditedKind, id: &str) -> crate::Result<&'a dyn Entry> {
     let entry = find(library, kind, id)?;
     let Some((owner_kind, owner)) = &entry.meta().part_of else { return Ok(entry) };
     let error = Diagnostic::error(format!("`{id}` is a part of the {} `{owner}`", owner_kind.name()));
@@ -140,9 +136,9 @@ fn find_editable<'a>(library: &'a Library, kind: Kind, id: &str) -> crate::Resul
 }
 
 /// A definition's final keys, less the `GrantsAction` that the engine gives a skill with `Affects`.
-fn editable_values(library: &Library, kind: Kind, entry: &dyn Entry) -> Values {
+fn editable_values(library: &Library, kind: &EditedKind, entry: &dyn Entry) -> Values {
     let ability = library.registry.abilities.get(entry.meta().id());
-    let has_own_ability = kind == Kind::Skill && ability.is_some_and(|ability| ability.meta.part_of.is_some());
+    let has_own_ability = kind.is(Kind::Skill) && ability.is_some_and(|ability| ability.meta.part_of.is_some());
     let mut values = entry.json();
     values.retain(|key, value| match key.as_str() {
         "GrantsAction" => !has_own_ability,
@@ -153,7 +149,7 @@ fn editable_values(library: &Library, kind: Kind, entry: &dyn Entry) -> Values {
 }
 
 /// Refuses the keys that would make an edit mean something else, and a required key that is left empty.
-fn check_settable(kind: Kind, values: &Values) -> Result<(), Error> {
+fn check_settable(kind: &EditedKind, values: &Values) -> Result<(), Error> {
     for (key, value) in values {
         if key.contains('$') || ["id", "kind"].contains(&fold_key(key).as_str()) {
             return Err(refuse_field(key, format!("`{key}` cannot be set here"), "change it in the file"));

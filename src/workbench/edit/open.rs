@@ -5,13 +5,14 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::files::{Folder, Patches};
-use super::keys::Keys;
+use super::keys::{EditedKind, Keys};
 use super::merge::{Merged, Path, Sides, merge};
 use super::problems::{self, Problem, Reason, refusal};
-use super::{Editor, Target, Values, document, editable_values, find, kind_named};
+use super::{Editor, Target, Values, document, editable_values, find};
 use crate::Id;
-use crate::content::{ChangeKind, Entry, Kind};
+use crate::content::{ChangeKind, Entry, Meta};
 use crate::engine::Library;
+use crate::manual::value_name;
 use crate::rpc::Error;
 
 #[derive(Serialize)]
@@ -25,6 +26,8 @@ pub(in crate::workbench) struct Opened {
     /// Whether its mod cannot be written to, so that edits become a patch.
     patch: bool,
     part_of: Option<(&'static str, Id)>,
+    /// Where the schema has what its script says of its `Value`.
+    value_record: Option<String>,
     problems: Vec<Problem>,
 }
 
@@ -43,7 +46,7 @@ pub(in crate::workbench) struct Merge {
 impl Editor {
     pub fn open(&self, Target { kind, id }: Target) -> Result<Opened, Error> {
         let library = self.live.engine.library();
-        let kind = kind_named(&kind)?;
+        let kind = &EditedKind::named(&library, &kind)?;
         let entry = find(&library, kind, &id)?;
         let meta = entry.meta();
         Ok(Opened {
@@ -53,11 +56,12 @@ impl Editor {
             file: meta.span.file.path.clone(),
             patch: Folder::of_mod(&library, &meta.span.file.mod_id).is_none(),
             part_of: meta.part_of.clone().map(|(kind, id)| (kind.name(), id)),
+            value_record: value_record(&library, meta),
             problems: problems::of_definition(&library.diagnostics, kind, meta),
         })
     }
 
-    fn original(&self, library: &Library, kind: Kind, entry: &dyn Entry) -> Option<Values> {
+    fn original(&self, library: &Library, kind: &EditedKind, entry: &dyn Entry) -> Option<Values> {
         let meta = entry.meta();
         if meta.part_of.is_some() || meta.history.iter().all(|change| change.action != ChangeKind::Patched) {
             return None;
@@ -67,9 +71,15 @@ impl Editor {
     }
 
     pub fn merge(&self, Merge { kind, base, mine, theirs, conceded }: Merge) -> Result<Merged, Error> {
-        let keys = Keys::Definition(kind_named(&kind)?);
+        let kind = EditedKind::named(&self.live.engine.library(), &kind)?;
+        let keys = Keys::Definition(&kind);
         Ok(merge(keys, Sides { base: &base, mine: &mine, theirs: &theirs }, &conceded))
     }
+}
+
+fn value_record(library: &Library, meta: &Meta) -> Option<String> {
+    let (script, _) = library.registry.binding(meta.binding?).script.as_ref()?;
+    library.registry.declarations.of_script(*script)?.value.as_ref().map(|_| value_name(*script))
 }
 
 /// Changes with any of a definition's values.

@@ -8,11 +8,10 @@ use super::align::align;
 use super::keys::{Keys, given, split_operation};
 use super::rewrite::{self, KeyChange, changes, members};
 use super::syntax::{Item, Items, Node};
-use crate::content::Kind;
 
 #[derive(Clone, Copy)]
 pub(super) struct Overlay<'a> {
-    pub keys: Keys,
+    pub keys: Keys<'a>,
     /// The values without it. If they are not known, whatever changes is written out in full.
     pub under: Option<&'a Map<String, Value>>,
     pub role: Role,
@@ -107,7 +106,7 @@ impl Overlay<'_> {
         let old = change.old.and_then(Value::as_object).unwrap_or(&nothing);
         let under = self.under.map(|_| under.and_then(Value::as_object).unwrap_or(&nothing));
         let inner = Overlay { keys: self.keys.under(change.key), under, ..self };
-        let holds_attributes = matches!(self.keys, Keys::Definition(Kind::Character)) && change.key == "Stats";
+        let holds_attributes = self.keys.is_of_a_character() && change.key == "Stats";
         for inner_change in changes(inner.keys, old, new) {
             // An attribute at the top level goes into the `Stats` under it.
             let is_at_top = holds_attributes

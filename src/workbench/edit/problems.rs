@@ -6,9 +6,9 @@ use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::keys::Keys;
+use super::keys::{EditedKind, Keys};
 use crate::Diagnostic;
-use crate::content::{Kind, Meta, fold_key, snake_case};
+use crate::content::{Meta, fold_key, snake_case};
 use crate::rpc::Error;
 
 /// The JSON-RPC code of a refused edit.
@@ -63,7 +63,7 @@ pub(super) fn refusal(reason: Reason, problems: Vec<Problem>) -> Error {
 }
 
 /// The diagnostics that point into a definition or its patches.
-pub(super) fn of_definition(diagnostics: &[Diagnostic], kind: Kind, meta: &Meta) -> Vec<Problem> {
+pub(super) fn of_definition(diagnostics: &[Diagnostic], kind: &EditedKind, meta: &Meta) -> Vec<Problem> {
     let is_near = |diagnostic: &&Diagnostic| {
         diagnostic.span().is_some_and(|span| match span.file.path == meta.span.file.path {
             true => meta.span.range().contains(&span.range().start),
@@ -77,7 +77,7 @@ pub(super) fn of_definition(diagnostics: &[Diagnostic], kind: Kind, meta: &Meta)
 }
 
 /// The errors of `after` that `before` lacks. Lines move in an edit, so one is known by its file and message.
-pub(super) fn new_errors(before: &[Diagnostic], after: &[Diagnostic], kind: Kind, id: &str) -> Vec<Problem> {
+pub(super) fn new_errors(before: &[Diagnostic], after: &[Diagnostic], kind: &EditedKind, id: &str) -> Vec<Problem> {
     let mut known: Vec<&Diagnostic> = before.iter().collect();
     let mut errors = Vec::new();
     for error in after.iter().filter(|diagnostic| diagnostic.is_error()) {
@@ -92,7 +92,7 @@ pub(super) fn new_errors(before: &[Diagnostic], after: &[Diagnostic], kind: Kind
 }
 
 /// The way from the definition `id` to where a diagnostic points. `None` if it points elsewhere.
-fn field_of(diagnostic: &Diagnostic, kind: Kind, id: &str) -> Option<Vec<Value>> {
+fn field_of(diagnostic: &Diagnostic, kind: &EditedKind, id: &str) -> Option<Vec<Value>> {
     let span = diagnostic.span()?;
     let root = parse_to_ast(&span.file.text, &CollectOptions::default(), &ParseOptions::default()).ok()?.value?;
     let holds = |range: jsonc_parser::common::Range| (range.start..range.end).contains(&span.range().start);

@@ -21,7 +21,7 @@ pub(super) struct KeyChange<'a> {
 
 /// The keys that differ between two objects.
 pub(super) fn changes<'a>(
-    keys: Keys,
+    keys: Keys<'a>,
     old: &'a Map<String, Value>,
     new: &'a Map<String, Value>,
 ) -> impl Iterator<Item = KeyChange<'a>> {

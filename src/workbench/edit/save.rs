@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::document::Document;
 use super::files::{self, Patches};
-use super::keys::{Keys, given, split_operation};
+use super::keys::{EditedKind, Keys, given, split_operation};
 use super::merge::{Conflict, Sides, merge};
 use super::open::check_version;
 use super::overlay::{Overlay, Role};
@@ -14,8 +14,8 @@ use super::read_back::repaired;
 use super::rewrite::{self, KeyChange, changes, position};
 use super::site::Site;
 use super::syntax::Item;
-use super::{Editor, Values, Written, check_settable, editable_values, find, find_editable, kind_named};
-use crate::content::{ChangeKind, Entry, Kind, Meta};
+use super::{Editor, Values, Written, check_settable, editable_values, find, find_editable};
+use crate::content::{ChangeKind, Entry, Meta};
 use crate::engine::Library;
 use crate::rpc::Error;
 use crate::{Change, Diagnostic, Id};
@@ -44,7 +44,7 @@ struct Layer {
 
 /// The edit of one definition, on its way to the files.
 struct Draft<'a> {
-    kind: Kind,
+    kind: &'a EditedKind,
     meta: &'a Meta,
     changed: Vec<&'a str>,
     own: Option<Layer>,
@@ -54,7 +54,7 @@ struct Draft<'a> {
 impl Editor {
     pub fn save(&self, Save { kind, id, values, base, version }: Save) -> Result<Written, Error> {
         let (_turn, library) = self.begin()?;
-        let kind = kind_named(&kind)?;
+        let kind = &EditedKind::named(&library, &kind)?;
         let keys = Keys::Definition(kind);
         let entry = find_editable(&library, kind, &id)?;
         check_settable(kind, &values)?;
@@ -91,7 +91,7 @@ impl Editor {
     fn draft<'a>(
         &self,
         library: &Library,
-        kind: Kind,
+        kind: &'a EditedKind,
         entry: &'a dyn Entry,
         old: &'a Values,
         new: &'a Values,
@@ -114,7 +114,7 @@ impl Editor {
         Ok(draft)
     }
 
-    fn own_layer(&self, library: &Library, site: Site, kind: Kind, id: &Id, parent: Option<&Value>) -> Layer {
+    fn own_layer(&self, library: &Library, site: Site, kind: &EditedKind, id: &Id, parent: Option<&Value>) -> Layer {
         let has_operations = site.items().items.iter().any(|member| !split_operation(member.name()).1.is_empty());
         if parent.is_none() && !has_operations {
             return Layer { site, role: None, under: None };
@@ -190,8 +190,7 @@ impl Draft<'_> {
 /// Whether a step of a definition's history is a patch of this key.
 pub(super) fn sets(change: &Change, keys: Keys, key: &str) -> bool {
     // A patch may give a character's attribute at the top level, though it stands under `Stats`.
-    let may_be_attribute =
-        |patched: &str| matches!(keys, Keys::Definition(Kind::Character)) && keys.field(patched).is_none();
+    let may_be_attribute = |patched: &str| keys.is_of_a_character() && keys.field(patched).is_none();
     let is_it = |patched: &Id| keys.same(patched, key) || key == "Stats" && may_be_attribute(patched);
     change.action == ChangeKind::Patched && change.keys.iter().any(is_it)
 }

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::document::Document;
 use super::rewrite::position;
 use super::syntax::{Item, Items, Node};
+use crate::Id;
 use crate::content::Kind;
 
 #[derive(Clone)]
@@ -118,6 +119,7 @@ pub(super) fn text_of(object: &Items, folded: &str) -> Option<String> {
     Some(value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned()))
 }
 
-pub(super) fn kind_of(object: &Items) -> Option<Kind> {
-    Kind::named(&text_of(object, "kind")?)
+/// The kind's own name.
+pub(super) fn kind_of(object: &Items) -> Option<Id> {
+    Some(Kind::own_name(&text_of(object, "kind")?))
 }

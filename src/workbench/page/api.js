@@ -107,13 +107,20 @@ export const list = (kind) => read("list", { kind });
 export const behaviors = () => read("page.behaviors");
 
 /** @type {Keys} */
-const definitions = (await call("page.schema")).$defs;
+let definitions = {};
+
+/** @type {string[]} The kinds that have a form: the engine's, then those that mods declare. */
+export let kinds = [];
+
+/** Takes the kinds and keys as the mods now declare them. */
+export async function readSchema() {
+  definitions = (await read("page.schema")).$defs;
+  kinds = Object.keys(definitions).filter((name) => `${name}_file` in definitions);
+}
+await readSchema();
 
 /** @type {(kindOrRecord: string) => Fields} */
 export const fieldsOf = (name) => definitions[name]?.properties ?? {};
-
-/** The kinds that the engine knows. */
-export const kinds = Object.keys(definitions).filter((name) => `${name}_file` in definitions);
 
 /** Gives a function that passes on a promise's result only if no later one has been handed to it. */
 export function latestOnly() {

@@ -38,8 +38,8 @@
 /** @typedef {Face & {type: string, mod: string, effects: Effect[], action: Face | null}} Card */
 /** @typedef {Keys & {Id: string, Name: string, Description: string}} Definition */
 /**
- * @typedef {{description?: string, default?: any, items?: Field, additionalProperties?: Field, "x-type": string,
- *   "x-required"?: boolean, "x-section"?: string, "x-needs"?: string, "x-format"?: string, "x-reference"?: string,
+ * @typedef {{description?: string, default?: any, items?: Field, additionalProperties?: Field,
+ *   propertyNames?: Field, "x-type": string, "x-required"?: boolean, "x-section"?: string, "x-needs"?: string, "x-format"?: string, "x-reference"?: string,
  *   "x-choices"?: string[], "x-record"?: string, "x-aliases"?: string[]}} Field
  */
 /** @typedef {Record<string, Field>} Fields */

@@ -5,7 +5,7 @@ import { button, form, h, setOptions, toast } from "../dom.js";
 import { address } from "../format.js";
 import { problemsOf } from "../problems.js";
 import { setDraft } from "./drafts.js";
-import { fieldRow, showProblems } from "./form.js";
+import { fieldRow, rowsFor, showProblems } from "./form.js";
 
 /** @import {Keys} from "../types.js" */
 
@@ -89,12 +89,12 @@ export function askToCreate(kind, original) {
   const needed = Object.entries(fieldsOf(kind)).filter(
     ([key, field]) => field["x-required"] && key !== "Id" && !original,
   );
-  const inputs = Object.fromEntries(needed.map(([key]) => [key, h("input", { class: "formula" })]));
-  const rows = Object.entries({ Name: name, Id: id, ...inputs, Mod: mod }).map(([key, control]) =>
-    fieldRow(key, { "x-type": "string", description: key in inputs ? fieldsOf(kind)[key].description : "" }, control),
-  );
+  const values = Object.fromEntries(needed.map(([key, field]) => [key, field["x-type"] === "boolean" ? false : null]));
+  const neededRows = rowsFor(Object.fromEntries(needed), values, { path: [], behaviors: [], changed() {} });
+  const plainRow = (/** @type {string} */ key, /** @type {HTMLElement} */ control) =>
+    fieldRow(key, { "x-type": "string" }, control);
+  const rows = [plainRow("Name", name), plainRow("Id", id), ...neededRows.values(), plainRow("Mod", mod)];
   ask(original ? `Copy ${original.name}` : `New ${kind}`, rows, h("button", { class: "primary" }, "Add"), () => {
-    const values = Object.fromEntries(Object.entries(inputs).map(([key, input]) => [key, input.value]));
     lastMod = mod.value;
     const params = { kind, name: name.value, id: id.value, mod: mod.value, copy_of: original?.id, values };
     return edit("page.create", params, (written) => address("editor", kind, written.id));

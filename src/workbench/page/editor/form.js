@@ -108,7 +108,8 @@ export function fieldRow(key, field, control) {
  */
 function controlFor(field, value, set, place) {
   if (field.items) return listControl(field.items, value ?? [], set, place);
-  if (field.additionalProperties) return mapControl(field.additionalProperties, value ?? {}, set, place);
+  if (field.additionalProperties)
+    return mapControl(field.additionalProperties, field.propertyNames, value ?? {}, set, place);
   if (field["x-record"]) return recordControl(field["x-record"], value ?? {}, set, place);
   return inputFor(field, value, set, place.path);
 }
@@ -241,11 +242,12 @@ function listControl(item, original, set, place) {
 
 /**
  * @param {Field} item
+ * @param {Field | undefined} key What the names are, if they are not free.
  * @param {Keys} original
  * @param {(value: Keys) => void} set
  * @param {Place} place
  */
-function mapControl(item, original, set, place) {
+function mapControl(item, key, original, set, place) {
   const rows = Object.entries(original).map(([name, value]) => ({ name, value }));
   const repeated = h("div", { role: "alert" });
 
@@ -270,13 +272,15 @@ function mapControl(item, original, set, place) {
       row[part] = value ?? "";
       changed();
     };
-    const name = inputFor({ "x-type": "string" }, row.name, setter("name"), []);
+    const name = inputFor(key ?? { "x-type": "string" }, row.name, setter("name"), []);
     name.ariaLabel = "Name";
     name.classList.add("key");
     return [name, controlFor(item, row.value, setter("value"), within(place, row.name))];
   }
 
-  const blank = () => ({ name: "", value: item["x-record"] ? {} : 0 });
+  /** @type {Keys} */
+  const blanks = { record: {}, map: {}, list: [], boolean: false, string: "", choice: "" };
+  const blank = () => ({ name: "", value: structuredClone(blanks[item["x-type"]] ?? 0) });
   const entries = entriesControl(rows, place, { blank, draw, step: (index) => rows[index].name, changed });
   entries.prepend(repeated);
   return entries;

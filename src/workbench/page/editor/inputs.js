@@ -85,7 +85,7 @@ async function suggestionsFor(field, path) {
   const wanted = field["x-reference"] ?? field["x-format"] ?? "";
   if (wanted === "picture") return status.pictures.map((name) => [name]);
   if (wanted === "condition") return [];
-  if (wanted !== "behavior") return asOptions(await list(wanted));
+  if (wanted !== "behavior") return asOptions((await Promise.all(wanted.split("|").map(list))).flat());
   const fitting = (await behaviors()).filter(({ affect }) => affect === (path[0] === "Affects"));
   return fitting.map(({ name, mod }) => [name, mod]);
 }

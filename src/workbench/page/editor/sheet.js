@@ -23,12 +23,15 @@ import { changedKeys, describe, same } from "./values.js";
  * @property {string} file
  * @property {boolean} patch
  * @property {[string, string] | null} part_of
+ * @property {string | null} value_record The record that has what its script says of its `Value`.
  * @property {Problem[]} problems
  */
 
 export class Sheet {
   /** @type {Behavior[]} */
   behaviors = [];
+  /** @type {unknown} What mods and scripts had declared when the form was drawn. */
+  declared;
   name = "";
   mod = "";
   isSaving = false;
@@ -90,9 +93,10 @@ export class Sheet {
    * @param {Behavior[]} behaviors
    */
   async update(opened, { name, mod }, behaviors) {
-    const mustDraw = !this.sections.hasChildNodes() || !same(settingsIn(behaviors), settingsIn(this.behaviors));
+    const declared = [settingsIn(behaviors), withRecords(fieldsFor(this.kind, opened))];
+    const mustDraw = !this.sections.hasChildNodes() || !same(declared, this.declared);
     if (opened.version !== this.opened.version) this.conceded = [];
-    Object.assign(this, { opened, name, mod, behaviors });
+    Object.assign(this, { opened, name, mod, behaviors, declared });
     const isBlocked = status.blocking.length > 0;
     if (this.wasBlocked && !isBlocked) {
       this.refusal = undefined;
@@ -184,7 +188,7 @@ export class Sheet {
   }
 
   draw() {
-    const known = fieldsOf(this.kind);
+    const known = fieldsFor(this.kind, this.opened);
     const others = otherFields(known, { ...this.opened.original, ...this.base, ...this.values });
     /** @type {Fields} */
     const fields = { ...known, ...others };
@@ -288,6 +292,27 @@ export class Sheet {
 
 /** @type {(behaviors: Behavior[]) => unknown} */
 const settingsIn = (behaviors) => behaviors.map(({ name, settings }) => [name, settings]);
+
+/**
+ * @param {string} kind
+ * @param {Opened} opened
+ * @returns {Fields}
+ */
+function fieldsFor(kind, { value_record }) {
+  const fields = fieldsOf(kind);
+  const { Value } = fieldsOf(value_record ?? "");
+  return Value
+    ? { ...fields, Value: { ...Value, description: Value.description || fields.Value.description } }
+    : fields;
+}
+
+/** @type {(fields: Fields) => unknown} The fields, with those of each record among them at any depth. */
+const withRecords = (fields) =>
+  Object.entries(fields).map(([key, field]) => {
+    let inner = field;
+    for (let next; (next = inner.items ?? inner.additionalProperties);) inner = next;
+    return [key, field, withRecords(fieldsOf(inner["x-record"] ?? ""))];
+  });
 
 /** @param {Element | undefined} part */
 function focusIn(part) {

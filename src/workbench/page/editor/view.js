@@ -1,6 +1,6 @@
 // The Editor view: a list to search, the chosen definition's form, and its relations.
 
-import { behaviors, kinds, latestOnly, list, read, Refusal, status } from "../api.js";
+import { behaviors, kinds, latestOnly, list, read, readSchema, Refusal, status } from "../api.js";
 import { button, fill, h, quiet } from "../dom.js";
 import { address, alphabetically, matcher, plural, words } from "../format.js";
 import { listbox } from "../listbox.js";
@@ -16,7 +16,7 @@ import { changedKeys, describe } from "./values.js";
 /** @import {Definition, View} from "../types.js" */
 
 const BEHAVIOR = "behaviour";
-const TABS = [...new Set(["ability", "formula", "skill", "buff", BEHAVIOR, ...kinds])];
+const tabNames = () => [...new Set(["ability", "formula", "skill", "buff", BEHAVIOR, ...kinds])];
 
 /** @type {(kind: string) => Promise<Definition[]>} */
 async function entriesOf(kind) {
@@ -53,7 +53,8 @@ export function editorView() {
     },
     onselect: (id) => (location.hash = address("editor", kind, id)),
   });
-  const tabs = TABS.map((name) => h("a", { class: "chip", href: address("editor", name) }, words(plural(name))));
+  /** @type {HTMLElement[]} */
+  let tabs = [];
   const search = h("input", {
     type: "search",
     placeholder: "Name, description or #id",
@@ -61,7 +62,7 @@ export function editorView() {
     oninput: () => showIndex({ keepPlace: false }),
   });
   const create = button("New", () => askToCreate(kind), { class: "primary" });
-  const kindLinks = h("nav", { class: "row kinds", "aria-label": "Kinds" }, tabs);
+  const kindLinks = h("nav", { class: "row kinds", "aria-label": "Kinds" });
   const toolbar = h("div", { class: "toolbar" }, kindLinks, search, create);
   const nothing = h("p", { class: "empty" });
   const deleted = h("section", { class: "deleted", "aria-label": "Deleted" });
@@ -84,6 +85,16 @@ export function editorView() {
     const shown = entries.filter(({ Id, Name, Description }) => matches(Id, Name, Description));
     fill(nothing, shown.length === 0 && (entries.length ? "Nothing matches." : `No ${plural(kind)} yet.`));
     index.setItems(shown, options);
+  }
+
+  /** @param {string[]} names */
+  function showTabs(names) {
+    const labels = names.map((name) => words(plural(name)));
+    if (labels.join() !== tabs.map((tab) => tab.textContent).join()) {
+      tabs = names.map((name, at) => h("a", { class: "chip", href: address("editor", name) }, labels[at]));
+      fill(kindLinks, tabs);
+    }
+    for (const [at, tab] of tabs.entries()) tab.ariaCurrent = names[at] === kind ? "page" : null;
   }
 
   /** @param {string[]} ids */
@@ -158,14 +169,16 @@ export function editorView() {
 
   /** @param {string[]} route */
   async function show([wanted, chosen]) {
-    const next = TABS.includes(wanted) ? wanted : TABS[0];
+    await latest(readSchema());
+    const names = tabNames();
+    const next = names.includes(wanted) ? wanted : names[0];
     const { revision } = status;
     const deletions = next === BEHAVIOR ? [] : read("page.deleted", { kind: next });
     const [all, deletedIds] = await latest(Promise.all([entriesOf(next), deletions]));
     const keepPlace = next === kind;
     if (!keepPlace) search.value = "";
     kind = next;
-    for (const [at, tab] of tabs.entries()) tab.ariaCurrent = TABS[at] === kind ? "page" : null;
+    showTabs(names);
     fill(create, `New ${kind}`);
     create.hidden = kind === BEHAVIOR;
     create.disabled = status.read_only;
