@@ -8,3 +8,4 @@ exclude_files = { "target" }
 
 -- These declare and wrap the standard library.
 files["src/manual/text/globals.lua"] = { ignore = { "1" } }
+files["examples/love/*.lua"] = { std = "luajit+love" }

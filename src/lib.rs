@@ -20,6 +20,13 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
+// A script's error is a C++ exception that passes through Rust frames. It would end the host's process.
+#[cfg(panic = "abort")]
+compile_error!(
+    "Skillforge needs unwinding, or any error in a mod's script would kill the game. Remove `panic = \"abort\"` from the \
+     profile in your Cargo.toml, or use Skillforge through its C library or `skillforge rpc`."
+);
+
 // Each module imports only from those above it.
 mod id;
 
@@ -84,4 +91,5 @@ pub use manual::{Package, editor_files, json_schema, shipped_files};
 pub use random::fresh_seed;
 pub use scenario::Progress;
 pub use session::Session;
+pub use source::display_path;
 pub use world::Contribution;

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Deserializer};
+
 const MIB: usize = 1 << 20;
 
 /// What a mod may use. Going past a limit gives a diagnostic that names it.
@@ -12,7 +14,10 @@ const MIB: usize = 1 << 20;
 /// let engine = skillforge::Engine::builder().limits(limits).load();
 /// assert!(engine.formula("101d6").is_err());
 /// ```
-#[derive(Clone, Debug)]
+///
+/// As JSON it is an object of the fields that differ from their defaults, with `hook_time` as `hook_time_ms`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Limits {
     /// Bytes in one JSON, Lua, scenario or locale file, after includes.
@@ -36,6 +41,7 @@ pub struct Limits {
     /// Steps in one hook call, nested calls included. A step is a Lua call, return or turn of a loop.
     pub hook_steps: u64,
     /// The processor time that one hook may take, for work that steps do not measure.
+    #[serde(rename = "hook_time_ms", deserialize_with = "milliseconds")]
     pub hook_time: Duration,
     /// Bytes in each of `self.state`, `self.memory`, `self.saved` and `ctx.flags`; a value counts as 16.
     pub script_data_bytes: usize,
@@ -89,6 +95,10 @@ impl Default for Limits {
             scenario_steps: 1_000_000,
         }
     }
+}
+
+fn milliseconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
+    u64::deserialize(deserializer).map(Duration::from_millis)
 }
 
 /// A size as a message gives it.

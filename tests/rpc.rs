@@ -318,6 +318,34 @@ fn a_real_time_fight_follows_the_clock() {
 }
 
 #[test]
+fn a_frames_moves_go_on_past_a_refusal_and_stop_at_the_fights_end() {
+    let things = r#"[
+        { "Kind": "ability", "Id": "mine", "Affects": [{ "type": "trap_spawner", "damage": 50 }] },
+        { "Kind": "character", "Id": "sapper", "Health": 9, "Position": [0, 0], "Abilities": ["mine"] },
+        { "Kind": "character", "Id": "mole", "Health": 9, "Position": [9, 0] }]"#;
+    let client = Client(Server::new(support::engine(&[("things.json", things)])));
+    client.ask("new_session", json!({ "session": "s" }));
+    let step = |side, slot, x| json!({ "unit": { "side": side, "slot": slot }, "to": { "x": x, "y": 0 } });
+    let early = client.reply("move_units", json!({ "session": "s", "moves": [step("attacker", 1, 1)] }));
+    assert_eq!(early["error"]["data"]["diagnostic"]["code"], "no_fight");
+
+    client.play("start_fight", json!({ "attacker": ["sapper"], "defender": ["mole", "mole"], "real_time": true }));
+    let sapper = json!({ "side": "attacker", "slot": 1 });
+    let lay_mine = json!({ "user": sapper, "ability": "mine", "aim": { "x": 5, "y": 0 } });
+    client.play("cast", lay_mine.clone());
+    let moves = [step("defender", 1, 5), step("defender", 1, 3), step("attacker", 1, 1), step("defender", 2, 8)];
+    let moved = client.play("move_units", json!({ "moves": moves }));
+    let [refusal] = &moved["refused"].as_array().unwrap()[..] else { panic!("{moved}") };
+    assert_eq!((&refusal["unit"], &refusal["diagnostic"]["code"]), (&moves[1]["unit"], &json!("fallen")));
+    let units = client.play("fight", json!({}))["units"].take();
+    assert_eq!([0, 2].map(|unit| units[unit]["position"]["x"].as_f64()), [Some(1.0), Some(8.0)]);
+
+    client.play("cast", lay_mine);
+    let ended = client.play("move_units", json!({ "moves": [step("defender", 2, 5), step("attacker", 1, 2)] }));
+    assert_eq!((&ended["report"]["outcome"], &ended["refused"]), (&json!("WIN"), &json!([])));
+}
+
+#[test]
 fn actions_and_flags_take_json_values() {
     let client = Client::new();
     client.play("run_action", json!({ "name": "entity.damage", "arguments": { "who": "bag", "amount": 2.5 } }));

@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use skillforge::{Diagnostic, Engine, Result, shipped_files};
+use skillforge::{Diagnostic, Engine, Result, display_path, shipped_files};
 
 use super::Context;
 use super::output::{BOLD, DIM, GOOD, PLAIN, WARN, count, paint, say, say_json, status};
@@ -45,7 +45,7 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
         say("Nothing to add: everything is already there.");
     } else {
         let files = count(written.created.len(), "file");
-        say(format!("{} {files} in {}", paint(GOOD, "Wrote"), paint(BOLD, args.dir.display())));
+        say(format!("{} {files} in {}", paint(GOOD, "Wrote"), paint(BOLD, display_path(&args.dir))));
         if !args.editor {
             say("\nNext:");
             if args.dir != Path::new(".") {
@@ -75,7 +75,7 @@ fn remove_generated_files(game: &Path) -> Result<()> {
 
 /// A path as it must be typed in a command.
 pub fn for_shell(path: &Path) -> String {
-    let text = path.display().to_string();
+    let text = display_path(path);
     if text.contains(|c: char| !c.is_alphanumeric() && !"/\\._-:".contains(c)) { format!("\"{text}\"") } else { text }
 }
 
@@ -89,7 +89,7 @@ pub struct Written {
 impl Written {
     /// Writes a file unless there is one.
     pub fn add(&mut self, path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-        let shown = path.strip_prefix(".").unwrap_or(path).display().to_string();
+        let shown = display_path(path.strip_prefix(".").unwrap_or(path));
         match create(path, content.as_ref()).map_err(|error| cannot_write(path, &error))? {
             Creation::Created => self.created.push(shown),
             Creation::AlreadyThere => self.kept.push(shown),
@@ -105,8 +105,8 @@ impl Written {
             if points_to_ours && std::fs::read(&path).is_ok_and(lacks_ours) {
                 let copy = game.join(GENERATED).join(path.file_name().unwrap_or_default());
                 self.add(&copy, &text)?;
-                let advice = format!("For completions, add to it what {} has.", copy.display());
-                status(paint(WARN, format!("{} is left as it is. {advice}", path.display())));
+                let advice = format!("For completions, add to it what {} has.", display_path(&copy));
+                status(paint(WARN, format!("{} is left as it is. {advice}", display_path(&path))));
             }
             self.add(&path, text)?;
         }
@@ -137,6 +137,6 @@ fn create(path: &Path, content: &[u8]) -> io::Result<Creation> {
 }
 
 pub fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(format!("cannot write {}: {error}", path.display()))
+    Diagnostic::error(format!("cannot write {}: {error}", display_path(path)))
         .with_hint("check that each folder on the way is a folder that you may write to, and the free space")
 }

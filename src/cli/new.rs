@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use skillforge::{Diagnostic, Engine, ModInfo, Result};
+use skillforge::{Diagnostic, Engine, ModInfo, Result, display_path};
 
 use super::Context;
 use super::init::{Written, for_shell};
@@ -146,7 +146,7 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     }
     let files = files_to_write(args, &destination);
     if let Some(file) = files.iter().find(|file| file.path.symlink_metadata().is_ok()) {
-        return Err(nothing_written(format!("{} already exists", file.path.display()), "choose another name"));
+        return Err(nothing_written(format!("{} already exists", display_path(&file.path)), "choose another name"));
     }
 
     let mut written = Written::default();
@@ -248,11 +248,14 @@ fn new_folder(engine: &Engine, id: &str, cx: &Context) -> Result<PathBuf> {
     }
     let directory = cx.globals.mods.last().unwrap_or(&super::context::LAYOUT.mods);
     if directory.is_file() || directory.join("manifest.json").exists() {
-        let problem = format!("{} is a mod, not a directory of mods", directory.display());
+        let problem = format!("{} is a mod, not a directory of mods", display_path(directory));
         return Err(nothing_written(problem, "give `--mods` the folder that mods go in"));
     }
     if directory.join(id).exists() {
-        return Err(nothing_written(format!("{} already exists", directory.join(id).display()), "choose another name"));
+        return Err(nothing_written(
+            format!("{} already exists", display_path(directory.join(id))),
+            "choose another name",
+        ));
     }
     Ok(directory.join(id))
 }

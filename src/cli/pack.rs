@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
-use skillforge::{Diagnostic, Engine, EngineBuilder, ModInfo, Result, Severity};
+use skillforge::{Diagnostic, Engine, EngineBuilder, ModInfo, Result, Severity, display_path};
 
 use super::Context;
 use super::context::LAYOUT;
@@ -51,7 +51,7 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     let sha256: String = Sha256::digest(&package.zip).iter().map(|byte| format!("{byte:02x}")).collect();
     if cx.globals.json {
         say_json(&serde_json::json!({
-            "mod": info.id, "path": path.to_string_lossy(), "diagnostics": diagnostics, "version": info.version,
+            "mod": info.id, "path": display_path(&path), "diagnostics": diagnostics, "version": info.version,
             "files": package.files, "bytes": package.zip.len(), "sha256": sha256,
         }));
         return Ok(());
@@ -59,7 +59,7 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     let mut facts = vec![count(package.files.len(), "file"), format!("{} bytes", number(package.zip.len() as f64, 0))];
     let warnings = diagnostics.iter().filter(|found| found.severity() == Severity::Warning).count();
     facts.extend((warnings > 0).then(|| count(warnings, "warning")));
-    say(format!("{} {} ({})", paint(GOOD, "Packed"), paint(BOLD, path.display()), facts.join(", ")));
+    say(format!("{} {} ({})", paint(GOOD, "Packed"), paint(BOLD, display_path(&path)), facts.join(", ")));
     say(paint(DIM, format!("sha256 {sha256}")));
     Ok(())
 }
@@ -72,7 +72,7 @@ fn destination(info: &ModInfo, output: Option<&Path>) -> Result<PathBuf> {
         return Ok(path.join(name));
     }
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
-        return Err(Diagnostic::error(format!("{} would not load as a mod", path.display()))
+        return Err(Diagnostic::error(format!("{} would not load as a mod", display_path(&path)))
             .with_hint("end `--output` with `.zip`, or with `/` for a folder"));
     }
     Ok(path.to_owned())

@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostics, one_of};
 use crate::loader::{self, Loaded, Mod, ModInfo, Mods, Pictures, read_text};
 use crate::scenario::{self, Scenarios, Vocabulary};
 use crate::script::{Program, Vm};
-use crate::source::{SourceFile, extension, read_bounded};
+use crate::source::{SourceFile, display_path, extension, read_bounded};
 use crate::{Diagnostic, Id, Result};
 
 pub(crate) struct Library {
@@ -81,7 +81,9 @@ impl Library {
 
     pub(super) fn borrow_vm(&self) -> Vm {
         let idle = lock(&self.idle).pop();
-        idle.unwrap_or_else(|| Vm::new(&self.program, |script| self.loaded[script.index()]))
+        let vm = idle.unwrap_or_else(|| Vm::new(&self.program, |script| self.loaded[script.index()]));
+        vm.notice_locale();
+        vm
     }
 
     pub(super) fn return_vm(&self, vm: Vm) {
@@ -104,7 +106,7 @@ fn read_added(options: &Options, mods: &[Mod], diagnostics: &mut Diagnostics) ->
     let is_test = |path: &&str| path.to_lowercase().starts_with("tests/") && extension(path) == "scenario";
     for source in &options.scenarios {
         match source {
-            ScenarioSource::File(path) => keep(loose(read_bounded(path, limit), &path.to_string_lossy())),
+            ScenarioSource::File(path) => keep(loose(read_bounded(path, limit), &display_path(path))),
             ScenarioSource::Text { path, text } => keep(loose(Ok(text.clone().into_bytes()), path)),
             ScenarioSource::ModTests => {
                 for Mod { id, tree, .. } in mods {

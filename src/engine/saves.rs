@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use same_file::Handle;
+use tempfile::TempPath;
 
-use crate::source::{Decoded, SourceFile, decode, read_bounded};
+use crate::source::{Decoded, SourceFile, decode, display_path, read_bounded};
 use crate::{Diagnostic, Id, Result, Session};
 
 const LARGEST_SAVE: usize = 1 << 30;
+const RETRY_TIME: Duration = Duration::from_millis(10);
 
 impl Session {
     /// Writes the session to a file. A write that fails or is interrupted leaves an earlier save whole.
@@ -28,7 +30,7 @@ impl Session {
     /// If it cannot be read, is damaged, or comes from a newer release. The file is left as it is.
     pub fn load(path: impl AsRef<Path>) -> Result<Session> {
         let path = path.as_ref();
-        let shown = path.to_string_lossy().into_owned();
+        let shown = display_path(path);
         let text = read_bounded(path, LARGEST_SAVE).and_then(|bytes| match decode(&bytes)? {
             Decoded { text, guessed_at: None } => Ok(text),
             _ => Err("it is damaged, or is no longer UTF-8".to_owned()),
@@ -44,7 +46,7 @@ impl Session {
 fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::error(format!("cannot write the save: {error}"))
         .with_hint("an earlier save is untouched; check the folder, its permissions and the free space")
-        .at_path(path.to_string_lossy(), "")
+        .at_path(display_path(path), "")
 }
 
 /// The sole right to play on from one save, until this is dropped or the process ends.
@@ -78,8 +80,6 @@ impl SaveLock {
     /// # Errors
     /// With the code `busy` if the other still holds it then; or if the save's folder cannot be written.
     pub fn acquire(save: impl AsRef<Path>, patience: Duration) -> Result<SaveLock> {
-        const RETRY_TIME: Duration = Duration::from_millis(10);
-
         let save = save.as_ref();
         let started = Instant::now();
         loop {
@@ -90,7 +90,7 @@ impl SaveLock {
                 Err(TryLockError::WouldBlock) => {
                     let error = Diagnostic::error("this save is in use by another program").with_code("busy");
                     let hint = "it has been left as it is; end that game first, or save under another name";
-                    return Err(error.with_hint(hint).at_path(save.to_string_lossy(), ""));
+                    return Err(error.with_hint(hint).at_path(display_path(save), ""));
                 }
             }
         }
@@ -145,5 +145,24 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
         temporary.as_file().set_permissions(earlier.permissions())?;
     }
     temporary.as_file().sync_all()?;
-    temporary.persist(&path).map(drop).map_err(|error| error.error)
+    rename_over(temporary.into_temp_path(), &path)
+}
+
+/// Windows refuses to replace a file that another program has open, as virus scanners and indexers do for a moment.
+fn rename_over(mut temporary: TempPath, target: &Path) -> io::Result<()> {
+    const PATIENCE: Duration = Duration::from_secs(2);
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+
+    let started = Instant::now();
+    while let Err(refusal) = temporary.persist(target) {
+        let is_in_use =
+            cfg!(windows) && matches!(refusal.error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION));
+        if !is_in_use || started.elapsed() > PATIENCE {
+            return Err(refusal.error);
+        }
+        temporary = refusal.path;
+        std::thread::sleep(RETRY_TIME);
+    }
+    Ok(())
 }

@@ -84,7 +84,7 @@ impl Finder<'_> {
             Err(error) => {
                 let error = Diagnostic::error(format!("cannot read the mods directory: {error}"));
                 let error = error.with_hint("give a folder that holds mods, or create this one");
-                return self.diagnostics.push(error.at_path(directory.to_string_lossy(), ""));
+                return self.diagnostics.push(error.at_path(crate::display_path(directory), ""));
             }
         };
         let has_manifest = |entry: &Listed| entry.is_folder && entry.path.join("manifest.json").exists();
@@ -130,7 +130,7 @@ impl Finder<'_> {
             }
             Err(reason) => {
                 let error = Diagnostic::error(format!("cannot open the mod `{name}`: {reason}")).with_hint(hint);
-                self.diagnostics.push(error.at_path(path.to_string_lossy(), name));
+                self.diagnostics.push(error.at_path(crate::display_path(path), name));
             }
         }
     }

@@ -7,7 +7,7 @@ use crate::{Diagnostic, Event};
 
 pub(super) const PARSE: i32 = -32700;
 pub(super) const INVALID_REQUEST: i32 = -32600;
-pub(super) const METHOD_NOT_FOUND: i32 = -32601;
+const METHOD_NOT_FOUND: i32 = -32601;
 pub(super) const INVALID_PARAMS: i32 = -32602;
 pub(super) const INTERNAL: i32 = -32603;
 /// The call was understood, and the engine refused it.
@@ -33,6 +33,10 @@ impl Error {
     pub fn with_data(mut self, data: Json) -> Error {
         self.data = Some(Box::new(data));
         self
+    }
+
+    pub(super) fn no_method<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Error {
+        Error::new(METHOD_NOT_FOUND, Diagnostic::unknown("method", name, known).to_string())
     }
 
     pub(super) fn invalid_params(message: impl Into<String>) -> Error {

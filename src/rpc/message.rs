@@ -9,7 +9,7 @@ use super::error::{self, Error};
 /// An entry of two bytes gets a reply of a hundred, so the size of a message alone does not bound the work.
 const LARGEST_BATCH: usize = 10_000;
 
-type Call<'a> = &'a dyn Fn(&str, Option<Json>) -> Result<Json, Error>;
+type Call<'a> = &'a mut dyn FnMut(&str, Option<Json>) -> Result<Json, Error>;
 
 pub(super) fn answer(message: &[u8], limit: usize, call: Call<'_>) -> Option<String> {
     let reply = match parse(message, limit) {

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::time::Duration;
 
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Map, Value as Json};
 
+use super::moves::{self, UnitMove};
+use super::replies::{BattleResult, FightState, MethodInfo, SessionInfo};
 use super::table::{Body, Method, Opened, methods};
 use super::{Error, Server};
 use crate::content::stat_code;
@@ -24,8 +26,8 @@ pub(super) fn all<'a>() -> impl Iterator<Item = &'a Method> {
 const CONTENT: &[Method] = methods! { Server |Server { engine, added, .. }|
     methods() => {
         let built_in = all().filter(|method| !added.contains_key(method.name));
-        let built_in = built_in.map(|method| json!({ "name": method.name, "params": method.signature() }));
-        built_in.chain(added.keys().map(|name| json!({ "name": name, "params": null }))).collect::<Json>()
+        let built_in = built_in.map(|method| MethodInfo { name: method.name.into(), params: Some(method.signature()) });
+        built_in.chain(added.keys().map(|name| MethodInfo { name: name.clone(), params: None })).collect::<Vec<_>>()
     },
     mods() => engine.mods(),
     diagnostics() => engine.diagnostics(),
@@ -121,7 +123,7 @@ const TRIALS: &[Method] = methods! { AnyGame |opened|
         explain: Option<bool>
     ) => {
         let report = opened.game.battle(&matchup(attacker, defender, mode, rules, seed))?;
-        if explain == Some(true) { explained(report) } else { json!(report) }
+        if explain == Some(true) { BattleResult::explained(report) } else { BattleResult::plain(report) }
     },
     simulate(
         attacker: Vec<Fighter>, defender: Vec<Fighter>, mode: Option<Mode>, rules: Option<String>, seed: Option<u64>,
@@ -166,6 +168,7 @@ const FIGHTS: &[Method] = methods! { Game |Opened { game, .. }|
         fight_state(None, game)
     },
     move_unit(unit: Place, to: Point) => fight_state(game.move_unit(unit, to)?, game),
+    move_units(moves: Vec<UnitMove>) => moves::move_units(game, moves)?,
     face(unit: Place, toward: Point) => {
         game.face(unit, toward)?;
         fight_state(None, game)
@@ -180,9 +183,7 @@ const STORY: &[Method] = methods! { Game |Opened { game, .. }|
     choose(number: usize, play_fights: Option<bool>) => with_play_fights(game, play_fights).choose(number)?,
     resume(play_fights: Option<bool>) => with_play_fights(game, play_fights).resume(),
     run_action(name: String, arguments: Option<Map<String, Json>>) => {
-        let words = arguments.iter().flatten().map(|(key, argument)| Ok((key.as_str(), word(key, argument)?)));
-        let words = words.collect::<Result<Vec<_>, Error>>()?;
-        game.run_action(&name, &words.iter().map(|(key, word)| (*key, word.as_str())).collect::<Vec<_>>())?
+        with_words(arguments, |words| game.run_action(&name, words))?
     },
     flag(name: String) => game.flag(&name),
     set_flag(name: String, value: Option<Json>) => {
@@ -190,9 +191,9 @@ const STORY: &[Method] = methods! { Game |Opened { game, .. }|
     },
 };
 
-fn add_session(server: &Server, name: Option<String>, session: Session) -> Result<Json, Error> {
+fn add_session(server: &Server, name: Option<String>, session: Session) -> Result<SessionInfo, Error> {
     let seed = session.seed();
-    Ok(json!({ "session": server.sessions.add(name, session)?, "seed": seed }))
+    Ok(SessionInfo { session: server.sessions.add(name, session)?, seed })
 }
 
 fn duration(seconds: f64) -> Result<Duration, Error> {
@@ -200,7 +201,7 @@ fn duration(seconds: f64) -> Result<Duration, Error> {
         .map_err(|error| Error::invalid_params(format!("the parameter `seconds` is wrong: {error}")))
 }
 
-fn plain_value(key: &str, json: &Json) -> Result<Value, Error> {
+pub(super) fn plain_value(key: &str, json: &Json) -> Result<Value, Error> {
     match json {
         Json::Null => Ok(Value::Unset),
         Json::Bool(truth) => Ok((*truth).into()),
@@ -208,6 +209,16 @@ fn plain_value(key: &str, json: &Json) -> Result<Value, Error> {
         Json::String(text) => Ok(text.as_str().into()),
         _ => Err(Error::invalid_params(format!("`{key}` must be a number, a string, a boolean or null"))),
     }
+}
+
+/// Gives an action's arguments to `run`.
+pub(super) fn with_words<T>(
+    arguments: Option<Map<String, Json>>,
+    run: impl FnOnce(&[(&str, &str)]) -> Result<T, Diagnostic>,
+) -> Result<T, Error> {
+    let words = arguments.iter().flatten().map(|(key, argument)| Ok((key.as_str(), word(key, argument)?)));
+    let words = words.collect::<Result<Vec<_>, Error>>()?;
+    Ok(run(&words.iter().map(|(key, word)| (*key, word.as_str())).collect::<Vec<_>>())?)
 }
 
 /// An argument as a scenario would spell it.
@@ -275,15 +286,8 @@ fn matchup(
     Matchup { mode, rules: rules.as_deref().map(Into::into), seed, ..Matchup::new(attacker, defender) }
 }
 
-fn explained(report: BattleReport) -> Json {
-    let mut json = json!(report);
-    json["explanation"] = json!(report.explanation);
-    json
-}
-
-/// Where a fight stands after a step: its view if it goes on, and else its report.
-fn fight_state(ended: Option<BattleReport>, game: &mut Game<'_>) -> Json {
-    json!({ "fight": game.fight(), "report": ended.map(explained) })
+fn fight_state(ended: Option<BattleReport>, game: &mut Game<'_>) -> FightState {
+    FightState { fight: game.fight(), report: ended.map(BattleResult::explained) }
 }
 
 fn with_play_fights<'g, 's>(game: &'g mut Game<'s>, play_fights: Option<bool>) -> &'g mut Game<'s> {

@@ -8,24 +8,32 @@
 //! assert_eq!(reply.unwrap(), r#"{"jsonrpc":"2.0","id":1,"result":[]}"#);
 //! ```
 
+mod callbacks;
 mod error;
 mod lines;
 mod message;
 mod methods;
+mod moves;
+mod replies;
 mod sessions;
 mod simulations;
 mod table;
 
 use std::collections::BTreeMap;
 
+pub use callbacks::handle_in_context;
 pub use error::Error;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
+#[doc(hidden)]
+pub use table::{Scope, Signature, signatures};
 
 use self::sessions::Sessions;
 use self::simulations::Simulations;
-use crate::{Diagnostic, Engine, Session};
+use crate::{Engine, Session};
+
+const MESSAGE_BYTES: usize = 16 << 20;
 
 type AddedMethod = Box<dyn Fn(Json) -> Result<Json, Error> + Send + Sync>;
 
@@ -48,7 +56,7 @@ impl Server {
             sessions: Sessions::default(),
             simulations: Simulations::default(),
             added: BTreeMap::new(),
-            message_bytes: 16 << 20,
+            message_bytes: MESSAGE_BYTES,
         }
     }
 
@@ -93,7 +101,7 @@ impl Server {
 
     /// Answers one message, which is a request or a batch, on one line. Notifications have no reply.
     pub fn handle(&self, message: impl AsRef<[u8]>) -> Option<String> {
-        message::answer(message.as_ref(), self.message_bytes, &|method, params| self.call(method, params))
+        message::answer(message.as_ref(), self.message_bytes, &mut |method, params| self.call(method, params))
     }
 
     fn call(&self, name: &str, params: Option<Json>) -> Result<Json, Error> {
@@ -104,7 +112,7 @@ impl Server {
             Some(method) => method.call(self, by_name(params)?),
             None => {
                 let known = methods::all().map(|method| method.name).chain(self.added.keys().map(String::as_str));
-                Err(Error::new(error::METHOD_NOT_FOUND, Diagnostic::unknown("method", name, known).to_string()))
+                Err(Error::no_method(name, known))
             }
         }
     }

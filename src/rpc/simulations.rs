@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
@@ -19,10 +20,13 @@ const STACK_BYTES: usize = 8 << 20;
 #[derive(Default)]
 pub(super) struct Simulations {
     runs: Mutex<BTreeMap<String, Arc<Run>>>,
+    /// Also those of runs that are forgotten, and have yet to notice.
+    threads: Mutex<Vec<JoinHandle<()>>>,
 }
 
+/// How a background simulation stands.
 #[derive(Serialize)]
-pub(super) struct Progress {
+pub(super) struct SimulationState {
     /// `None` until the first battles are in.
     estimate: Option<Estimate>,
     /// `None` while it runs.
@@ -57,10 +61,13 @@ impl Simulations {
         let state = State { estimate: None, outcome: None, is_stopping: false, waiters: 0, last_asked: Instant::now() };
         let run = Arc::new(Run { lease, state: Mutex::new(state), ended: Condvar::new() });
         let worker = run.clone();
-        std::thread::Builder::new()
+        let thread = std::thread::Builder::new()
             .stack_size(STACK_BYTES)
             .spawn(move || worker.fight(&simulation, battles))
             .map_err(|error| Error::new(error::INTERNAL, format!("cannot start a thread: {error}")))?;
+        let mut threads = lock(&self.threads);
+        threads.retain(|other| !other.is_finished());
+        threads.push(thread);
         let mut runs = lock(&self.runs);
         runs.retain(|_, other| !other.is_abandoned());
         if let Some(replaced) = runs.insert(name, run) {
@@ -70,13 +77,13 @@ impl Simulations {
     }
 
     /// Waits up to `timeout` for the end. A run is forgotten once its report has been given.
-    pub fn poll(&self, name: &str, timeout: Duration) -> Result<Progress, Error> {
+    pub fn poll(&self, name: &str, timeout: Duration) -> Result<SimulationState, Error> {
         let run = self.find(name)?;
         self.wait(name, &run, timeout)
     }
 
     /// Ends a run, and gives the report of its battles so far.
-    pub fn stop(&self, name: &str) -> Result<Progress, Error> {
+    pub fn stop(&self, name: &str) -> Result<SimulationState, Error> {
         let run = self.find(name)?;
         run.stop();
         self.wait(name, &run, Duration::MAX)
@@ -90,7 +97,7 @@ impl Simulations {
         })
     }
 
-    fn wait(&self, name: &str, run: &Arc<Run>, timeout: Duration) -> Result<Progress, Error> {
+    fn wait(&self, name: &str, run: &Arc<Run>, timeout: Duration) -> Result<SimulationState, Error> {
         let mut state = lock(&run.state);
         state.waiters += 1;
         let waited = run.ended.wait_timeout_while(state, timeout, |state| state.outcome.is_none());
@@ -103,14 +110,18 @@ impl Simulations {
         if outcome.is_some() {
             lock(&self.runs).retain(|other_name, other| other_name != name || !Arc::ptr_eq(other, run));
         }
-        Ok(Progress { estimate, report: outcome.transpose()? })
+        Ok(SimulationState { estimate, report: outcome.transpose()? })
     }
 }
 
+/// No simulation outlives its server, so a host may then free what its functions use.
 impl Drop for Simulations {
     fn drop(&mut self) {
         for run in lock(&self.runs).values() {
             run.stop();
+        }
+        for thread in lock(&self.threads).drain(..) {
+            _ = thread.join();
         }
     }
 }

@@ -4,7 +4,7 @@ use mlua::chunk::Compiler;
 use rustc_hash::FxHashMap;
 
 use super::loops::{self, ReservedName};
-use super::raw::Bytecode;
+use super::raw::{Bytecode, CLocale};
 use super::{bytecode, fault};
 use crate::diagnostic::Diagnostics;
 use crate::id::ScriptId;
@@ -16,6 +16,8 @@ pub(super) const PRELUDE_CHUNK: &str = "=[engine]";
 /// Luau cuts off a chunk name that is much longer, and then its messages could not be traced to a script.
 const LONGEST_CHUNK_NAME: usize = 200;
 const LONGEST_SYNTAX_MESSAGE: usize = 300;
+/// Luau's parser recurses up to its limit of 1,000 levels, which takes more than many a host's thread has.
+const COMPILER_STACK_BYTES: usize = 16 << 20;
 /// Luau would call these library functions directly, and skip the wrappers that guard them.
 const GUARDED_BUILTINS: [&str; 9] = [
     "setmetatable",
@@ -67,6 +69,24 @@ pub(super) fn chunk_name(script: &Script) -> String {
 
 impl Program {
     pub fn compile(behaviors: Behaviors, limits: &Limits, diagnostics: &mut Diagnostics) -> Program {
+        if fuses_multiply_add() {
+            diagnostics.push(
+                Diagnostic::warning("this build's Lua rounds unlike other builds, so a seed may give other results")
+                    .with_hint("build it with `LUAU_CXXFLAGS=\"-DNDEBUG -ffp-contract=off\"` in the environment"),
+            );
+        }
+        let mut behaviors = Some(behaviors);
+        let mut compile = || behaviors.take().map(|behaviors| Program::compile_here(behaviors, limits, diagnostics));
+        let on_own_thread = std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().stack_size(COMPILER_STACK_BYTES).spawn_scoped(scope, &mut compile);
+            thread.ok()?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        });
+        // Where the system refuses a thread, the calling thread does the work.
+        on_own_thread.or_else(compile).expect("one of the two has had the scripts")
+    }
+
+    fn compile_here(behaviors: Behaviors, limits: &Limits, diagnostics: &mut Diagnostics) -> Program {
+        let _locale = CLocale::enter();
         let compiler = Compiler::new().set_disabled_builtins(GUARDED_BUILTINS);
         let mut compiled = Vec::new();
         let mut chunks = FxHashMap::default();
@@ -118,6 +138,13 @@ impl Program {
         }
         (place, message)
     }
+}
+
+/// Luau works `a % b` out as `a - floor(a / b) * b`. A C++ compiler for ARM rounds that once instead of twice, unless
+/// told not to, and no crate can tell it so on behalf of another. Luau's compiler, built alike, folds this constant.
+fn fuses_multiply_add() -> bool {
+    let compile = |source| Compiler::new().compile(source).ok();
+    compile("return 1 % (1 / 10)") != compile("return 0")
 }
 
 fn compile(compiler: &Compiler, script: &Script) -> Result<Compiled> {

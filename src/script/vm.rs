@@ -85,6 +85,11 @@ impl Vm {
         (self.state.host().exports.borrow().clone(), self.state.host().problems.take())
     }
 
+    /// To be called when a thread takes this state up, since the host may have changed its locale.
+    pub fn notice_locale(&self) {
+        self.state.notice_locale();
+    }
+
     /// The steps that hooks have taken since this was last asked.
     pub fn take_steps(&self) -> u64 {
         self.state.host().budget.taken.take()

@@ -64,7 +64,7 @@ impl Tree {
         if archive.len() > limits.zip_entries {
             return Err(format!("it has more than the limit of {} entries", limits.zip_entries));
         }
-        let mut tree = Tree::new(path.to_string_lossy().into_owned());
+        let mut tree = Tree::new(super::display_path(path));
         let closed = Arc::new(archive.clone());
         for (name, index) in list(&mut archive, &mut tree, limits)? {
             tree.insert(name, Entry::Zipped(closed.clone(), index));

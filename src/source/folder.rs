@@ -4,7 +4,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::paths::is_clutter;
+use super::paths::{display_path, is_clutter};
 use super::tree::{Entry, Tree};
 use crate::Limits;
 
@@ -38,7 +38,7 @@ pub(crate) fn list_directory(directory: &Path) -> io::Result<Vec<Listed>> {
 impl Tree {
     /// The files under `root`, through those of its own entries that `keep` accepts.
     pub fn from_folder(root: &Path, limits: &Limits, keep: impl Fn(&Listed) -> bool) -> io::Result<Tree> {
-        let mut tree = Tree::new(root.to_string_lossy().trim_end_matches(['/', '\\']).to_owned());
+        let mut tree = Tree::new(display_path(root).trim_end_matches('/').to_owned());
         tree.folder = Some(root.to_owned());
         let real_root = root.canonicalize()?;
         let top = list_directory(root)?.into_iter().filter(keep);

@@ -9,6 +9,7 @@ mod text;
 mod tree;
 
 pub(crate) use folder::{Listed, list_directory};
+pub use paths::display_path;
 pub(crate) use paths::{
     composed, extension, fold_path, folder_of, is_clutter, is_loadable, is_picture, resolve_path, stem,
 };

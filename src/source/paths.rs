@@ -1,10 +1,25 @@
 //! Paths inside a mod, which are texts with `/` between their parts on every system.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::Id;
+
+/// A path on disk as Skillforge prints it: with `/` between its parts on every system, which Windows also opens.
+///
+/// ```
+/// assert_eq!(skillforge::display_path(std::path::Path::new("mods").join("embers")), "mods/embers");
+/// ```
+pub fn display_path(path: impl AsRef<Path>) -> String {
+    let text = path.as_ref().to_string_lossy();
+    if !cfg!(windows) {
+        return text.into_owned();
+    }
+    // `canonicalize` gives paths a prefix, with which Windows would not take a `/`.
+    text.replace(r"\\?\UNC\", "//").replace(r"\\?\", "").replace('\\', "/")
+}
 
 /// A name in Unicode's composed form, as keyboards type it. macOS stores `é` as an `e` and an accent.
 pub(crate) fn composed(name: &str) -> Cow<'_, str> {

@@ -70,8 +70,10 @@ fn status(live: &Live, after: Option<String>, read_only: bool) -> Value {
     let library = engine.library();
     let on_disk = live.on_disk();
     let save = live.save.as_ref().map(|path| match Session::load(path) {
-        Ok(mut session) => json!({ "file": path.to_string_lossy(), "skills": engine.open(&mut session).collection() }),
-        Err(problem) => json!({ "file": path.to_string_lossy(), "skills": [], "problem": problem }),
+        Ok(mut session) => {
+            json!({ "file": crate::display_path(path), "skills": engine.open(&mut session).collection() })
+        }
+        Err(problem) => json!({ "file": crate::display_path(path), "skills": [], "problem": problem }),
     });
     let mut pictures: Vec<&str> = library.pictures.all().map(|picture| picture.name()).collect();
     pictures.sort_unstable();

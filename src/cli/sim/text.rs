@@ -173,7 +173,7 @@ fn battle_command(teams: &Teams, globals: &Globals, seed: u64) -> String {
         command += &format!(" --mode {}", mode.name());
     }
     for folder in &globals.mods {
-        command += &format!(" --mods {}", quoted(&folder.to_string_lossy()));
+        command += &format!(" --mods {}", quoted(&skillforge::display_path(folder)));
     }
     if let Some(id) = &globals.rules {
         command += &format!(" --rules {}", quoted(id));

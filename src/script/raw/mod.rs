@@ -15,6 +15,7 @@
 
 mod callbacks;
 mod functions;
+mod locale;
 mod meter;
 mod stack;
 mod state;
@@ -22,6 +23,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+pub(super) use locale::CLocale;
 pub(super) use meter::Meter;
 pub(super) use stack::{Calls, Slot, Stack};
 pub(super) use state::{Argument, Atoms, Bytecode, Kept, State};

@@ -9,7 +9,7 @@ use mlua::chunk::Compiler;
 use mlua::ffi::{self, lua_State};
 use rustc_hash::FxHashMap;
 
-use super::{Borrower, Handle, Host, Meter, Slot, Stack, callbacks};
+use super::{Borrower, CLocale, Handle, Host, Meter, Slot, Stack, callbacks};
 
 /// For the names that the host wants to know by number: those numbers, from 0.
 pub(in crate::script) type Atoms = FxHashMap<&'static [u8], i16>;
@@ -58,6 +58,8 @@ pub(super) struct Shared<H: Host> {
     /// What the protected call that is being entered is to run.
     pub body: Cell<Option<Body<'static, H>>>,
     pub is_poisoned: Cell<bool>,
+    /// Whether each call into Lua must switch to the C locale. Most hosts never leave it, and are spared that.
+    is_localized: Cell<bool>,
     /// References to the error handler, and to the function that runs `body`.
     handler: Cell<c_int>,
     entry: Cell<c_int>,
@@ -135,6 +137,7 @@ impl<H: Host> State<H> {
             thread: Cell::new(null_mut()),
             body: Cell::new(None),
             is_poisoned: Cell::new(false),
+            is_localized: Cell::new(!CLocale::is_current()),
             handler: Cell::new(ffi::LUA_REFNIL),
             entry: Cell::new(ffi::LUA_REFNIL),
         });
@@ -164,6 +167,10 @@ impl<H: Host> State<H> {
     #[inline]
     pub fn meter(&self) -> &Meter {
         &self.shared.meter
+    }
+
+    pub fn notice_locale(&self) {
+        self.shared.is_localized.set(!CLocale::is_current());
     }
 
     pub fn bytes_in_use(&self) -> usize {
@@ -259,6 +266,7 @@ impl<H: Host> Shared<H> {
             if self.is_poisoned.get() || ffi::lua_checkstack(thread, ROOM) == 0 {
                 return None;
             }
+            let _locale = self.is_localized.get().then(CLocale::enter);
             let _running = Running::now(thread);
             let top = ffi::lua_gettop(thread);
             ffi::lua_rawgeti_(thread, ffi::LUA_REGISTRYINDEX, self.handler.get());

@@ -25,7 +25,7 @@ impl Document {
     pub fn open(folder: Folder, inner: &str, blank: &str, library: &Library) -> Result<Option<Document>> {
         let inner = library.mods.named(&folder.mod_id).map_or(inner, |owner| owner.tree.spelling(inner));
         let path = folder.path.join(inner);
-        let shown = path.to_string_lossy().into_owned();
+        let shown = crate::display_path(&path);
         if real(&folder.path).zip(real(&path)).is_none_or(|(folder, path)| !path.starts_with(folder)) {
             let error = Diagnostic::error("this path is a link that leads outside the mod");
             return Err(error.with_hint("put a real file or folder in its place").at_path(shown, &folder.mod_id));
@@ -46,7 +46,7 @@ impl Document {
     }
 
     pub fn shown(&self) -> String {
-        self.path().to_string_lossy().into_owned()
+        crate::display_path(self.path())
     }
 
     /// Whether a diagnostic or a history that names this mod and file means this document.
@@ -58,7 +58,7 @@ impl Document {
     pub fn add_to(&self, sources: &mut Sources, library: &Library) {
         let mod_id = &self.folder.mod_id;
         if Folder::of_mod(library, mod_id).is_none() {
-            let label = self.folder.path.to_string_lossy().into_owned();
+            let label = crate::display_path(&self.folder.path);
             sources.locations.push(Location::Memory { name: mod_id.to_string(), label, files: Vec::new() });
         }
         sources.drafts.push((mod_id.clone(), self.inner.clone(), self.bytes().into()));
