@@ -4,8 +4,9 @@ read_globals = { "default_choice", "extend" }
 -- A hook's signature is the engine's, whether or not the hook needs each part.
 unused_args = false
 max_line_length = 120
-exclude_files = { "target" }
+exclude_files = { "target", "**/node_modules" }
 
 -- These declare and wrap the standard library.
-files["src/manual/text/globals.lua"] = { ignore = { "1" } }
+files["src/manual/text"] = { ignore = { "1" } }
+files["tests/neovim"] = { globals = { "vim" } }
 files["examples/love/*.lua"] = { std = "luajit+love" }

@@ -133,11 +133,25 @@ fn the_annotations_have_the_fields_that_hooks_are_given() {
 fn the_annotated_globals_exist() {
     let text = generated("skillforge.lua");
     let functions = text.lines().filter_map(|line| line.strip_prefix("function ")?.split('(').next());
-    let tables = text.lines().filter_map(|line| line.strip_suffix(" = {}")).filter(|name| !name.starts_with("local"));
-    let globals: Vec<&str> = functions.filter(|name| !name.contains(':')).chain(tables).collect();
-    assert!(globals.contains(&"extend") && globals.contains(&"math.clamp"));
+    let others = text.lines().filter_map(|line| line.strip_suffix(" = {}").or(line.strip_suffix(" = nil")));
+    let globals: Vec<&str> = functions.chain(others).filter(|name| !name.contains([':', ' '])).collect();
+    assert!(globals.contains(&"extend") && globals.contains(&"math") && globals.contains(&"select"));
     let checks: String = globals.iter().map(|name| format!("assert({name}, '{name}')\n")).collect();
     support::engine(&[("probe.lua", &(checks + "return {}")), ("a.json", r#"{ "Kind": "skill", "Id": "probe" }"#)]);
+}
+
+#[test]
+fn the_annotated_library_is_the_sandboxs() {
+    for library in ["bit32", "coroutine", "math", "string", "table", "utf8"] {
+        let annotated = Vec::from_iter(names(&format!("{library}lib"))).join(" ");
+        let script = format!(
+            "local found = {{}}
+             for name in pairs({library}) do table.insert(found, name) end
+             assert(table.concat(found, ' ') == '{annotated}', table.concat(found, ' '))
+             return {{}}"
+        );
+        support::engine(&[("probe.lua", &script), ("a.json", r#"{ "Kind": "skill", "Id": "probe" }"#)]);
+    }
 }
 
 #[test]

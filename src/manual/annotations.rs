@@ -5,7 +5,7 @@ use crate::content::Hook;
 use crate::script::{Class, Member};
 
 pub(super) fn annotations() -> String {
-    let mut blocks = vec![include_str!("text/globals.lua").to_owned()];
+    let mut blocks = vec![include_str!("text/globals.lua").to_owned(), include_str!("text/library.lua").to_owned()];
     blocks.extend(ALIASES.map(|Entry { name, lua_type, doc }| format!("---{doc}\n---@alias {name} {lua_type}\n")));
     for table in TABLES {
         let fields: String = table.fields.iter().copied().map(field).collect();

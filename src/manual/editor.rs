@@ -44,7 +44,7 @@ fn files_for(registry: &Registry) -> Vec<(String, String)> {
     // These files are known by their paths alone, and not every editor can point into a schema.
     let mut add_part = |name: &str, definition: &str, globs: Vec<String>| {
         let path = format!(".skillforge/{name}.schema.json");
-        let part = json!({ "$schema": DIALECT, "$ref": format!("mod.schema.json#/$defs/{definition}") });
+        let part = json!({ "$schema": DIALECT, "allowTrailingCommas": true, "allOf": [{ "$ref": format!("mod.schema.json#/$defs/{definition}") }] });
         matches.push(json!({ "fileMatch": globs, "url": format!("./{path}") }));
         files.push((path, pretty(&part)));
     };
@@ -54,10 +54,14 @@ fn files_for(registry: &Registry) -> Vec<(String, String)> {
         add_part(names[0], &format!("{}_file", names[0]), names.iter().flat_map(globs).collect());
     }
     let vscode = json!({ "files.associations": { "**/mods/**/*.json": "jsonc" }, "json.schemas": matches });
+    let libraries = ["basic", "bit32", "coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8"];
+    let libraries: Value = libraries.into_iter().map(|name| (name, "disable")).collect();
     let lua = json!({
-        "runtime.version": "Lua 5.1",
+        // The nearest syntax to Luau's that has `//`. The library is declared beside the API.
+        "runtime.version": "Lua 5.3",
+        "runtime.nonstandardSymbol": ["continue", "+=", "-=", "*=", "/=", "//=", "%=", "^=", "`"],
         "runtime.path": ["lib/?.lua"],
-        "runtime.builtin": { "io": "disable", "os": "disable", "debug": "disable", "package": "disable" },
+        "runtime.builtin": libraries,
         "type.weakNilCheck": true,
         "workspace.library": [".skillforge/lua"],
         "workspace.checkThirdParty": false,

@@ -75,6 +75,8 @@ pub(super) fn schema_of(registry: &Registry) -> Value {
     json!({
         "$schema": DIALECT,
         "title": "Skillforge mod data",
+        // This one is VS Code's own.
+        "allowTrailingCommas": true,
         "properties": { "Kind": kind },
         "items": { "$ref": "#" },
         "allOf": by_kind,
