@@ -67,11 +67,19 @@ mod engine;
 
 mod manual;
 
+// Parts of it serve only the language server, or only the workbench.
+#[cfg_attr(not(all(feature = "lsp", feature = "workbench")), allow(dead_code, unused_imports))]
+mod analysis;
+
+#[cfg(feature = "lsp")]
+pub mod lsp;
+
 pub mod rpc;
 
 #[cfg(feature = "workbench")]
 pub mod workbench;
 
+pub use analysis::{Rename, RenamedFile};
 pub use balance::{BalanceOptions, BalanceReport, Comparison, SimOptions, SimReport, Simulation, lab};
 pub use battle::{
     AbilityOption, AreaView, BattleReport, BuffView, Choice, Decision, Explanation, FightView, Fighter, Matchup, Place,

@@ -7,9 +7,7 @@ use super::context::LAYOUT;
 use super::output::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, count, paint, say, say_json, status, table};
 
 pub fn run(cx: &mut Context) -> Result<()> {
-    // A game folder's own scenarios are as much a part of it as its mods.
-    let scenarios = LAYOUT.scenarios().filter(|_| cx.globals.mods.is_empty());
-    let engine = scenarios.fold(cx.builder(), |builder, path| builder.scenario_file(path)).load();
+    let engine = cx.globals.builder_with_scenarios(&LAYOUT).load();
     let mods = engine.mods();
     let diagnostics = engine.diagnostics();
     cx.report_all(&diagnostics);

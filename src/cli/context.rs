@@ -37,6 +37,33 @@ pub struct Globals {
     pub json: bool,
 }
 
+impl Globals {
+    fn builder(&self, layout: &Layout) -> EngineBuilder {
+        let Globals { mods, lang, rules, ignore_deps, poll, .. } = self;
+        let mut builder = Engine::builder()
+            .language(lang)
+            .ignore_dependencies(*ignore_deps)
+            .behaviors_dir(layout.game.join("scripts/behaviors"));
+        if let Some(id) = rules {
+            builder = builder.rules(id);
+        }
+        if let Some(milliseconds) = poll {
+            builder = builder.watch_by_polling(Duration::from_millis(*milliseconds));
+        }
+        if mods.is_empty() {
+            builder.shipped_mods().optional_mods_dir(&layout.mods)
+        } else {
+            mods.iter().fold(builder, EngineBuilder::mods_dir)
+        }
+    }
+
+    /// A game folder's own scenarios are as much a part of it as its mods.
+    pub fn builder_with_scenarios(&self, layout: &Layout) -> EngineBuilder {
+        let scenarios = layout.scenarios().filter(|_| self.mods.is_empty());
+        scenarios.fold(self.builder(layout), EngineBuilder::scenario_file)
+    }
+}
+
 /// The flags that describe a battle.
 #[derive(clap::Args, Clone)]
 pub struct Teams {
@@ -68,15 +95,15 @@ pub struct Layout {
     pub mods: PathBuf,
 }
 
-pub static LAYOUT: LazyLock<Layout> = LazyLock::new(Layout::find);
+pub static LAYOUT: LazyLock<Layout> = LazyLock::new(|| Layout::find_from(&std::env::current_dir().unwrap_or_default()));
 
 impl Layout {
-    fn find() -> Layout {
-        let here = std::env::current_dir().unwrap_or_default();
+    /// Its paths start from `here`.
+    pub fn find_from(here: &Path) -> Layout {
         let up = |levels: usize| std::iter::repeat_n("..", levels).collect::<PathBuf>();
         let dot_or = |path: PathBuf| if path.as_os_str().is_empty() { PathBuf::from(".") } else { path };
         let is_mods = |folder: &Path| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("mods"));
-        let entries = || std::fs::read_dir(".").into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let entries = || std::fs::read_dir(here).into_iter().flatten().flatten().map(|entry| entry.file_name());
         // Lower case sorts last, and wins where there are several.
         if let Some(mods) = entries().filter(|name| is_mods(Path::new(name))).max() {
             return Layout { game: PathBuf::new(), mods: mods.into() };
@@ -90,9 +117,9 @@ impl Layout {
             folder.parent().is_some_and(is_mods) && (has_manifest(folder) || levels == 0 && holds_content)
         };
         let levels_to_mod = here.ancestors().enumerate().position(is_mod_in_mods);
-        match if is_mods(&here) { Some(0) } else { levels_to_mod.map(|levels| levels + 1) } {
+        match if is_mods(here) { Some(0) } else { levels_to_mod.map(|levels| levels + 1) } {
             Some(levels) => Layout { game: up(levels + 1), mods: dot_or(up(levels)) },
-            None if has_manifest(&here) => Layout { game: PathBuf::new(), mods: PathBuf::from(".") },
+            None if has_manifest(here) => Layout { game: PathBuf::new(), mods: PathBuf::from(".") },
             None => Layout { game: PathBuf::new(), mods: PathBuf::from("mods") },
         }
     }
@@ -126,22 +153,7 @@ impl Context {
 
     /// An engine as the global flags describe it, for a command to add to.
     pub fn builder(&self) -> EngineBuilder {
-        let Globals { mods, lang, rules, ignore_deps, poll, .. } = &self.globals;
-        let mut builder = Engine::builder()
-            .language(lang)
-            .ignore_dependencies(*ignore_deps)
-            .behaviors_dir(LAYOUT.game.join("scripts/behaviors"));
-        if let Some(id) = rules {
-            builder = builder.rules(id);
-        }
-        if let Some(milliseconds) = poll {
-            builder = builder.watch_by_polling(Duration::from_millis(*milliseconds));
-        }
-        if mods.is_empty() {
-            builder.shipped_mods().optional_mods_dir(&LAYOUT.mods)
-        } else {
-            mods.iter().fold(builder, EngineBuilder::mods_dir)
-        }
+        self.globals.builder(&LAYOUT)
     }
 
     /// Loads, and reports every error and the first few warnings.

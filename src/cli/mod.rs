@@ -10,10 +10,13 @@ mod event_text;
 mod explain;
 mod init;
 mod list;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod new;
 mod output;
 mod pack;
 mod play;
+mod rename;
 mod roll;
 mod rpc;
 mod run;
@@ -67,6 +70,8 @@ enum Command {
     Init(init::Args),
     /// Scaffold a mod, skill, buff or ability
     New(new::Args),
+    /// Give a definition another id, wherever it is named
+    Rename(rename::Args),
     /// Check a mod and write it as a zip
     Pack(pack::Args),
     /// Open the workbench, a local web page
@@ -74,6 +79,9 @@ enum Command {
     Serve(serve::Args),
     /// Serve JSON-RPC 2.0 on stdio, a message on each line
     Rpc(rpc::Args),
+    /// Serve the Language Server Protocol on stdio, for an editor
+    #[cfg(feature = "lsp")]
+    Lsp(lsp::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -96,10 +104,13 @@ pub fn main() -> ExitCode {
         Command::Test(args) => test::run(&args, cx),
         Command::Init(args) => init::run(&args, cx),
         Command::New(args) => new::run(&args, cx),
+        Command::Rename(args) => rename::run(&args, cx),
         Command::Pack(args) => pack::run(&args, cx),
         #[cfg(feature = "workbench")]
         Command::Serve(args) => serve::run(&args, cx),
         Command::Rpc(args) => rpc::run(&args, cx),
+        #[cfg(feature = "lsp")]
+        Command::Lsp(args) => lsp::run(&args, cx),
         Command::Completions(args) => completions::run(&args, cx),
     };
     if let Err(error) = outcome {

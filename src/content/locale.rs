@@ -29,6 +29,11 @@ impl Locales {
         self.tables.keys().map(Id::as_str)
     }
 
+    /// A key comes once for each language that has it.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.tables.values().flat_map(|table| table.keys()).map(Id::as_str)
+    }
+
     pub fn has(&self, language: &str) -> bool {
         self.look_up(language, Some).is_some()
     }

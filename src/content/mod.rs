@@ -20,7 +20,7 @@ mod table;
 pub(crate) use data::{Data, number_json};
 pub(crate) use declared::{
     BehaviorKeys, Declarations, Declaring, FormerIds, KIND_OF_KINDS, Key, KeyDeclaration, Keys, Numeric, Object,
-    Reading, Type, engine_keys, find_given,
+    Reading, TYPE_WORDS, Type, engine_keys, find_given,
 };
 pub(crate) use describe::fill_description;
 pub(crate) use field::{Field, FieldInfo, Link, Reader, Record, Setting, Shape, Target, repeated_key};

@@ -41,6 +41,8 @@ struct Details {
     message: String,
     place: Place,
     hint: Option<String>,
+    /// The name that the hint asks about, as in "did you mean".
+    suggestion: Option<Id>,
     code: Option<&'static str>,
     /// The name that nothing answers to, if that is the problem.
     unknown_name: Option<Id>,
@@ -66,6 +68,7 @@ impl Diagnostic {
             message: message.into(),
             place: Place::Nowhere,
             hint: None,
+            suggestion: None,
             code: None,
             unknown_name: None,
             notes: Vec::new(),
@@ -106,6 +109,7 @@ impl Diagnostic {
     #[must_use]
     pub fn with_hint(mut self, hint: impl Into<String>) -> Diagnostic {
         self.0.hint = Some(hint.into());
+        self.0.suggestion = None;
         self
     }
 
@@ -115,10 +119,21 @@ impl Diagnostic {
     }
 
     pub(crate) fn suggest(self, name: Option<&str>) -> Diagnostic {
-        match name {
-            Some(name) => self.with_hint(format!("did you mean `{name}`?")),
-            None => self,
-        }
+        let Some(name) = name else { return self };
+        let mut suggesting = self.with_hint(format!("did you mean `{name}`?"));
+        suggesting.0.suggestion = Some(name.into());
+        suggesting
+    }
+
+    pub(crate) fn suggestion(&self) -> Option<&str> {
+        self.0.suggestion.as_deref()
+    }
+
+    /// A copy without the warnings that were folded into it.
+    pub(crate) fn alone(&self) -> Diagnostic {
+        let mut copy = self.clone();
+        copy.0.repeats.clear();
+        copy
     }
 
     pub(crate) fn with_severity(mut self, severity: Severity) -> Diagnostic {

@@ -11,10 +11,10 @@ use super::{BuffBuilder, Engine, Shared, embedded};
 use crate::loader::{Location, Sources};
 use crate::{Id, Limits, Result, Value};
 
-pub(super) type Clock = Arc<dyn Fn() -> Duration + Send + Sync>;
+pub(crate) type Clock = Arc<dyn Fn() -> Duration + Send + Sync>;
 
 #[derive(Clone)]
-pub(super) struct Options {
+pub(crate) struct Options {
     pub sources: Sources,
     pub scenarios: Vec<ScenarioSource>,
     pub extensions: Extensions,
@@ -25,7 +25,7 @@ pub(super) struct Options {
 }
 
 #[derive(Clone)]
-pub(super) enum ScenarioSource {
+pub(crate) enum ScenarioSource {
     File(PathBuf),
     Text { path: String, text: String },
     ModTests,
@@ -260,6 +260,19 @@ impl EngineBuilder {
     pub fn watch_by_polling(mut self, interval: Duration) -> Self {
         self.options.poll_interval = Some(interval);
         self
+    }
+
+    /// Has the engine's trials share what it reads. Such an engine must not be reloaded, but replaced.
+    #[cfg(feature = "lsp")]
+    pub(crate) fn cached(mut self) -> Self {
+        self.options.sources.cache = Some(Arc::default());
+        self
+    }
+
+    /// The mods directories.
+    #[cfg(feature = "lsp")]
+    pub(crate) fn directories(&self) -> Vec<PathBuf> {
+        self.options.sources.directories().map(PathBuf::from).collect()
     }
 
     /// Loads everything. Whatever is broken is left out and is among [`Engine::diagnostics`]; the rest works.

@@ -94,6 +94,10 @@ impl ScenarioInfo {
 pub struct Formula(pub(super) Arc<Expr>);
 
 impl Formula {
+    pub(crate) fn expr(&self) -> &Expr {
+        &self.0
+    }
+
     /// The stat codes that it reads, each once.
     pub fn stats(&self) -> Vec<Id> {
         let mut codes: Vec<Id> = stats_read(&self.0).map(|(code, _)| code).collect();
@@ -245,19 +249,6 @@ impl Engine {
             Some(formula.0.with_notation_hint(problem, &code).with_severity(crate::Severity::Error).at(&span))
         };
         stats_read(&formula.0).find_map(problem).map_or(Ok(()), Err)
-    }
-}
-
-#[cfg(feature = "workbench")]
-impl Engine {
-    /// Where the mods come from.
-    pub(crate) fn sources(&self) -> &crate::loader::Sources {
-        &self.0.options.sources
-    }
-
-    /// What these sources would load as. The engine keeps what it has.
-    pub(crate) fn trial(&self, sources: crate::loader::Sources) -> Library {
-        Library::build(&super::builder::Options { sources, ..self.0.options.clone() })
     }
 }
 

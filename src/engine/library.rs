@@ -34,10 +34,15 @@ pub(crate) struct Library {
 
 impl Library {
     pub(super) fn build(options: &Options) -> Library {
+        Library::build_beside(options, None)
+    }
+
+    /// Takes over the bytecode of those scripts of `previous` that have not changed.
+    pub(super) fn build_beside(options: &Options, previous: Option<&Program>) -> Library {
         let mut diagnostics = Diagnostics::default();
         let Loaded { mut registry, mods, infos, behaviors, scenarios, pictures, hash } =
             loader::load(&options.sources, &mut diagnostics);
-        let program = Arc::new(Program::compile(behaviors, &registry.limits, &mut diagnostics));
+        let program = Arc::new(Program::compile(behaviors, &registry.limits, previous, &mut diagnostics));
         let vm = Vm::new(&program, |_| true);
         let (mut exports, problems) = vm.take_findings();
         diagnostics.extend(problems);

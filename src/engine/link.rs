@@ -61,9 +61,9 @@ fn vocabulary(
     diagnostics: &mut Diagnostics,
 ) -> Vocabulary {
     let mut vocabulary = Vocabulary::default();
-    for (script, offered) in
-        program.behaviors.scripts.iter().zip(exports).filter_map(|(script, offered)| Some((script, offered.as_ref()?)))
-    {
+    for (id, offered) in program.ids().zip(exports).filter_map(|(id, offered)| Some((id, offered.as_ref()?))) {
+        let script = program.script(id);
+        vocabulary.scripts.extend(offered.actions.iter().chain(&offered.functions).map(|name| (name.clone(), id)));
         vocabulary.actions.extend(offered.actions.iter().cloned());
         vocabulary.functions.extend(offered.functions.iter().cloned());
         let is_the_engines = |name: &&Id| ACTIONS.iter().any(|action| action.name == name.as_str());

@@ -23,10 +23,9 @@ pub use game::Game;
 pub use reload::Reload;
 pub use saves::SaveLock;
 
-use self::builder::Options;
+pub(crate) use self::builder::{Options, ScenarioSource};
 pub(crate) use self::dispatch::Dispatch;
 pub(crate) use self::library::Library;
-#[cfg(feature = "workbench")]
 pub(crate) use self::saves::write_atomically;
 use crate::{Diagnostic, ModInfo, Session};
 
@@ -56,6 +55,17 @@ impl Engine {
 
     pub(crate) fn library(&self) -> Arc<Library> {
         lock(&self.0.current).clone()
+    }
+
+    /// What it loads.
+    pub(crate) fn options(&self) -> &Options {
+        &self.0.options
+    }
+
+    /// Another engine, which loads this and watches nothing.
+    pub(crate) fn trial(&self, options: Options) -> Engine {
+        let current = Mutex::new(Arc::new(Library::build_beside(&options, Some(&self.library().program))));
+        Engine(Arc::new(Shared { options, current, reloader: reload::Reloader::default() }))
     }
 
     /// Joins a session to the mods as they are now. After a reload, this is where the session takes the new content.

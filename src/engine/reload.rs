@@ -135,6 +135,12 @@ impl Engine {
         None
     }
 
+    /// Whether watched files have changed and been left alone since. The caller then loads them in its own way.
+    #[cfg(feature = "lsp")]
+    pub(crate) fn take_file_changes(&self) -> bool {
+        self.0.reloader.debouncer.take(Instant::now()).is_some()
+    }
+
     /// An error that comes of a half-written file is gone at another reading.
     fn build_from_busy_files(&self) -> Library {
         let build = || self.0.reloader.build(&self.0.options);

@@ -146,7 +146,8 @@ impl Behaviors {
         let of_skill = skill.and_then(|skill| self.chain_of_skill(registry, skill.meta.id(), 0));
         let in_use = of_skill.filter(|chain| self.named.get(&key(&name)).is_some_and(|same| same.contains(chain)));
         let earlier = in_use.or_else(|| self.find(&name, &file.mod_id));
-        let earlier = earlier.or_else(|| self.find_renamed(&name, &file.mod_id).filter(|_| skill.is_none()));
+        let is_a_skills_id = skill.is_some_and(|skill| *skill.meta.id() == name);
+        let earlier = earlier.or_else(|| self.find_renamed(&name, &file.mod_id).filter(|_| !is_a_skills_id));
         let scripts_of =
             |chain: Option<usize>| chain.map(|chain| self.chains[chain].scripts.clone()).unwrap_or_default();
         let replaced = scripts_of(earlier);

@@ -14,9 +14,6 @@ use crate::diagnostic::{Diagnostics, near_miss};
 use crate::source::{Span, stem};
 use crate::{Diagnostic, Id};
 
-/// The file names that give an index without a `Kind` its kind.
-const INDEX_NAMES: [&str; 5] = ["skills", "actions", "characters", "enemies", "items"];
-
 /// What the mods wrote, in load order, by the kind's own name.
 #[derive(Default)]
 pub(super) struct Raw {
@@ -106,8 +103,14 @@ impl Raw {
     }
 }
 
+/// The kind of an index without a `Kind`, by its file's name.
+pub(crate) fn kind_of_index(file_name: &str) -> Option<Kind> {
+    const INDEX_NAMES: [&str; 5] = ["skills", "actions", "characters", "enemies", "items"];
+    Kind::named(file_name).filter(|_| INDEX_NAMES.contains(&file_name.to_lowercase().as_str()))
+}
+
 /// `skill` of `patches/skill.json` and of `patches/skill/fire.json`.
-fn patched_kind(path: &str) -> Option<&str> {
+pub(crate) fn patched_kind(path: &str) -> Option<&str> {
     let (_, rest) = path.split_once('/').filter(|(folder, _)| folder.eq_ignore_ascii_case("patches"))?;
     Some(rest.split_once('/').map_or(stem(rest), |(kind, _)| kind))
 }
@@ -138,9 +141,7 @@ impl Sorter<'_> {
         let kind = match self.take(&mut node, "kind") {
             Some(kind) => self.kind_of(&kind),
             None if node.get("affects").is_some() => Some(Kind::Skill.name().into()),
-            None if is_index && INDEX_NAMES.contains(&file_name.to_lowercase().as_str()) => {
-                Kind::named(file_name).map(|kind| kind.name().into())
-            }
+            None if is_index && let Some(kind) = kind_of_index(file_name) => Some(kind.name().into()),
             None => return self.warn_if_meant_as_data(&node),
         };
         let Some(kind) = kind else { return };

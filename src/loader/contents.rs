@@ -47,7 +47,7 @@ fn read<'a>(owner: &'a Mod, limits: &Limits) -> Contents<'a> {
     let mut files = Files::new(owner, limits, &mut contents.diagnostics);
     let mut data = Vec::new();
     let mut others = Vec::new();
-    for path in owner.tree.paths().filter(|path| is_content(path)) {
+    for path in owner.tree.paths().filter(|path| is_content(path) && !owner.removed.iter().any(|gone| gone == path)) {
         if matches!(extension(path).as_str(), "json" | "jsonc") { data.push(path) } else { others.push(path) }
     }
     contents.raw.collect(&mut files, data);

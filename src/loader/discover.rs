@@ -1,6 +1,7 @@
 //! Finds the mods in each location and reads their manifests.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -15,7 +16,9 @@ use crate::source::{Listed, Tree, composed, extension, list_directory, stem};
 use crate::{Diagnostic, Id};
 
 /// In a mods directory, these folders belong to its loose files, unless they have a manifest.
-const LOCAL_FOLDERS: [&str; 5] = ["patches", "locale", "lib", "scenarios", "tests"];
+pub(crate) fn is_local_folder(name: &str) -> bool {
+    ["patches", "locale", "lib", "scenarios", "tests"].contains(&name.to_lowercase().as_str())
+}
 
 /// Whether a file in a mods directory is meant as a mod, though only zips can be read.
 pub(crate) fn is_archive(name: &str) -> bool {
@@ -23,6 +26,23 @@ pub(crate) fn is_archive(name: &str) -> bool {
 }
 
 impl Mod {
+    /// A tree that has drafts must be no other load's.
+    fn with_drafts(mut self, sources: &Sources) -> Mod {
+        let Some(tree) = Arc::get_mut(&mut self.tree) else { return self };
+        for draft in &sources.drafts {
+            if draft.root != tree.label {
+                continue;
+            }
+            let path = composed(&draft.inner).into_owned();
+            match &draft.content {
+                Some(content) => tree.put(&draft.inner, content.clone()),
+                None => self.removed.push(path.clone()),
+            }
+            self.drafted.push(path);
+        }
+        self
+    }
+
     fn read_manifest(&mut self, sources: &Sources, diagnostics: &mut Diagnostics) {
         let Some(path) = self.tree.find("manifest.json").map(|found| found.path.to_owned()) else { return };
         self.tier = Tier::WithManifest;
@@ -48,7 +68,7 @@ pub(super) fn builtin(sources: &Sources) -> Mod {
     let on_disk = folder.and_then(|folder| Tree::from_folder(folder, &sources.limits, |_| true).ok());
     let mut tree = on_disk.unwrap_or_else(|| Tree::new("<built-in>".to_owned()));
     tree.add_missing(sources.builtin.iter().cloned());
-    Mod::new(BUILTIN, tree, Tier::Base, 0)
+    Mod::new(BUILTIN, tree.into(), Tier::Base, 0).with_drafts(sources)
 }
 
 pub(super) fn discover(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Mod> {
@@ -57,7 +77,7 @@ pub(super) fn discover(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<
         finder.location = position;
         match location {
             Location::Memory { name, label, files } => {
-                finder.add(name, Tree::in_memory(label.clone(), files.iter().cloned()), Tier::Bare);
+                finder.add(name, Tree::in_memory(label.clone(), files.iter().cloned()).into(), Tier::Bare);
             }
             Location::Disk { path, required } if *required || path.exists() => finder.search(path),
             Location::Disk { .. } => {}
@@ -92,7 +112,7 @@ impl Finder<'_> {
             return self.open(directory);
         }
         let is_mod = |entry: &Listed| match entry.is_folder {
-            true => !LOCAL_FOLDERS.contains(&entry.name.to_lowercase().as_str()) || has_manifest(entry),
+            true => !is_local_folder(&entry.name) || has_manifest(entry),
             false => is_archive(&entry.name),
         };
         for entry in entries.iter().filter(|entry| is_mod(entry)) {
@@ -106,11 +126,18 @@ impl Finder<'_> {
         if let Some(tree) = loose.ok().filter(holds_content) {
             let mut names = (1..).map(|count| if count == 1 { "local".to_owned() } else { format!("local{count}") });
             let name = names.find(|name| !self.positions.contains_key(name.as_str())).unwrap_or_default();
-            self.add(&name, tree, Tier::Local);
+            self.add(&name, tree.into(), Tier::Local);
         }
     }
 
     fn open(&mut self, path: &Path) {
+        let Sources { cache, drafts, .. } = self.sources;
+        let is_as_saved = |tree: &Tree| drafts.iter().all(|draft| draft.root != tree.label);
+        if let Some((name, tree)) =
+            cache.as_ref().and_then(|cache| cache.tree(path)).filter(|(_, tree)| is_as_saved(tree))
+        {
+            return self.add(&name, tree, Tier::Bare);
+        }
         let real = path.file_name().is_none().then(|| path.canonicalize().ok()).flatten();
         let name = real.as_deref().unwrap_or(path).file_name().unwrap_or_default().to_string_lossy().into_owned();
         let is_folder = path.is_dir();
@@ -126,6 +153,10 @@ impl Finder<'_> {
         match tree {
             Ok(mut tree) => {
                 let name = wrapper::unwrap(&mut tree, name, !is_folder);
+                let tree = Arc::new(tree);
+                if let Some(cache) = cache.as_ref().filter(|_| is_as_saved(&tree)) {
+                    cache.keep_tree(path, &name, &tree);
+                }
                 self.add(&name, tree, Tier::Bare);
             }
             Err(reason) => {
@@ -135,9 +166,10 @@ impl Finder<'_> {
         }
     }
 
-    fn add(&mut self, name: &str, tree: Tree, tier: Tier) {
-        let mut found = Mod::new(name, tree, tier, self.location);
+    fn add(&mut self, name: &str, tree: Arc<Tree>, tier: Tier) {
+        let mut found = Mod::new(name, tree, tier, self.location).with_drafts(self.sources);
         found.read_manifest(self.sources, self.diagnostics);
+        found.cache = self.sources.cache.as_ref().map(|cache| cache.files_of(&found.tree, &found.id));
         if found.id == BUILTIN {
             let error = Diagnostic::error(format!("this mod is not loaded, as the id `{BUILTIN}` is the engine's own"));
             let error = error.with_hint("give it another `id` in its manifest.json");

@@ -96,7 +96,11 @@ impl<'a> Files<'a> {
         }
         let decoded = read_from(self.owner, path, self.limits);
         let (file, warning) = self.report_failure(decoded)?;
-        if warning.is_none() && is_host_data(&file.text) {
+        let is_the_hosts = || is_host_data(&file.text);
+        let cached = self.owner.cache_for(path).and_then(|cache| cache.get(path));
+        if warning.is_none()
+            && cached.map_or_else(is_the_hosts, |cached| *cached.is_host_data.get_or_init(is_the_hosts))
+        {
             self.texts.0.insert(path.to_owned(), Read::Dropped);
             return None;
         }
@@ -164,5 +168,13 @@ impl Texts {
 }
 
 fn read_from(owner: &Mod, path: &str, limits: &Limits) -> Result<(Arc<SourceFile>, Option<Diagnostic>)> {
-    read_text(owner.tree.read(path, limits.file_bytes), owner.tree.shown(path), path, &owner.id)
+    let cache = owner.cache_for(path);
+    if let Some(cached) = cache.and_then(|cache| cache.get(path)) {
+        return Ok((cached.text.clone(), None));
+    }
+    let (file, warning) = read_text(owner.tree.read(path, limits.file_bytes), owner.tree.shown(path), path, &owner.id)?;
+    if let Some(cache) = cache.filter(|_| warning.is_none()) {
+        cache.keep(&file);
+    }
+    Ok((file, warning))
 }

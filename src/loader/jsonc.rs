@@ -23,6 +23,11 @@ pub(super) fn read(files: &mut Files<'_>, includes: &mut Includes, file: &Arc<So
 }
 
 fn parse(files: &mut Files<'_>, includes: &mut Includes, file: &Arc<SourceFile>, depth: usize) -> Result<Node> {
+    let cached = files.owner.cache_for(&file.inner).filter(|_| depth == 0).and_then(|cache| cache.get(&file.inner));
+    if let Some((node, parts)) = cached.as_ref().and_then(|cached| cached.json.get()) {
+        files.charge(&file.inner, parts * cost::JSON_PART)?;
+        return Ok(node.clone());
+    }
     let prepared = Prepared::new(file, depth, files.limits.nesting)?;
     files.charge(&file.inner, prepared.parts * cost::JSON_PART)?;
     let options = ScannerOptions {
@@ -32,7 +37,12 @@ fn parse(files: &mut Files<'_>, includes: &mut Includes, file: &Arc<SourceFile>,
         ..ScannerOptions::default()
     };
     let scanner = Scanner::new(prepared.text.as_deref().unwrap_or(&file.text), &options);
-    let node = Parser { files, includes, file, prepared: &prepared, scanner, unreadable: None }.whole(depth)?;
+    let mut parser =
+        Parser { files, includes, file, prepared: &prepared, scanner, unreadable: None, has_lost_items: false };
+    let node = parser.whole(depth)?;
+    if let Some(cached) = cached.filter(|_| prepared.text.is_none() && !parser.has_lost_items) {
+        _ = cached.json.set((node.clone(), prepared.parts));
+    }
     if let Some(quote) = prepared.curly_quote {
         let warning = Diagnostic::warning("curly quotes were read as straight ones").at(&file.span(quote));
         files.diagnostics.push(warning.with_hint("type \" instead, and switch off smart quotes in the editor"));
@@ -49,6 +59,7 @@ struct Parser<'a, 'f> {
     scanner: Scanner<'a>,
     /// Why a value could not be had though its syntax is sound, as with a broken include.
     unreadable: Option<Diagnostic>,
+    has_lost_items: bool,
 }
 
 /// What becomes of a list that has an unreadable value.
@@ -61,7 +72,7 @@ enum List {
 }
 
 impl<'a> Parser<'a, '_> {
-    fn whole(mut self, depth: usize) -> Result<Node> {
+    fn whole(&mut self, depth: usize) -> Result<Node> {
         let Some(token) = self.next()? else {
             let hint = "write a definition, such as { \"Kind\": \"skill\", \"Id\": \"my_skill\" }, or delete the file";
             return Err(Diagnostic::error("this file holds no JSON").with_hint(hint).at(&self.file.span(0..0)));
@@ -70,7 +81,7 @@ impl<'a> Parser<'a, '_> {
         if self.next()?.is_some() {
             return Err(self.error(&ParseErrorKind::MultipleRootJsonValues, self.token()));
         }
-        self.unreadable.map_or(Ok(node), Err)
+        self.unreadable.take().map_or(Ok(node), Err)
     }
 
     fn next(&mut self) -> Result<Option<Token<'a>>> {
@@ -140,7 +151,10 @@ impl<'a> Parser<'a, '_> {
             let token = next.ok_or_else(|| self.error(&ParseErrorKind::UnterminatedArray, start..self.token().end))?;
             let item = self.value(token, depth + 1, List::Plain)?;
             match self.unreadable.take_if(|_| can_recover && !self.includes.is_exhausted(self.files)) {
-                Some(error) => self.files.diagnostics.push(error),
+                Some(error) => {
+                    self.files.diagnostics.push(error);
+                    self.has_lost_items = true;
+                }
                 None => items.push(item),
             }
             next = self.after_comma()?;

@@ -86,13 +86,13 @@ impl LocaleFile {
 }
 
 /// At the first `=` that is not escaped.
-fn split_entry(line: &str) -> Option<(&str, &str)> {
+pub(crate) fn split_entry(line: &str) -> Option<(&str, &str)> {
     let (at, _) = line.match_indices('=').find(|(at, _)| !line[..*at].ends_with('\\'))?;
     Some((&line[..at], &line[at + 1..]))
 }
 
 /// Reads the escapes that Java's tools write unasked: `\uXXXX`, `\=`, `\:`, `\#` and `\!`. Any other backslash stays.
-fn unescape(written: &str) -> Cow<'_, str> {
+pub(crate) fn unescape(written: &str) -> Cow<'_, str> {
     if !written.contains('\\') {
         return Cow::Borrowed(written);
     }

@@ -2,6 +2,7 @@
 
 mod behaviors;
 mod bind;
+mod cache;
 mod collect;
 mod conflicts;
 mod contents;
@@ -27,17 +28,20 @@ mod version;
 mod work_limits;
 mod wrapper;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use behaviors::{Behaviors, Role, Script};
+pub(crate) use collect::{kind_of_index, patched_kind};
 pub(crate) use conflicts::note_conflict;
-pub(crate) use discover::is_archive;
+pub(crate) use discover::{is_archive, is_local_folder};
 pub(crate) use files::{Files, TEST_FOLDERS, is_content, is_manifest, is_misnamed, read_text};
 pub(crate) use includes::Includes;
+pub(crate) use locale::{split_entry, unescape};
 pub(crate) use manifest::Manifest;
 pub use manifest::ModInfo;
 pub(crate) use mods::{Mod, Mods};
+pub(crate) use patch::split_operation;
 #[cfg(feature = "workbench")]
 pub(crate) use pictures::Picture;
 pub(crate) use pictures::Pictures;
@@ -79,8 +83,28 @@ pub(crate) struct Sources {
     pub ignore_dependencies: bool,
     pub language: Id,
     pub limits: Limits,
-    /// Files to read as if they had been saved: each one's mod, its path there, and its content.
-    pub drafts: Vec<(Id, String, Arc<[u8]>)>,
+    pub drafts: Vec<DraftFile>,
+    pub cache: Option<Arc<cache::Cache>>,
+}
+
+impl Sources {
+    /// The locations that are on disk.
+    pub fn directories(&self) -> impl Iterator<Item = &Path> {
+        self.locations.iter().filter_map(|location| match location {
+            Location::Disk { path, .. } => Some(path.as_path()),
+            Location::Memory { .. } => None,
+        })
+    }
+}
+
+/// A file to read as if it had been saved.
+#[derive(Clone)]
+pub(crate) struct DraftFile {
+    /// The label of its mod's tree. The mod's id may depend on the draft.
+    pub root: String,
+    pub inner: String,
+    /// `None` to read the mod as if the file had been removed.
+    pub content: Option<Arc<[u8]>>,
 }
 
 /// Everything that the mods hold, with nothing run yet.
@@ -96,12 +120,7 @@ pub(crate) struct Loaded {
 }
 
 pub(crate) fn load(sources: &Sources, diagnostics: &mut Diagnostics) -> Loaded {
-    let mut found = discover::discover(sources, diagnostics);
-    for (mod_id, path, bytes) in &sources.drafts {
-        if let Some(owner) = found.iter_mut().find(|owner| owner.id == *mod_id) {
-            owner.tree.put(path, bytes.clone());
-        }
-    }
+    let found = discover::discover(sources, diagnostics);
     let (mods, infos) = order::arrange(discover::builtin(sources), found, sources, diagnostics);
     let mut registry =
         Registry { language: sources.language.clone(), limits: sources.limits.clone(), ..Registry::default() };

@@ -1,11 +1,12 @@
 //! A mod that was found, and the list of those that load.
 
 use std::ops::Deref;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cache::CachedFiles;
 use super::manifest::{Manifest, ModInfo};
 use super::work_limits::Memory;
 use crate::Id;
@@ -16,7 +17,7 @@ pub(super) const BUILTIN: &str = "builtin";
 
 pub(crate) struct Mod {
     pub id: Id,
-    pub tree: Tree,
+    pub tree: Arc<Tree>,
     pub memory: Memory,
     /// Its place in the load order.
     pub position: usize,
@@ -26,6 +27,10 @@ pub(crate) struct Mod {
     pub(super) location: usize,
     /// The positions of the mods that it depends on, directly or not.
     pub(super) dependencies: FixedBitSet,
+    /// The paths of its tree that have drafts, and those among them that the draft takes away.
+    pub(super) drafted: Vec<String>,
+    pub(super) removed: Vec<String>,
+    pub(super) cache: Option<Arc<CachedFiles>>,
     included_names: Mutex<FxHashSet<String>>,
 }
 
@@ -39,7 +44,7 @@ pub(super) enum Tier {
 }
 
 impl Mod {
-    pub(super) fn new(name: &str, tree: Tree, tier: Tier, location: usize) -> Mod {
+    pub(super) fn new(name: &str, tree: Arc<Tree>, tier: Tier, location: usize) -> Mod {
         Mod {
             id: Id::from(&*composed(name)),
             tree,
@@ -49,6 +54,9 @@ impl Mod {
             tier,
             location,
             dependencies: FixedBitSet::new(),
+            drafted: Vec::new(),
+            removed: Vec::new(),
+            cache: None,
             included_names: Mutex::default(),
         }
     }
@@ -66,6 +74,11 @@ impl Mod {
     /// Whether it changes what `earlier` defines knowingly.
     pub fn builds_on(&self, earlier: &Mod) -> bool {
         self.id == earlier.id || earlier.is_base() || self.depends_on(earlier)
+    }
+
+    /// Where the file at this path may be kept for later loads.
+    pub(super) fn cache_for(&self, path: &str) -> Option<&CachedFiles> {
+        self.cache.as_deref().filter(|_| self.drafted.iter().all(|drafted| drafted != path))
     }
 
     pub(super) fn note_include(&self, path: &str) {

@@ -97,7 +97,7 @@ pub(super) fn deletes(patch: &Node) -> bool {
 }
 
 /// The key without its `$add`, `$remove` or `$set`.
-pub(super) fn split_operation(key: &str) -> (&str, &str) {
+pub(crate) fn split_operation(key: &str) -> (&str, &str) {
     key.rsplit_once('$').filter(|(key, _)| !key.is_empty()).unwrap_or((key, ""))
 }
 

@@ -31,6 +31,10 @@ pub(super) fn resolve(mut raw: Raw, mods: &Mods, registry: &mut Registry, diagno
         diagnostics,
     };
     let former_ids = declarations::former_ids(&raw);
+    for (former, current) in former_ids.of_kind(Kind::Formula.name()) {
+        let text = context.formulas.get(current).cloned();
+        context.formulas.extend(text.map(|text| (former.clone(), text)));
+    }
     let (declarations, kinds) = declarations::read(&mut raw, former_ids, &mut context);
     declarations::warn_of_unknown_kinds(&raw.other_kinds, &declarations, context.diagnostics);
     let mut unread = Unread { raw, context, declarations: &declarations };

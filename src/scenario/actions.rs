@@ -56,7 +56,7 @@ impl Action {
         ACTIONS.iter().find(|action| action.name.eq_ignore_ascii_case(name))
     }
 
-    pub(super) fn takes(&self, parameter: &str) -> Option<Takes> {
+    pub fn takes(&self, parameter: &str) -> Option<Takes> {
         let folded = fold_key(parameter);
         self.parameters
             .iter()
@@ -64,14 +64,18 @@ impl Action {
             .map(|(_, takes)| *takes)
     }
 
-    /// An action that cannot run must not leave the last one's results to be taken for its own.
-    pub(super) fn clear_results(&self, world: &mut World) {
-        let results: &[&str] = match self.name {
+    /// The flags that it sets.
+    pub fn results(&self) -> &'static [&'static str] {
+        match self.name {
             "battle.init" => &["battle.outcome", "battle.attempts", "battle.rounds"],
             "battle.sim" => &["battle.win_rate"],
             _ => &[],
-        };
-        for flag in results {
+        }
+    }
+
+    /// An action that cannot run must not leave the last one's results to be taken for its own.
+    pub(super) fn clear_results(&self, world: &mut World) {
+        for flag in self.results() {
             world.set_flag(flag, Data::Nil);
         }
     }

@@ -19,6 +19,8 @@ use crate::{Diagnostic, Id};
 pub(crate) struct Vocabulary {
     pub actions: FxHashSet<Id>,
     pub functions: FxHashSet<Id>,
+    /// The script that adds each, unless the host does.
+    pub scripts: rustc_hash::FxHashMap<Id, crate::id::ScriptId>,
 }
 
 impl Vocabulary {

@@ -8,7 +8,7 @@ use crate::expr::{is_plain_die, is_spelt_like_a_die};
 use crate::source::Span;
 use crate::{Diagnostic, Id, Result};
 
-const COMMANDS: [&str; 15] = [
+pub(crate) const COMMANDS: [&str; 15] = [
     "text",
     "ptext",
     "title",

@@ -26,7 +26,7 @@ pub(crate) enum Takes {
 }
 
 /// Each function with its arguments. One name may have two forms.
-pub(super) const FUNCTIONS: [(&str, &[Takes]); 12] = [
+pub(crate) const FUNCTIONS: [(&str, &[Takes]); 12] = [
     ("has_skill", &[Takes::Item(Kind::Skill)]),
     ("has_skill", &[Takes::Who, Takes::Item(Kind::Skill)]),
     ("has_action", &[Takes::Item(Kind::Ability)]),

@@ -15,7 +15,7 @@ struct Grammar;
 /// Pest keeps several tokens for each word, so a line's length has a bound of its own.
 const LONGEST: usize = 1 << 20;
 
-pub(super) enum Line {
+pub(crate) enum Line {
     Label(Word),
     Include(Word),
     Command(Command),
@@ -30,7 +30,7 @@ impl Line {
     }
 }
 
-pub(super) struct Command {
+pub(crate) struct Command {
     pub name: Word,
     pub values: Vec<Word>,
     /// Their names are in lower case, which the names' spans are not.
@@ -54,7 +54,7 @@ fn word(pair: &Pair<'_, Rule>, line: &Span) -> Word {
 }
 
 /// The key and value of a header line.
-pub(super) fn header(line: &Span) -> Option<(Word, Word)> {
+pub(crate) fn header(line: &Span) -> Option<(Word, Word)> {
     let mut parts = Grammar::parse(Rule::header, Some(line.text()).filter(|text| text.len() <= LONGEST)?)
         .ok()?
         .next()?
@@ -62,7 +62,7 @@ pub(super) fn header(line: &Span) -> Option<(Word, Word)> {
     Some((word(&parts.next()?, line), word(&parts.next()?, line)))
 }
 
-pub(super) fn parse(line: &Span, diagnostics: &mut Diagnostics) -> Result<Line> {
+pub(crate) fn parse(line: &Span, diagnostics: &mut Diagnostics) -> Result<Line> {
     let unreadable = |message: String, hint: &str| Diagnostic::error(message).with_hint(hint).at(line);
     if line.text().len() > LONGEST {
         return Err(unreadable(

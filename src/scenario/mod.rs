@@ -18,11 +18,14 @@ mod work;
 
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use actions::ACTIONS;
+pub(crate) use actions::{ACTIONS, Action};
 pub(crate) use arguments::Arguments;
 pub(crate) use catalog::Scenarios;
 pub(crate) use check::{Vocabulary, check, mentions};
-pub(crate) use functions::is_function;
+pub(crate) use commands::COMMANDS;
+pub(crate) use functions::{FUNCTIONS, Takes, is_function};
+pub(crate) use lines::{Command, Line, header as parse_header, parse as parse_line};
+pub(crate) use parse::{HEADER_KEYS, is_comment};
 pub use runner::Progress;
 pub(crate) use runner::Runner;
 use rustc_hash::FxHashMap;

@@ -14,7 +14,8 @@ use crate::loader::{Files, Includes, Memory, cost};
 use crate::source::{SourceFile, Span};
 use crate::{Diagnostic, Id, Limits, Result};
 
-const HEADER_KEYS: [&str; 8] = ["scene", "priority", "after", "condition", "is_one_run", "channel", "seed", "rules"];
+pub(crate) const HEADER_KEYS: [&str; 8] =
+    ["scene", "priority", "after", "condition", "is_one_run", "channel", "seed", "rules"];
 
 /// What a scenario in a mod includes files through.
 pub(super) type Includer<'a, 'f> = Option<(&'a mut Includes, &'a mut Files<'f>)>;
@@ -36,7 +37,7 @@ pub(super) struct Builder<'a> {
     too_large: Option<Diagnostic>,
 }
 
-fn is_comment(line: &Span) -> bool {
+pub(crate) fn is_comment(line: &Span) -> bool {
     line.text().starts_with('#') || line.text().starts_with("//")
 }
 

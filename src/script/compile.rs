@@ -1,5 +1,7 @@
 //! Compiles every script once. All Lua states of one load share the result.
 
+use std::sync::Arc;
+
 use mlua::chunk::Compiler;
 use rustc_hash::FxHashMap;
 
@@ -35,7 +37,7 @@ pub(crate) struct Program {
     pub behaviors: Behaviors,
     pub limits: Limits,
     /// `None` for a script that does not compile, and for a native behaviour.
-    pub(super) compiled: Vec<Option<Compiled>>,
+    pub(super) compiled: Vec<Option<Arc<Compiled>>>,
     pub(super) prelude: Compiled,
     /// By [`chunk_name`].
     chunks: FxHashMap<String, ScriptId>,
@@ -68,7 +70,13 @@ pub(super) fn chunk_name(script: &Script) -> String {
 }
 
 impl Program {
-    pub fn compile(behaviors: Behaviors, limits: &Limits, diagnostics: &mut Diagnostics) -> Program {
+    /// A script that `previous` has with the same text is not compiled again.
+    pub fn compile(
+        behaviors: Behaviors,
+        limits: &Limits,
+        previous: Option<&Program>,
+        diagnostics: &mut Diagnostics,
+    ) -> Program {
         if fuses_multiply_add() {
             diagnostics.push(
                 Diagnostic::warning("this build's Lua rounds unlike other builds, so a seed may give other results")
@@ -76,7 +84,8 @@ impl Program {
             );
         }
         let mut behaviors = Some(behaviors);
-        let mut compile = || behaviors.take().map(|behaviors| Program::compile_here(behaviors, limits, diagnostics));
+        let mut compile =
+            || behaviors.take().map(|behaviors| Program::compile_here(behaviors, limits, previous, diagnostics));
         let on_own_thread = std::thread::scope(|scope| {
             let thread = std::thread::Builder::new().stack_size(COMPILER_STACK_BYTES).spawn_scoped(scope, &mut compile);
             thread.ok()?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -85,7 +94,12 @@ impl Program {
         on_own_thread.or_else(compile).expect("one of the two has had the scripts")
     }
 
-    fn compile_here(behaviors: Behaviors, limits: &Limits, diagnostics: &mut Diagnostics) -> Program {
+    fn compile_here(
+        behaviors: Behaviors,
+        limits: &Limits,
+        previous: Option<&Program>,
+        diagnostics: &mut Diagnostics,
+    ) -> Program {
         let _locale = CLocale::enter();
         let compiler = Compiler::new().set_disabled_builtins(GUARDED_BUILTINS);
         let mut compiled = Vec::new();
@@ -96,7 +110,8 @@ impl Program {
                 compiled.push(None);
                 continue;
             }
-            match compile(&compiler, script) {
+            let known = previous.and_then(|previous| previous.compiled_before(script));
+            match known.map_or_else(|| compile(&compiler, script).map(Arc::new), Ok) {
                 Ok(script) => compiled.push(Some(script)),
                 Err(error) => {
                     diagnostics.push(error);
@@ -107,6 +122,11 @@ impl Program {
         let prelude = Bytecode::compile(&compiler, include_str!("prelude.lua")).ok().and_then(Compiled::new);
         let prelude = prelude.expect("the prelude compiles");
         Program { compiled, prelude, chunks, behaviors, limits: limits.clone() }
+    }
+
+    fn compiled_before(&self, script: &Script) -> Option<Arc<Compiled>> {
+        let id = self.id_of(&chunk_name(script)).filter(|id| self.script(*id).file.text == script.file.text)?;
+        self.compiled[id.index()].clone()
     }
 
     pub fn ids(&self) -> impl Iterator<Item = ScriptId> + use<> {

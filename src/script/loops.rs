@@ -19,6 +19,8 @@ pub(super) struct ReservedName(pub Range<usize>);
 struct Token<'a> {
     offset: usize,
     text: &'a str,
+    /// Where it ends, with the whole of a string.
+    end: usize,
 }
 
 /// A loop whose `do` is still to come.
@@ -114,10 +116,7 @@ fn tokens(source: &str) -> Vec<Token<'_>> {
         }
         let word_length = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len());
         let text = &rest[..word_length.max(first.len_utf8())];
-        if !first.is_whitespace() {
-            found.push(Token { offset, text });
-        }
-        offset += match first {
+        let length = match first {
             '"' | '\'' => string_length(rest, &[first]),
             '[' => long_bracket_length(rest).unwrap_or(text.len()),
             '`' => backtick_piece_length(rest, &mut braces),
@@ -131,8 +130,25 @@ fn tokens(source: &str) -> Vec<Token<'_>> {
             },
             _ => text.len(),
         };
+        if !first.is_whitespace() {
+            found.push(Token { offset, text, end: offset + length });
+        }
+        offset += length;
     }
     found
+}
+
+/// Where a script may name data: in its strings, and in the names of its tables' fields.
+pub(crate) fn strings_and_fields(source: &str) -> Vec<Range<usize>> {
+    let tokens = tokens(source);
+    let text = |index: Option<usize>| index.and_then(|index| tokens.get(index)).map_or("", |token| token.text);
+    let names_data = |(index, token): &(usize, &Token<'_>)| {
+        let [earlier, before] = [2, 1].map(|back| text(index.checked_sub(back)));
+        let [after, later] = [1, 2].map(|ahead| text(index.checked_add(ahead)));
+        let is_string = token.end > token.offset + token.text.len();
+        is_string || before == "." && earlier != "." || matches!(before, "{" | ",") && after == "=" && later != "="
+    };
+    tokens.iter().enumerate().filter(names_data).map(|(_, token)| token.offset..token.end).collect()
 }
 
 /// The length of the comment that the text starts with, if it does.

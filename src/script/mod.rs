@@ -24,4 +24,5 @@ mod vm;
 pub(crate) use api::{Class, Member};
 pub(crate) use compile::Program;
 pub(crate) use exports::Exports;
+pub(crate) use loops::strings_and_fields;
 pub(crate) use vm::Vm;

@@ -68,7 +68,7 @@ impl Live {
         *on_disk = Arc::new(if reload.applied {
             OnDisk::new(&self.engine.library(), Vec::new())
         } else {
-            OnDisk::new(&self.engine.trial(self.engine.sources().clone()), reload.diagnostics.clone())
+            OnDisk::new(&self.engine.trial(self.engine.options().clone()).library(), reload.diagnostics.clone())
         });
         self.changed.notify_all();
     }

@@ -3,6 +3,8 @@ local line = require("line")
 ---@class almighty: Behavior
 local almighty = {}
 
+almighty.value_type = { keys = { spares = "skill" } }
+
 ---@param ctx Context
 function almighty:on_battle_start(ctx)
   local value, taken = self.value, 0

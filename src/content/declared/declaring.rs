@@ -12,7 +12,7 @@ use crate::{Diagnostic, Id};
 /// This also bounds how deeply a type nests.
 const LONGEST_TYPE: usize = 2_000;
 const DEEPEST_TYPE: usize = 8;
-const TYPE_WORDS: [&str; 10] =
+pub(crate) const TYPE_WORDS: [&str; 10] =
     ["boolean", "integer", "number", "amount", "text", "formula", "stat", "damage_type", "object", "any"];
 
 record! {

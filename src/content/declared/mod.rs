@@ -9,7 +9,7 @@ mod types;
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-pub(crate) use declaring::{Declaring, KeyDeclaration};
+pub(crate) use declaring::{Declaring, KeyDeclaration, TYPE_WORDS};
 pub(crate) use reading::{Reading, find_given};
 use rustc_hash::FxHashMap;
 pub(crate) use types::{Key, Keys, Numeric, Object, Type};

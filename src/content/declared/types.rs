@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::Id;
-use crate::content::{FieldInfo, Shape};
+use crate::content::{FieldInfo, Shape, fold_key};
 use crate::source::Span;
 
 pub(crate) type Keys = Arc<[Key]>;
@@ -30,6 +30,21 @@ pub(crate) struct Key {
 }
 
 impl Key {
+    /// One of the engine's own that belongs to no record.
+    pub fn new(name: &str, takes: Type, doc: &str) -> Key {
+        Key {
+            names: vec![name.into()],
+            folded: vec![fold_key(name)],
+            doc: doc.to_owned(),
+            takes,
+            default: Value::Null,
+            required: false,
+            section: None,
+            needs: None,
+            span: None,
+        }
+    }
+
     pub fn name(&self) -> &Id {
         &self.names[0]
     }

@@ -14,11 +14,16 @@ use crate::{Diagnostic, Id};
 pub(super) type Formulas = FxHashMap<Id, Node>;
 
 pub(super) fn formulas(registry: &Registry) -> Formulas {
-    let texts = registry.formulas.items.iter().filter_map(|named| {
-        let expr = &named.formula.as_ref()?.expr;
-        Some((named.meta.id().clone(), Node { json: Json::Text(expr.text.as_str().into()), span: expr.span.clone() }))
-    });
-    texts.collect()
+    let mut texts = Formulas::default();
+    for named in &registry.formulas.items {
+        let Some(expr) = named.formula.as_ref().map(|formula| &formula.expr) else { continue };
+        let text = Node { json: Json::Text(expr.text.as_str().into()), span: expr.span.clone() };
+        for alias in &named.meta.card.aliases {
+            texts.entry(alias.clone()).or_insert_with(|| text.clone());
+        }
+        texts.insert(named.meta.id().clone(), text);
+    }
+    texts
 }
 
 /// What each script declares.

@@ -50,7 +50,7 @@ impl Editor {
             let original = find(&library, kind, &original)?;
             let wanted = copy(&library, kind, original, site.items_mut());
             // Where saying only the difference from the parent does not give the same, the value is written in full.
-            let mut read_back = self.values_with(&library, &site.document, kind, &id).unwrap_or_else(|| wanted.clone());
+            let mut read_back = self.values_with(&site.document, kind, &id).unwrap_or_else(|| wanted.clone());
             read_back.retain(|key, _| wanted.contains_key(key));
             for change in changes(keys, &read_back, &wanted).filter(|change| change.key != "Extends") {
                 Overlay { keys, under: None, role: Role::Child }.set(site.items_mut(), change);

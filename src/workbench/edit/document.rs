@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::Encoding;
 
 use super::files::Folder;
 use super::syntax::Tree;
+use crate::analysis::{Draft, encode_like};
 use crate::engine::{Library, write_atomically};
-use crate::loader::{Location, Sources, read_text};
+use crate::loader::read_text;
 use crate::source::read_bounded;
 use crate::{Diagnostic, Result};
 
@@ -54,14 +55,9 @@ impl Document {
         self.folder.mod_id == mod_id && file.replace('\\', "/").ends_with(&self.inner)
     }
 
-    /// Has a load read this file as it now stands.
-    pub fn add_to(&self, sources: &mut Sources, library: &Library) {
-        let mod_id = &self.folder.mod_id;
-        if Folder::of_mod(library, mod_id).is_none() {
-            let label = crate::display_path(&self.folder.path);
-            sources.locations.push(Location::Memory { name: mod_id.to_string(), label, files: Vec::new() });
-        }
-        sources.drafts.push((mod_id.clone(), self.inner.clone(), self.bytes().into()));
+    /// The file as it now stands, for a load to read.
+    pub fn draft(&self) -> Draft {
+        Draft { path: self.path(), content: Some(self.bytes().into()) }
     }
 
     /// Refuses a file that changed since it was read, or that may not be changed.
@@ -97,15 +93,7 @@ impl Document {
         let (encoding, mark) = Encoding::for_bom(original).unwrap_or((encoding_rs::UTF_8, 0));
         let has_returns = encoding.decode_without_bom_handling(&original[mark..]).0.contains("\r\n");
         let text = self.tree.to_string().replace('\n', if has_returns { "\r\n" } else { "\n" });
-        let mut bytes = original[..mark].to_vec();
-        if encoding == UTF_16LE {
-            bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
-        } else if encoding == UTF_16BE {
-            bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
-        } else {
-            bytes.extend(text.bytes());
-        }
-        bytes
+        encode_like(original, &text)
     }
 }
 

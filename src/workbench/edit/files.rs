@@ -9,6 +9,7 @@ use super::document::{self, Document};
 use super::keys::EditedKind;
 use super::site::{Site, kind_of, text_of};
 use super::syntax::{Items, Node};
+use crate::analysis::name_for_loose_files;
 use crate::content::Meta;
 use crate::engine::Library;
 use crate::loader::Location;
@@ -88,14 +89,11 @@ impl Folder {
 
     /// Where patches go: the last mods directory, whose loose files load after every other mod.
     pub fn home(engine: &Engine, library: &Library) -> Option<Folder> {
-        engine.sources().locations.iter().rev().find_map(|location| {
+        engine.options().sources.locations.iter().rev().find_map(|location| {
             let Location::Disk { path, .. } = location else { return None };
             Folder::all(library).find(|folder| folder.path == *path).or_else(|| {
-                let mut names =
-                    (1..).map(|count| if count == 1 { "local".to_owned() } else { format!("local{count}") });
-                let name = names.find(|name| library.infos.iter().all(|info| info.id != name.as_str()))?;
                 let holds_mods = !path.is_file() && !path.join("manifest.json").exists();
-                holds_mods.then(|| Folder { mod_id: name.into(), path: path.clone() })
+                holds_mods.then(|| Folder { mod_id: name_for_loose_files(library), path: path.clone() })
             })
         })
     }

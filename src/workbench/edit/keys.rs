@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use crate::content::{self, Entries, Key, Kind, Type, fold_key};
 use crate::engine::Library;
+pub(super) use crate::loader::split_operation;
 use crate::{Diagnostic, Id, Result};
 
 /// A kind that has a form: one of the engine's, or one that a mod declares.
@@ -50,11 +51,6 @@ pub(super) enum Keys<'a> {
     /// The value is the id of a definition, and has no keys.
     Reference,
     Unknown,
-}
-
-/// A key and its operation: `Abilities` and `add` of `Abilities$add`.
-pub(super) fn split_operation(key: &str) -> (&str, &str) {
-    key.rsplit_once('$').filter(|(key, _)| !key.is_empty()).unwrap_or((key, ""))
 }
 
 /// The value under a key. To a definition, `null` is the same as no value.

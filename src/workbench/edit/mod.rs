@@ -28,6 +28,7 @@ pub(super) use self::files::writable_mods;
 use self::keys::{EditedKind, Keys};
 use self::problems::{Problem, Reason, refusal, refuse_field};
 use super::live::Live;
+use crate::analysis::Analysis;
 use crate::content::{Entry, Kind, fold_key, unknown_item};
 use crate::engine::{Library, lock};
 use crate::rpc::Error;
@@ -82,17 +83,13 @@ impl Editor {
     }
 
     /// The mods as they would be with these documents saved.
-    fn load_with<'a>(&self, library: &Library, documents: impl IntoIterator<Item = &'a Document>) -> Library {
-        let mut sources = self.live.engine.sources().clone();
-        for document in documents {
-            document.add_to(&mut sources, library);
-        }
-        self.live.engine.trial(sources)
+    fn load_with<'a>(&self, documents: impl IntoIterator<Item = &'a Document>) -> Arc<Library> {
+        Analysis::of(&self.live.engine).with_drafts(documents.into_iter().map(Document::draft)).library
     }
 
     /// A definition's values as they would be with this document saved.
-    fn values_with(&self, library: &Library, document: &Document, kind: &EditedKind, id: &str) -> Option<Values> {
-        let trial = self.load_with(library, [document]);
+    fn values_with(&self, document: &Document, kind: &EditedKind, id: &str) -> Option<Values> {
+        let trial = self.load_with([document]);
         Some(editable_values(&trial, kind, kind.table(&trial).entry(id)?))
     }
 
@@ -103,8 +100,8 @@ impl Editor {
         documents: impl IntoIterator<Item = &'a Document>,
         kind: &EditedKind,
         id: &str,
-    ) -> Result<Library, Error> {
-        let trial = self.load_with(library, documents);
+    ) -> Result<Arc<Library>, Error> {
+        let trial = self.load_with(documents);
         let errors = problems::new_errors(&library.diagnostics, &trial.diagnostics, kind, id);
         if errors.is_empty() { Ok(trial) } else { Err(refusal(Reason::Refused, errors)) }
     }

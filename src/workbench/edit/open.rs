@@ -67,7 +67,7 @@ impl Editor {
             return None;
         }
         let patch = Patches::open(&self.live.engine, library, kind).ok()?.of(meta.id())?;
-        self.values_with(library, &patch.removed(), kind, meta.id())
+        self.values_with(&patch.removed(), kind, meta.id())
     }
 
     pub fn merge(&self, Merge { kind, base, mine, theirs, conceded }: Merge) -> Result<Merged, Error> {

@@ -1,15 +1,14 @@
 //! Ties diagnostics to the fields of a definition, so that a form can show each beside its cause.
 
-use jsonc_parser::ast::{Object, Value as Ast};
-use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::keys::{EditedKind, Keys};
 use crate::Diagnostic;
-use crate::content::{Meta, fold_key, snake_case};
+use crate::analysis::{self, parse_json, unfolded};
+use crate::content::{Json, Meta, Node, snake_case};
 use crate::rpc::Error;
+use crate::source::Span;
 
 /// The JSON-RPC code of a refused edit.
 const REFUSED: i32 = -32010;
@@ -70,54 +69,45 @@ pub(super) fn of_definition(diagnostics: &[Diagnostic], kind: &EditedKind, meta:
             false => meta.history.iter().any(|change| change.file == span.file.path),
         })
     };
-    let all = diagnostics.iter().flat_map(|first| std::iter::once(first).chain(first.repeats()));
     let placed =
         |found: &Diagnostic| Some(Problem { field: field_of(found, kind, meta.id())?, diagnostic: found.clone() });
-    all.filter(is_near).filter_map(placed).collect()
+    unfolded(diagnostics).filter(is_near).filter_map(placed).collect()
 }
 
-/// The errors of `after` that `before` lacks. Lines move in an edit, so one is known by its file and message.
+/// The errors of `after` that `before` lacks.
 pub(super) fn new_errors(before: &[Diagnostic], after: &[Diagnostic], kind: &EditedKind, id: &str) -> Vec<Problem> {
-    let mut known: Vec<&Diagnostic> = before.iter().collect();
-    let mut errors = Vec::new();
-    for error in after.iter().filter(|diagnostic| diagnostic.is_error()) {
-        match known.iter().position(|old| (old.file(), old.message()) == (error.file(), error.message())) {
-            Some(position) => _ = known.swap_remove(position),
-            None => {
-                errors.push(Problem { field: field_of(error, kind, id).unwrap_or_default(), diagnostic: error.clone() })
-            }
-        }
-    }
-    errors
+    let placed = |error: &Diagnostic| Problem::at(field_of(error, kind, id).unwrap_or_default(), error.clone());
+    analysis::new_errors(before, after).into_iter().map(placed).collect()
 }
 
 /// The way from the definition `id` to where a diagnostic points. `None` if it points elsewhere.
 fn field_of(diagnostic: &Diagnostic, kind: &EditedKind, id: &str) -> Option<Vec<Value>> {
     let span = diagnostic.span()?;
-    let root = parse_to_ast(&span.file.text, &CollectOptions::default(), &ParseOptions::default()).ok()?.value?;
-    let holds = |range: jsonc_parser::common::Range| (range.start..range.end).contains(&span.range().start);
+    let root = parse_json(&span.file).into_iter().next()?;
+    let holds = |first: &Span, last: &Span| (first.range().start..last.range().end).contains(&span.range().start);
     let mut node = &root;
     let mut keys = Keys::Definition(kind);
     let mut way: Option<Vec<Value>> = None;
     let mut is_addition = false;
     loop {
-        match node {
-            Ast::Array(list) => {
-                let Some(index) = list.elements.iter().position(|item| holds(item.range())) else { return way };
-                let before = if std::mem::take(&mut is_addition) { list.elements.len() } else { 0 };
+        match &node.json {
+            Json::Array(items) => {
+                let Some(index) = items.iter().position(|item| holds(&item.span, &item.span)) else { return way };
+                let before = if std::mem::take(&mut is_addition) { items.len() } else { 0 };
                 if let Some(way) = &mut way {
                     way.push((index as i64 - before as i64).into());
                 }
-                node = &list.elements[index];
+                node = &items[index];
             }
-            Ast::Object(object) => {
-                way = way.or_else(|| (id_of(object).as_deref() == Some(id)).then(Vec::new));
-                let Some(member) = object.properties.iter().find(|member| holds(member.range)) else { return way };
-                let key = member.name.as_str();
-                if let Some(way) = way.as_mut().filter(|_| fold_key(key) != "properties") {
-                    way.push(keys.canonical(key).into());
-                    is_addition = key.to_lowercase().ends_with("$add");
-                    keys = keys.under(key);
+            Json::Object(members) => {
+                way = way.or_else(|| (id_of(node).as_deref() == Some(id)).then(Vec::new));
+                let Some(member) = members.iter().find(|member| holds(&member.key_span, &member.value.span)) else {
+                    return way;
+                };
+                if let Some(way) = way.as_mut().filter(|_| member.folded != "properties") {
+                    way.push(keys.canonical(&member.key).into());
+                    is_addition = member.folded.ends_with("$add");
+                    keys = keys.under(&member.key);
                 }
                 node = &member.value;
             }
@@ -126,10 +116,7 @@ fn field_of(diagnostic: &Diagnostic, kind: &EditedKind, id: &str) -> Option<Vec<
     }
 }
 
-fn id_of(object: &Object<'_>) -> Option<String> {
-    let text = |folded: &str| {
-        let member = object.properties.iter().find(|member| fold_key(member.name.as_str()) == folded)?;
-        Some(member.value.as_string_lit()?.value.trim())
-    };
-    text("id").map(str::to_owned).or_else(|| text("name").map(snake_case))
+fn id_of(object: &Node) -> Option<String> {
+    let word = |folded: &str| object.get(folded)?.word();
+    word("id").map(str::to_owned).or_else(|| word("name").map(snake_case))
 }

@@ -101,12 +101,12 @@ impl Editor {
         let mut draft = Draft { kind, meta, changed, own: None, patch: None };
         if draft.changed.iter().any(|key| !draft.is_patched(key)) {
             let site = files::own_definition(library, meta)?;
-            draft.own = site.map(|site| self.own_layer(library, site, kind, meta.id(), given(new, "Extends")));
+            draft.own = site.map(|site| self.own_layer(site, kind, meta.id(), given(new, "Extends")));
         }
         if draft.own.is_none() || draft.changed.iter().any(|key| draft.is_patched(key)) {
             let patches = Patches::open(&self.live.engine, library, kind)?;
             let (site, under) = match patches.of(meta.id()) {
-                Some(site) => (site.clone(), self.values_with(library, &site.removed(), kind, meta.id())),
+                Some(site) => (site.clone(), self.values_with(&site.removed(), kind, meta.id())),
                 None => (patches.add(meta.id()), Some(old.clone())),
             };
             draft.patch = Some(Layer { site, role: Some(Role::Patch), under });
@@ -114,13 +114,13 @@ impl Editor {
         Ok(draft)
     }
 
-    fn own_layer(&self, library: &Library, site: Site, kind: &EditedKind, id: &Id, parent: Option<&Value>) -> Layer {
+    fn own_layer(&self, site: Site, kind: &EditedKind, id: &Id, parent: Option<&Value>) -> Layer {
         let has_operations = site.items().items.iter().any(|member| !split_operation(member.name()).1.is_empty());
         if parent.is_none() && !has_operations {
             return Layer { site, role: None, under: None };
         }
         let bare = site.clone().replaced_by(&json!({ "Kind": kind.name(), "Id": id, "Extends": parent }));
-        Layer { site, role: Some(Role::Child), under: self.values_with(library, &bare, kind, id) }
+        Layer { site, role: Some(Role::Child), under: self.values_with(&bare, kind, id) }
     }
 
     /// The values that the draft would give, unless it brings an error or a later patch overrides it.
