@@ -4,7 +4,7 @@ import globals from "globals";
 const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 
 export default [
-  { ignores: ["target/", "**/node_modules/"] },
+  { ignores: ["target/", "editors/vscode/dist/", "**/node_modules/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }] } },
   { ignores: ["src/**"], languageOptions: { globals: globals.node } },
