@@ -72,7 +72,7 @@ fn destination(info: &ModInfo, output: Option<&Path>) -> Result<PathBuf> {
         return Ok(path.join(name));
     }
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
-        return Err(Diagnostic::error(format!("{} would not load as a mod", display_path(&path)))
+        return Err(Diagnostic::error(format!("{} would not load as a mod", display_path(path)))
             .with_hint("end `--output` with `.zip`, or with `/` for a folder"));
     }
     Ok(path.to_owned())
