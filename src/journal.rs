@@ -61,6 +61,12 @@ impl<Undo> Journal<Undo> {
         }
     }
 
+    /// Whether anything has been written since a savepoint that is still open.
+    #[inline]
+    pub fn has_grown(&self, mark: Mark) -> bool {
+        self.entries.len() > mark.length
+    }
+
     /// Whether a value with this stamp must be recorded before it is written.
     #[inline]
     pub fn lacks(&self, stamp: &Stamp) -> bool {

@@ -82,8 +82,9 @@ pub mod workbench;
 pub use analysis::{Rename, RenamedFile};
 pub use balance::{BalanceOptions, BalanceReport, Comparison, SimOptions, SimReport, Simulation, lab};
 pub use battle::{
-    AbilityOption, AreaView, BattleReport, BuffView, Choice, Decision, Explanation, FightView, Fighter, Matchup, Place,
-    PoolView, Skipped, TeamReport, Term, Threat, UnitExplanation, UnitReport, UnitView,
+    AbilityOption, AreaView, BattleReport, BuffView, Choice, CostView, Decision, EffectView, Explanation, FightView,
+    Fighter, GridView, Matchup, Place, PoolView, ResourceView, Shown, Skipped, TeamReport, Term, Threat,
+    UnitExplanation, UnitReport, UnitView,
 };
 pub use content::{AppliesIn, Change, ChangeKind, Op, Rarity, Stacking};
 pub use diagnostic::{Diagnostic, Result, Severity, printable};

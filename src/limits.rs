@@ -61,6 +61,8 @@ pub struct Limits {
     pub units: usize,
     /// Decisions of one unit in one turn.
     pub decisions: u32,
+    /// Steps, questions, uses and turns that scripts queue in one round, and options of one question.
+    pub queued_steps: u32,
     /// Work of the rules themselves in one call or one attempt of a battle, where a die counts as one. Each entity
     /// adds a hundredth of this.
     pub rule_steps: u64,
@@ -91,6 +93,7 @@ impl Default for Limits {
             rounds: 200,
             units: 1_000,
             decisions: 20,
+            queued_steps: 10_000,
             rule_steps: 50_000_000,
             scenario_steps: 1_000_000,
         }

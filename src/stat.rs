@@ -59,8 +59,11 @@ pub(crate) const ENGINE_STATS: [&str; 22] = [
 
 /// The engine's spelling of `code`, if it is one of the engine's stats.
 pub(crate) fn engine_stat(code: &str) -> Option<&'static str> {
-    // Most codes are a mod's own, and are told apart by their first letter alone.
+    // Most codes are a mod's own, and are told apart by their length or their first letter alone.
     let first = code.bytes().next()?.to_ascii_uppercase();
+    if code.len() > "DupeLevel".len() && code.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return None;
+    }
     let letters = || code.bytes().filter(|byte| !b"_- ".contains(byte)).map(|byte| byte.to_ascii_lowercase());
     let spells = |name: &str| name.as_bytes()[0] == first && letters().eq(name.bytes().map(|b| b.to_ascii_lowercase()));
     ENGINE_STATS.iter().copied().find(|stat| spells(stat)).or_else(|| spells("Armor").then_some("Armour"))

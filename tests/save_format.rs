@@ -126,7 +126,7 @@ fn the_fixtures_use_every_kind_of_state() {
     let excluded =
         ["battle.casual", "battle.real_time", "run.offered", "strike.blocked", "using.certain", "using.charged"];
     assert_eq!(unused_keys(VERSION_1), excluded);
-    assert_eq!(unused_keys(&VERSION_2), ["run.offered", "strike.blocked", "use.certain", "use.charged"]);
+    assert_eq!(unused_keys(&VERSION_2), ["run.offered", "strike.blocked", "terms.paid", "use.certain", "use.charged"]);
 }
 
 #[test]

@@ -694,16 +694,16 @@ namespace Skillforge
             new Reply<Distribution>(Call("distribution", ("formula", formula), ("who", who), ("stats", stats), ("seed", seed)), value => new Distribution(value));
 
         /// <summary>`{seed, mode, outcome, attempts, attacker, defender, events, diagnostics}`, and with `explain` an `explanation`. The battle's events are here, inside the value</summary>
-        public Reply<BattleResult> Battle(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, string? mode = null, string? rules = null, ulong? seed = null, bool? explain = null) =>
-            new Reply<BattleResult>(Call("battle", ("attacker", attacker), ("defender", defender), ("mode", mode), ("rules", rules), ("seed", seed), ("explain", explain)), value => new BattleResult(value));
+        public Reply<BattleResult> Battle(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, string? mode = null, string? rules = null, ulong? seed = null, bool? explain = null, string? policy = null) =>
+            new Reply<BattleResult>(Call("battle", ("attacker", attacker), ("defender", defender), ("mode", mode), ("rules", rules), ("seed", seed), ("explain", explain), ("policy", policy)), value => new BattleResult(value));
 
         /// <summary>`{battles, win, draw, loss, ...}`, as `sim --json` prints it</summary>
-        public Reply<SimReport> Simulate(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, long battles, string? mode = null, string? rules = null, ulong? seed = null) =>
-            new Reply<SimReport>(Call("simulate", ("attacker", attacker), ("defender", defender), ("battles", battles), ("mode", mode), ("rules", rules), ("seed", seed)), value => new SimReport(value));
+        public Reply<SimReport> Simulate(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, long battles, string? mode = null, string? rules = null, ulong? seed = null, string? policy = null) =>
+            new Reply<SimReport>(Call("simulate", ("attacker", attacker), ("defender", defender), ("battles", battles), ("mode", mode), ("rules", rules), ("seed", seed), ("policy", policy)), value => new SimReport(value));
 
         /// <summary>None: it starts the same in the background, under the name `simulation`</summary>
-        public Reply StartSimulation(string simulation, IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, long battles, string? mode = null, string? rules = null, ulong? seed = null, long? leaseMs = null) =>
-            new Reply(Call("start_simulation", ("simulation", simulation), ("attacker", attacker), ("defender", defender), ("battles", battles), ("mode", mode), ("rules", rules), ("seed", seed), ("lease_ms", leaseMs)));
+        public Reply StartSimulation(string simulation, IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, long battles, string? mode = null, string? rules = null, ulong? seed = null, long? leaseMs = null, string? policy = null) =>
+            new Reply(Call("start_simulation", ("simulation", simulation), ("attacker", attacker), ("defender", defender), ("battles", battles), ("mode", mode), ("rules", rules), ("seed", seed), ("lease_ms", leaseMs), ("policy", policy)));
 
         /// <summary>Says how it stands. It waits up to `timeout_ms` for the end; the default is 0</summary>
         public SimulationState PollSimulation(string simulation, long? timeoutMs = null) =>
@@ -851,22 +851,22 @@ namespace Skillforge
             new Reply<Distribution>(Call("distribution", ("formula", formula), ("who", who), ("stats", stats), ("seed", seed)), value => new Distribution(value));
 
         /// <summary>`{seed, mode, outcome, attempts, attacker, defender, events, diagnostics}`, and with `explain` an `explanation`. The battle's events are here, inside the value</summary>
-        public Reply<BattleResult> Battle(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, string? mode = null, string? rules = null, ulong? seed = null, bool? explain = null) =>
-            new Reply<BattleResult>(Call("battle", ("attacker", attacker), ("defender", defender), ("mode", mode), ("rules", rules), ("seed", seed), ("explain", explain)), value => new BattleResult(value));
+        public Reply<BattleResult> Battle(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, string? mode = null, string? rules = null, ulong? seed = null, bool? explain = null, string? policy = null) =>
+            new Reply<BattleResult>(Call("battle", ("attacker", attacker), ("defender", defender), ("mode", mode), ("rules", rules), ("seed", seed), ("explain", explain), ("policy", policy)), value => new BattleResult(value));
 
         /// <summary>`{battles, win, draw, loss, ...}`, as `sim --json` prints it</summary>
-        public Reply<SimReport> Simulate(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, long battles, string? mode = null, string? rules = null, ulong? seed = null) =>
-            new Reply<SimReport>(Call("simulate", ("attacker", attacker), ("defender", defender), ("battles", battles), ("mode", mode), ("rules", rules), ("seed", seed)), value => new SimReport(value));
+        public Reply<SimReport> Simulate(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, long battles, string? mode = null, string? rules = null, ulong? seed = null, string? policy = null) =>
+            new Reply<SimReport>(Call("simulate", ("attacker", attacker), ("defender", defender), ("battles", battles), ("mode", mode), ("rules", rules), ("seed", seed), ("policy", policy)), value => new SimReport(value));
 
         /// <summary>None: it starts the same in the background, under the name `simulation`</summary>
-        public Reply StartSimulation(string simulation, IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, long battles, string? mode = null, string? rules = null, ulong? seed = null, long? leaseMs = null) =>
-            new Reply(Call("start_simulation", ("simulation", simulation), ("attacker", attacker), ("defender", defender), ("battles", battles), ("mode", mode), ("rules", rules), ("seed", seed), ("lease_ms", leaseMs)));
+        public Reply StartSimulation(string simulation, IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, long battles, string? mode = null, string? rules = null, ulong? seed = null, long? leaseMs = null, string? policy = null) =>
+            new Reply(Call("start_simulation", ("simulation", simulation), ("attacker", attacker), ("defender", defender), ("battles", battles), ("mode", mode), ("rules", rules), ("seed", seed), ("lease_ms", leaseMs), ("policy", policy)));
 
         /// <summary>Starts one. `played` lists the sides whose decisions it pauses for</summary>
-        public Reply<FightState> StartFight(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, string? mode = null, string? rules = null, ulong? seed = null, IEnumerable<string>? played = null, bool? realTime = null) =>
-            new Reply<FightState>(Call("start_fight", ("attacker", attacker), ("defender", defender), ("mode", mode), ("rules", rules), ("seed", seed), ("played", played), ("real_time", realTime)), value => new FightState(value));
+        public Reply<FightState> StartFight(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, string? mode = null, string? rules = null, ulong? seed = null, IEnumerable<string>? played = null, bool? realTime = null, string? policy = null) =>
+            new Reply<FightState>(Call("start_fight", ("attacker", attacker), ("defender", defender), ("mode", mode), ("rules", rules), ("seed", seed), ("played", played), ("real_time", realTime), ("policy", policy)), value => new FightState(value));
 
-        /// <summary>Gives `{round, units, areas, decision}`, or `null`</summary>
+        /// <summary>Gives `{round, units, areas, effects, shown, grid, decision}`, or `null`</summary>
         public Reply<FightView?> Fight() =>
             new Reply<FightView?>(Call("fight"), value => value.AsOptional(item_ => new FightView(item_)));
 
@@ -1148,6 +1148,14 @@ namespace Skillforge
             "damaged" => new DamagedEvent(json),
             "healed" => new HealedEvent(json),
             "died" => new DiedEvent(json),
+            "downed" => new DownedEvent(json),
+            "revived" => new RevivedEvent(json),
+            "benched" => new BenchedEvent(json),
+            "brought_in" => new BroughtInEvent(json),
+            "resource_changed" => new ResourceChangedEvent(json),
+            "equipment_changed" => new EquipmentChangedEvent(json),
+            "effect_placed" => new EffectPlacedEvent(json),
+            "effect_removed" => new EffectRemovedEvent(json),
             "summoned" => new SummonedEvent(json),
             "dismissed" => new DismissedEvent(json),
             "area_placed" => new AreaPlacedEvent(json),
@@ -1660,7 +1668,7 @@ namespace Skillforge
         public string Reason { get => Json["reason"].AsString(); set => Json["reason"] = RawJson.From(value); }
     }
 
-    /// <summary>An attack was rolled. `result` is `hit`, `miss`, `crit`, `fumble` or `saved`. The steps show how each number came about.</summary>
+    /// <summary>An attack was rolled. `result` is `hit`, `miss`, `crit`, `fumble` or `saved`. The steps show how each number came about. `rolls` is empty if it is checked again after a reaction, and if a rulebook decided, which leaves both numbers 0.</summary>
     public partial class AttackRolledEvent : Event
     {
         public AttackRolledEvent() : base(RawJson.Object(("type", "attack_rolled"))) { }
@@ -1754,6 +1762,127 @@ namespace Skillforge
         public string? Side { get => Json["side"].AsOptional(item_ => item_.AsString()); set => Json["side"] = RawJson.From(value); }
         /// <summary>Its slot on that side, from 1.</summary>
         public int? Slot { get => Json["slot"].AsNullable(item_ => item_.AsInt()); set => Json["slot"] = RawJson.From(value); }
+    }
+
+    /// <summary>A unit has no health left, and stays in the fight.</summary>
+    public partial class DownedEvent : Event
+    {
+        public DownedEvent() : base(RawJson.Object(("type", "downed"))) { }
+        public DownedEvent(RawJson json) : base(json) { }
+        /// <summary>Its id. In a battle two units may share one.</summary>
+        public string Unit { get => Json["unit"].AsString(); set => Json["unit"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string UnitName { get => Json["unit_name"].AsString(); set => Json["unit_name"] = RawJson.From(value); }
+        /// <summary>Its side, in a battle.</summary>
+        public string? Side { get => Json["side"].AsOptional(item_ => item_.AsString()); set => Json["side"] = RawJson.From(value); }
+        /// <summary>Its slot on that side, from 1.</summary>
+        public int? Slot { get => Json["slot"].AsNullable(item_ => item_.AsInt()); set => Json["slot"] = RawJson.From(value); }
+    }
+
+    /// <summary>`target` had fallen or was down, and stands again with so much `health`.</summary>
+    public partial class RevivedEvent : Event
+    {
+        public RevivedEvent() : base(RawJson.Object(("type", "revived"))) { }
+        public RevivedEvent(RawJson json) : base(json) { }
+        public string? Unit { get => Json["unit"].AsOptional(item_ => item_.AsString()); set => Json["unit"] = RawJson.From(value); }
+        public string? UnitName { get => Json["unit_name"].AsOptional(item_ => item_.AsString()); set => Json["unit_name"] = RawJson.From(value); }
+        public string? Side { get => Json["side"].AsOptional(item_ => item_.AsString()); set => Json["side"] = RawJson.From(value); }
+        public int? Slot { get => Json["slot"].AsNullable(item_ => item_.AsInt()); set => Json["slot"] = RawJson.From(value); }
+        public string? Skill { get => Json["skill"].AsOptional(item_ => item_.AsString()); set => Json["skill"] = RawJson.From(value); }
+        public string? Buff { get => Json["buff"].AsOptional(item_ => item_.AsString()); set => Json["buff"] = RawJson.From(value); }
+        public string? Ability { get => Json["ability"].AsOptional(item_ => item_.AsString()); set => Json["ability"] = RawJson.From(value); }
+        public string? SourceName { get => Json["source_name"].AsOptional(item_ => item_.AsString()); set => Json["source_name"] = RawJson.From(value); }
+        public UnitRef Target { get => new UnitRef(Json["target"]); set => Json["target"] = RawJson.From(value); }
+        public double Health { get => Json["health"].AsDouble(); set => Json["health"] = RawJson.From(value); }
+    }
+
+    /// <summary>A unit left the field for the bench.</summary>
+    public partial class BenchedEvent : Event
+    {
+        public BenchedEvent() : base(RawJson.Object(("type", "benched"))) { }
+        public BenchedEvent(RawJson json) : base(json) { }
+        /// <summary>Its id. In a battle two units may share one.</summary>
+        public string Unit { get => Json["unit"].AsString(); set => Json["unit"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string UnitName { get => Json["unit_name"].AsString(); set => Json["unit_name"] = RawJson.From(value); }
+        /// <summary>Its side, in a battle.</summary>
+        public string? Side { get => Json["side"].AsOptional(item_ => item_.AsString()); set => Json["side"] = RawJson.From(value); }
+        /// <summary>Its slot on that side, from 1.</summary>
+        public int? Slot { get => Json["slot"].AsNullable(item_ => item_.AsInt()); set => Json["slot"] = RawJson.From(value); }
+    }
+
+    /// <summary>A unit came from the bench onto the field.</summary>
+    public partial class BroughtInEvent : Event
+    {
+        public BroughtInEvent() : base(RawJson.Object(("type", "brought_in"))) { }
+        public BroughtInEvent(RawJson json) : base(json) { }
+        /// <summary>Its id. In a battle two units may share one.</summary>
+        public string Unit { get => Json["unit"].AsString(); set => Json["unit"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string UnitName { get => Json["unit_name"].AsString(); set => Json["unit_name"] = RawJson.From(value); }
+        /// <summary>Its side, in a battle.</summary>
+        public string? Side { get => Json["side"].AsOptional(item_ => item_.AsString()); set => Json["side"] = RawJson.From(value); }
+        /// <summary>Its slot on that side, from 1.</summary>
+        public int? Slot { get => Json["slot"].AsNullable(item_ => item_.AsInt()); set => Json["slot"] = RawJson.From(value); }
+    }
+
+    /// <summary>A unit's `resource`, called `name`, changed `by` so much to `amount`. Paying a cost and a refill are no events.</summary>
+    public partial class ResourceChangedEvent : Event
+    {
+        public ResourceChangedEvent() : base(RawJson.Object(("type", "resource_changed"))) { }
+        public ResourceChangedEvent(RawJson json) : base(json) { }
+        /// <summary>Its id. In a battle two units may share one.</summary>
+        public string Unit { get => Json["unit"].AsString(); set => Json["unit"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string UnitName { get => Json["unit_name"].AsString(); set => Json["unit_name"] = RawJson.From(value); }
+        /// <summary>Its side, in a battle.</summary>
+        public string? Side { get => Json["side"].AsOptional(item_ => item_.AsString()); set => Json["side"] = RawJson.From(value); }
+        /// <summary>Its slot on that side, from 1.</summary>
+        public int? Slot { get => Json["slot"].AsNullable(item_ => item_.AsInt()); set => Json["slot"] = RawJson.From(value); }
+        public string Resource { get => Json["resource"].AsString(); set => Json["resource"] = RawJson.From(value); }
+        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
+        public double By { get => Json["by"].AsDouble(); set => Json["by"] = RawJson.From(value); }
+        public double Amount { get => Json["amount"].AsDouble(); set => Json["amount"] = RawJson.From(value); }
+    }
+
+    /// <summary>A unit put an item on, or took it off.</summary>
+    public partial class EquipmentChangedEvent : Event
+    {
+        public EquipmentChangedEvent() : base(RawJson.Object(("type", "equipment_changed"))) { }
+        public EquipmentChangedEvent(RawJson json) : base(json) { }
+        /// <summary>Its id. In a battle two units may share one.</summary>
+        public string Unit { get => Json["unit"].AsString(); set => Json["unit"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string UnitName { get => Json["unit_name"].AsString(); set => Json["unit_name"] = RawJson.From(value); }
+        /// <summary>Its side, in a battle.</summary>
+        public string? Side { get => Json["side"].AsOptional(item_ => item_.AsString()); set => Json["side"] = RawJson.From(value); }
+        /// <summary>Its slot on that side, from 1.</summary>
+        public int? Slot { get => Json["slot"].AsNullable(item_ => item_.AsInt()); set => Json["slot"] = RawJson.From(value); }
+        public string Item { get => Json["item"].AsString(); set => Json["item"] = RawJson.From(value); }
+        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
+        public bool Equipped { get => Json["equipped"].AsBool(); set => Json["equipped"] = RawJson.From(value); }
+    }
+
+    /// <summary>A buff now covers one `side`, or without one the field, with so many `stacks`.</summary>
+    public partial class EffectPlacedEvent : Event
+    {
+        public EffectPlacedEvent() : base(RawJson.Object(("type", "effect_placed"))) { }
+        public EffectPlacedEvent(RawJson json) : base(json) { }
+        public string Buff { get => Json["buff"].AsString(); set => Json["buff"] = RawJson.From(value); }
+        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
+        public string? Side { get => Json["side"].AsOptional(item_ => item_.AsString()); set => Json["side"] = RawJson.From(value); }
+        public int Stacks { get => Json["stacks"].AsInt(); set => Json["stacks"] = RawJson.From(value); }
+    }
+
+    /// <summary>It no longer does.</summary>
+    public partial class EffectRemovedEvent : Event
+    {
+        public EffectRemovedEvent() : base(RawJson.Object(("type", "effect_removed"))) { }
+        public EffectRemovedEvent(RawJson json) : base(json) { }
+        public string Buff { get => Json["buff"].AsString(); set => Json["buff"] = RawJson.From(value); }
+        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
+        public string? Side { get => Json["side"].AsOptional(item_ => item_.AsString()); set => Json["side"] = RawJson.From(value); }
+        public bool Expired { get => Json["expired"].AsBool(); set => Json["expired"] = RawJson.From(value); }
     }
 
     /// <summary>`target` joined the fight, as a summon or a `decoy`.</summary>
@@ -2328,7 +2457,7 @@ namespace Skillforge
         public SimReport? Report { get => Json["report"].AsOptional(item_ => new SimReport(item_)); set => Json["report"] = RawJson.From(value); }
     }
 
-    /// <summary>A unit's health, mana or energy.</summary>
+    /// <summary>A unit's health, mana or energy, or its uses of an ability.</summary>
     public partial class PoolView : Record
     {
         public PoolView() { }
@@ -2337,6 +2466,36 @@ namespace Skillforge
         public double Current { get => Json["current"].AsDouble(); set => Json["current"] = RawJson.From(value); }
         /// <summary>The most that it can have.</summary>
         public double Max { get => Json["max"].AsDouble(); set => Json["max"] = RawJson.From(value); }
+    }
+
+    /// <summary>One resource of a `UnitView`.</summary>
+    public partial class ResourceView : Record
+    {
+        public ResourceView() { }
+        public ResourceView(RawJson json) : base(json) { }
+        /// <summary>Its id.</summary>
+        public string Resource { get => Json["resource"].AsString(); set => Json["resource"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
+        /// <summary>What is left.</summary>
+        public double Current { get => Json["current"].AsDouble(); set => Json["current"] = RawJson.From(value); }
+        /// <summary>The most that the unit can have.</summary>
+        public double Max { get => Json["max"].AsDouble(); set => Json["max"] = RawJson.From(value); }
+    }
+
+    /// <summary>Something that a script shows of a unit or of the fight.</summary>
+    public partial class Shown : Record
+    {
+        public Shown() { }
+        public Shown(RawJson json) : base(json) { }
+        /// <summary>What scripts know it by.</summary>
+        public string Label { get => Json["label"].AsString(); set => Json["label"] = RawJson.From(value); }
+        /// <summary>What players see of that.</summary>
+        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
+        /// <summary>A text, a number, a boolean, or a list of those.</summary>
+        public RawJson Value { get => Json["value"]; set => Json["value"] = RawJson.From(value); }
+        /// <summary>The value in words.</summary>
+        public string Text { get => Json["text"].AsString(); set => Json["text"] = RawJson.From(value); }
     }
 
     /// <summary>One buff of a `UnitView`.</summary>
@@ -2367,12 +2526,20 @@ namespace Skillforge
         public int? Slot { get => Json["slot"].AsNullable(item_ => item_.AsInt()); set => Json["slot"] = RawJson.From(value); }
         /// <summary>False once it has fallen or been dismissed.</summary>
         public bool Standing { get => Json["standing"].AsBool(); set => Json["standing"] = RawJson.From(value); }
+        /// <summary>Whether it has no health left, and yet has not fallen.</summary>
+        public bool Down { get => Json["down"].AsBool(); set => Json["down"] = RawJson.From(value); }
+        /// <summary>Whether it waits off the field.</summary>
+        public bool Benched { get => Json["benched"].AsBool(); set => Json["benched"] = RawJson.From(value); }
         /// <summary>Its health.</summary>
         public PoolView Health { get => new PoolView(Json["health"]); set => Json["health"] = RawJson.From(value); }
         /// <summary>Its mana.</summary>
         public PoolView Mana { get => new PoolView(Json["mana"]); set => Json["mana"] = RawJson.From(value); }
         /// <summary>Its energy.</summary>
         public PoolView Energy { get => new PoolView(Json["energy"]); set => Json["energy"] = RawJson.From(value); }
+        /// <summary>The game's own resources that it has.</summary>
+        public IReadOnlyList<ResourceView> Resources { get => Json["resources"].AsList(item_ => new ResourceView(item_)); set => Json["resources"] = RawJson.From(value); }
+        /// <summary>What scripts show of it.</summary>
+        public IReadOnlyList<Shown> Shown { get => Json["shown"].AsList(item_ => new Shown(item_)); set => Json["shown"] = RawJson.From(value); }
         /// <summary>What is left of its barrier.</summary>
         public double Barrier { get => Json["barrier"].AsDouble(); set => Json["barrier"] = RawJson.From(value); }
         /// <summary>Where it stands.</summary>
@@ -2414,6 +2581,38 @@ namespace Skillforge
         public double? Spread { get => Json["spread"].AsNullable(item_ => item_.AsDouble()); set => Json["spread"] = RawJson.From(value); }
     }
 
+    /// <summary>A buff that covers a side or the field.</summary>
+    public partial class EffectView : Record
+    {
+        public EffectView() { }
+        public EffectView(RawJson json) : base(json) { }
+        /// <summary>Its id.</summary>
+        public string Buff { get => Json["buff"].AsString(); set => Json["buff"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
+        /// <summary>Without one, it covers the field.</summary>
+        public string? Side { get => Json["side"].AsOptional(item_ => item_.AsString()); set => Json["side"] = RawJson.From(value); }
+        /// <summary>Its stacks.</summary>
+        public int Stacks { get => Json["stacks"].AsInt(); set => Json["stacks"] = RawJson.From(value); }
+        /// <summary>The rounds that it has left, this one included, unless it stays.</summary>
+        public int? Rounds { get => Json["rounds"].AsNullable(item_ => item_.AsInt()); set => Json["rounds"] = RawJson.From(value); }
+    }
+
+    /// <summary>A field of squares. The square in column 0 and row 0 lies at the origin.</summary>
+    public partial class GridView : Record
+    {
+        public GridView() { }
+        public GridView(RawJson json) : base(json) { }
+        /// <summary>Metres from one square to the next.</summary>
+        public double Square { get => Json["square"].AsDouble(); set => Json["square"] = RawJson.From(value); }
+        /// <summary>Without a number, there is no edge.</summary>
+        public int? Columns { get => Json["columns"].AsNullable(item_ => item_.AsInt()); set => Json["columns"] = RawJson.From(value); }
+        /// <summary>Likewise.</summary>
+        public int? Rows { get => Json["rows"].AsNullable(item_ => item_.AsInt()); set => Json["rows"] = RawJson.From(value); }
+        /// <summary>The middle of each square that nobody can enter.</summary>
+        public IReadOnlyList<Point> Walls { get => Json["walls"].AsList(item_ => new Point(item_)); set => Json["walls"] = RawJson.From(value); }
+    }
+
     /// <summary>An attack that is about to land.</summary>
     public partial class Threat : Record
     {
@@ -2431,12 +2630,27 @@ namespace Skillforge
         public double Damage { get => Json["damage"].AsDouble(); set => Json["damage"] = RawJson.From(value); }
     }
 
-    /// <summary>One ability in a `Decision`.</summary>
+    /// <summary>What an option takes of one resource.</summary>
+    public partial class CostView : Record
+    {
+        public CostView() { }
+        public CostView(RawJson json) : base(json) { }
+        /// <summary>The resource's id.</summary>
+        public string Resource { get => Json["resource"].AsString(); set => Json["resource"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
+        /// <summary>How much.</summary>
+        public double Amount { get => Json["amount"].AsDouble(); set => Json["amount"] = RawJson.From(value); }
+    }
+
+    /// <summary>One option of a `Decision`.</summary>
     public partial class AbilityOption : Record
     {
         public AbilityOption() { }
         public AbilityOption(RawJson json) : base(json) { }
-        /// <summary>Its id.</summary>
+        /// <summary>Its place among the options, from 1.</summary>
+        public int Number { get => Json["number"].AsInt(); set => Json["number"] = RawJson.From(value); }
+        /// <summary>Its id. It is empty for an option of a script's question that is no ability.</summary>
         public string Ability { get => Json["ability"].AsString(); set => Json["ability"] = RawJson.From(value); }
         /// <summary>What players see.</summary>
         public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
@@ -2446,7 +2660,7 @@ namespace Skillforge
         public string? Refusal { get => Json["refusal"].AsOptional(item_ => item_.AsString()); set => Json["refusal"] = RawJson.From(value); }
         /// <summary>The same for a program: `cooldown`, `cost`, `range` and so on.</summary>
         public string? RefusalCode { get => Json["refusal_code"].AsOptional(item_ => item_.AsString()); set => Json["refusal_code"] = RawJson.From(value); }
-        /// <summary>The units that it could be aimed at.</summary>
+        /// <summary>The units that it could be aimed at; or, if it is no ability, the one that it stands for.</summary>
         public IReadOnlyList<UnitRef> Targets { get => Json["targets"].AsList(item_ => new UnitRef(item_)); set => Json["targets"] = RawJson.From(value); }
         /// <summary>How many of them may be named; 0 if it picks its own.</summary>
         public int TargetCount { get => Json["target_count"].AsInt(); set => Json["target_count"] = RawJson.From(value); }
@@ -2466,6 +2680,12 @@ namespace Skillforge
         public double? Spread { get => Json["spread"].AsNullable(item_ => item_.AsDouble()); set => Json["spread"] = RawJson.From(value); }
         /// <summary>Whether it deals damage over an area that allies are not spared from.</summary>
         public bool HitsAllies { get => Json["hits_allies"].AsBool(); set => Json["hits_allies"] = RawJson.From(value); }
+        /// <summary>The rank that it would be used at.</summary>
+        public int Rank { get => Json["rank"].AsInt(); set => Json["rank"] = RawJson.From(value); }
+        /// <summary>Its uses, if they are limited.</summary>
+        public PoolView? Uses { get => Json["uses"].AsOptional(item_ => new PoolView(item_)); set => Json["uses"] = RawJson.From(value); }
+        /// <summary>All that it costs.</summary>
+        public IReadOnlyList<CostView> Costs { get => Json["costs"].AsList(item_ => new CostView(item_)); set => Json["costs"] = RawJson.From(value); }
         /// <summary>The health that it costs.</summary>
         public double HealthCost { get => Json["health_cost"].AsDouble(); set => Json["health_cost"] = RawJson.From(value); }
         /// <summary>The mana that it costs.</summary>
@@ -2497,12 +2717,18 @@ namespace Skillforge
         public string? Side { get => Json["side"].AsOptional(item_ => item_.AsString()); set => Json["side"] = RawJson.From(value); }
         /// <summary>Its slot on that side, from 1.</summary>
         public int? Slot { get => Json["slot"].AsNullable(item_ => item_.AsInt()); set => Json["slot"] = RawJson.From(value); }
-        /// <summary>Set when it is asked whether to react; else it is its turn.</summary>
+        /// <summary>Set when it is asked whether to react.</summary>
         public Threat? Threat { get => Json["threat"].AsOptional(item_ => new Threat(item_)); set => Json["threat"] = RawJson.From(value); }
-        /// <summary>Its abilities, those that cannot be used now included.</summary>
+        /// <summary>Set when a script asks it something. With neither, it is its turn.</summary>
+        public string? Prompt { get => Json["prompt"].AsOptional(item_ => item_.AsString()); set => Json["prompt"] = RawJson.From(value); }
+        /// <summary>Whether it may pass.</summary>
+        public bool Pass { get => Json["pass"].AsBool(); set => Json["pass"] = RawJson.From(value); }
+        /// <summary>Its abilities, or the script's options, those that cannot be used now included.</summary>
         public IReadOnlyList<AbilityOption> Options { get => Json["options"].AsList(item_ => new AbilityOption(item_)); set => Json["options"] = RawJson.From(value); }
         /// <summary>Metres that it may still move.</summary>
         public double Movement { get => Json["movement"].AsDouble(); set => Json["movement"] = RawJson.From(value); }
+        /// <summary>On a grid: the squares that it can walk to, nearest first.</summary>
+        public IReadOnlyList<Point> Squares { get => Json["squares"].AsList(item_ => new Point(item_)); set => Json["squares"] = RawJson.From(value); }
     }
 
     /// <summary>An encounter as it stands.</summary>
@@ -2516,6 +2742,12 @@ namespace Skillforge
         public IReadOnlyList<UnitView> Units { get => Json["units"].AsList(item_ => new UnitView(item_)); set => Json["units"] = RawJson.From(value); }
         /// <summary>The lasting areas, traps and pieces of trail.</summary>
         public IReadOnlyList<AreaView> Areas { get => Json["areas"].AsList(item_ => new AreaView(item_)); set => Json["areas"] = RawJson.From(value); }
+        /// <summary>The buffs that cover a side or the field.</summary>
+        public IReadOnlyList<EffectView> Effects { get => Json["effects"].AsList(item_ => new EffectView(item_)); set => Json["effects"] = RawJson.From(value); }
+        /// <summary>What scripts show of the fight as a whole.</summary>
+        public IReadOnlyList<Shown> Shown { get => Json["shown"].AsList(item_ => new Shown(item_)); set => Json["shown"] = RawJson.From(value); }
+        /// <summary>The ruleset's grid.</summary>
+        public GridView? Grid { get => Json["grid"].AsOptional(item_ => new GridView(item_)); set => Json["grid"] = RawJson.From(value); }
         /// <summary>What the fight is waiting for. A real-time fight waits for nothing.</summary>
         public Decision? Decision { get => Json["decision"].AsOptional(item_ => new Decision(item_)); set => Json["decision"] = RawJson.From(value); }
     }
@@ -2551,6 +2783,7 @@ namespace Skillforge
         public static Choice From(RawJson json) => json["type"].AsString() switch
         {
             "use" => new UseChoice(json),
+            "option" => new OptionChoice(json),
             "charge" => new ChargeChoice(json),
             "move" => new MoveChoice(json),
             "sneak" => new SneakChoice(json),
@@ -2568,6 +2801,19 @@ namespace Skillforge
         /// <summary>Its id.</summary>
         public string Ability { get => Json["ability"].AsString(); set => Json["ability"] = RawJson.From(value); }
         /// <summary>May be empty for an ability that picks its own targets, is aimed at a point, or can go to its user.</summary>
+        public IReadOnlyList<Place>? Targets { get => Json["targets"].AsOptional(item_ => item_.AsList(item__ => new Place(item__))); set => Json["targets"] = RawJson.From(value); }
+        /// <summary>A point to aim at.</summary>
+        public Point? Aim { get => Json["aim"].AsOptional(item_ => new Point(item_)); set => Json["aim"] = RawJson.From(value); }
+    }
+
+    /// <summary>Takes one of the decision's options, whether or not it is an ability.</summary>
+    public partial class OptionChoice : Choice
+    {
+        public OptionChoice() : base(RawJson.Object(("type", "option"))) { }
+        public OptionChoice(RawJson json) : base(json) { }
+        /// <summary>Its `number`.</summary>
+        public int Number { get => Json["number"].AsInt(); set => Json["number"] = RawJson.From(value); }
+        /// <summary>As for `Choice::Use`. In a script's question, an only target needs no naming.</summary>
         public IReadOnlyList<Place>? Targets { get => Json["targets"].AsOptional(item_ => item_.AsList(item__ => new Place(item__))); set => Json["targets"] = RawJson.From(value); }
         /// <summary>A point to aim at.</summary>
         public Point? Aim { get => Json["aim"].AsOptional(item_ => new Point(item_)); set => Json["aim"] = RawJson.From(value); }
@@ -2598,7 +2844,7 @@ namespace Skillforge
         public SneakChoice(RawJson json) : base(json) { }
     }
 
-    /// <summary>Ends the turn, or declines to react.</summary>
+    /// <summary>Ends the turn, or declines to react or to choose.</summary>
     public partial class PassChoice : Choice
     {
         public PassChoice() : base(RawJson.Object(("type", "pass"))) { }

@@ -6,7 +6,7 @@ use super::guard::Guard;
 use super::problems::take_problems;
 use super::report::Replay;
 use crate::Diagnostic;
-use crate::battle::Fight;
+use crate::battle::{Fight, Status};
 use crate::event::{Log, Outcome};
 use crate::random::nth_seed;
 
@@ -24,6 +24,8 @@ pub(super) struct Chunk {
     pub replayable: usize,
     pub skills: Vec<SkillCounts>,
     pub problems: Vec<Diagnostic>,
+    /// The rules failed in the battle after its last, which ends the run.
+    pub has_failed: bool,
 }
 
 impl Chunk {
@@ -37,13 +39,17 @@ impl Chunk {
             replayable: 0,
             skills: vec![SkillCounts::default(); prepared.battle.roster().skills.len()],
             problems: Vec::new(),
+            has_failed: false,
         };
         for seed in numbers.map(|number| nth_seed(run_seed, number)) {
-            if guard.is_idle() {
-                chunk.replayable += 1;
-            }
+            let is_replayable = guard.is_idle();
             fight.begin(&mut host, seed);
-            fight.run(&mut host);
+            if let Status::Failed(fault) = fight.run(&mut host) {
+                chunk.problems.push(fault.with_note(format!("in the battle with seed {seed}, where the run stopped")));
+                chunk.has_failed = true;
+                break;
+            }
+            chunk.replayable += usize::from(is_replayable);
             let battle = &fight.battle;
             let outcome = battle.outcome;
             let [attacker_total, defender_total] = battle.totals;

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::battle::{Arg, Call, Host, Scripts, Stage};
+use crate::battle::{Arg, Call, Host, Role, Scripts, Stage};
 use crate::content::{BindingId, Data, Hook, Registry};
 use crate::event::Log;
 use crate::world::{Functions, View};
@@ -13,7 +13,8 @@ pub(super) type Runaways = Vec<(Culprit, Diagnostic)>;
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Culprit {
-    Hook(BindingId, Hook),
+    /// With the position of a named function.
+    Hook(BindingId, Hook, Option<u32>),
     Function(Id),
 }
 
@@ -62,8 +63,10 @@ impl<'a> Guard<'a> {
 impl Scripts for Guard<'_> {
     #[inline]
     fn run(&self, stage: &mut Stage<'_>, call: &Call, arguments: &[Arg<'_>]) -> Result<Data> {
-        let culprit = || Culprit::Hook(call.binding, call.hook);
+        let culprit = || Culprit::Hook(call.binding, call.hook, call.named.map(|named| named.position));
         match self.earlier_error(culprit) {
+            // Rules that fail end the whole run.
+            _ if call.role == Role::Rules => self.scripts.run(stage, call, arguments),
             Some(error) => Err(error),
             None => self.scripts.run(stage, call, arguments).map_err(|error| self.note(culprit(), error)),
         }
@@ -71,6 +74,10 @@ impl Scripts for Guard<'_> {
 
     fn act(&self, stage: &mut Stage<'_>, name: &str, arguments: &Data) -> Option<Result<()>> {
         self.scripts.act(stage, name, arguments)
+    }
+
+    fn steps_so_far(&self) -> u64 {
+        self.scripts.steps_so_far()
     }
 }
 

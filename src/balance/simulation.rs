@@ -52,6 +52,8 @@ pub struct Simulation {
 
 impl Simulation {
     /// Fights the battles, each from its own seed. The same options give the same report every time.
+    ///
+    /// If a ruleset's script fails, the run stops before that battle, and an error with the code `rules` is in the report.
     pub fn run(&self, options: &SimOptions) -> SimReport {
         let plan = Plan::new(&self.fight, options);
         let mut tally = self.tally();
@@ -60,6 +62,9 @@ impl Simulation {
             |guards, chunk| Chunk::fight(&self.fight, &guards[0], self.seed, plan.numbers(chunk)),
             |chunk| {
                 tally.add(chunk);
+                if tally.has_failed {
+                    return ControlFlow::Break(());
+                }
                 plan.after_chunk(tally.battles(), tally.win_rate(), tally.intervals().win)
             },
         );
@@ -84,6 +89,9 @@ impl Simulation {
                 changes.add(&new, &old);
                 ours.add(new);
                 theirs.add(old);
+                if ours.has_failed || theirs.has_failed {
+                    return ControlFlow::Break(());
+                }
                 let difference = changes.difference();
                 plan.after_chunk(ours.battles(), difference.win, difference.intervals.win)
             },
@@ -116,6 +124,9 @@ pub(crate) fn simulate(fight: &Fight, host: &Host<'_>, battles: u64, seed: u64) 
     let mut tally = Tally::default();
     for chunk in 0..plan.chunks() {
         tally.add(Chunk::fight(fight, &guard, seed, plan.numbers(chunk)));
+        if tally.has_failed {
+            break;
+        }
     }
     tally.report(fight, host.content, seed)
 }

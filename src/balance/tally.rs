@@ -8,6 +8,7 @@ use super::outcomes::Outcomes;
 use super::problems::Problems;
 use super::statistics::Moments;
 use crate::battle::Fight;
+use crate::content::Hooks;
 use crate::content::Registry;
 use crate::event::Outcome;
 
@@ -25,6 +26,7 @@ pub(super) struct Tally {
     closest: Option<Replay>,
     longest: Option<Replay>,
     pub problems: Problems,
+    pub has_failed: bool,
 }
 
 /// Keeps whichever of two battles ranks higher, and of equals the earlier.
@@ -61,6 +63,7 @@ impl Tally {
             sum.suppressed += counts.suppressed;
         }
         self.problems.extend(chunk.problems);
+        self.has_failed |= chunk.has_failed;
     }
 
     pub fn battles(&self) -> u64 {
@@ -100,7 +103,7 @@ impl Tally {
             skill: instance.id.clone(),
             name: instance.skill(content).map_or(&instance.id, |skill| &skill.meta.name).clone(),
             unit: fight.world.unit_ref(instance.unit),
-            fired: instance.hooks.iter().next().map(|_| self.per_battle(counts.fired)),
+            fired: (instance.hooks != Hooks::default()).then(|| self.per_battle(counts.fired)),
             suppressed: self.per_battle(counts.suppressed),
             win_when_fired: (counts.fired > 0).then(|| counts.fired_and_won as f64 / counts.fired as f64),
         });

@@ -1,7 +1,9 @@
 //! The clash: each unit's power is calculated, and the totals are compared.
 
+use std::ops::ControlFlow;
+
 use super::phases::{self, AttemptResult};
-use super::{Arg, Call, Phase, Resolution, Stage, hooks, needs_mode};
+use super::{Arg, Call, Phase, Resolution, Scene, Stage, hooks, needs_mode, rulebook};
 use crate::content::{Data, Hook};
 use crate::event::{Event, Mode, Outcome, PowerChange, Side};
 use crate::id::EntityId;
@@ -67,29 +69,36 @@ fn calculate_power(stage: &mut Stage<'_>, unit: EntityId) {
     stage.log_event(|scene| Event::PowerCalculated { unit: scene.world.unit_ref(unit), base, variance, power });
 }
 
-/// Asks a unit's skills for their factors, those that are lent meanwhile included, and then its buffs.
+/// Asks a unit's skills for their factors, those that are lent meanwhile included, its buffs and the rules.
 #[inline]
 fn apply_factors(stage: &mut Stage<'_>, unit: EntityId, mut product: f64) -> f64 {
+    const HOOK: Hook = Hook::GetPowerModifier;
     let mut position = 0;
-    while let Some(&skill) = stage.scene().unit(unit).and_then(|unit| unit.skills.get(position)) {
+    let next_skill = |scene: Scene<'_>| loop {
+        let skill = *scene.unit(unit)?.skills.get(position)?;
         position += 1;
-        if let Some(call) = hooks::skill_call(stage.scene(), skill, Hook::GetPowerModifier) {
-            product = apply_factor(stage, call, product);
+        if let Some(call) = hooks::skill_call(scene, skill, HOOK) {
+            return Some(call);
         }
-    }
-    if stage.world.entity(unit).summary.hooks.has(Hook::GetPowerModifier) {
-        for call in hooks::buff_calls(stage.scene(), unit, Hook::GetPowerModifier).collect::<Vec<_>>() {
-            product = apply_factor(stage, call, product);
+    };
+    let others = |scene: Scene<'_>| {
+        if !scene.entity(unit).summary.hooks.has(HOOK) && !scene.rulebook_has(HOOK) {
+            return Vec::new();
         }
-    }
+        hooks::buff_calls(scene, unit, HOOK).chain(rulebook::call_of(scene, HOOK, Some(unit))).collect()
+    };
+    _ = hooks::in_priority_order(stage, next_skill, others, |stage, call| {
+        product = apply_factor(stage, call, unit, product);
+        ControlFlow::<()>::Continue(())
+    });
     product
 }
 
 #[inline]
-fn apply_factor(stage: &mut Stage<'_>, call: Call, product: f64) -> f64 {
+fn apply_factor(stage: &mut Stage<'_>, call: Call, unit: EntityId, product: f64) -> f64 {
     match stage.call(call, &[Arg::Number(product)]) {
         Data::Number(factor) if factor != 1.0 => {
-            log_change(stage, &call, call.owner, PowerChange::Factor, factor);
+            log_change(stage, &call, unit, PowerChange::Factor, factor);
             bounded(product * factor)
         }
         _ => product,

@@ -7,14 +7,14 @@ use smallvec::SmallVec;
 use super::clash::{self, Adjustment};
 use super::encounter::Casting;
 use super::hit::Workings;
-use super::stage::Request;
+use super::stage::{Activity, Request};
 use super::{Battle, Call, Hit, HitKind, Scene, Source, Stage, hooks, needs_battle, needs_mode, operations};
 use crate::content::{Data, Hook, Purity, Registry};
 use crate::event::{Event, Mode, Side};
 use crate::id::EntityId;
 use crate::limits::size;
 use crate::random::Random;
-use crate::world::{Application, Entity, Life, Store, StoreKey, View, World};
+use crate::world::{Application, Entity, Life, Store, StoreKey, UseTerms, View, World};
 use crate::{Diagnostic, Id, Result};
 
 pub(crate) struct Context<'a, 'b> {
@@ -100,6 +100,12 @@ impl<'b> Context<'_, 'b> {
         self.call.ok_or_else(|| needs_hook(method))
     }
 
+    /// The unit that the running hook is for.
+    #[inline]
+    pub fn require_owner(&self, method: &str) -> Result<EntityId> {
+        self.require_hook(method)?.owner.ok_or_else(|| needs_owner(method))
+    }
+
     #[inline]
     pub fn random(&mut self) -> &mut Random {
         match &mut self.access {
@@ -112,7 +118,7 @@ impl<'b> Context<'_, 'b> {
     #[inline]
     pub fn holder(&self) -> Option<EntityId> {
         match &self.access {
-            Access::Stage(_) => self.call.map(|call| call.owner),
+            Access::Stage(_) => self.call.and_then(|call| call.owner),
             Access::View(view) => view.holder,
         }
     }
@@ -120,6 +126,11 @@ impl<'b> Context<'_, 'b> {
     /// The use that the running affect belongs to.
     pub fn casting(&self) -> Option<&Casting> {
         self.stage()?.casting.as_deref()
+    }
+
+    /// The rank and the costs of the use that is under way.
+    pub fn terms(&self) -> Option<&UseTerms> {
+        self.stage()?.cx.terms.as_ref()
     }
 
     /// Refuses a unit that was kept from an earlier attempt or another world.
@@ -146,12 +157,13 @@ impl<'b> Context<'_, 'b> {
         }
     }
 
-    /// A side by slot. In a clash the eliminated too; in an encounter only the living.
+    /// A side by slot. In a clash the eliminated too; in an encounter only those who stand on the field.
     #[inline]
     pub fn members(&self, side: Side) -> impl Iterator<Item = EntityId> {
         let scene = self.scene();
         let is_clash = scene.mode() == Some(Mode::Clash);
-        let counts = move |unit: EntityId| is_clash || !scene.entity(unit).is_dead();
+        let counts =
+            move |unit: EntityId| is_clash || scene.entity(unit).is_on_the_field() && !scene.entity(unit).is_down();
         scene.everyone().filter(move |&unit| scene.side(unit) == Some(side) && counts(unit))
     }
 
@@ -171,7 +183,7 @@ impl<'b> Context<'_, 'b> {
     pub fn purity(&self) -> Purity {
         match (&self.access, self.call) {
             (Access::View(_), _) => Purity::Answers,
-            (_, Some(call)) => call.hook.purity(),
+            (_, Some(call)) => call.purity,
             (_, None) => Purity::Acts,
         }
     }
@@ -185,10 +197,19 @@ impl<'b> Context<'_, 'b> {
         let purity = self.purity();
         match &mut self.access {
             Access::Stage(stage) if purity == Purity::Acts => {
-                stage.acted = true;
+                stage.activity = stage.activity.max(Activity::Acted);
                 Ok(stage)
             }
             _ => Err(only_asked(method)),
+        }
+    }
+
+    /// The stage, for a method that runs hooks and yet changes nothing by itself.
+    #[inline]
+    pub fn consult(&mut self, method: &str) -> Result<&mut Stage<'b>> {
+        match &mut self.access {
+            Access::Stage(stage) => Ok(stage),
+            Access::View(_) => Err(needs_hook(method)),
         }
     }
 
@@ -219,7 +240,9 @@ impl<'b> Context<'_, 'b> {
     /// The units whose hooks are answering damage that they took, innermost first.
     fn answering_damage(&self) -> impl Iterator<Item = EntityId> {
         let chain = self.stage().into_iter().flat_map(|stage| stage.chain.iter().rev());
-        chain.filter(|call| matches!(call.hook, Hook::OnDamaged | Hook::ModifyDamageTaken)).map(|call| call.owner)
+        chain
+            .filter(|call| matches!(call.hook, Hook::OnDamaged | Hook::ModifyDamageTaken))
+            .filter_map(|call| call.owner)
     }
 
     /// What a unit sent back is not sent back to it again, whatever the behaviour checks.
@@ -258,7 +281,7 @@ impl<'b> Context<'_, 'b> {
         let text = self.stage().is_some_and(|stage| stage.cx.log.recording).then(|| line(self));
         let source = self.source();
         if let Access::Stage(stage) = &mut self.access {
-            stage.acted = true;
+            stage.activity = Activity::Spoke;
             if let Some(text) = text {
                 stage.log_event(|scene| Event::Log { cause: scene.cause(source), text });
             }
@@ -315,6 +338,11 @@ impl Context<'_, '_> {
         Ok(())
     }
 
+    pub fn replace_story(&mut self, story: Data) -> Result<()> {
+        self.world_to_remember_in("ctx.story")?.replace_story(story);
+        Ok(())
+    }
+
     fn world_to_remember_in(&mut self, what: &str) -> Result<&mut World> {
         let purity = self.purity();
         match &mut self.access {
@@ -328,6 +356,12 @@ impl Context<'_, '_> {
 fn needs_hook(method: &str) -> Diagnostic {
     Diagnostic::error(format!("`{method}` works only in a hook"))
         .with_hint("a scenario action or an expression function has no holder")
+}
+
+#[cold]
+fn needs_owner(method: &str) -> Diagnostic {
+    Diagnostic::error(format!("`{method}` needs an owner, and here the rules run for no unit"))
+        .with_hint("name a side, as in `ctx:standing(\"attacker\")`")
 }
 
 #[cold]

@@ -1,14 +1,13 @@
-//! How a hit becomes lost health, and how a unit falls.
+//! How a hit becomes lost health.
 
-use super::hit::{StatEffect, Workings, stat_label};
-use super::{Hit, HitKind, Source, Stage, hooks};
-use crate::content::{Data, Hook, Prevented, StatCode};
+use super::hit::{Workings, stat_label};
+use super::rulebook::{self, Subject};
+use super::{Arg, Hit, HitKind, Stage, hooks, vitals};
+use crate::Id;
+use crate::content::{Data, Hook, Prevented, StatOp};
 use crate::event::Event;
-use crate::id::EntityId;
 use crate::world::Pool;
 
-static FLAT_REDUCTION: StatCode = StatCode::fixed("DR");
-static PERCENT_REDUCTION: StatCode = StatCode::fixed("DRP");
 const NORMAL_ARMOUR: &str = "normal";
 
 /// The point at which a barrier meets a hit.
@@ -21,11 +20,11 @@ enum Meets {
 /// Deals damage, and gives the health that the target lost.
 pub(super) fn deal(stage: &mut Stage<'_>, hit: &Hit, mut amount: Workings) -> f64 {
     let content = stage.cx.content;
-    if !stage.world.entity(hit.target).is_standing() {
+    if !stage.world.entity(hit.target).can_be_hit() {
         return 0.0;
     }
     if stage.cx.log.recording {
-        amount.begin(content, hit.source.doer);
+        amount.begin(content, hit);
     }
     if let Some(attacker) = hit.source.unit.filter(|_| hit.can_be_modified()) {
         hooks::modify(stage, attacker, Hook::ModifyDamageDealt, &mut amount, &|amount| hit.data(content, amount));
@@ -43,6 +42,7 @@ pub(super) fn deal(stage: &mut Stage<'_>, hit: &Hit, mut amount: Workings) -> f6
         amount.round_down();
     }
     absorbed += absorb(stage, hit, &mut amount, Meets::ReducedHit);
+    absorbed += wear_resources(stage, hit, &mut amount);
     wound(stage, hit, amount, absorbed)
 }
 
@@ -50,24 +50,12 @@ pub(super) fn deal(stage: &mut Stage<'_>, hit: &Hit, mut amount: Workings) -> f6
 fn reduce(stage: &mut Stage<'_>, hit: &Hit, amount: &mut Workings) {
     let content = stage.cx.content;
     let rules = stage.rules;
-    if let Some(damage_type) = &hit.damage_type {
-        if !hit.ignores_reduction {
-            let of_type = rules.damage_types.get(damage_type);
-            let reductions = [
-                (Some(&FLAT_REDUCTION), StatEffect::Subtract),
-                (of_type.and_then(|of_type| of_type.flat.as_ref()), StatEffect::Subtract),
-                (Some(&PERCENT_REDUCTION), StatEffect::LessPercent),
-                (of_type.and_then(|of_type| of_type.percent.as_ref()), StatEffect::LessPercent),
-            ];
-            for (stat, effect) in reductions {
-                if let Some(stat) = stat {
-                    amount.apply_stat(stage.scene(), hit.target, stat, effect);
-                }
-            }
-        }
-        if rules.armour {
-            meet_armour(stage, hit, amount);
-        }
+    if stage.scene().rulebook_has(Hook::ReduceDamage) {
+        let arguments = [Arg::Number(amount.value), Arg::Data(&hit.data(content, amount.value))];
+        let subject = Subject::Reduction(hit.clone());
+        rulebook::work_out(stage, Hook::ReduceDamage, Some(hit.target), subject, &arguments, amount);
+    } else {
+        meet_defences(stage, hit, amount);
     }
     let before_hooks = amount.value;
     hooks::modify(stage, hit.target, Hook::ModifyDamageTaken, amount, &|amount| hit.data(content, amount));
@@ -75,6 +63,32 @@ fn reduce(stage: &mut Stage<'_>, hit: &Hit, amount: &mut Workings) {
     amount.round_down();
     if !was_cancelled {
         amount.step(amount.value.max(rules.minimum_damage.0), || "minimum damage".into());
+    }
+}
+
+/// The ruleset's `Reduction`, and then armour. Damage without a type meets neither.
+#[inline]
+pub(super) fn meet_defences(stage: &mut Stage<'_>, hit: &Hit, amount: &mut Workings) {
+    let Some(damage_type) = &hit.damage_type else { return };
+    if !hit.ignores_reduction {
+        apply_reduction(stage, hit, damage_type, amount);
+    }
+    if stage.rules.armour {
+        meet_armour(stage, hit, amount);
+    }
+}
+
+fn apply_reduction(stage: &Stage<'_>, hit: &Hit, damage_type: &Id, amount: &mut Workings) {
+    let of_type = stage.rules.damage_types.get(damage_type);
+    for step in stage.rules.reduction() {
+        let stat = step.stat.as_ref().or_else(|| match step.op {
+            StatOp::Subtract | StatOp::Add => of_type?.flat.as_ref(),
+            StatOp::LessPercent | StatOp::MorePercent => of_type?.percent.as_ref(),
+        });
+        let applies = step.damage_type.as_ref().is_none_or(|only| only.eq_ignore_ascii_case(damage_type));
+        if let Some(stat) = stat.filter(|_| applies) {
+            amount.apply_stat(stage.scene(), hit.target, stat, step.op);
+        }
     }
 }
 
@@ -114,19 +128,35 @@ fn absorb(stage: &mut Stage<'_>, hit: &Hit, amount: &mut Workings, point: Meets)
     absorbed
 }
 
+/// Lets the target's resources that absorb take what they can. Gives what they took.
+#[inline]
+fn wear_resources(stage: &mut Stage<'_>, hit: &Hit, amount: &mut Workings) -> f64 {
+    let content = stage.cx.content;
+    let mut absorbed = 0.0;
+    for &resource in &content.shortcuts.absorbers {
+        if !hit.ignores_barriers && hit.kind != HitKind::Exact {
+            let resource = &content.resources[resource];
+            let taken = -stage.world.change_amount(hit.target, resource, -amount.value);
+            amount.step(amount.value - taken, || resource.meta.name.to_string());
+            absorbed += taken;
+        }
+    }
+    absorbed
+}
+
 /// Takes the final amount from the target's health, and lets both sides answer.
 fn wound(stage: &mut Stage<'_>, hit: &Hit, workings: Workings, absorbed: f64) -> f64 {
     let content = stage.cx.content;
     let target = hit.target;
     // A hook may have felled the target while this hit was being worked out.
-    if !stage.world.entity(target).is_standing() {
+    if !stage.world.entity(target).can_be_hit() {
         return 0.0;
     }
     let amount = workings.value;
     let lost = 0.0 - stage.world.change_pool(target, Pool::Health, -amount);
     let health = stage.world.entity(target).pool(Pool::Health);
     stage.log_event(|scene| Event::Damaged {
-        cause: scene.cause(hit.source),
+        cause: hit.cause(scene),
         target: scene.world.unit_ref(target),
         amount,
         absorbed,
@@ -135,10 +165,12 @@ fn wound(stage: &mut Stage<'_>, hit: &Hit, workings: Workings, absorbed: f64) ->
         health,
         steps: workings.into_steps(),
     });
-    if health <= 0.0 {
-        mark_dead(stage, target);
-    }
-    let data = || hit.data(content, amount);
+    let data = || {
+        let mut data = hit.data(content, amount);
+        data.set("lost", Data::Number(lost));
+        data
+    };
+    let has_fallen = health <= 0.0 && (amount > 0.0 || lost > 0.0) && vitals::take_lethal_hit(stage, target, &data);
     if let Some(attacker) = hit.source.unit.filter(|_| hit.kind == HitKind::Direct) {
         hooks::notify_with(stage, attacker, Hook::OnHit, data);
         hooks::emit(stage, attacker, "hit", data);
@@ -150,30 +182,8 @@ fn wound(stage: &mut Stage<'_>, hit: &Hit, workings: Workings, absorbed: f64) ->
         hooks::notify_with(stage, target, Hook::OnDamaged, data);
         hooks::emit(stage, target, "damaged", data);
     }
-    if health <= 0.0 {
-        on_death(stage, hit, amount);
+    if has_fallen {
+        vitals::on_death(stage, hit, &data);
     }
     lost
-}
-
-fn mark_dead(stage: &mut Stage<'_>, unit: EntityId) {
-    stage.world.set_dead(unit);
-    stage.log_event(|scene| Event::Died { unit: scene.world.unit_ref(unit) });
-}
-
-fn on_death(stage: &mut Stage<'_>, hit: &Hit, amount: f64) {
-    let content = stage.cx.content;
-    let data = || hit.data(content, amount);
-    hooks::notify_with(stage, hit.target, Hook::OnDeath, data);
-    hooks::emit(stage, hit.target, "died", data);
-    if let Some(killer) = hit.source.unit {
-        hooks::notify_with(stage, killer, Hook::OnKill, data);
-        hooks::emit(stage, killer, "kill", data);
-    }
-}
-
-/// Fells a unit that no hit brought down, as when its maximum health has been taken to nothing.
-pub(super) fn kill_without_hit(stage: &mut Stage<'_>, unit: EntityId) {
-    mark_dead(stage, unit);
-    on_death(stage, &Hit::new(Source::default(), unit, HitKind::Exact), 0.0);
 }

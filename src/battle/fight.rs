@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::encounter::{Agenda, field, turns};
+use super::encounter::{Agenda, Place, field, turns};
 use super::phases::{self, AttemptResult, Verdict};
 use super::roster::Tenure;
 use super::{Battle, Phase, Resolution, Scripts, Stage, Venue, clash, hooks};
+use crate::Diagnostic;
 use crate::content::Registry;
 use crate::event::{Event, Log, Side};
 use crate::id::EntityId;
@@ -43,7 +44,7 @@ pub(crate) struct Fight {
     pub battle: Battle,
     pub(super) agenda: Agenda,
     /// The sides whose decisions the host makes.
-    pub(super) played: Vec<Side>,
+    pub played: Vec<Side>,
     pub random: Random,
     pub seed: u64,
     /// For each unit that is an entity of the session, its place there.
@@ -52,11 +53,12 @@ pub(crate) struct Fight {
     pub(super) carrier: Option<EntityId>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Status {
     /// It waits for the host.
     Paused,
     Over,
+    /// Its rules failed. Nothing of it may last.
+    Failed(Diagnostic),
 }
 
 impl Fight {
@@ -94,7 +96,11 @@ impl Fight {
     /// Runs until the battle is over, or waits for the host.
     pub fn run(&mut self, host: &mut Host<'_>) -> Status {
         loop {
-            match self.run_attempt(host) {
+            let attempt = self.run_attempt(host);
+            if let Some(fault) = self.battle.fault.take() {
+                return Status::Failed(fault);
+            }
+            match attempt {
                 None => return Status::Paused,
                 Some((_, Verdict::Retry)) => {
                     // All is taken back but `self.memory`, the events so far and the random stream.
@@ -131,7 +137,7 @@ impl Fight {
             }
             turns::run(stage, agenda, played)?
         };
-        Some((result, phases::end(stage, result)))
+        (!stage.has_failed()).then(|| (result, phases::end(stage, result)))
     }
 
     /// Brings the fight up to date after a reload, or after it was read from a save.
@@ -158,6 +164,17 @@ impl Fight {
     /// The unit that an entity of the session is in this fight.
     pub fn unit_of(&self, entity: EntityId) -> Option<EntityId> {
         self.homes().find(|(_, home)| *home == entity).map(|(unit, _)| unit)
+    }
+
+    /// The first unit with this id, of those that have not fallen if there are any; else the one with a tag such as `d2`.
+    pub fn find(&self, content: &Registry, who: &str) -> Option<EntityId> {
+        let id = content.characters.current_id(who);
+        let named = self.world.present().filter(|(_, entity)| entity.id == who || entity.id == id);
+        let tagged = || {
+            let place = Place::from_tag(who)?;
+            self.world.present().find(|(_, entity)| entity.place == Some((place.side, place.slot)))
+        };
+        named.min_by_key(|(_, entity)| entity.is_dead()).or_else(tagged).map(|(unit, _)| unit)
     }
 
     /// Whether a fight that was read from a save holds together.

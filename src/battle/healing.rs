@@ -1,36 +1,35 @@
 //! How a heal becomes regained health.
 
-use super::hit::{StatEffect, Workings};
-use super::{Hit, Stage, hooks};
-use crate::content::{Hook, Prevented, StatCode};
+use super::hit::Workings;
+use super::{Hit, Stage, hooks, vitals};
+use crate::content::{Hook, Prevented};
 use crate::event::Event;
 use crate::expr::number_text;
 use crate::stat::StatId;
 use crate::world::Pool;
 
-/// The target's stats that change a heal, in order.
-static MODIFIERS: [(StatCode, StatEffect); 4] = [
-    (StatCode::fixed("HR"), StatEffect::Subtract),
-    (StatCode::fixed("HRP"), StatEffect::LessPercent),
-    (StatCode::fixed("HB"), StatEffect::Add),
-    (StatCode::fixed("HBP"), StatEffect::MorePercent),
-];
+fn can_be_healed(stage: &Stage<'_>, hit: &Hit) -> bool {
+    let target = stage.world.entity(hit.target);
+    target.can_be_hit() || hit.revives && target.has_fallen()
+}
 
 /// Heals, and gives the health that the target regained.
 pub(super) fn heal(stage: &mut Stage<'_>, hit: &Hit, mut amount: Workings) -> f64 {
     let content = stage.cx.content;
     let data = |amount| hit.data(content, amount);
-    if !stage.world.entity(hit.target).is_standing() {
+    if !can_be_healed(stage, hit) {
         return 0.0;
     }
     if stage.cx.log.recording {
-        amount.begin(content, hit.source.doer);
+        amount.begin(content, hit);
     }
     if let Some(healer) = hit.source.unit.filter(|_| hit.can_be_modified()) {
         hooks::modify(stage, healer, Hook::ModifyHealingGiven, &mut amount, &data);
     }
-    for (stat, effect) in &MODIFIERS {
-        amount.apply_stat(stage.scene(), hit.target, stat, *effect);
+    for step in stage.rules.healing_modifiers() {
+        if let Some(stat) = &step.stat {
+            amount.apply_stat(stage.scene(), hit.target, stat, step.op);
+        }
     }
     lose_to_levels(stage, hit, &mut amount);
     hooks::modify(stage, hit.target, Hook::ModifyHealingTaken, &mut amount, &data);
@@ -39,13 +38,16 @@ pub(super) fn heal(stage: &mut Stage<'_>, hit: &Hit, mut amount: Workings) -> f6
     }
     amount.round_down();
     // A hook may have felled the target while this heal was being worked out.
-    if !stage.world.entity(hit.target).is_standing() {
+    if !can_be_healed(stage, hit) {
         return 0.0;
+    }
+    if !stage.world.entity(hit.target).is_standing() {
+        return vitals::revive(stage, hit, amount.value);
     }
     let regained = stage.world.change_pool(hit.target, Pool::Health, amount.value);
     amount.step(regained, || "up to full health".into());
     stage.log_event(|scene| Event::Healed {
-        cause: scene.cause(hit.source),
+        cause: hit.cause(scene),
         target: scene.world.unit_ref(hit.target),
         amount: regained,
         health: scene.entity(hit.target).pool(Pool::Health),

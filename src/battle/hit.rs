@@ -1,9 +1,9 @@
 //! Damage or healing on its way to a target, and the workings that explain its number.
 
-use super::Scene;
+use super::{Scene, Stage};
 use crate::Id;
-use crate::content::{Ability, AbilityId, BindingId, BuffId, Data, Item, Kind, Registry, StatCode};
-use crate::event::Step;
+use crate::content::{Ability, AbilityId, BindingId, BuffId, Data, Item, Kind, Registry, StatCode, StatOp};
+use crate::event::{Cause, Step};
 use crate::expr::{Expr, Roll, number_text};
 use crate::id::EntityId;
 use crate::stat::StatId;
@@ -83,6 +83,10 @@ pub(crate) struct Hit {
     pub barrier_takes_raw: bool,
     pub ignores_reduction: bool,
     pub crit: bool,
+    /// Whether, as a heal, it brings back the fallen.
+    pub revives: bool,
+    /// What events call it, in place of its doer's name.
+    pub label: Option<Id>,
 }
 
 impl Hit {
@@ -102,6 +106,8 @@ impl Hit {
             barrier_takes_raw: ability.ignores_barrier_dr,
             ignores_reduction: ability.ignores_dr,
             crit: false,
+            revives: ability.targets_fallen,
+            label: None,
         }
     }
 
@@ -118,6 +124,11 @@ impl Hit {
             ("reflected", Data::Bool(self.kind == HitKind::Reflected)),
             ("target", Data::Entity(self.target)),
         ])
+    }
+
+    pub(super) fn cause(&self, scene: Scene<'_>) -> Cause {
+        let cause = scene.cause(self.source);
+        Cause { name: self.label.clone().unwrap_or(cause.name), ..cause }
     }
 
     /// Whether its source's hooks and its target's defences have a say.
@@ -143,10 +154,36 @@ impl Workings {
         Workings { value: first.value, steps: Some(vec![first]) }
     }
 
-    /// Gives a number that has no steps yet a first one, under its doer's name.
-    pub(super) fn begin(&mut self, content: &Registry, doer: Doer) {
-        let label = || doer.definition(content).map(|doer| doer.name.to_string()).unwrap_or_default();
-        self.steps.get_or_insert_with(|| vec![Step { label: label(), value: self.value }]);
+    /// A number whose earlier steps are someone else's.
+    pub fn going_on_from(value: f64, is_explained: bool) -> Workings {
+        Workings { value: bounded(value), steps: is_explained.then(Vec::new) }
+    }
+
+    /// Gives a number that has no steps yet a first one, under its hit's name.
+    pub(super) fn begin(&mut self, content: &Registry, hit: &Hit) {
+        let steps = self.steps.get_or_insert_default();
+        if steps.is_empty() {
+            let name = hit.label.as_ref().or_else(|| Some(hit.source.doer.definition(content)?.name));
+            steps.push(Step { label: name.map(Id::to_string).unwrap_or_default(), value: self.value });
+        }
+    }
+
+    /// Goes on with steps that a script has explained.
+    #[inline]
+    pub fn add_steps(&mut self, explained: impl Iterator<Item = Step>) {
+        let Some(steps) = &mut self.steps else { return };
+        for step in explained {
+            if steps.is_empty() || step.value != self.value {
+                self.value = step.value;
+                steps.push(step);
+            }
+        }
+    }
+
+    /// Gives the number to the running script, as if that had explained its steps.
+    pub(super) fn hand_to_script(self, stage: &mut Stage<'_>) -> Data {
+        stage.explained.extend(self.steps.unwrap_or_default());
+        Data::Number(self.value)
     }
 
     /// A step that changes nothing is left out.
@@ -168,13 +205,13 @@ impl Workings {
 
     /// Applies one of a unit's stats. The number never falls below 0.
     #[inline]
-    pub(super) fn apply_stat(&mut self, scene: Scene<'_>, unit: EntityId, stat: &StatCode, effect: StatEffect) {
+    pub(super) fn apply_stat(&mut self, scene: Scene<'_>, unit: EntityId, stat: &StatCode, op: StatOp) {
         let amount = scene.entity(unit).stat(stat.id);
-        let value = match effect {
-            StatEffect::Subtract => self.value - amount,
-            StatEffect::Add => self.value + amount,
-            StatEffect::LessPercent => self.value * (1.0 - amount / 100.0),
-            StatEffect::MorePercent => self.value * (1.0 + amount / 100.0),
+        let value = match op {
+            StatOp::Subtract => self.value - amount,
+            StatOp::Add => self.value + amount,
+            StatOp::LessPercent => self.value * (1.0 - amount / 100.0),
+            StatOp::MorePercent => self.value * (1.0 + amount / 100.0),
         };
         self.step(value.max(0.0), || stat_label(scene, unit, stat, amount));
     }
@@ -182,14 +219,6 @@ impl Workings {
     pub(super) fn into_steps(self) -> Vec<Step> {
         self.steps.unwrap_or_default()
     }
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum StatEffect {
-    Subtract,
-    Add,
-    LessPercent,
-    MorePercent,
 }
 
 /// The first step of a number that was rolled: the formula, with its dice and the stats that it read.

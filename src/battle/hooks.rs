@@ -1,15 +1,17 @@
-//! Who hears a hook or an event, and in which order: a unit's skills in running order, and then its buffs.
+//! Who hears a hook or an event, and in which order: by priority, and then a unit's skills, its buffs and the rules.
+
+use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
 use super::hit::Workings;
-use super::{Arg, Call, Role, Scene, SkillIndex, Stage, operations};
-use crate::content::{Data, Hook};
+use super::{Arg, Call, Role, Scene, SkillIndex, Stage, operations, rulebook};
+use crate::content::{Data, Hook, Hooks};
 use crate::id::EntityId;
 use crate::world::{BuffChange, Cx, Signal, World};
 
 /// The events that battles send to units.
-pub(crate) const ENGINE_EVENTS: [&str; 13] = [
+pub(crate) const ENGINE_EVENTS: [&str; 14] = [
     "battle_started",
     "battle_won",
     "battle_drawn",
@@ -23,48 +25,123 @@ pub(crate) const ENGINE_EVENTS: [&str; 13] = [
     "damaged",
     "died",
     "healed",
+    "revived",
 ];
+
+pub(super) type Calls = SmallVec<[Call; 2]>;
 
 /// The call of an instance's hook, unless it has none or is suppressed.
 #[inline]
 pub(super) fn skill_call(scene: Scene<'_>, skill: SkillIndex, hook: Hook) -> Option<Call> {
     let instance = scene.battle?.roster().skill(skill);
-    let binding = instance.binding.filter(|_| instance.hooks.has(hook) && !instance.suppressed)?;
-    Some(Call { binding, hook, owner: instance.unit, role: Role::Skill(skill) })
+    let binding = instance.binding.filter(|_| instance.hooks.has(hook) && instance.is_in_force())?;
+    Some(Call::new(binding, hook, instance.unit, Role::Skill(skill)))
 }
 
 pub(super) fn buff_calls(scene: Scene<'_>, owner: EntityId, hook: Hook) -> impl Iterator<Item = Call> {
     let having =
         scene.entity(owner).buffs_in_force(scene.content).filter(move |(_, buff)| buff.resolved.hooks.has(hook));
     having.filter_map(move |(instance, buff)| {
-        Some(Call { binding: buff.meta.binding?, hook, owner, role: Role::Buff(instance.number) })
+        Some(Call::new(buff.meta.binding?, hook, owner, Role::Buff(instance.number)))
     })
 }
 
-/// False if nothing that a unit holds has this hook.
+/// False if neither the rules nor anything that a unit holds has this hook.
 #[inline]
 pub(super) fn may_have(scene: Scene<'_>, owner: EntityId, hook: Hook) -> bool {
-    scene.entity(owner).summary.hooks.has(hook) || scene.unit(owner).is_some_and(|unit| unit.hooks.has(hook))
+    may_have_any(scene, owner, Hooks::of(hook))
 }
 
-/// The calls of one hook on all that a unit holds.
 #[inline]
-pub(super) fn calls(scene: Scene<'_>, owner: EntityId, hook: Hook) -> SmallVec<[Call; 2]> {
-    let mut calls = SmallVec::new();
-    if may_have(scene, owner, hook) {
-        let skills = scene.unit(owner).map_or(&[][..], |unit| &unit.skills);
-        calls.extend(skills.iter().filter_map(|&skill| skill_call(scene, skill, hook)));
-        calls.extend(buff_calls(scene, owner, hook));
+pub(super) fn may_have_any(scene: Scene<'_>, owner: EntityId, wanted: Hooks) -> bool {
+    let mut held = scene.entity(owner).summary.hooks;
+    if let Some(unit) = scene.unit(owner) {
+        held |= unit.hooks;
+        held |= scene.rules.resolved.unit_hooks;
+    }
+    held.meets(wanted)
+}
+
+/// The calls of one hook on all that a unit holds, and on the rules.
+#[inline]
+pub(super) fn calls(scene: Scene<'_>, owner: EntityId, hook: Hook) -> Calls {
+    if may_have(scene, owner, hook) { list_calls(scene, owner, hook) } else { Calls::new() }
+}
+
+fn list_calls(scene: Scene<'_>, owner: EntityId, hook: Hook) -> Calls {
+    let skills = scene.unit(owner).map_or(&[][..], |unit| &unit.skills);
+    let mut calls: Calls = skills.iter().filter_map(|&skill| skill_call(scene, skill, hook)).collect();
+    if scene.entity(owner).summary.hooks.has(hook) {
+        for call in buff_calls(scene, owner, hook) {
+            add_by_priority(scene, &mut calls, call);
+        }
+    }
+    if let Some(call) =
+        rulebook::call_of(scene, hook, Some(owner)).filter(|_| scene.rules.resolved.unit_hooks.has(hook))
+    {
+        add_by_priority(scene, &mut calls, call);
     }
     calls
 }
 
+#[inline]
+fn priority(scene: Scene<'_>, call: &Call) -> i32 {
+    scene.content.binding(call.binding).priority
+}
+
+/// Puts a call last, but for those of a lower priority.
+pub(super) fn add_by_priority(scene: Scene<'_>, calls: &mut Calls, call: Call) {
+    let overtaken = calls.iter().rev().take_while(|other| priority(scene, other) < priority(scene, &call)).count();
+    calls.insert(calls.len() - overtaken, call);
+}
+
+/// Goes through the calls of skills as `next_skill` gives them, and through `others` as their priorities have it. Both
+/// are asked late, so that what the earlier hooks add is reached too.
+#[inline]
+pub(super) fn in_priority_order<T>(
+    stage: &mut Stage<'_>,
+    mut next_skill: impl FnMut(Scene<'_>) -> Option<Call>,
+    others: impl Fn(Scene<'_>) -> Vec<Call>,
+    mut each: impl FnMut(&mut Stage<'_>, Call) -> ControlFlow<T>,
+) -> ControlFlow<T> {
+    let sorted = |scene: Scene<'_>| {
+        let mut calls = others(scene);
+        if calls.len() > 1 {
+            calls.sort_by_key(|call| std::cmp::Reverse(priority(scene, call)));
+        }
+        calls
+    };
+    let early = if stage.cx.content.shortcuts.skills_can_be_overtaken { sorted(stage.scene()) } else { Vec::new() };
+    let mut done = 0;
+    while let Some(call) = next_skill(stage.scene()) {
+        while let Some(&other) = early.get(done)
+            && priority(stage.scene(), &other) > priority(stage.scene(), &call)
+        {
+            done += 1;
+            if is_still_due(stage.scene(), &other) {
+                each(stage, other)?;
+            }
+        }
+        if done == 0 || is_still_due(stage.scene(), &call) {
+            each(stage, call)?;
+        }
+    }
+    for call in sorted(stage.scene()) {
+        if !early[..done].contains(&call) && is_still_due(stage.scene(), &call) {
+            each(stage, call)?;
+        }
+    }
+    ControlFlow::Continue(())
+}
+
 /// An earlier hook of the same batch may have silenced or removed what a call belongs to.
 pub(super) fn is_still_due(scene: Scene<'_>, call: &Call) -> bool {
-    match call.role {
-        Role::Skill(skill) => skill_call(scene, skill, call.hook).is_some(),
-        Role::Buff(number) => scene.entity(call.owner).buff(number).is_some_and(|buff| buff.active_stacks() > 0),
-        Role::Ability(_) | Role::Policy(_) => true,
+    match (call.role, call.owner) {
+        (Role::Skill(skill), _) => scene.battle.is_some_and(|battle| battle.roster().skill(skill).is_in_force()),
+        (Role::Buff(number), Some(owner)) => {
+            scene.entity(owner).buff(number).is_some_and(|buff| buff.active_stacks() > 0)
+        }
+        _ => true,
     }
 }
 
@@ -84,7 +161,7 @@ pub(super) fn notify_with(stage: &mut Stage<'_>, owner: EntityId, hook: Hook, ar
     }
 }
 
-fn run_all(stage: &mut Stage<'_>, owner: EntityId, hook: Hook, arguments: &[Arg<'_>]) {
+pub(super) fn run_all(stage: &mut Stage<'_>, owner: EntityId, hook: Hook, arguments: &[Arg<'_>]) {
     for call in calls(stage.scene(), owner, hook) {
         if is_still_due(stage.scene(), &call) {
             stage.call(call, arguments);
@@ -131,9 +208,11 @@ fn pass_through(
     about: &dyn Fn(f64) -> Data,
 ) {
     for call in calls(stage.scene(), owner, hook) {
+        let mark = stage.explained.len();
         if is_still_due(stage.scene(), &call)
             && let Data::Number(new) = stage.call(call, &[Arg::Number(number.value), Arg::Data(&about(number.value))])
         {
+            number.add_steps(stage.explained.drain(mark..));
             number.step(new, || stage.cx.content.binding(call.binding).name.to_string());
         }
     }
@@ -181,7 +260,7 @@ fn run_signal(stage: &mut Stage<'_>, signal: &Signal) {
     };
     let buff = stage.cx.content.buffs.get(&signal.buff).filter(|buff| buff.resolved.hooks.has(hook));
     if let Some(binding) = buff.and_then(|buff| buff.meta.binding) {
-        stage.call(Call { binding, hook, owner: signal.entity, role: Role::Buff(signal.number) }, &[]);
+        stage.call(Call::new(binding, hook, signal.entity, Role::Buff(signal.number)), &[]);
     }
     if signal.change == BuffChange::Removed {
         stage.world.forget_buff(signal.entity, signal.number);

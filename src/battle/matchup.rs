@@ -147,6 +147,7 @@ pub struct Matchup {
     pub(crate) seed: Option<u64>,
     pub(crate) played: Vec<Side>,
     pub(crate) real_time: bool,
+    pub(crate) policy: Option<Id>,
 }
 
 impl Matchup {
@@ -174,7 +175,7 @@ impl Matchup {
         Matchup { played: Vec::new(), real_time: false, ..self.clone() }
     }
 
-    /// Without this, the battle is a clash if every unit has `Power`, and else an encounter.
+    /// Without this, the battle is a clash if every unit has `Power` and no script replaces a rule, and else an encounter.
     #[must_use]
     pub fn mode(mut self, mode: Mode) -> Matchup {
         self.mode = Some(mode);
@@ -185,6 +186,14 @@ impl Matchup {
     #[must_use]
     pub fn rules(mut self, id: &str) -> Matchup {
         self.rules = Some(id.into());
+        self
+    }
+
+    /// What decides for every unit that the host does not play: `random`, with which each option is as likely as any
+    /// other, or `default`, which leaves it to the mods.
+    #[must_use]
+    pub fn policy(mut self, name: &str) -> Matchup {
+        self.policy = Some(name.into());
         self
     }
 

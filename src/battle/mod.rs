@@ -3,9 +3,11 @@
 //! A rule is a function in the module that is named for it. One that only reads takes a [`Scene`], and one that may
 //! change the game takes the [`Stage`], which runs the hooks. Both serve outside a battle too, so each rule exists once.
 
+mod buffs;
 pub(crate) mod clash;
 mod context;
 mod damage;
+pub(crate) mod declared;
 pub(crate) mod encounter;
 mod fight;
 mod healing;
@@ -15,7 +17,9 @@ mod matchup;
 pub(crate) mod operations;
 mod phases;
 mod report;
+mod resources;
 mod roster;
+pub(crate) mod rulebook;
 mod savepoint;
 mod scene;
 mod setup;
@@ -23,11 +27,13 @@ pub(crate) mod skills;
 mod stage;
 mod state;
 pub(crate) mod time;
+pub(crate) mod vitals;
 mod write_back;
 
 pub(crate) use context::{Access, BuffOptions, Context, Team};
 pub use encounter::{
-    AbilityOption, AreaView, BuffView, Choice, Decision, FightView, Place, PoolView, Threat, UnitView,
+    AbilityOption, AreaView, BuffView, Choice, CostView, Decision, EffectView, FightView, GridView, Place, PoolView,
+    ResourceView, Shown, Threat, UnitView,
 };
 pub(crate) use fight::{Fight, Host, Status};
 pub(crate) use hit::{Doer, Hit, HitKind, Source, Workings, roll_step};
@@ -37,5 +43,5 @@ pub use report::{BattleReport, Explanation, Skipped, TeamReport, Term, UnitExpla
 pub(crate) use roster::{SkillIndex, SkillInstance};
 pub(crate) use savepoint::Savepoint;
 pub(crate) use scene::{Scene, needs_battle, needs_mode};
-pub(crate) use stage::{Arg, Call, Request, Role, Scripts, Stage, Venue};
+pub(crate) use stage::{Arg, Call, NamedFunction, Request, Role, Scripts, Stage, Venue};
 pub(crate) use state::{Battle, Phase, Resolution};

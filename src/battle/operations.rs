@@ -3,14 +3,15 @@
 //! An entity of the session may be away in a paused fight, and every operation then reaches the fighter. What befalls it
 //! there ([`reach`]) is part of the battle. What it is given or loses ([`edit`]) is not the battle's to take back.
 
+use super::encounter::covering;
 use super::hit::Workings;
 use super::roster::Tenure;
-use super::{Fight, Hit, Host, Source, Stage, Venue, damage, healing, hooks, skills};
-use crate::content::{Data, Item, Skill, StatCode};
-use crate::event::Log;
+use super::{Fight, Hit, Host, Source, Stage, Venue, buffs, damage, healing, hooks, resources, skills, vitals};
+use crate::content::{Ability, Data, Equipment, Item, Resource, Skill, StatCode};
+use crate::event::{Event, Log};
 use crate::id::EntityId;
-use crate::world::{Application, BuffNumber, Cx, Ending, Pool, Store, StoreKey, World};
-use crate::{Id, Result};
+use crate::world::{Application, BuffNumber, Cx, Ending, Store, StoreKey, World};
+use crate::{Diagnostic, Id, Result};
 
 impl Venue<'_> {
     /// The unit that an entity of `world` is in the paused fight, if it is away in it.
@@ -135,11 +136,30 @@ pub(crate) fn add_buff(stage: &mut Stage<'_>, entity: EntityId, mut application:
     if stage.fighter(entity).is_some() {
         application.caster = None;
     }
+    if let Some(outcome) = reach(stage, entity, |stage, unit| buffs::divert(stage, unit, &application)) {
+        return outcome;
+    }
     edit(stage, entity, |world, cx, entity| world.add_buff(cx, entity, &application))
 }
 
 pub(crate) fn remove_buff(stage: &mut Stage<'_>, entity: EntityId, buff: &str) -> Result<()> {
+    if reach(stage, entity, |stage, unit| covering::remove_over(stage, unit, buff)) {
+        return Ok(());
+    }
     edit(stage, entity, |world, cx, entity| world.remove_buff(cx, entity, buff))
+}
+
+pub(crate) fn take_stacks(stage: &mut Stage<'_>, entity: EntityId, buff: &str, count: u32) -> Result<()> {
+    let buff = stage.cx.content.buffs.require(buff)?.key;
+    edit(stage, entity, |world, cx, entity| {
+        world.take_some_stacks(cx, entity, buff, count);
+        Ok(())
+    })
+}
+
+/// Gives how many buffs went.
+pub(crate) fn remove_tagged(stage: &mut Stage<'_>, entity: EntityId, tag: &Id) -> Result<usize> {
+    edit(stage, entity, |world, cx, entity| Ok(world.remove_tagged(cx, entity, std::slice::from_ref(tag), None)))
 }
 
 pub(crate) fn deactivate_buff(stage: &mut Stage<'_>, entity: EntityId, buff: &str) -> Result<()> {
@@ -148,8 +168,11 @@ pub(crate) fn deactivate_buff(stage: &mut Stage<'_>, entity: EntityId, buff: &st
 
 /// Full pools, no cooldowns, and back on its feet.
 pub(crate) fn restore(stage: &mut Stage<'_>, entity: EntityId) -> Result<()> {
-    edit(stage, entity, |world, _, entity| {
+    edit(stage, entity, |world, cx, entity| {
         world.restore(entity);
+        if cx.content.shortcuts.has_ties_to_sources {
+            world.renew_ties(cx, entity);
+        }
         Ok(())
     })
 }
@@ -205,6 +228,66 @@ pub(crate) fn take_ability(stage: &mut Stage<'_>, entity: EntityId, ability: &Id
     })
 }
 
+/// Has an entity lack an ability, whatever would give it, until it is given that again.
+pub(crate) fn forbid_ability(stage: &mut Stage<'_>, entity: EntityId, ability: &Id) -> Result<()> {
+    edit(stage, entity, |world, cx, entity| {
+        world.take_ability(cx.content, entity, ability);
+        world.forbid_ability(cx.content, entity, ability);
+        Ok(())
+    })
+}
+
+/// Gives back uses of an ability, or spends them. Gives the change that was made.
+pub(crate) fn change_uses(stage: &mut Stage<'_>, entity: EntityId, ability: &Item<Ability>, by: i64) -> i64 {
+    reach(stage, entity, |stage, unit| stage.world.change_uses(unit, ability, by))
+}
+
+pub(crate) fn set_rank(stage: &mut Stage<'_>, entity: EntityId, of: &str, rank: u32) -> Result<()> {
+    let of = stage.cx.content.ranked(of)?.id();
+    edit(stage, entity, |world, _, entity| {
+        world.set_rank(entity, of, rank.max(1));
+        Ok(())
+    })
+}
+
+pub(crate) fn equip(stage: &mut Stage<'_>, entity: EntityId, item: &Item<Equipment>) -> Result<()> {
+    edit(stage, entity, |world, cx, entity| {
+        let limit = cx.content.limits.buffs;
+        if world.entity(entity).equipment(cx.content).len() >= limit {
+            let error =
+                Diagnostic::error(format!("`{}` has reached the limit of {limit} items", world.entity(entity).id));
+            return Err(error.with_hint("take some off first"));
+        }
+        world.equip(cx.content, entity, item.meta.id());
+        announce_equipment(world, cx, entity, item, true);
+        world.sync_passives(cx, entity);
+        Ok(())
+    })
+}
+
+/// Takes off one copy. False if it wears none.
+pub(crate) fn unequip(stage: &mut Stage<'_>, entity: EntityId, item: &Item<Equipment>) -> Result<bool> {
+    edit(stage, entity, |world, cx, entity| {
+        let was_worn = world.unequip(cx.content, entity, item.meta.id());
+        if was_worn {
+            announce_equipment(world, cx, entity, item, false);
+            world.sync_passives(cx, entity);
+        }
+        Ok(was_worn)
+    })
+}
+
+fn announce_equipment(world: &World, cx: &mut Cx<'_>, entity: EntityId, item: &Item<Equipment>, equipped: bool) {
+    if !world.entity(entity).is_away {
+        cx.log.push(|| Event::EquipmentChanged {
+            unit: world.unit_ref(entity),
+            item: item.meta.id().clone(),
+            name: item.meta.name.clone(),
+            equipped,
+        });
+    }
+}
+
 pub(crate) fn link(stage: &mut Stage<'_>, from: EntityId, to: EntityId, pull: bool) -> Result<()> {
     edit_link(stage, from, to, |world, cx, from, to| world.link(cx, from, to, pull))
 }
@@ -252,12 +335,23 @@ pub(crate) fn heal(stage: &mut Stage<'_>, hit: Hit, amount: Workings) -> f64 {
     reach(stage, hit.target, |stage, target| healing::heal(stage, &Hit { source, target, ..hit }, amount))
 }
 
+pub(crate) fn kill(stage: &mut Stage<'_>, hit: Hit) {
+    let source = source_where_it_lands(stage, &hit);
+    reach(stage, hit.target, |stage, target| vitals::kill(stage, &Hit { source, target, ..hit }));
+}
+
+/// Gives the health that the target got, which is 0 unless it had none.
+pub(crate) fn revive(stage: &mut Stage<'_>, hit: Hit, health: f64) -> f64 {
+    let source = source_where_it_lands(stage, &hit);
+    reach(stage, hit.target, |stage, target| vitals::revive(stage, &Hit { source, target, ..hit }, health))
+}
+
 /// To a fighter, a hit from outside the fight comes from nobody.
 fn source_where_it_lands(stage: &Stage<'_>, hit: &Hit) -> Source {
     Source { unit: hit.source.unit.filter(|_| stage.fighter(hit.target).is_none()), ..hit.source }
 }
 
 /// Gives the change that was made.
-pub(crate) fn change_pool(stage: &mut Stage<'_>, entity: EntityId, pool: Pool, by: f64) -> f64 {
-    reach(stage, entity, |stage, entity| stage.world.change_pool(entity, pool, by))
+pub(crate) fn change_resource(stage: &mut Stage<'_>, entity: EntityId, resource: &Item<Resource>, by: f64) -> f64 {
+    reach(stage, entity, |stage, entity| resources::change(stage, entity, resource, by))
 }

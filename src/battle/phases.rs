@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Arg, Call, Phase, Stage, hooks};
+use super::{Arg, Call, Phase, Scene, Stage, hooks, rulebook};
 use crate::Diagnostic;
 use crate::content::{Data, Hook};
 use crate::event::{Event, Mode, Outcome, Side};
@@ -120,8 +120,9 @@ pub(super) fn result_event(outcome: Outcome) -> &'static str {
     }
 }
 
+/// The rules speak for the attacker.
 fn side_of(stage: &Stage<'_>, call: &Call) -> Side {
-    stage.scene().side(call.owner).unwrap_or_default()
+    call.owner.and_then(|owner| stage.scene().side(owner)).unwrap_or_default()
 }
 
 /// Runs a phase's hook on everything that takes part.
@@ -132,29 +133,30 @@ pub(super) fn run_hook(stage: &mut Stage<'_>, hook: Hook) {
     });
 }
 
-/// Goes through the skills that lead, those that are lent meanwhile included, and then through every unit's buffs.
+/// Goes through the skills that lead, those that are lent meanwhile included, every unit's buffs, and the rules.
 #[inline]
 fn in_running_order<T>(
     stage: &mut Stage<'_>,
     hook: Hook,
-    mut each: impl FnMut(&mut Stage<'_>, Call) -> ControlFlow<T>,
+    each: impl FnMut(&mut Stage<'_>, Call) -> ControlFlow<T>,
 ) -> ControlFlow<T> {
     let mut position = 0;
-    while let Some(roster) = stage.scene().battle.map(|battle| battle.roster()).filter(|roster| roster.hooks.has(hook))
-        && let Some(&skill) = roster.order.get(position)
-    {
-        position += 1;
-        if let Some(call) = hooks::skill_call(stage.scene(), skill, hook).filter(|_| roster.skill(skill).leads) {
-            each(stage, call)?;
-        }
-    }
-    if stage.world.entities().iter().any(|entity| entity.summary.hooks.has(hook)) {
-        let scene = stage.scene();
-        for call in scene.everyone().flat_map(|unit| hooks::buff_calls(scene, unit, hook)).collect::<Vec<_>>() {
-            if hooks::is_still_due(stage.scene(), &call) {
-                each(stage, call)?;
+    let next_skill = |scene: Scene<'_>| {
+        let roster = scene.battle.map(|battle| battle.roster()).filter(|roster| roster.hooks.has(hook))?;
+        loop {
+            let skill = *roster.order.get(position)?;
+            position += 1;
+            if let Some(call) = hooks::skill_call(scene, skill, hook).filter(|_| roster.skill(skill).leads) {
+                return Some(call);
             }
         }
-    }
-    ControlFlow::Continue(())
+    };
+    let others = |scene: Scene<'_>| {
+        if !scene.rulebook_has(hook) && !scene.world.entities().iter().any(|entity| entity.summary.hooks.has(hook)) {
+            return Vec::new();
+        }
+        let of_buffs = scene.everyone().flat_map(|unit| hooks::buff_calls(scene, unit, hook));
+        of_buffs.chain(rulebook::call_of(scene, hook, None)).collect()
+    };
+    hooks::in_priority_order(stage, next_skill, others, each)
 }

@@ -201,6 +201,7 @@ impl Fight {
     fn skipped(&self, content: &Registry, unit: EntityId, events: &[Event]) -> Vec<Skipped> {
         let mut instances: Vec<&SkillInstance> = self.battle.roster().skills_of(unit).collect();
         let mut skipped = Vec::new();
+        instances.retain(|instance| !instance.lost);
         for id in self.world.entity(unit).skills(content) {
             let position = instances.iter().position(|instance| instance.id == *id);
             let reason = match (content.skills.get(id), position.map(|position| instances.remove(position))) {

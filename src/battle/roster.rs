@@ -67,6 +67,9 @@ pub(crate) struct SkillInstance {
     /// False for a later holder of a skill that does not overlap.
     pub leads: bool,
     pub suppressed: bool,
+    /// A script has taken it away.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lost: bool,
     pub fired: Fired,
     #[serde(skip)]
     key: Option<SkillId>,
@@ -95,6 +98,11 @@ pub(crate) struct Fired {
 }
 
 impl SkillInstance {
+    #[inline]
+    pub fn is_in_force(&self) -> bool {
+        !(self.suppressed | self.lost)
+    }
+
     #[inline]
     pub fn skill<'a>(&self, content: &'a Registry) -> Option<&'a Item<Skill>> {
         self.key.map(|key| &content.skills[key])
@@ -166,12 +174,13 @@ impl Roster {
     pub(super) fn add_skill(&mut self, unit: EntityId, skill: &Item<Skill>, tenure: Tenure) -> bool {
         let is_same = |other: &&SkillInstance| other.key == Some(skill.key);
         let copy = self.skills_of(unit).filter(is_same).count() as u32;
-        if skill.applies_in == AppliesIn::Expedition || copy > 0 && !skill.stackable {
+        let is_held = copy > 0 && self.skills_of(unit).filter(is_same).any(|other| !other.lost);
+        if skill.applies_in == AppliesIn::Expedition || is_held && !skill.stackable {
             return false;
         }
         let side = self.unit(unit).side;
-        let leads =
-            skill.overlap || !self.skills.iter().filter(is_same).any(|other| self.unit(other.unit).side == side);
+        let leads = skill.overlap
+            || !self.skills.iter().filter(is_same).any(|other| !other.lost && self.unit(other.unit).side == side);
         let suppressed = !skill.immune && self.is_suppressed(side, skill.meta.id());
         let mut instance = SkillInstance { unit, copy, tenure, leads, suppressed, ..SkillInstance::default() };
         instance.bind(Some(skill));
@@ -268,6 +277,7 @@ impl Roster {
         }
         for instance in &mut self.skills {
             instance.suppressed = false;
+            instance.lost = false;
             instance.fired.in_attempt = false;
         }
         self.suppressed.clear();

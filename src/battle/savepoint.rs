@@ -14,6 +14,7 @@ pub(crate) struct Savepoint {
     dice: Position,
     events: usize,
     requests: usize,
+    explained: usize,
     venue: VenueMark,
 }
 
@@ -75,8 +76,18 @@ impl Stage<'_> {
             dice: self.cx.random.position(),
             events: self.cx.log.mark(),
             requests: self.requests.len(),
+            explained: self.explained.len(),
             venue,
         }
+    }
+
+    #[inline]
+    pub(super) fn has_changed_since(&self, savepoint: &Savepoint) -> bool {
+        let has_battle_changed = match (&self.venue, &savepoint.venue) {
+            (Venue::Battle(battle), VenueMark::Battle(mark)) => battle.has_changed_since(*mark),
+            _ => false,
+        };
+        has_battle_changed || self.world.has_changed_since(savepoint.world)
     }
 
     #[inline]
@@ -100,6 +111,7 @@ impl Stage<'_> {
         }
         self.cx.random.rewind(savepoint.dice);
         self.requests.truncate(savepoint.requests);
+        self.explained.truncate(savepoint.explained);
         self.cx.log.rewind(savepoint.events)
     }
 

@@ -62,10 +62,10 @@ impl<'a> Scene<'a> {
         EntityId::up_to(self.units().len())
     }
 
-    /// The units that have neither fallen nor been dismissed.
+    /// The units that have neither fallen nor been dismissed, and are not on the bench.
     #[inline]
     pub fn living(self) -> impl Iterator<Item = EntityId> + Clone {
-        self.everyone().filter(move |&unit| !self.entity(unit).is_dead())
+        self.everyone().filter(move |&unit| self.entity(unit).is_on_the_field())
     }
 
     #[inline]
@@ -113,12 +113,22 @@ impl<'a> Scene<'a> {
     /// `None` if either has no position, which puts them in any range of each other.
     #[inline]
     pub fn distance(self, a: EntityId, b: EntityId) -> Option<f64> {
-        Some(self.position(a)?.distance(self.position(b)?))
+        Some(self.measure(self.position(a)?, self.position(b)?))
+    }
+
+    /// The distance between two points as the rules count it.
+    #[inline]
+    pub fn measure(self, a: Point, b: Point) -> f64 {
+        match &self.rules.grid {
+            Some(grid) => grid.distance(a, b),
+            None => a.distance(b),
+        }
     }
 
     /// The character of a unit that is still in the fight, and that no loaded mod defines.
     pub fn dormant_fighter(self) -> Option<&'a Id> {
-        self.living().map(|unit| self.entity(unit)).find(|entity| entity.is_dormant())?.character.as_ref()
+        let mut entities = self.everyone().map(|unit| self.entity(unit));
+        entities.find(|entity| !entity.is_dead() && entity.is_dormant())?.character.as_ref()
     }
 
     /// As an event names it.

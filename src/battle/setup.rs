@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::encounter::Agenda;
+use super::encounter::{Agenda, Policy};
 use super::matchup::Basis;
 use super::roster::{Roster, Tenure, Unit};
 use super::{Battle, Fight, Fighter, Host, Matchup, Resolution, SkillInstance, Stage, hooks};
@@ -34,7 +34,9 @@ impl Fight {
         let content = stage.cx.content;
         check_terms(matchup)?;
         let rules = matchup.rules.as_ref().map_or(Ok(stage.rules), |id| content.rulesets.require(id))?;
+        check_rulebook(content, rules)?;
         check_size(matchup, content.limits.units)?;
+        let policy = matchup.policy.as_deref().map_or(Ok(Policy::Own), str::parse)?;
         let mut entrants = Vec::new();
         let mut units = Units::default();
         let mut homes = Vec::new();
@@ -57,8 +59,10 @@ impl Fight {
         world.set_turn_length(micros(rules.round_ms.0));
         copy_stores(stage.world, &mut world, &units, |owner| matches!(owner, StoreOwner::Buff(_)));
         give_cards(content, stage.world, &mut world, &mut entrants[CARRIER.index()].entity, &units);
+        copy_story(content, rules, stage.world, &mut world, &units);
         let mut fight = Fight::assemble(&mut stage.host(), world, entrants, rules);
-        fight.battle.resolution = resolution(matchup, &fight.world);
+        fight.battle.resolution = resolution(matchup, rules, &fight.world);
+        fight.battle.policy = policy;
         fight.played.clone_from(&matchup.played);
         fight.homes = homes;
         fight.carrier = Some(CARRIER);
@@ -120,6 +124,20 @@ fn check_terms(matchup: &Matchup) -> Result<()> {
     Ok(())
 }
 
+/// A battle under other rules than those asked for would mislead.
+pub(super) fn check_rulebook(content: &Registry, rules: &Item<Ruleset>) -> Result<()> {
+    let has_loaded = rules.resolved.rulebook.is_some_and(|rulebook| content.binding(rulebook).script.is_some());
+    match &rules.behavior {
+        Some(_) if !has_loaded => {
+            Err(Diagnostic::error(format!("the script of the ruleset `{}` did not load", rules.meta.id()))
+                .with_code("rules")
+                .with_hint("`skillforge check` says why")
+                .at(&rules.meta.span))
+        }
+        _ => Ok(()),
+    }
+}
+
 fn check_size(matchup: &Matchup, limit: usize) -> Result<()> {
     if matchup.fighters().count() > limit {
         return Err(Diagnostic::error(format!("this is past the limit of {limit} units in a battle"))
@@ -128,12 +146,13 @@ fn check_size(matchup: &Matchup, limit: usize) -> Result<()> {
     Ok(())
 }
 
-fn resolution(matchup: &Matchup, world: &World) -> Resolution {
+fn resolution(matchup: &Matchup, rules: &Item<Ruleset>, world: &World) -> Resolution {
     let all_have_power = || world.entities().iter().all(|entity| entity.base(StatId::POWER).is_some());
+    let has_own_turns = rules.resolved.hooks.iter().any(|hook| hook.runs() == Runs::AsRule);
     match matchup.mode {
         _ if matchup.real_time => Resolution::RealTime,
         Some(Mode::Clash) => Resolution::Clash,
-        None if all_have_power() => Resolution::Clash,
+        None if all_have_power() && !has_own_turns => Resolution::Clash,
         _ => Resolution::Turns,
     }
 }
@@ -213,6 +232,18 @@ pub(super) fn copy_stores(from: &World, to: &mut World, units: &Units, stays_off
     }
 }
 
+/// Copies the story's flags, and what the rules have saved.
+pub(super) fn copy_story(content: &Registry, rules: &Item<Ruleset>, session: &World, to: &mut World, units: &Units) {
+    let unit_of = |entity| units.get(&entity).copied();
+    if content.reads_story {
+        to.replace_story(session.flags().map_entities(&unit_of));
+    }
+    if rules.resolved.rulebook.is_some() {
+        let key = StoreKey::rules(rules.meta.id().clone());
+        to.store(Store::Saved, &key, session.stored(Store::Saved, &key).map_entities(&unit_of));
+    }
+}
+
 /// Has an entity that will be the [`CARRIER`] carry the collection's cards, with what their scripts keep.
 pub(super) fn give_cards(content: &Registry, session: &World, to: &mut World, carrier: &mut Entity, units: &Units) {
     let cards = session.collection().cards(content).filter(|card| card.card_type != SkillType::ForCharacter);
@@ -259,7 +290,8 @@ fn warn_of_misfits(fight: &Fight, content: &Registry, log: &mut Log) {
         log.report(at_character(warning, entity));
     }
     let is_unarmed = |entity: &Entity| entity.abilities(fight.battle.rules(content), |_| false).is_empty();
-    if mode == Mode::Encounter && entities.iter().all(is_unarmed) {
+    let has_rulebook = fight.battle.rules(content).resolved.rulebook.is_some();
+    if mode == Mode::Encounter && !has_rulebook && entities.iter().all(is_unarmed) {
         let warning = Diagnostic::warning("no unit in this encounter has an ability")
             .with_hint("list some under a character's `Abilities`");
         log.report(at_character(warning, &entities[0]));

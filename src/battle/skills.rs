@@ -1,7 +1,7 @@
-//! Silencing skills, and lending them.
+//! Silencing skills, lending them and taking them away.
 
 use super::roster::Tenure;
-use super::{Call, Stage, Venue, hooks, needs_battle};
+use super::{Call, SkillIndex, Stage, Venue, hooks, needs_battle};
 use crate::event::{Event, Side};
 use crate::id::EntityId;
 use crate::{Diagnostic, Result};
@@ -68,4 +68,20 @@ pub(super) fn mute_silenced(stage: &mut Stage<'_>, unit: EntityId) {
     for skill in roster.suppressed_on(roster.unit(unit).side).filter_map(|id| content.skills.get(id)) {
         stage.world.mute_skill(content, unit, skill);
     }
+}
+
+/// Takes every copy of a skill from a unit for the rest of the attempt. False if it has none.
+pub(crate) fn take_away(stage: &mut Stage<'_>, unit: EntityId, id: &str) -> Result<bool> {
+    let content = stage.cx.content;
+    let id = content.skills.require(id)?.meta.id();
+    let battle = stage.battle_mut().ok_or_else(|| needs_battle("remove_skill"))?;
+    let roster = battle.roster();
+    let is_held = |skill: &SkillIndex| roster.skill(*skill).id == *id && !roster.skill(*skill).lost;
+    let held: Vec<SkillIndex> = roster.unit(unit).skills.iter().copied().filter(is_held).collect();
+    for &skill in &held {
+        battle.lose_skill(skill);
+    }
+    stage.world.strip_skill(content, unit, id);
+    hooks::change(stage, |world, cx| world.sync_passives(cx, unit));
+    Ok(!held.is_empty())
 }

@@ -1,15 +1,18 @@
 //! The one dispatcher of hooks. It owns the limits on chains, and what becomes of a hook that fails.
 
 use super::encounter::{Body, Casting};
+use super::rulebook::Subject;
 use super::{Battle, Doer, Fight, Scene, SkillIndex, Source};
-use crate::content::{BindingId, Data, Hook, Item, Purity, Ruleset};
-use crate::event::{Event, Outcome};
+use crate::content::{Answer, Binding, BindingId, Data, Hook, Item, Kind, Purity, Ruleset};
+use crate::event::{Event, Outcome, Step};
 use crate::id::EntityId;
 use crate::world::{BuffNumber, Cx, Functions, StoreKey, StoreOwner, World};
 use crate::{Diagnostic, Id, Result};
 
 /// How many of a failed hook's last lines of the log its error shows.
 const LINES_QUOTED: usize = 5;
+/// How much deeper than other hooks the rules may go, so that they still apply at the end of a chain.
+const DEPTH_FOR_THE_RULES: usize = 4;
 
 /// Whatever runs behaviours.
 pub(crate) trait Scripts: Functions {
@@ -18,30 +21,55 @@ pub(crate) trait Scripts: Functions {
     /// Runs a scenario action that a mod or the host adds. `None` if there is none of that name.
     fn act(&self, stage: &mut Stage<'_>, name: &str, arguments: &Data) -> Option<Result<()>>;
 
+    /// Whether a mod or the host adds a scenario action of this name.
+    fn has_action(&self, _name: &str) -> bool {
+        false
+    }
+
     /// The Lua steps taken since this was last asked, which a scenario counts towards its own limit.
     fn take_steps(&self) -> u64 {
+        0
+    }
+
+    /// The same without starting to count anew.
+    fn steps_so_far(&self) -> u64 {
         0
     }
 }
 
 /// One hook of one running instance of a behaviour.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Call {
     pub binding: BindingId,
     pub hook: Hook,
-    pub owner: EntityId,
+    /// Only the rules can run without one.
+    pub owner: Option<EntityId>,
     pub role: Role,
+    /// Its hook's, unless a question has led to it.
+    pub purity: Purity,
+    /// For [`Hook::Named`].
+    pub named: Option<NamedFunction>,
+}
+
+/// A step, or the answer to a declared hook.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct NamedFunction {
+    /// Among its binding's functions.
+    pub position: u32,
+    pub answer: Answer,
 }
 
 /// Which of its owner's things a behaviour is running as.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Role {
     Skill(SkillIndex),
     Buff(BuffNumber),
-    /// One of an ability's affects.
+    /// One of an ability's affects; past the last, its own script.
     Ability(u32),
     /// Its position among the unit's policies: its own, the ruleset's, the built-in one.
     Policy(u32),
+    /// The ruleset's script.
+    Rules,
 }
 
 #[derive(Clone, Copy)]
@@ -72,8 +100,11 @@ pub(crate) struct Stage<'a> {
     pub world: &'a mut World,
     pub venue: Venue<'a>,
     pub requests: Vec<Request>,
-    /// Whether the running hook has changed or said anything.
-    pub(super) acted: bool,
+    pub(super) activity: Activity,
+    /// The steps that scripts have given for a number, until the rule that works it out takes them.
+    pub explained: Vec<Step>,
+    /// What the rule that a rulebook is standing in for is about.
+    pub(super) subject: Option<Box<Subject>>,
     /// The use that the running affect belongs to.
     pub(super) casting: Option<Box<Casting>>,
     /// The hooks under way, outermost first.
@@ -82,9 +113,34 @@ pub(crate) struct Stage<'a> {
     chain_length: u32,
 }
 
+/// The most that the running hook has done.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Activity {
+    #[default]
+    Read,
+    /// It called something that may have changed the game.
+    Acted,
+    Spoke,
+}
+
 impl Call {
+    #[inline]
+    pub fn new(binding: BindingId, hook: Hook, owner: impl Into<Option<EntityId>>, role: Role) -> Call {
+        Call { binding, hook, owner: owner.into(), role, purity: hook.purity(), named: None }
+    }
+
     pub fn source(&self) -> Source {
-        Source { unit: Some(self.owner), doer: Doer::Behavior(self.binding) }
+        Source { unit: self.owner, doer: Doer::Behavior(self.binding) }
+    }
+
+    /// The name of the function that it runs.
+    pub fn name<'b>(&self, binding: &'b Binding) -> &'b str {
+        self.named.map_or(self.hook.name(), |named| &binding.functions[named.position as usize])
+    }
+
+    #[inline]
+    pub fn answer(&self) -> Answer {
+        self.named.map_or(self.hook.answer(), |named| named.answer)
     }
 
     /// Where its instance keeps its data.
@@ -95,18 +151,22 @@ impl Call {
             Role::Skill(skill) => {
                 StoreOwner::Skill(id(), scene.battle.map_or(0, |battle| battle.roster().skill(skill).copy))
             }
+            // A character's script has one store, whether it hears a hook or plays the unit.
+            Role::Buff(_) if scene.content.binding(self.binding).kind == Kind::Character => StoreOwner::Policy(0),
             Role::Buff(number) => StoreOwner::Buff(number),
             Role::Ability(affect) => StoreOwner::Ability(id(), affect),
             Role::Policy(rank) => StoreOwner::Policy(rank),
+            Role::Rules => return StoreKey::rules(id()),
         };
-        StoreKey { entity: Some(self.owner), owner }
+        StoreKey { entity: self.owner, owner }
     }
 
     /// Whether this is the hook of a buff that has left its holder since the hook began.
     #[inline]
     pub fn has_outlived_its_buff(&self, world: &World) -> bool {
         let is_about_leaving = matches!(self.hook, Hook::OnApply | Hook::OnRemove);
-        matches!(self.role, Role::Buff(number) if !is_about_leaving && world.entity(self.owner).buff(number).is_none())
+        let (Role::Buff(number), Some(owner)) = (self.role, self.owner) else { return false };
+        !is_about_leaving && world.entity(owner).buff(number).is_none()
     }
 }
 
@@ -126,7 +186,9 @@ impl<'a> Stage<'a> {
             world,
             venue,
             requests: Vec::new(),
-            acted: false,
+            activity: Activity::Read,
+            explained: Vec::new(),
+            subject: None,
             casting: None,
             chain: smallvec::SmallVec::new(),
             chain_length: 0,
@@ -162,23 +224,29 @@ impl<'a> Stage<'a> {
     }
 
     /// Runs one hook. If it fails, all that it did is undone, its instance is switched off, and the answer is nil.
+    /// If that is the rules, the battle fails.
     pub fn call(&mut self, call: Call, arguments: &[Arg<'_>]) -> Data {
-        if self.is_off(&call) || !self.may_extend_chain(call.binding) {
+        if self.is_off(&call) || !self.may_extend_chain(&call) {
             return Data::Nil;
         }
         let savepoint = self.savepoint();
-        let acted_before = std::mem::take(&mut self.acted);
+        let callers_activity = std::mem::take(&mut self.activity);
         self.chain.push(call);
         let answer = self.scripts.run(self, &call, arguments);
         self.chain.pop();
-        let acted = std::mem::replace(&mut self.acted, acted_before);
+        let activity = std::mem::replace(&mut self.activity, callers_activity);
         match answer {
             Ok(answer) => {
-                if call.hook.purity() == Purity::Answers {
+                if call.purity == Purity::Answers {
                     self.cx.random.rewind(savepoint.dice());
                 }
+                let has_fired = match activity {
+                    Activity::Spoke => true,
+                    Activity::Acted if self.has_changed_since(&savepoint) => true,
+                    _ => makes_a_difference(call.hook, arguments, &answer),
+                };
                 self.commit(savepoint);
-                self.after_success(&call, acted || makes_a_difference(call.hook, arguments, &answer));
+                self.after_success(&call, has_fired);
                 answer
             }
             Err(fault) => {
@@ -207,7 +275,16 @@ impl<'a> Stage<'a> {
 
     #[inline]
     pub(super) fn is_off(&self, call: &Call) -> bool {
-        self.world.is_off(|| call.key(self.scene()))
+        match call.role {
+            Role::Rules => self.has_failed(),
+            _ => self.world.is_off(|| call.key(self.scene())),
+        }
+    }
+
+    /// Whether the battle's rules have failed, so that nothing of it will last.
+    #[inline]
+    pub(super) fn has_failed(&self) -> bool {
+        matches!(&self.venue, Venue::Battle(battle) if battle.fault.is_some())
     }
 
     #[inline]
@@ -218,7 +295,9 @@ impl<'a> Stage<'a> {
                     battle.mark_fired(skill);
                 }
             }
-            Role::Buff(number) if call.has_outlived_its_buff(self.world) => self.world.forget_buff(call.owner, number),
+            Role::Buff(number) if call.has_outlived_its_buff(self.world) => {
+                self.world.forget_buff(call.owner.unwrap_or_default(), number);
+            }
             _ => {}
         }
     }
@@ -226,21 +305,45 @@ impl<'a> Stage<'a> {
     #[cold]
     pub(super) fn switch_off(&mut self, call: &Call, fault: Diagnostic) {
         let binding = self.cx.content.binding(call.binding);
+        if let (Role::Rules, Venue::Battle(battle)) = (call.role, &mut self.venue) {
+            let note = "these are the battle's rules, so it ends here and changes nothing";
+            battle.fault.get_or_insert(fault.at(&binding.span).with_code("rules").with_note(note));
+            return;
+        }
         self.world.switch_off(call.key(self.scene()), binding.id.clone());
         self.cx.log.report(fault.at(&binding.span));
     }
 
     #[inline]
-    fn may_extend_chain(&mut self, next: BindingId) -> bool {
+    fn may_extend_chain(&mut self, next: &Call) -> bool {
         let limits = &self.cx.content.limits;
+        if next.role == Role::Rules {
+            return self.may_apply_rules(next);
+        }
         self.chain_length = if self.chain.is_empty() { 0 } else { self.chain_length.saturating_add(1) };
         if self.chain.len() < limits.chain_depth as usize && self.chain_length < limits.chain_length {
             return true;
         }
         if self.chain_length <= limits.chain_length {
-            self.report_chain(next);
+            self.report_chain(next.binding);
             self.chain_length = self.cx.content.limits.chain_length;
         }
+        false
+    }
+
+    /// The rules are never left out, so only their own recursion stops them.
+    fn may_apply_rules(&mut self, next: &Call) -> bool {
+        if self.chain.is_empty() {
+            self.chain_length = 0;
+        }
+        let limit = self.cx.content.limits.chain_depth as usize + DEPTH_FOR_THE_RULES;
+        if self.chain.len() < limit {
+            return true;
+        }
+        let binding = self.cx.content.binding(next.binding);
+        let message = format!("`{}` sets itself off past the limit of {limit} deep", next.name(binding));
+        let hint = "have it ignore what it caused itself, or go on in a step with `ctx:queue`";
+        self.switch_off(next, Diagnostic::error(message).with_hint(hint).at(&binding.span_of(next.name(binding))));
         false
     }
 
@@ -269,9 +372,9 @@ impl<'a> Stage<'a> {
 #[inline]
 fn makes_a_difference(hook: Hook, arguments: &[Arg<'_>], answer: &Data) -> bool {
     match (hook, answer, arguments.first()) {
-        (_, Data::Nil, _) | (Hook::AllowUse, ..) => false,
+        (_, Data::Nil, _) | (Hook::AllowUse | Hook::AllowBuff, Data::Bool(true), _) => false,
         (Hook::GetPowerModifier, Data::Number(factor), _) => *factor != 1.0,
-        (_, Data::Number(after), Some(Arg::Number(before))) => after != before,
+        (_, Data::Number(after), Some(Arg::Number(before) | Arg::Data(Data::Number(before)))) => after != before,
         _ => true,
     }
 }

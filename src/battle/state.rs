@@ -3,20 +3,29 @@
 use serde::{Deserialize, Serialize};
 
 use super::clash::PowerTerms;
-use super::encounter::{Body, Field};
+use super::encounter::shown::Board;
+use super::encounter::{Body, Field, Policy, Queue, Step};
 use super::roster::{Fired, Roster, SkillIndex, Tenure, Unit};
-use crate::Id;
 use crate::content::{Item, Registry, Ruleset, RulesetId, Skill};
 use crate::event::{Mode, Outcome, Side};
 use crate::id::EntityId;
 use crate::journal::{Journal, Mark, Stamp};
 use crate::world::World;
+use crate::{Diagnostic, Id};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Battle {
     pub resolution: Resolution,
     rules: Id,
+    /// Whether those had a script when it began.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    has_rulebook: bool,
+    #[serde(skip_serializing_if = "Policy::is_own")]
+    pub policy: Policy,
+    /// Why its rules failed. Nothing takes this back.
+    #[serde(skip)]
+    pub fault: Option<Diagnostic>,
 
     // Only the fight's loop writes these, between hooks.
     pub attempt: u32,
@@ -30,6 +39,8 @@ pub(crate) struct Battle {
 
     roster: Roster,
     field: Field,
+    #[serde(skip_serializing_if = "Queue::is_unused")]
+    queue: Queue,
     #[serde(skip)]
     field_stamp: Stamp,
     #[serde(skip)]
@@ -68,6 +79,8 @@ enum Undo {
     Body(EntityId, Box<Body>),
     Fired(SkillIndex, Fired),
     Suppressed,
+    SkillLost(SkillIndex),
+    Queued(Id),
     SkillAdded,
     UnitAdded,
     Roster(Box<Roster>),
@@ -76,7 +89,15 @@ enum Undo {
 
 impl Battle {
     pub(super) fn new(resolution: Resolution, rules: &Item<Ruleset>, roster: Roster) -> Battle {
-        Battle { resolution, rules: rules.meta.id().clone(), rules_key: rules.key, roster, ..Battle::default() }
+        let has_rulebook = rules.resolved.rulebook.is_some();
+        Battle {
+            resolution,
+            has_rulebook,
+            rules: rules.meta.id().clone(),
+            rules_key: rules.key,
+            roster,
+            ..Battle::default()
+        }
     }
 
     #[inline]
@@ -99,6 +120,24 @@ impl Battle {
         &self.field
     }
 
+    /// What scripts show of the fight as a whole.
+    pub fn shown(&self) -> &Board {
+        &self.field.shown
+    }
+
+    #[inline]
+    pub(super) fn queue(&self) -> &Queue {
+        &self.queue
+    }
+
+    /// The id of its ruleset, if that has lost the script that the battle began with.
+    pub(super) fn lost_rulebook(&self, content: &Registry) -> Option<&Id> {
+        let rules = self.rules(content);
+        let script = rules.resolved.rulebook.and_then(|rulebook| content.binding(rulebook).script.as_ref());
+        let is_there = script.is_some() && content.rulesets.find(&self.rules).is_some();
+        (self.has_rulebook && !is_there).then_some(&self.rules)
+    }
+
     /// Looks every definition up again. A ruleset that is gone gives way to the default one.
     pub(super) fn bind(&mut self, content: &Registry) {
         let rulesets = &content.rulesets;
@@ -109,6 +148,7 @@ impl Battle {
     /// Goes back to before the first attempt.
     pub(super) fn reset(&mut self) {
         self.attempt = 0;
+        self.fault = None;
         self.roster.forget_firing();
     }
 
@@ -116,6 +156,7 @@ impl Battle {
     pub(super) fn next_attempt(&mut self, content: &Registry, units: usize) {
         self.roster.rewind(content, units);
         self.field = Field::default();
+        self.queue = Queue::default();
         self.attempt += 1;
         self.phase = Phase::Start;
         self.round = 0;
@@ -129,7 +170,7 @@ impl Battle {
             && self.attempt < 1 << 20
             && self.round < 1 << 30
             && self.roster.is_sound(units)
-            && self.field.owners().all(|owner| owner.index() < units)
+            && self.field.owners().chain(self.queue.units()).all(|owner| owner.index() < units)
     }
 }
 
@@ -177,6 +218,23 @@ impl Battle {
         is_added
     }
 
+    /// The instance keeps its place, and does nothing more in this attempt.
+    pub(super) fn lose_skill(&mut self, skill: SkillIndex) {
+        self.journal.record(|| Undo::SkillLost(skill));
+        self.roster.skills[skill.index()].lost = true;
+    }
+
+    /// Adds a step on behalf of the definition `by`, and gives how many that has added in this round.
+    pub(super) fn enqueue(&mut self, by: &Id, step: Step) -> u32 {
+        self.journal.record(|| Undo::Queued(by.clone()));
+        self.queue.push(by, step)
+    }
+
+    /// For the fight's loop, between hooks.
+    pub(super) fn queue_mut(&mut self) -> &mut Queue {
+        &mut self.queue
+    }
+
     pub(super) fn add_unit(&mut self, unit: Unit) {
         self.journal.record(|| Undo::UnitAdded);
         self.roster.units.push(unit);
@@ -201,6 +259,11 @@ impl Battle {
         self.journal.commit(savepoint);
     }
 
+    #[inline]
+    pub(super) fn has_changed_since(&self, savepoint: Mark) -> bool {
+        self.journal.has_grown(savepoint)
+    }
+
     #[cold]
     pub(super) fn roll_back(&mut self, savepoint: Mark) {
         for (stamp, undo) in self.journal.roll_back(savepoint) {
@@ -209,6 +272,8 @@ impl Battle {
                 Undo::Body(unit, body) => self.roster.units[unit.index()].body = *body,
                 Undo::Fired(skill, fired) => self.roster.skills[skill.index()].fired = fired,
                 Undo::Suppressed => self.roster.lift_last_suppression(),
+                Undo::SkillLost(skill) => self.roster.skills[skill.index()].lost = false,
+                Undo::Queued(by) => self.queue.take_back(&by),
                 Undo::SkillAdded => self.roster.pop_skill(),
                 Undo::UnitAdded => {
                     self.roster.units.pop();

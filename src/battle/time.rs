@@ -81,7 +81,7 @@ pub(super) fn tick(stage: &mut Stage<'_>, holder: EntityId, number: BuffNumber) 
             healing::heal(stage, &hit, Workings::unexplained(amount));
         }
         if let Some(binding) = buff.meta.binding.filter(|_| buff.resolved.hooks.has(Hook::OnTick)) {
-            let call = Call { binding, hook: Hook::OnTick, owner: holder, role: Role::Buff(number) };
+            let call = Call::new(binding, Hook::OnTick, holder, Role::Buff(number));
             if hooks::is_still_due(stage.scene(), &call) {
                 stage.call(call, &[]);
             }

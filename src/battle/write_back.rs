@@ -29,17 +29,55 @@ impl Fight {
         self.world.set_counting_turns(content, false);
         self.world.share_numbers(session.world);
         let homes = Homes(&self.homes);
-        for (_, home) in homes.iter() {
-            if session.world.entity(home).is_away {
-                session.world.set_away(home, false);
-            }
-        }
+        self.send_home(session.world);
         time::catch_up(session, self.world.now(), &|entity| self.unit_of(entity).is_some());
         if !self.battle.rules(content).restore_allies {
             self.keep_wounds(content, session.world, homes);
+            for (_, home) in homes.iter() {
+                hooks::change(session, |world, cx| world.sync_passives(cx, home));
+            }
         }
+        self.keep_story(content, session.world, homes);
         self.keep_store(content, session.world, homes, Store::Saved);
         self.announce_result(session);
+    }
+
+    /// For a fight whose rules failed: the session's entities come home as they left.
+    pub fn abandon(&mut self, session: &mut Stage<'_>) {
+        self.random.hand_forced_to(session.cx.random);
+        self.world.share_numbers(session.world);
+        self.send_home(session.world);
+    }
+
+    fn send_home(&self, session: &mut World) {
+        for (_, home) in self.homes() {
+            if session.entity(home).is_away {
+                session.set_away(home, false);
+            }
+        }
+    }
+
+    /// The story's flags that the battle has changed, and what the rules have saved.
+    pub(super) fn keep_story(&self, content: &Registry, session: &mut World, homes: Homes<'_>) {
+        let at_home = |data: &Data| data.map_entities(&|unit| homes.of(unit));
+        let before = self.opening.story();
+        let after = self.world.story();
+        if before.pairs() != after.pairs() {
+            let mut flags = session.flags().clone();
+            for (key, _) in
+                before.pairs().iter().chain(after.pairs()).filter(|(key, _)| before.at(key) != after.at(key))
+            {
+                if at_home(key) != Data::Nil {
+                    flags.put(at_home(key), at_home(after.at(key)));
+                }
+            }
+            session.replace_flags(flags);
+        }
+        let key = StoreKey::rules(self.battle.rules(content).meta.id().clone());
+        let saved = self.world.stored(Store::Saved, &key);
+        if saved != self.opening.stored(Store::Saved, &key) {
+            session.store(Store::Saved, &key, at_home(saved));
+        }
     }
 
     /// Pools, cooldowns and a unit's own buffs go home, but for the statuses of a fight.
@@ -48,7 +86,7 @@ impl Fight {
             let mut fighter = self.world.entity(unit).clone();
             fighter.map_entities(|unit| homes.of(unit));
             if self.battle.resolution != Resolution::SingleUse {
-                fighter.buffs.retain(|instance| !instance.for_the_fight);
+                fighter.buffs.retain(|instance| !instance.for_the_fight && !instance.covering);
             }
             world.bring_home(content, home, fighter);
         }
@@ -94,7 +132,7 @@ impl Fight {
                 instances.any(|skill| skill.id == *id && skill.copy == *copy && skill.tenure == Tenure::Battle)
             }
             StoreOwner::Buff(number) => world.entity(home?).buff(*number).is_some(),
-            StoreOwner::Ability(..) | StoreOwner::Policy(_) | StoreOwner::Function(_) => true,
+            StoreOwner::Ability(..) | StoreOwner::Policy(_) | StoreOwner::Rules(_) | StoreOwner::Function(_) => true,
         };
         has_it.then_some(StoreKey { entity: Some(home?), owner: key.owner.clone() })
     }

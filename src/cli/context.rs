@@ -22,7 +22,7 @@ pub struct Globals {
     /// The language of names and texts
     #[arg(long, global = true, default_value = "en")]
     pub lang: String,
-    /// The ruleset to use in place of `default`
+    /// The ruleset to use in place of the game's own
     #[arg(long, global = true, value_name = "ID")]
     pub rules: Option<String>,
     /// Load mods whose dependencies are missing or in conflict
@@ -76,15 +76,21 @@ pub struct Teams {
     /// `clash` or `encounter` [default: a clash if every unit has Power]
     #[arg(long)]
     pub mode: Option<Mode>,
+    /// What decides for the units in an encounter: `random` takes each option with equal chance [default: the mods' own]
+    #[arg(long, value_name = "NAME")]
+    pub policy: Option<String>,
 }
 
 impl Teams {
     pub fn matchup(&self) -> Matchup {
-        let matchup = Matchup::new(self.attacker.split(','), self.defender.split(','));
-        match self.mode {
-            Some(mode) => matchup.mode(mode),
-            None => matchup,
+        let mut matchup = Matchup::new(self.attacker.split(','), self.defender.split(','));
+        if let Some(mode) = self.mode {
+            matchup = matchup.mode(mode);
         }
+        if let Some(name) = &self.policy {
+            matchup = matchup.policy(name);
+        }
+        matchup
     }
 }
 

@@ -1,9 +1,9 @@
 //! The events of an encounter as lines for people.
 
-use skillforge::{Cause, Event, Point, Roll, Step};
+use skillforge::{Cause, Event, Point, Roll, Side, Step};
 
 use super::event_text::{cause, unit, units};
-use super::output::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, number, paint};
+use super::output::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, number, paint, side_style};
 
 /// Of one roll's dice, no more than this are listed.
 const DICE_SHOWN: usize = 10;
@@ -29,11 +29,8 @@ fn action(event: &Event, explain: bool) -> Option<String> {
             format!("  {} loses the turn to {}", unit(who), paint(BOLD, reason))
         }
         Event::Moved { unit: who, from: Some(from), to, .. } => {
-            format!(
-                "  {} {}",
-                unit(who),
-                paint(DIM, format!("moves {} m, to {}", number(from.distance(*to), 1), point(*to)))
-            )
+            let metres = number(from.distance(*to), 1);
+            format!("  {} {}", unit(who), paint(DIM, format!("moves {metres} m, to {}", point(*to))))
         }
         Event::Moved { unit: who, to, .. } if explain => {
             format!("  {} {}", unit(who), paint(DIM, format!("stands at {}", point(*to))))
@@ -52,6 +49,8 @@ fn action(event: &Event, explain: bool) -> Option<String> {
             format!("  {} is refused: {}", cause(by), paint(WARN, reason))
         }
         Event::AreaTriggered { cause: by, target, .. } => format!("  {} is caught in {}", unit(target), cause(by)),
+        Event::Benched { unit: who, .. } => format!("  {} {}", unit(who), paint(DIM, "goes to the bench")),
+        Event::BroughtIn { unit: who, .. } => format!("  {} takes the field", unit(who)),
         Event::Dismissed { unit: who, .. } => format!("  {} leaves the fight", unit(who)),
         _ => return None,
     })
@@ -79,7 +78,13 @@ fn consequence(event: &Event, explain: bool) -> Option<String> {
                 Some(roll) if explain => rolled(total, roll),
                 _ => number(total, 1),
             };
-            let numbers = format!("({} against {})", side(*attack, rolls.first()), side(*defence, rolls.get(1)));
+            let of_attacker = side(*attack, rolls.first());
+            let of_defender = side(*defence, rolls.get(1));
+            let numbers = match result.as_str() {
+                _ if rolls.is_empty() && *attack == 0.0 && *defence == 0.0 => return Some(outcome),
+                "saved" => format!("({of_defender} against {of_attacker})"),
+                _ => format!("({of_attacker} against {of_defender})"),
+            };
             format!("{outcome} {}", paint(DIM, numbers))
         }
         Event::Reacted { cause: by, blocked, intercepted, .. } => {
@@ -108,6 +113,20 @@ fn consequence(event: &Event, explain: bool) -> Option<String> {
             format!("{} heals {}{} {now}{}", unit(target), paint(GOOD, number(*amount, 1)), source(by), workings(steps))
         }
         Event::Died { unit: who, .. } => format!("{} {}", unit(who), paint(BAD.bold(), "falls")),
+        Event::Downed { unit: who, .. } => format!("{} {}", unit(who), paint(BAD.bold(), "is down")),
+        Event::Revived { target, health, .. } => {
+            format!(
+                "{} {} {}",
+                unit(target),
+                paint(GOOD, "stands again"),
+                paint(DIM, format!("({} health)", number(*health, 1)))
+            )
+        }
+        Event::EffectPlaced { name, side, stacks, .. } => {
+            let count = if *stacks > 1 { format!(" ×{stacks}") } else { String::new() };
+            format!("{}{count} covers {}", paint(BOLD, name), covered(*side))
+        }
+        Event::EffectRemoved { name, side, .. } => format!("{} lifts from {}", paint(BOLD, name), covered(*side)),
         Event::Summoned { target, decoy, health, .. } => {
             let verb = if *decoy { "draws the enemy's eye" } else { "joins the fight" };
             format!("{} {verb} {}", unit(target), paint(DIM, format!("({} health)", number(*health, 1))))
@@ -118,6 +137,10 @@ fn consequence(event: &Event, explain: bool) -> Option<String> {
         }
         _ => return None,
     })
+}
+
+pub fn covered(side: Option<Side>) -> String {
+    side.map_or("the field".to_owned(), |side| format!("the {}'s side", paint(side_style(Some(side)), side.name())))
 }
 
 fn user(by: &Cause) -> String {

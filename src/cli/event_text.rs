@@ -13,13 +13,14 @@ const LONGEST_CUE: usize = 100;
 const PHASE_AFTER_POWERS: u8 = 3;
 
 /// Prints a stream of events. It holds back a line while the next may belong on it.
-#[derive(Default)]
 pub struct Narrator {
     /// Whether to show how each number came about.
     pub explain: bool,
     /// Of the battle that is under way.
     mode: Option<Mode>,
     pending_change: Option<SharedChange>,
+    /// The last of a run of events that one line tells of: stacks of one buff, or the squares of one walk.
+    pending_run: Option<Event>,
     /// The powers calculated so far, which are printed on one line.
     powers: Vec<(UnitRef, f64)>,
 }
@@ -59,13 +60,44 @@ pub fn change(change: PowerChange, value: f64) -> String {
     }
 }
 
+/// The one event that stands for two in a row, if they are of the same thing.
+fn joined(earlier: &Event, later: &Event) -> Option<Event> {
+    use Event::{BuffApplied, BuffRemoved, Moved};
+    let is_same = match (earlier, later) {
+        (BuffApplied { unit: a, buff: x, .. }, BuffApplied { unit: b, buff: y, .. })
+        | (BuffRemoved { unit: a, buff: x, .. }, BuffRemoved { unit: b, buff: y, .. }) => a == b && x == y,
+        (Moved { unit: a, .. }, Moved { unit: b, .. }) => a == b,
+        _ => false,
+    };
+    let mut joined = is_same.then(|| later.clone())?;
+    if let (Moved { from: start, .. }, Moved { from, .. }) = (earlier, &mut joined) {
+        *from = *start;
+    }
+    Some(joined)
+}
+
+impl Drop for Narrator {
+    fn drop(&mut self) {
+        self.flush();
+    }
+}
+
 impl Narrator {
     pub fn new(explain: bool) -> Narrator {
-        Narrator { explain, ..Narrator::default() }
+        Narrator { explain, mode: None, pending_change: None, pending_run: None, powers: Vec::new() }
     }
 
     pub fn tell(&mut self, event: &Event) {
+        if let Some(joined) = self.pending_run.as_ref().and_then(|earlier| joined(earlier, event)) {
+            self.pending_run = Some(joined);
+            return;
+        }
+        self.flush();
         match event {
+            Event::BuffApplied { .. } | Event::BuffRemoved { .. } | Event::Moved { from: Some(_), .. } => {
+                self.print_pending_change();
+                self.pending_run = Some(event.clone());
+            }
             Event::PowerChanged { cause, target, change: kind, value, .. } => {
                 self.add_change(cause, change(*kind, *value), target);
             }
@@ -77,6 +109,13 @@ impl Narrator {
                 }
                 self.follow_battle(event);
             }
+        }
+    }
+
+    /// Prints the line that it is holding back.
+    pub fn flush(&mut self) {
+        if let Some(line) = self.pending_run.take().and_then(|event| self.line(&event)) {
+            say(line);
         }
     }
 
@@ -119,6 +158,7 @@ impl Narrator {
     /// What may happen both in and out of a battle.
     fn anywhere_line(&self, event: &Event) -> Option<String> {
         let text = match event {
+            Event::Log { cause: by, text, .. } if by.kind == "ruleset" => paint(PLAIN, text),
             Event::Log { cause: by, text, .. } if by.unit.is_none() => return Some(paint(PLAIN, text)),
             Event::Log { cause: by, text, .. } => format!("{}: {}", cause(by), paint(PLAIN, text)),
             Event::BuffApplied { unit: holder, name, stacks: 1, .. } => {
@@ -133,6 +173,14 @@ impl Narrator {
             }
             Event::BuffRemoved { unit: holder, name, stacks, .. } => {
                 format!("{}'s {} drops to ×{stacks}", unit(holder), paint(BOLD, name))
+            }
+            Event::ResourceChanged { unit: holder, name, by, amount, .. } => {
+                let verb = if *by > 0.0 { "gains" } else { "loses" };
+                let now = paint(DIM, format!("(now {})", number(*amount, 1)));
+                format!("{} {verb} {} {} {now}", unit(holder), number(by.abs(), 1), paint(BOLD, name))
+            }
+            Event::EquipmentChanged { unit: holder, name, equipped, .. } => {
+                format!("{} {} {}", unit(holder), if *equipped { "puts on" } else { "takes off" }, paint(BOLD, name))
             }
             Event::BuffResisted { unit: holder, name, .. } => {
                 format!("{} has no effect on {}", paint(BOLD, name), unit(holder))

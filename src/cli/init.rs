@@ -3,6 +3,8 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use clap::builder::PossibleValuesParser;
+use include_dir::{Dir, include_dir};
 use skillforge::{Diagnostic, Engine, Result, display_path, shipped_files};
 
 use super::Context;
@@ -20,19 +22,44 @@ pub struct Args {
     /// Only set up editors, and write .skillforge/ anew, as after an upgrade
     #[arg(long)]
     editor: bool,
+    /// Start from one of the example games, in place of the shipped mods
+    #[arg(long, value_name = "GAME", value_parser = template_names(), conflicts_with = "editor")]
+    template: Option<String>,
+}
+
+static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/examples/games");
+
+fn template_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(TEMPLATES.dirs().filter_map(|game| game.path().to_str()))
+}
+
+/// Each file of an example game, by its path from a mods directory.
+fn template_files(name: &str) -> Vec<(String, Vec<u8>)> {
+    let mut files = Vec::new();
+    let mut folders: Vec<&Dir<'_>> = TEMPLATES.get_dir(name).into_iter().collect();
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        files.extend(
+            folder.files().map(|file| (file.path().to_string_lossy().replace('\\', "/"), file.contents().to_vec())),
+        );
+    }
+    files.sort();
+    files
 }
 
 pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     let mut written = Written::default();
     if !args.editor {
         let mods = args.dir.join("mods");
-        let mut files = shipped_files();
+        let mut files = args.template.as_deref().map_or_else(shipped_files, template_files);
         // A mod that is already there may have had files removed on purpose.
         files.retain(|(path, _)| !path.split_once('/').is_some_and(|(id, _)| mods.join(id).exists()));
         for (path, content) in files {
             written.add(&mods.join(path), content)?;
         }
-        written.add(&args.dir.join(SCENARIO), include_str!("../../templates/start.scenario"))?;
+        if args.template.is_none() {
+            written.add(&args.dir.join(SCENARIO), include_str!("../../templates/start.scenario"))?;
+        }
     }
     if args.editor {
         remove_generated_files(&args.dir)?;
@@ -51,8 +78,9 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
             if args.dir != Path::new(".") {
                 say(paint(PLAIN, format!("  cd {}", for_shell(&args.dir))));
             }
-            say(format!("  skillforge run {SCENARIO}   {}", paint(DIM, "# play a first scene")));
-            say(format!("  skillforge new skill my_skill           {}", paint(DIM, "# make a skill, with a test")));
+            for (command, purpose) in next_steps(args) {
+                say(format!("  {command:<40}{}", paint(DIM, format!("# {purpose}"))));
+            }
         }
     }
     Ok(())
@@ -61,6 +89,18 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
 /// With the kinds and keys that the game's mods declare.
 fn editor_files(game: &Path) -> Vec<(String, String)> {
     Engine::builder().shipped_mods().optional_mods_dir(game.join("mods")).load().editor_files()
+}
+
+fn next_steps(args: &Args) -> [(String, &'static str); 2] {
+    match &args.template {
+        Some(game) => {
+            [("skillforge run --play".into(), "play it"), (format!("skillforge test {game}"), "run its tests")]
+        }
+        None => [
+            (format!("skillforge run {SCENARIO}"), "play a first scene"),
+            ("skillforge new skill my_skill".into(), "make a skill, with a test"),
+        ],
+    }
 }
 
 fn remove_generated_files(game: &Path) -> Result<()> {

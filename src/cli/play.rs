@@ -1,6 +1,7 @@
 //! Playing an encounter at the terminal: the question, and what may be typed in answer.
 
 mod board;
+mod map;
 
 use skillforge::{AbilityOption, Choice, Decision, FightView, Place, Point, UnitRef, UnitView};
 
@@ -55,6 +56,7 @@ fn parse_choice(line: &str, view: &FightView, decision: &Decision) -> Result<Cho
         ["p" | "pass"] => Ok(Choice::Pass),
         ["s" | "sneak"] => Ok(Choice::Sneak),
         ["c" | "charge", number] => Ok(Choice::charge(&option(decision, number)?.ability)),
+        ["m" | "move", goal] if view.grid.is_some() => step_towards(goal, view, decision),
         ["m" | "move", goal] => move_towards(goal, view, here.ok_or("This unit has no position.")?, decision.movement),
         [number, ref targets @ ..] => use_ability(option(decision, number)?, targets, view, here),
     }
@@ -75,6 +77,19 @@ fn move_towards(goal: &str, view: &FightView, from: Point, movement: f64) -> Res
     }
     let share = metres / from.distance(to);
     Ok(Choice::move_to(Point::new(from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share)))
+}
+
+/// On a grid: to the square in reach that is nearest to a point or a unit, by the fewest steps.
+fn step_towards(goal: &str, view: &FightView, decision: &Decision) -> Result<Choice, String> {
+    let to = parse_point(goal)
+        .map_or_else(|| named(view, goal)?.position.ok_or("That unit has no position.".to_owned()), Ok)?;
+    let squares_apart = |at: &Point| (at.x - to.x).abs().max((at.y - to.y).abs());
+    let here = find(view, &decision.unit).and_then(|me| me.position);
+    match here.iter().chain(&decision.squares).min_by(|a, b| squares_apart(a).total_cmp(&squares_apart(b))) {
+        Some(nearest) if Some(*nearest) != here => Ok(Choice::move_to(*nearest)),
+        _ if decision.squares.is_empty() => Err("No movement is left.".into()),
+        _ => Err("No square in reach is nearer.".into()),
+    }
 }
 
 fn option<'a>(decision: &'a Decision, number: &str) -> Result<&'a AbilityOption, String> {
@@ -106,7 +121,7 @@ fn use_ability(
         targets = default_targets(option, view, here);
     }
     let places: Vec<Place> = targets.iter().filter_map(|target| target.unit.place()).collect();
-    Ok(Choice::ability(&option.ability, places))
+    Ok(Choice::option(option.number, places))
 }
 
 /// The nearest units in range, or for a heal the worst hurt. An ally is never picked for damage.
@@ -136,7 +151,7 @@ fn find<'a>(view: &'a FightView, unit: &UnitRef) -> Option<&'a UnitView> {
 
 /// The unit still in the fight that has this tag, or else whose name begins so.
 fn named<'a>(view: &'a FightView, word: &str) -> Result<&'a UnitView, String> {
-    let standing = || view.units.iter().filter(|unit| unit.standing);
+    let standing = || board::listed(view);
     let by_name = || standing().find(|unit| unit.unit.name.to_lowercase().starts_with(word));
     standing()
         .find(|unit| tag(&unit.unit) == word)

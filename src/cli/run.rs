@@ -21,7 +21,7 @@ const PROMPT_POLL: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .scenario file, or the name of a shipped or a mod's scenario [default: the demo]
+    /// A .scenario file, or the name of a shipped or a mod's scenario [default: a manifest's `start`, else the demo]
     file: Option<PathBuf>,
     /// Enter this scene instead, and play the mods' scenarios for it
     #[arg(long, conflicts_with = "file")]
@@ -35,6 +35,9 @@ pub struct Args {
     /// Resume from this file if it exists, and write it at the end
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// Make the allies' decisions in fights yourself, also when the input is no terminal
+    #[arg(long, conflicts_with = "json")]
+    play: bool,
     /// Show how each hit became its number
     #[arg(long)]
     explain: bool,
@@ -54,7 +57,7 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     let _lock = args.save.as_ref().map(|path| SaveLock::acquire(path, SAVE_PATIENCE)).transpose()?;
     let saved = args.save.as_ref().filter(|path| path.exists()).map(Session::load).transpose()?;
     let drawn = fresh_seed();
-    let keyboard = std::io::stdin().is_terminal().then(Keyboard::open);
+    let keyboard = (args.play || std::io::stdin().is_terminal()).then(Keyboard::open);
     cx.repeat(&engine, args.watch, |cx| {
         let fixed = args.seed.or_else(|| match &start {
             Start::Scene(scene) => engine.scene_seed(scene),
@@ -89,6 +92,11 @@ fn load<'a>(args: &'a Args, cx: &mut Context) -> Result<Option<(Engine, Start<'a
     let builder = cx.builder().watch(args.watch);
     if let Some(scene) = &args.scene {
         return Ok(Some((cx.load(builder), Start::Scene(scene))));
+    }
+    if args.file.is_none()
+        && let Some(name) = cx.builder().load().start()
+    {
+        return Ok(Some((cx.load(builder), Start::Scenario(name.to_string()))));
     }
     let mut file = args.file.clone().unwrap_or_else(|| script(DEMO));
     let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -178,8 +186,12 @@ impl Player<'_> {
             } else {
                 self.narrator.tell(&event)
             }
-            self.cx.report_all(event.diagnostic());
+            if let Some(problem) = event.diagnostic() {
+                self.narrator.flush();
+                self.cx.report(problem);
+            }
         }
+        self.narrator.flush();
         result
     }
 
@@ -281,7 +293,9 @@ impl Player<'_> {
                     }
                     self.act(|game| game.stop_fight())?;
                 }
-                Some(Err(refused)) if is_asked => status(paint(WARN, refused.message())),
+                Some(Err(refused)) if is_asked && refused.code() != Some("rules") => {
+                    status(paint(WARN, refused.message()))
+                }
                 Some(outcome) => outcome.map(drop)?,
                 None if reloaded => {}
                 None => return Ok(false),

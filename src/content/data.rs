@@ -26,18 +26,25 @@ pub(crate) enum Data {
 
 impl Data {
     pub fn table(mut pairs: Vec<(Data, Data)>) -> Data {
-        pairs.retain(|(_, value)| *value != Data::Nil);
+        if pairs.iter().any(|(_, value)| value.is_nil()) {
+            pairs.retain(|(_, value)| !value.is_nil());
+        }
         pairs.sort_by(|a, b| a.0.order(&b.0));
         Data::Table(pairs)
     }
 
     pub fn list(items: impl IntoIterator<Item = Data>) -> Data {
         let numbered = items.into_iter().zip(1..).map(|(item, index)| (Data::Number(f64::from(index)), item));
-        Data::Table(numbered.filter(|(_, item)| *item != Data::Nil).collect())
+        let mut pairs = Vec::with_capacity(numbered.size_hint().0);
+        pairs.extend(numbered.filter(|(_, item)| !item.is_nil()));
+        Data::Table(pairs)
     }
 
     pub fn object<'a>(fields: impl IntoIterator<Item = (&'a str, Data)>) -> Data {
-        Data::table(fields.into_iter().map(|(key, value)| (Data::Text(key.into()), value)).collect())
+        let fields = fields.into_iter();
+        let mut pairs = Vec::with_capacity(fields.size_hint().0);
+        pairs.extend(fields.filter(|(_, value)| !value.is_nil()).map(|(key, value)| (Data::Text(key.into()), value)));
+        Data::table(pairs)
     }
 
     /// A text such as `"25%"` or `"0.25"` is the number. A whole number in quotes stays text, as it may be an id.
@@ -69,6 +76,7 @@ impl Data {
     }
 
     /// Numbers, then texts, then booleans, then entities.
+    #[inline]
     pub fn order(&self, other: &Data) -> Ordering {
         let rank = |data: &Data| match data {
             Data::Number(_) => 0,
@@ -104,7 +112,13 @@ impl Data {
         })
     }
 
+    #[inline]
     pub fn get(&self, key: &str) -> &Data {
+        // Texts of other lengths are told apart at once, so among a few a search by halves is the slower.
+        const FEW: usize = 12;
+        if self.pairs().len() <= FEW {
+            return self.fields().find(|(found, _)| *found == key).map_or(&Data::Nil, |(_, value)| value);
+        }
         self.position(key).map_or(&Data::Nil, |index| &self.pairs()[index].1)
     }
 
@@ -151,6 +165,11 @@ impl Data {
 
     pub fn text(&self) -> Option<&str> {
         if let Data::Text(text) = self { Some(text) } else { None }
+    }
+
+    #[inline]
+    pub fn is_nil(&self) -> bool {
+        matches!(self, Data::Nil)
     }
 
     pub fn is_true(&self) -> bool {

@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::{Entry, fold_key};
-use crate::expr::number_text;
+use crate::Id;
+use crate::expr::{Reading, number_text};
 
 /// Each `{path}` or `{path:%}` in a text, braces included.
 fn placeholders(text: &str) -> impl Iterator<Item = &str> {
@@ -17,6 +18,15 @@ fn placeholders(text: &str) -> impl Iterator<Item = &str> {
 
 /// The text with its placeholders filled in, and those that name nothing, which stay as written.
 pub(crate) fn fill_description<'a>(text: &'a str, definition: &(impl Entry + ?Sized)) -> (String, Vec<&'a str>) {
+    fill_description_at(text, definition, 1)
+}
+
+/// The same for someone who holds the definition at this rank.
+pub(crate) fn fill_description_at<'a>(
+    text: &'a str,
+    definition: &(impl Entry + ?Sized),
+    rank: u32,
+) -> (String, Vec<&'a str>) {
     let (mut filled, mut rest, mut unknown) = (String::new(), text, Vec::new());
     let mut fields = FxHashMap::default();
     for placeholder in placeholders(text) {
@@ -24,14 +34,35 @@ pub(crate) fn fill_description<'a>(text: &'a str, definition: &(impl Entry + ?Si
         let inner = &placeholder[1..placeholder.len() - 1];
         let (path, format) = inner.split_once(':').unwrap_or((inner, ""));
         let mut steps = path.split('.');
-        let field =
-            fields.entry(fold_key(steps.next().unwrap_or(path))).or_insert_with_key(|key| definition.field(key));
+        let field = fields
+            .entry(fold_key(steps.next().unwrap_or(path)))
+            .or_insert_with_key(|key| field_at(definition, key, rank));
         let quoted = field.as_ref().and_then(|field| quote(field, steps, format));
+        let quoted = quoted.map(|quoted| work_out(definition, &quoted, rank).unwrap_or(quoted));
         unknown.extend(quoted.is_none().then_some(placeholder));
         filled.extend([before, quoted.as_deref().unwrap_or(placeholder)]);
         rest = after;
     }
     (filled + rest, unknown)
+}
+
+fn field_at(definition: &(impl Entry + ?Sized), key: &Id, rank: u32) -> Option<Value> {
+    let by_rank = || match definition.field(&Id::fixed("valuebyrank"))? {
+        Value::Array(values) => values.into_iter().take(rank.max(1) as usize).next_back(),
+        _ => None,
+    };
+    match key.as_str() {
+        "value" => by_rank().or_else(|| definition.field(key)),
+        "rank" => definition.field(key).or(Some(rank.into())),
+        _ => definition.field(key),
+    }
+}
+
+/// The number that one of a definition's formulas comes to, if it depends on the rank and on nothing else.
+fn work_out(definition: &(impl Entry + ?Sized), formula: &str, rank: u32) -> Option<String> {
+    let (expr, _) = definition.meta().expressions.iter().find(|(expr, _)| expr.text == formula)?;
+    let is_of_rank = expr.names().next().is_some() && expr.names().all(|name| name.reading == Reading::Rank);
+    is_of_rank.then(|| expr.arithmetic(|_| rank.into())).flatten().map(number_text)
 }
 
 fn quote<'a>(field: &Value, mut steps: impl Iterator<Item = &'a str>, format: &str) -> Option<String> {

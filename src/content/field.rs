@@ -72,6 +72,9 @@ pub(crate) struct FieldInfo {
     pub section: Option<&'static str>,
     /// The key of the switch without which this field does nothing.
     pub needs: Option<&'static str>,
+    /// Whether a mod may have used this key for data of its own before the engine gave it a meaning. What does not fit is
+    /// then only a warning, and the key reads back as it was written.
+    pub is_lenient: bool,
 }
 
 /// What a name in a definition refers to.
@@ -111,6 +114,8 @@ pub(crate) struct Link {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Setting {
     Formula,
+    /// A formula under a [lenient](FieldInfo::is_lenient) key.
+    LenientFormula,
     Condition,
 }
 
@@ -121,6 +126,8 @@ pub(crate) struct Reader<'a> {
     pub formulas: &'a FxHashMap<Id, Node>,
     /// As [`Registry::die_like_stats`](super::Registry::die_like_stats).
     pub die_like_stats: &'a [Id],
+    /// As [`Registry::inline_formulas`](super::Registry::inline_formulas).
+    pub inline_formulas: Option<&'a FxHashMap<Id, Id>>,
     pub diagnostics: Vec<Diagnostic>,
     pub links: Vec<Link>,
     pub expressions: Vec<(Arc<Expr>, Setting)>,
@@ -134,6 +141,7 @@ impl<'a> Reader<'a> {
             limits,
             formulas,
             die_like_stats: &[],
+            inline_formulas: None,
             diagnostics: Vec::new(),
             links: Vec::new(),
             expressions: Vec::new(),
@@ -179,7 +187,11 @@ impl<'a> Reader<'a> {
             } else if !matches!(member.value.json, Json::Null) {
                 given.push((index, member));
                 self.key = fields[index].keys[0].into();
-                record.read_field(index, &member.value, self);
+                if fields[index].is_lenient {
+                    self.read_leniently(&mut record, index, member);
+                } else {
+                    record.read_field(index, &member.value, self);
+                }
             }
         }
         self.key = outer;
@@ -191,6 +203,28 @@ impl<'a> Reader<'a> {
         self.warn_of_idle_fields(&record, &given);
         record.finish(whole, self);
         record
+    }
+
+    fn read_leniently<R: Record>(&mut self, record: &mut R, index: usize, member: &Member) {
+        record.extra().push(member.clone());
+        let mut trial = Reader {
+            diagnostics: Vec::new(),
+            links: Vec::new(),
+            expressions: Vec::new(),
+            key: self.key.clone(),
+            ..*self
+        };
+        R::default().read_field(index, &member.value, &mut trial);
+        if trial.failed() {
+            let note = format!("`{}` is kept as data, and has no effect", member.key);
+            let warnings = trial.diagnostics.into_iter().map(|problem| problem.into_warning().with_note(&note));
+            return self.diagnostics.extend(warnings);
+        }
+        let first = self.expressions.len();
+        record.read_field(index, &member.value, self);
+        for (_, setting) in &mut self.expressions[first..] {
+            *setting = Setting::LenientFormula;
+        }
     }
 
     /// A key that is accepted has its effect, so one whose switch is off is pointed out.
@@ -210,8 +244,10 @@ impl<'a> Reader<'a> {
 
     /// Warns of each unknown key that is close to one of `known`.
     pub fn warn_of_near_misses(&mut self, extra: &[Member], known: &[&[FieldInfo]]) {
-        for member in extra.iter().filter(|member| !member.key.starts_with(['$', '_'])) {
-            let keys = known.iter().flat_map(|fields| fields.iter()).flat_map(|field| field.keys.iter().copied());
+        let fields = || known.iter().flat_map(|fields| fields.iter());
+        let is_known = |member: &Member| fields().any(|field| field.folded.contains(&member.folded));
+        for member in extra.iter().filter(|member| !member.key.starts_with(['$', '_']) && !is_known(member)) {
+            let keys = fields().flat_map(|field| field.keys.iter().copied());
             if let Some(meant) = near_miss(&member.key, keys) {
                 let warning = Diagnostic::warning(format!("unknown key `{}`", member.key));
                 self.diagnostics.push(warning.suggest(Some(meant)).at(&member.key_span));
@@ -272,7 +308,7 @@ fn example_of(fields: &[FieldInfo]) -> String {
 /// Declares a struct that is read from a JSON object.
 ///
 /// A field is `"Key" | "OtherName" name: Type = default`. Before it may stand `@"Section"`; after its keys `!`
-/// if it is required; and before its name `["Switch"]` if it does nothing unless that key is set.
+/// if it is required, or `~` if it is [lenient](FieldInfo::is_lenient); and before its name `["Switch"]` if it does nothing unless that key is set.
 macro_rules! record {
     (
         $(#[doc = $about:literal])*
@@ -280,7 +316,7 @@ macro_rules! record {
             $(
                 $(@ $section:literal)?
                 $(#[doc = $doc:literal])+
-                $($key:literal)|+ $(! $($required:lifetime)?)? $([$needs:literal])? $field:ident : $type:ty $(= $default:expr)?,
+                $($key:literal)|+ $(! $($required:lifetime)?)? $(~ $($lenient:lifetime)?)? $([$needs:literal])? $field:ident : $type:ty $(= $default:expr)?,
             )*
         }
     ) => {
@@ -307,6 +343,7 @@ macro_rules! record {
                         shape: <$type as $crate::content::Field>::shape(),
                         default: $crate::content::Field::write(&$name::default().$field),
                         required: record!(@or $(true $($required)?,)? false),
+                        is_lenient: record!(@or $(true $($lenient)?,)? false),
                         section: record!(@or $(Some($section),)? None),
                         needs: record!(@or $(Some($needs),)? None),
                     }),*]
@@ -327,13 +364,14 @@ macro_rules! record {
             fn write_fields(&self, map: &mut serde_json::Map<String, serde_json::Value>) {
                 let fields: Vec<(&str, serde_json::Value)> =
                     vec![$(([$($key),+][0], $crate::content::Field::write(&self.$field))),*];
-                map.extend(fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.to_owned(), value)));
+                let typed = fields.into_iter().zip(Self::fields()).filter(|((_, value), field)| !value.is_null() && !field.is_lenient);
+                map.extend(typed.map(|((key, value), _)| (key.to_owned(), value)));
                 map.extend(self.extra.iter().map(|member| (member.key.to_string(), member.value.to_value())));
             }
 
             fn field(&self, folded: &$crate::Id) -> Option<serde_json::Value> {
                 const WRITERS: &[fn(&$name) -> serde_json::Value] = &[$(|record| $crate::content::Field::write(&record.$field)),*];
-                match Self::fields().iter().position(|field| field.folded.contains(folded)) {
+                match Self::fields().iter().position(|field| !field.is_lenient && field.folded.contains(folded)) {
                     Some(index) => Some(WRITERS[index](self)).filter(|value| !value.is_null()),
                     None => self.extra.iter().find(|member| member.folded == *folded).map(|member| member.value.to_value()),
                 }

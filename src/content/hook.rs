@@ -1,6 +1,6 @@
 //! The hooks that a behaviour can have. The dispatcher, the checks, the annotations and the reference all read this table.
 
-use super::Data;
+use super::{Data, HookId};
 
 /// When a hook can be called at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +14,10 @@ pub(crate) enum Runs {
     Anywhere,
     OnAbilities,
     AsPolicy,
+    /// In a ruleset's script, in place of the engine's own rule.
+    AsRule,
+    /// It stands for any function that a script has under a name of its own.
+    ByName,
 }
 
 /// What a hook may return, beside nothing.
@@ -25,6 +29,15 @@ pub(crate) enum Answer {
     /// `false`, or a text that gives the reason.
     Refusal,
     Table,
+    Truth,
+    Text,
+    Unit,
+    Result,
+    AttackResult,
+    /// What a lethal hit leads to.
+    Fate,
+    /// Any plain data.
+    Any,
 }
 
 impl Answer {
@@ -32,7 +45,16 @@ impl Answer {
     pub fn admits(self, answer: &Data) -> bool {
         match (self, answer) {
             (Answer::Verdict, Data::Text(word)) => ["WIN", "LOSS", "DRAW", "RETRY"].contains(&word.as_str()),
+            (Answer::Result, Data::Text(word)) => ["WIN", "LOSS", "DRAW"].contains(&word.as_str()),
+            (Answer::AttackResult, Data::Text(word)) => {
+                ["hit", "crit", "saved", "miss", "fumble"].contains(&word.as_str())
+            }
+            (Answer::Fate, Data::Text(word)) => ["fall", "down"].contains(&word.as_str()),
             (Answer::Number, Data::Number(_))
+            | (Answer::Truth, Data::Bool(_))
+            | (Answer::Text, Data::Text(_))
+            | (Answer::Unit, Data::Entity(_))
+            | (Answer::Any, _)
             | (Answer::Refusal, Data::Bool(_) | Data::Text(_))
             | (Answer::Table, Data::Table(_)) => true,
             _ => false,
@@ -46,6 +68,13 @@ impl Answer {
             Answer::Verdict => "\"WIN\", \"LOSS\", \"DRAW\" or \"RETRY\"",
             Answer::Refusal => "`false` or a reason",
             Answer::Table => "a table",
+            Answer::Truth => "`true` or `false`",
+            Answer::Text => "a text",
+            Answer::Unit => "a unit",
+            Answer::Result => "\"WIN\", \"LOSS\" or \"DRAW\"",
+            Answer::AttackResult => "\"hit\", \"crit\", \"saved\", \"miss\" or \"fumble\"",
+            Answer::Fate => "\"fall\" or \"down\"",
+            Answer::Any => "plain data",
         }
     }
 }
@@ -116,8 +145,12 @@ hooks! {
     OnTick = "on_tick" "()", OnBuffs, Ignored, Acts;
     /// An event reached the holder. `event.name` is its name, beside its fields.
     OnEvent = "on_event" "(event: Event)", Anywhere, Ignored, Acts;
+    /// Return `false` to keep the buff with this id off the holder. Passives and triggers are not asked. It may only read.
+    AllowBuff = "allow_buff" "(buff: string): boolean?", Anywhere, Truth, Answers;
     /// A round began.
     OnRoundStart = "on_round_start" "()", InEncounters, Ignored, Acts;
+    /// A round ended, and what lasted until then has run out.
+    OnRoundEnd = "on_round_end" "()", InEncounters, Ignored, Acts;
     /// The holder's turn began.
     OnTurnStart = "on_turn_start" "()", InEncounters, Ignored, Acts;
     /// The holder's turn ended, before its buffs tick.
@@ -148,12 +181,14 @@ hooks! {
     ModifyEffectTurns = "modify_effect_turns" "(turns: number, hit: Hit): number?", InEncounters, Number, Acts;
     /// The holder's ability dealt `hit.amount` damage.
     OnHit = "on_hit" "(hit: Hit)", InEncounters, Ignored, Acts;
-    /// The holder took `hit.amount` damage.
+    /// The holder took `hit.amount` damage. After a lethal hit it has fallen by now.
     OnDamaged = "on_damaged" "(hit: Hit)", InEncounters, Ignored, Acts;
     /// The holder felled `hit.target`.
     OnKill = "on_kill" "(hit: Hit)", InEncounters, Ignored, Acts;
-    /// The holder fell. It happens once.
+    /// The holder fell.
     OnDeath = "on_death" "(hit: Hit)", InEncounters, Ignored, Acts;
+    /// The holder is about to walk in its turn. What this queues happens first, and may stop it.
+    BeforeMove = "before_move" "(from: Point, to: Point)", InEncounters, Ignored, Acts;
     /// Returns the point that the holder really moves to.
     ModifyMove = "modify_move" "(to: Point): Point?", InEncounters, Table, Acts;
     /// The ability was used, and reached `targets`.
@@ -162,19 +197,78 @@ hooks! {
     OnEnter = "on_enter" "(unit: Unit)", OnAbilities, Ignored, Acts;
     /// Returns what `self.owner` does; nil passes. It may only read, and keep state.
     Choose = "choose" "(decision: Decision): Choice?", AsPolicy, Table, Decides;
+    /// Queues what a round is made of. The default asks `next_turn` for turn after turn.
+    PlayRound = "play_round" "()", AsRule, Ignored, Acts;
+    /// Returns whose turn comes next; nil ends the round. The default goes once through everyone, by initiative.
+    NextTurn = "next_turn" "(): Unit?", AsRule, Unit, Acts;
+    /// Queues what a unit does with its turn, if it can act. The default has it move and use abilities.
+    PlayTurn = "play_turn" "(unit: Unit)", AsRule, Ignored, Acts;
+    /// Returns the ids of the abilities that a unit may choose from, in its turn or to react. It may only read.
+    ListAbilities = "list_abilities" "(unit: Unit): string[]", AsRule, Table, Answers;
+    /// Returns what one attack of an ability with `RollsToHit` comes to. The default rolls `Attack` against `Defence`.
+    RollAttack = "roll_attack" "(hit: Hit): AttackResult", AsRule, AttackResult, Acts;
+    /// Returns the damage of an attack that lands, before any hook; nil for none. The default rolls `Damage`.
+    RollDamage = "roll_damage" "(hit: Hit): number?", AsRule, Number, Acts;
+    /// Returns what the target's defences leave of damage. The default applies `Reduction`, and then armour.
+    ReduceDamage = "reduce_damage" "(amount: number, hit: Hit): number", AsRule, Number, Acts;
+    /// A hit left its target with no health. `"down"` keeps it in the fight, unable to act. The default is `"fall"`.
+    TakeLethalHit = "take_lethal_hit" "(hit: Hit): Fate", AsRule, Fate, Acts;
+    /// A side has no health left, or the rounds have run out. Returns the attacker's result; nil plays on.
+    DecideWinner = "decide_winner" "(): Result?", AsRule, Result, Acts;
+    /// A step that was queued, or a hook that a mod declares.
+    Named = "(named)" "()", ByName, Any, Acts;
 }
 
 impl Hook {
+    /// Those that a script defines under the names that they have here.
+    pub fn listed() -> impl Iterator<Item = Hook> + Clone {
+        Hook::ALL.iter().copied().filter(|hook| hook.runs() != Runs::ByName)
+    }
+
+    /// Whether nil is no answer.
+    #[inline]
+    pub fn needs_answer(self) -> bool {
+        matches!(self, Hook::ListAbilities | Hook::RollAttack | Hook::ReduceDamage | Hook::TakeLethalHit)
+    }
+
     pub fn named(name: &str) -> Option<Hook> {
-        Hook::ALL.iter().copied().find(|hook| hook.name() == name)
+        Hook::listed().find(|hook| hook.name() == name)
     }
 }
 
-/// A set of hooks.
+/// A set of hooks. Declared ones share the bits that the engine's leave, so for those it may say yes in error.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Hooks(u64);
 
 impl Hooks {
+    #[inline]
+    pub fn of(hook: Hook) -> Hooks {
+        Hooks(1 << hook as u64)
+    }
+
+    #[inline]
+    pub fn declared(hook: HookId) -> Hooks {
+        const FIRST: usize = Hook::ALL.len();
+        Hooks(1 << (FIRST + hook.index() % (u64::BITS as usize - FIRST)))
+    }
+
+    #[inline]
+    pub fn meets(self, other: Hooks) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// The same with a bit for each of these.
+    pub fn with_declared(mut self, declared: impl IntoIterator<Item = HookId>) -> Hooks {
+        for hook in declared {
+            self |= Hooks::declared(hook);
+        }
+        self
+    }
+
+    pub fn without(self, hook: Hook) -> Hooks {
+        Hooks(self.0 & !Hooks::of(hook).0)
+    }
+
     #[inline]
     pub fn has(self, hook: Hook) -> bool {
         self.0 & 1 << hook as u64 != 0

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use super::resolved::{AbilityLinks, BuffTraits, CharacterSheet, RulesetLinks, SkillLinks};
+use super::resolved::{AbilityLinks, BuffTraits, CharacterSheet, ItemLinks, ResourceLinks, RulesetLinks, SkillLinks};
 use super::{
-    Ability, BehaviorRef, Binding, BindingId, Buff, Character, Class, Data, Declarations, Entries, Equipment,
-    FieldInfo, Locales, NamedFormula, Other, Perk, Race, Record, Ruleset, Shortcuts, Skill, Stat, Table, fold_key,
+    Ability, BehaviorRef, Binding, BindingId, Buff, Character, Class, Data, Declarations, DeclaredHook, Entries,
+    Equipment, FieldInfo, Locales, NamedFormula, Other, Perk, Race, Record, Resource, Ruleset, Shortcuts, Skill, Stat,
+    Table, fold_key,
 };
 use crate::{Id, Limits};
 
@@ -78,9 +79,13 @@ macro_rules! kinds {
             pub bindings: Vec<Binding>,
             /// Plays the units for which neither their character nor the ruleset names a policy.
             pub default_policy: Option<BindingId>,
+            /// Whether any script mentions `story`. If none does, battles need no copy of the story's flags.
+            pub reads_story: bool,
             pub shortcuts: Shortcuts,
             /// The stats that a formula would otherwise take for dice, such as `dF`.
             pub die_like_stats: Vec<Id>,
+            /// The text of each named formula whose id may stand inside another formula, as no stat has that name.
+            pub inline_formulas: rustc_hash::FxHashMap<Id, Id>,
             pub locales: Locales,
             pub language: Id,
             pub limits: Limits,
@@ -106,16 +111,18 @@ macro_rules! kinds {
 
 kinds! {
     Skill(Skill) in skills = ["skill", "skills"], resolved SkillLinks, script Skill::script;
-    Ability(Ability) in abilities = ["ability", "abilities", "action", "actions"], resolved AbilityLinks;
+    Ability(Ability) in abilities = ["ability", "abilities", "action", "actions"], resolved AbilityLinks, script Ability::script;
     Buff(Buff) in buffs = ["buff", "buffs"], resolved BuffTraits, script Buff::script;
     Character(Character) in characters = ["character", "characters", "enemies"], resolved CharacterSheet, script Character::script;
-    Class(Class) in classes = ["class", "classes"];
-    Race(Race) in races = ["race", "races"];
-    Perk(Perk) in perks = ["perk", "perks"];
-    Item(Equipment) in items = ["item", "items"];
+    Class(Class) in classes = ["class", "classes"], script Class::script;
+    Race(Race) in races = ["race", "races"], script Race::script;
+    Perk(Perk) in perks = ["perk", "perks"], script Perk::script;
+    Item(Equipment) in items = ["item", "items"], resolved ItemLinks, script Equipment::script;
     Stat(Stat) in stats = ["stat", "stats"];
     Formula(NamedFormula) in formulas = ["formula", "formulas"];
     Ruleset(Ruleset) in rulesets = ["ruleset", "rulesets"], resolved RulesetLinks, script Ruleset::script;
+    Resource(Resource) in resources = ["resource", "resources"], resolved ResourceLinks;
+    Hook(DeclaredHook) in hooks = ["hook", "hooks"];
 }
 
 impl Content for Other {

@@ -14,6 +14,7 @@ mod locale;
 mod registry;
 mod resolved;
 mod scalar;
+mod shortcuts;
 mod stat_code;
 mod table;
 
@@ -22,7 +23,7 @@ pub(crate) use declared::{
     BehaviorKeys, Declarations, Declaring, FormerIds, KIND_OF_KINDS, Key, KeyDeclaration, Keys, Numeric, Object,
     Reading, TYPE_WORDS, Type, engine_keys, find_given,
 };
-pub(crate) use describe::fill_description;
+pub(crate) use describe::{fill_description, fill_description_at};
 pub(crate) use field::{Field, FieldInfo, Link, Reader, Record, Setting, Shape, Target, repeated_key};
 pub(crate) use hook::{Answer, Hook, Hooks, Purity, Runs};
 pub(crate) use json::{Json, Member, Node, fold_key, snake_case};
@@ -32,9 +33,14 @@ pub use kinds::{AppliesIn, Op, Rarity, Stacking};
 pub(crate) use locale::{Locales, Translation};
 pub(crate) use registry::{Binding, BindingId, Entry, Meta};
 pub use registry::{Change, ChangeKind};
-pub(crate) use resolved::{Bounds, Giver, Grant, Passive, Prevents, Requirement, Shortcuts};
-pub(crate) use scalar::{Amount, BehaviorRef, Condition, Formula, Fraction, Named, Percent, Picture, Ref};
+pub(crate) use resolved::{Giver, Grant, Passive, Prevents, Requirement};
+pub(crate) use scalar::{
+    Amount, Arithmetic, BehaviorRef, ByResource, Condition, Cost, Formula, Fraction, Named, Percent, Picture, Ref,
+};
+pub(crate) use shortcuts::{Bounds, Shortcuts, StatDefault};
 pub(crate) use stat_code::StatCode;
-pub(crate) use table::{AbilityId, BuffId, CharacterId, Entries, Item, RulesetId, SkillId, Table, unknown_item};
+pub(crate) use table::{
+    AbilityId, BuffId, CharacterId, Entries, HookId, Item, ResourceId, RulesetId, SkillId, Table, unknown_item,
+};
 
 pub(crate) use crate::stat::{ENGINE_STATS, engine_stat, stat_code};

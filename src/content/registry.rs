@@ -7,8 +7,8 @@ use serde_json::{Map, Value};
 
 use super::locale::readable;
 use super::{
-    Card, Content, Data, Entries, Hooks, Item, Kind, Link, Locales, Node, Record, Registry, Setting, Target,
-    fill_description,
+    Card, Content, Data, Entries, HookId, Hooks, Item, Kind, Link, Locales, Node, Record, Registry, Resource, Setting,
+    Target, fill_description, fill_description_at,
 };
 use crate::expr::Expr;
 use crate::id::ScriptId;
@@ -23,7 +23,11 @@ pub(crate) struct Binding {
     pub kind: Kind,
     pub id: Id,
     pub name: Id,
+    /// Its definition's `Priority`.
+    pub priority: i32,
     pub value: Data,
+    /// In place of `value`, if there are any: one for each rank from 1.
+    pub value_by_rank: Vec<Data>,
     /// The behaviour's name as the definition gives it.
     pub behavior: Id,
     /// The scripts that can serve, earliest first. The last that loads does.
@@ -31,12 +35,37 @@ pub(crate) struct Binding {
     /// The script that does serve, its first line, and the hooks that it has: known once the scripts have loaded.
     pub script: Option<(ScriptId, Span)>,
     pub hooks: Hooks,
+    /// The names of all that script's functions, sorted. Any of them can be queued as a step.
+    pub functions: Arc<[Id]>,
+    /// The declared hooks among those, each with its position there.
+    pub declared: Vec<(HookId, u32)>,
     /// Whether its `choose` is the engine's own `default_choice`, which needs no Lua state.
     pub chooses_by_default: bool,
     pub span: Span,
 }
 
 impl Binding {
+    pub fn value_at(&self, rank: u32) -> &Data {
+        let mut reached = self.value_by_rank.iter().take(rank.max(1) as usize);
+        reached.next_back().unwrap_or(&self.value)
+    }
+
+    pub fn function(&self, name: &str) -> Option<u32> {
+        self.functions.binary_search_by(|known| known.as_str().cmp(name)).ok().map(|position| position as u32)
+    }
+
+    /// The line of its script that defines a function, or else the script's first.
+    pub fn span_of(&self, function: &str) -> Span {
+        let file = &self.script_span().file;
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let defines =
+            |line: &str| line.contains("function") && line.split(|c| !is_word(c)).any(|word| word == function);
+        match file.text.lines().position(defines).filter(|_| self.script.is_some()) {
+            Some(line) => file.line_span(line + 1).narrowed_to(function),
+            None => self.script_span().clone(),
+        }
+    }
+
     pub fn script_span(&self) -> &Span {
         self.script.as_ref().map_or(&self.span, |(_, span)| span)
     }
@@ -132,6 +161,12 @@ pub(crate) trait Entry {
         fill_description(&text, self).0
     }
 
+    /// The same for someone who holds it at this rank.
+    fn description_at(&self, content: &Registry, rank: u32) -> String {
+        let text = self.meta().card.description.as_ref().map(|key| content.text(key)).unwrap_or_default();
+        fill_description_at(&text, self, rank).0
+    }
+
     /// The definition as a player of this language would see it.
     fn json_in(&self, locales: &Locales, language: &str) -> Value {
         let mut json = Value::Object(self.json());
@@ -170,6 +205,12 @@ impl Registry {
         known.chain(self.others.iter().map(|(name, table)| (name.as_str(), table as &dyn Entries)))
     }
 
+    /// Whether this is a kind's own name.
+    #[inline]
+    pub fn is_kind(&self, name: &str) -> bool {
+        Kind::KNOWN.into_iter().any(|kind| kind.name() == name) || self.others.contains_key(name)
+    }
+
     /// The table of the kind whose own name this is.
     pub fn table_of(&self, kind: &str) -> &dyn Entries {
         match self.others.get(kind) {
@@ -198,6 +239,51 @@ impl Registry {
     #[inline]
     pub fn binding(&self, id: BindingId) -> &Binding {
         &self.bindings[id.0 as usize]
+    }
+
+    /// A resource by its id. The built-in ones may be spelt as freely as their stats.
+    #[inline]
+    pub fn resource(&self, id: &str) -> Result<&Item<Resource>> {
+        let found = self.resources.get(id).or_else(|| self.resources.get(super::engine_stat(id)?));
+        let found = found.ok_or_else(|| {
+            let known = self.resources.items.iter().map(|resource| resource.meta.id().as_str());
+            Diagnostic::unknown("resource", id, known).or_hint("declare it with `Kind: resource`")
+        })?;
+        Ok(found.resolved.pool.map_or(found, |pool| self.pool(pool)))
+    }
+
+    #[inline]
+    pub fn pool(&self, pool: super::Pool) -> &Item<Resource> {
+        &self.resources[self.shortcuts.pools[pool as usize]]
+    }
+
+    #[inline]
+    pub fn declared_hook(&self, id: &str) -> Result<&Item<super::DeclaredHook>> {
+        self.hooks.get(id).ok_or_else(|| {
+            let known = self.hooks.items.iter().map(|hook| hook.meta.id().as_str());
+            Diagnostic::unknown("declared hook", id, known).or_hint("declare it with `Kind: hook`")
+        })
+    }
+
+    /// The skill or ability of this id: what a rank can be held in.
+    pub fn ranked(&self, id: &str) -> Result<&Meta> {
+        let found = self.skills.get(id).map(|skill| &skill.meta).or_else(|| Some(&self.abilities.get(id)?.meta));
+        found.ok_or_else(|| {
+            let known = self.skills.entries().chain(self.abilities.entries());
+            Diagnostic::unknown("skill or ability", id, known.map(|entry| entry.meta().id().as_str()))
+                .or_hint("only skills and abilities have ranks")
+        })
+    }
+
+    /// Parses a formula that a script or a host gives.
+    pub fn parse_formula(&self, text: &str, span: &Span) -> Result<Expr> {
+        let Registry { inline_formulas, limits, die_like_stats, .. } = self;
+        Expr::parse_with_words(text, span, limits, die_like_stats)?.inlined(inline_formulas, limits, die_like_stats)
+    }
+
+    /// Words that a script gives for players: the text under that key if there is one, and else the words themselves.
+    pub fn phrase(&self, words: &Id) -> Id {
+        self.locales.exact(words, &self.language).unwrap_or(words).clone()
     }
 
     pub fn text(&self, key: &str) -> Id {

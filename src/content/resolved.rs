@@ -3,11 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Ability, AbilityId, Aim, Buff, BuffId, Character, Content, Hook, Hooks, Item, Kind, Meta, Prevented, Recipient,
-    Ref, Registry, Skill, SkillId, StatCode, Table, Targets, part_id,
+    Ability, AbilityId, Aim, BindingId, Buff, BuffId, ByResource, Character, Content, Cost, Equipment, Formula, Hook,
+    Hooks, Item, Kind, Meta, Pool, Prevented, Recipient, Ref, Registry, Resource, ResourceId, Shortcuts, Skill,
+    SkillId, StatCode, Table, Targets, part_id,
 };
 use crate::Id;
-use crate::stat::StatId;
+use crate::expr::Reading;
 
 #[derive(Default)]
 pub(crate) struct SkillLinks {
@@ -30,6 +31,14 @@ pub(crate) struct AbilityLinks {
     pub main_buff: Option<BuffId>,
     /// Whether it can be cast at a point, with no unit there.
     pub is_aimed: bool,
+    pub costs: Vec<(ResourceId, Cost)>,
+    pub gains: Vec<(ResourceId, Formula)>,
+    /// Whether a formula of it reads `rank`, or what was paid.
+    pub reads_use: bool,
+    /// Whether it asks for anything of its user beside costs and a cooldown.
+    pub has_conditions: bool,
+    /// Whether it asks for anything of a target beside a team and a range.
+    pub is_choosy: bool,
 }
 
 #[derive(Default)]
@@ -47,8 +56,11 @@ pub(crate) struct CharacterSheet {
     pub attributes: Vec<(StatCode, f64)>,
     /// Today's id of each of its `Skills`.
     pub skills: Vec<Id>,
-    /// Its own abilities, then those of its class, race, perks and items.
+    /// Today's id of each item in its `Equipment`.
+    pub equipment: Vec<Id>,
+    /// Its own abilities, then those of its class, race and perks.
     pub grants: Vec<Grant>,
+    /// Likewise.
     pub passives: Vec<Passive>,
 }
 
@@ -56,28 +68,26 @@ pub(crate) struct CharacterSheet {
 pub(crate) struct RulesetLinks {
     /// The abilities that everyone has.
     pub abilities: Vec<AbilityId>,
+    /// Its `Behavior`. The binding in its `meta` is that of its `Policy`.
+    pub rulebook: Option<BindingId>,
+    /// That script's hooks, less the rules that it leaves as they are.
+    pub hooks: Hooks,
+    /// Those of them that it hears for each unit.
+    pub unit_hooks: Hooks,
 }
 
-/// What the rules would otherwise search the whole registry for.
 #[derive(Default)]
-pub(crate) struct Shortcuts {
-    bounds: FxHashMap<StatId, Bounds>,
-    /// The declared stats whose bounds leave out 0, and which so have a value even where they are unset.
-    pub never_zero: Vec<StatCode>,
-    pub has_reactions: bool,
+pub(crate) struct ItemLinks {
+    pub abilities: Vec<AbilityId>,
+    /// The buff made from its `Modifiers` and its script, then its `Buffs`.
+    pub passives: Vec<BuffId>,
 }
 
-impl Shortcuts {
-    pub fn bounds(&self, stat: StatId) -> Bounds {
-        self.bounds.get(&stat).copied().unwrap_or(Bounds { min: f64::MIN, max: f64::MAX })
-    }
-}
-
-/// A declared stat's `Min` and `Max`.
-#[derive(Clone, Copy)]
-pub(crate) struct Bounds {
-    pub min: f64,
-    pub max: f64,
+#[derive(Default)]
+pub(crate) struct ResourceLinks {
+    /// The attribute that is its maximum.
+    pub stat: StatCode,
+    pub pool: Option<Pool>,
 }
 
 /// One way in which a unit comes by an ability.
@@ -175,14 +185,20 @@ impl super::AreaShape {
 impl Registry {
     /// Fills in each definition's `resolved`. It comes last in a load, as it needs the scripts' hooks.
     pub fn resolve(&mut self) {
+        self.resolve_table(|content| &mut content.resources, |content| &content.resources, resource_links);
+        self.shortcuts = Shortcuts::of(self);
+        self.resolve_table(|content| &mut content.items, |content| &content.items, item_links);
         self.resolve_table(|content| &mut content.skills, |content| &content.skills, skill_links);
         self.resolve_table(|content| &mut content.abilities, |content| &content.abilities, ability_links);
         self.resolve_table(|content| &mut content.buffs, |content| &content.buffs, buff_traits);
         self.resolve_table(|content| &mut content.characters, |content| &content.characters, character_sheet);
         for rules in &mut self.rulesets.items {
             rules.resolved.abilities = rules.abilities.iter().filter_map(|id| self.abilities.find(id)).collect();
+            let hooks =
+                rules.resolved.rulebook.map(|script| self.bindings[script.0 as usize].hooks).unwrap_or_default();
+            rules.resolved.hooks = hooks;
+            rules.resolved.unit_hooks = hooks.without(Hook::OnRoundStart).without(Hook::OnRoundEnd);
         }
-        self.shortcuts = shortcuts(self);
     }
 
     fn resolve_table<T: Content>(
@@ -201,19 +217,22 @@ impl Registry {
         meta.binding.map(|binding| self.binding(binding).hooks).unwrap_or_default()
     }
 
-    /// The buff made from a definition's `Modifiers`, if it has any, and then those that it names.
-    fn passives_of(&self, kind: Kind, meta: &Meta, has_modifiers: bool, named: &[Ref<Buff>]) -> Vec<BuffId> {
-        let own = has_modifiers.then(|| part_id(kind, meta.id(), None));
-        let ids = own.iter().chain(named.iter().map(|buff| &buff.0));
+    /// The buff made from a definition's `Modifiers` and script, if that does anything, and then those that it names.
+    fn passives_of(&self, kind: Kind, meta: &Meta, named: &[Ref<Buff>]) -> Vec<BuffId> {
+        let does_anything = |buff: &&Item<Buff>| {
+            !buff.modifiers.is_empty() || !self.hooks_of(&buff.meta).without(Hook::Choose).is_empty()
+        };
+        let own = self.buffs.get(&part_id(kind, meta.id(), None)).filter(does_anything).map(|buff| buff.key);
         let mut seen = FxHashSet::default();
-        ids.filter_map(|id| self.buffs.find(id)).filter(|buff| seen.insert(*buff)).collect()
+        let all = own.into_iter().chain(named.iter().filter_map(|id| self.buffs.find(id)));
+        all.filter(|buff| seen.insert(*buff)).collect()
     }
 }
 
 fn skill_links(content: &Registry, skill: &Item<Skill>) -> SkillLinks {
     SkillLinks {
         hooks: content.hooks_of(&skill.meta),
-        passives: content.passives_of(Kind::Skill, &skill.meta, !skill.modifiers.is_empty(), &skill.buffs),
+        passives: content.passives_of(Kind::Skill, &skill.meta, &skill.buffs),
         ability: skill.grants_action.as_ref().and_then(|ability| content.abilities.find(ability)),
     }
 }
@@ -241,6 +260,20 @@ fn ability_links(content: &Registry, ability: &Item<Ability>) -> AbilityLinks {
         on_fumble: ability.on_fumble.as_ref().and_then(|buff| find(buff)),
         main_buff,
         is_aimed: is_thrown || ability.affects.iter().any(|affect| affect.aim.is_some()),
+        costs: costs(content, ability),
+        gains: by_resource(content, &ability.gains),
+        reads_use: ability
+            .meta
+            .expressions
+            .iter()
+            .flat_map(|(expr, _)| expr.names())
+            .any(|name| name.reading != Reading::Stat || content.inline_formulas.contains_key(&name.whole)),
+        has_conditions: ability.uses.is_some()
+            || !ability.requires_tags.is_empty()
+            || !ability.blocked_by_tags.is_empty(),
+        is_choosy: ability.targets_fallen
+            || !ability.target_requires_tags.is_empty()
+            || !ability.target_blocked_by_tags.is_empty(),
     }
 }
 
@@ -260,6 +293,7 @@ fn character_sheet(content: &Registry, character: &Item<Character>) -> Character
     CharacterSheet {
         attributes: character.attributes().map(|(code, base)| (StatCode::new(&code), base)).collect(),
         skills: character.skills.iter().map(|skill| content.skills.current_id(skill)).collect(),
+        equipment: character.equipment.iter().map(|item| content.items.current_id(item)).collect(),
         grants: character_grants(content, character),
         passives: character_passives(content, character),
     }
@@ -285,55 +319,57 @@ fn character_grants(content: &Registry, character: &Character) -> Vec<Grant> {
             grant(&given.ability, Giver::Perk, Requirement::Nothing);
         }
     }
-    for ability in character.equipment.iter().filter_map(|id| content.items.get(id)).flat_map(|item| &item.abilities) {
-        grant(ability, Giver::Item, Requirement::Nothing);
-    }
     grants
 }
 
 fn character_passives(content: &Registry, character: &Item<Character>) -> Vec<Passive> {
     let mut passives = Vec::new();
     let mut copies = FxHashMap::<(Kind, Id), usize>::default();
-    let mut give = |kind: Kind, meta: &Meta, has_modifiers: bool, buffs: &[Ref<Buff>]| {
+    let mut give = |kind: Kind, meta: &Meta, buffs: &[Ref<Buff>]| {
         let copy = copies.entry((kind, meta.id().clone())).or_default();
-        for buff in content.passives_of(kind, meta, has_modifiers, buffs) {
+        for buff in content.passives_of(kind, meta, buffs) {
             passives.push(Passive { grantor: Passive::grantor(kind, meta.id(), *copy), buff });
         }
         *copy += 1;
     };
-    give(Kind::Character, &character.meta, false, &character.buffs);
+    give(Kind::Character, &character.meta, &character.buffs);
     for class in character.class.iter().filter_map(|id| content.classes.get(id)) {
-        give(Kind::Class, &class.meta, !class.modifiers.is_empty(), &class.buffs);
+        give(Kind::Class, &class.meta, &class.buffs);
     }
     for race in character.race.iter().filter_map(|id| content.races.get(id)) {
-        give(Kind::Race, &race.meta, !race.modifiers.is_empty(), &race.buffs);
+        give(Kind::Race, &race.meta, &race.buffs);
     }
     for perk in character.perks.iter().filter_map(|held| content.perks.get(&held.perk)) {
-        give(Kind::Perk, &perk.meta, !perk.modifiers.is_empty(), &perk.buffs);
-    }
-    for item in character.equipment.iter().filter_map(|id| content.items.get(id)) {
-        give(Kind::Item, &item.meta, !item.modifiers.is_empty(), &item.buffs);
+        give(Kind::Perk, &perk.meta, &perk.buffs);
     }
     passives
 }
 
-fn shortcuts(content: &Registry) -> Shortcuts {
-    let mut shortcuts = Shortcuts {
-        has_reactions: content.abilities.items.iter().any(|ability| ability.reaction),
-        ..Shortcuts::default()
-    };
-    let by_id = content.stats.items.iter().map(|stat| (stat.meta.id(), stat));
-    let by_alias = content.stats.items.iter().flat_map(|stat| stat.meta.card.aliases.iter().map(move |id| (id, stat)));
-    for (code, stat) in by_id.chain(by_alias) {
-        let code = StatCode::new(code);
-        if shortcuts.bounds.contains_key(&code.id) {
-            continue;
-        }
-        let bounds = Bounds { min: stat.min.unwrap_or(f64::MIN), max: stat.max.unwrap_or(f64::MAX) };
-        shortcuts.bounds.insert(code.id, bounds);
-        if !(bounds.min..=bounds.max).contains(&0.0) {
-            shortcuts.never_zero.push(code);
-        }
+fn item_links(content: &Registry, item: &Item<Equipment>) -> ItemLinks {
+    ItemLinks {
+        abilities: item.abilities.iter().filter_map(|id| content.abilities.find(id)).collect(),
+        passives: content.passives_of(Kind::Item, &item.meta, &item.buffs),
     }
-    shortcuts
+}
+
+fn resource_links(_: &Registry, resource: &Item<Resource>) -> ResourceLinks {
+    let stat = StatCode::new(resource.meta.id());
+    ResourceLinks { pool: Pool::ALL.iter().copied().find(|pool| pool.stat() == stat.id), stat }
+}
+
+/// The built-in pools first, in their order.
+fn costs(content: &Registry, ability: &Ability) -> Vec<(ResourceId, Cost)> {
+    let of_pools = Pool::ALL.iter().zip([ability.health_cost, ability.mana_cost, ability.energy_cost]);
+    let of_pools = of_pools.filter(|(_, cost)| cost.0 > 0.0);
+    let mut costs: Vec<_> = of_pools.map(|(pool, cost)| (content.pool(*pool).key, Cost::Fixed(cost.0))).collect();
+    for (resource, cost) in by_resource(content, &ability.costs) {
+        costs.retain(|(listed, _)| *listed != resource);
+        costs.push((resource, cost));
+    }
+    costs
+}
+
+/// One that no mod defines was reported at load, and is left out.
+fn by_resource<T: Clone>(content: &Registry, amounts: &ByResource<T>) -> Vec<(ResourceId, T)> {
+    amounts.0.iter().filter_map(|(id, amount)| Some((content.resource(id).ok()?.key, amount.clone()))).collect()
 }

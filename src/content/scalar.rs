@@ -245,9 +245,90 @@ fn formula(node: &Node, reader: &mut Reader<'_>) -> Option<Formula> {
         reader.link(Target::Item(Kind::Formula), id, &node.span);
         source = named;
     }
-    Some(Formula { written, expr: expression(source, reader, Setting::Formula)? })
+    let expr = expression(source, reader, Setting::Formula)?;
+    Some(Formula { written, expr: with_formulas_inlined(expr, reader)? })
+}
+
+fn with_formulas_inlined(expr: Arc<Expr>, reader: &mut Reader<'_>) -> Option<Arc<Expr>> {
+    let Some(formulas) = reader.inline_formulas else { return Some(expr) };
+    let named = expr.formulas_named(formulas);
+    if named.is_empty() {
+        return Some(expr);
+    }
+    for name in named {
+        reader.link(Target::Item(Kind::Formula), &name.whole, &expr.span.narrowed_to(&name.whole));
+    }
+    match Expr::clone(&expr).inlined(formulas, reader.limits, reader.die_like_stats) {
+        Ok(inlined) => Some(Arc::new(inlined)),
+        Err(error) => reader.report(error),
+    }
 }
 field!(Formula, Shape::Formula, |node, reader| formula(node, reader), |value| value.written.write());
+
+/// A formula that gives the same number each time, and so can be worked out whenever it is needed.
+#[derive(Clone, Debug)]
+pub(crate) struct Arithmetic(pub Formula);
+field!(
+    Arithmetic,
+    Shape::Formula,
+    |node, reader| match formula(node, reader)? {
+        formula if formula.expr.is_arithmetic() => Some(Arithmetic(formula)),
+        _ => reader.report(
+            reader.mismatch("a formula without dice or chance", node).with_hint("use numbers, stats, `min` and `max`")
+        ),
+    },
+    |value| value.0.write()
+);
+
+/// What an ability takes of a resource.
+#[derive(Clone, Debug)]
+pub(crate) enum Cost {
+    Fixed(f64),
+    /// Whatever is left, be it nothing.
+    All,
+    Computed(Arithmetic),
+}
+field!(
+    Cost,
+    Shape::Formula,
+    |node, reader| match node.word() {
+        Some(word) if word.trim().eq_ignore_ascii_case("all") => Some(Cost::All),
+        Some(word) if parse_number(word).is_some() => Amount::read(node, reader).map(|amount| Cost::Fixed(amount.0)),
+        _ => Arithmetic::read(node, reader).map(Cost::Computed),
+    },
+    |value| match value {
+        Cost::Fixed(amount) => number_json(*amount),
+        Cost::All => "all".into(),
+        Cost::Computed(formula) => formula.write(),
+    }
+);
+
+/// An object whose keys are the ids of resources.
+#[derive(Clone, Debug)]
+pub(crate) struct ByResource<T>(pub Vec<(Id, T)>);
+
+impl<T> Default for ByResource<T> {
+    fn default() -> Self {
+        ByResource(Vec::new())
+    }
+}
+
+impl<T: Field> Field for ByResource<T> {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        for member in node.members() {
+            reader.link(Target::Item(Kind::Resource), &super::stat_code(&member.key), &member.key_span);
+        }
+        Named::read(node, reader).map(|named| ByResource(named.0))
+    }
+
+    fn write(&self) -> Value {
+        Value::Object(self.0.iter().map(|(name, value)| (name.to_string(), value.write())).collect())
+    }
+
+    fn shape() -> Shape {
+        Named::<T>::shape()
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Condition(pub Arc<Expr>);

@@ -5,7 +5,7 @@ use std::ops::{Deref, Index};
 
 use rustc_hash::FxHashMap;
 
-use super::{Ability, Buff, Character, Content, Entry, Kind, Meta, Ruleset, Skill};
+use super::{Ability, Buff, Character, Content, DeclaredHook, Entry, Kind, Meta, Resource, Ruleset, Skill};
 use crate::{Diagnostic, Id, Result};
 
 /// A definition's place in its table. It is good for one registry, so saves and events hold the text instead.
@@ -16,6 +16,14 @@ pub(crate) type AbilityId = Key<Ability>;
 pub(crate) type BuffId = Key<Buff>;
 pub(crate) type CharacterId = Key<Character>;
 pub(crate) type RulesetId = Key<Ruleset>;
+pub(crate) type ResourceId = Key<Resource>;
+pub(crate) type HookId = Key<DeclaredHook>;
+
+impl<T> Key<T> {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 impl<T> Clone for Key<T> {
     fn clone(&self) -> Self {
@@ -133,7 +141,7 @@ impl<T: Content> Table<T> {
 pub(crate) trait Entries {
     fn entry(&self, id: &str) -> Option<&dyn Entry>;
 
-    /// The definitions that modders can name, which leaves out the buffs that the engine makes for itself.
+    /// The definitions that modders can name, which leaves out the buffs and resources that the engine makes for itself.
     fn entries(&self) -> Box<dyn Iterator<Item = &dyn Entry> + '_>;
 }
 
@@ -143,7 +151,7 @@ impl<T: Content> Entries for Table<T> {
     }
 
     fn entries(&self) -> Box<dyn Iterator<Item = &dyn Entry> + '_> {
-        let named = self.items.iter().filter(|item| T::KIND != Kind::Buff || item.meta.part_of.is_none());
+        let named = self.items.iter().filter(|item| T::KIND == Kind::Ability || item.meta.part_of.is_none());
         Box::new(named.map(|item| item as &dyn Entry))
     }
 }

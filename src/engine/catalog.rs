@@ -218,6 +218,11 @@ impl Engine {
         Ok(ScenarioInfo::new(scenarios.named(name)?, scenarios))
     }
 
+    /// The name of the scenario that the game starts with, if a mod's manifest has a `start`.
+    pub fn start(&self) -> Option<Id> {
+        self.library().start.clone()
+    }
+
     /// The seed for a new game that starts in a scene: the first `seed:` among the scenarios that would play there.
     pub fn scene_seed(&self, scene: &str) -> Option<u64> {
         self.open(&mut Session::new(0)).scene_seed(scene)
@@ -233,7 +238,7 @@ impl Engine {
             return Ok(Formula(named.expr.clone()));
         }
         let span = SourceFile::loose("<formula>", text).whole();
-        Ok(Formula(Arc::new(Expr::parse_with_words(text, &span, &registry.limits, &registry.die_like_stats)?)))
+        Ok(Formula(Arc::new(registry.parse_formula(text, &span)?)))
     }
 
     /// Checks that every word of a formula is a stat that some mod knows, or is among `also`.

@@ -53,8 +53,16 @@ impl Scripts for Dispatch {
         self.library.extensions.act(stage, name, arguments).or_else(|| self.vm().act(stage, name, arguments))
     }
 
+    fn has_action(&self, name: &str) -> bool {
+        self.library.vocabulary.actions.contains(name)
+    }
+
     fn take_steps(&self) -> u64 {
         self.vm.get().map_or(0, Vm::take_steps)
+    }
+
+    fn steps_so_far(&self) -> u64 {
+        self.vm.get().map_or(0, Vm::steps_so_far)
     }
 }
 

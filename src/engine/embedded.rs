@@ -2,7 +2,7 @@
 
 use include_dir::{Dir, include_dir};
 
-use crate::loader::{Location, MemoryFiles};
+use crate::loader::{Location, MemoryFiles, SHIPPED};
 
 static MODS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/mods");
 static SCRIPTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scripts");
@@ -35,7 +35,7 @@ pub(super) fn mods() -> impl Iterator<Item = Location> {
     };
     MODS.dirs().filter(is_shipped).map(|folder| {
         let name = folder.path().to_string_lossy().into_owned();
-        Location::Memory { label: format!("<shipped>/{name}"), name, files: files(folder) }
+        Location::Memory { label: format!("{SHIPPED}{name}"), name, files: files(folder) }
     })
 }
 

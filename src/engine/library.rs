@@ -26,6 +26,8 @@ pub(crate) struct Library {
     pub hash: String,
     /// Like `hash`, and also covering the host's own scenarios.
     pub stamp: Id,
+    /// The scenario that a manifest names.
+    pub start: Option<Id>,
     rules: RulesetId,
     /// Which scripts loaded, so that every further Lua state has the same ones.
     loaded: Vec<bool>,
@@ -58,7 +60,8 @@ impl Library {
         let stamp = scenarios.stamp(&hash);
         scenario::check(&scenarios, &registry, &vocabulary, &mut diagnostics);
 
-        let rules = choose_rules(&registry, options, &mut diagnostics);
+        let rules = choose_rules(&registry, &mods, options, &mut diagnostics);
+        let start = choose_start(&scenarios, &mods, &mut diagnostics);
         warn_of_unknown_language(&registry, &mut diagnostics);
         let loaded = program.ids().map(|script| vm.has_loaded(script)).collect();
         Library {
@@ -73,6 +76,7 @@ impl Library {
             diagnostics: diagnostics.finish(),
             hash,
             stamp,
+            start,
             rules,
             loaded,
             idle: Mutex::new(vec![vm]),
@@ -125,12 +129,36 @@ fn read_added(options: &Options, mods: &[Mod], diagnostics: &mut Diagnostics) ->
     files
 }
 
-fn choose_rules(registry: &Registry, options: &Options, diagnostics: &mut Diagnostics) -> RulesetId {
+/// What the last manifest that has a usable value names. `find` says what is wrong with one that is not.
+fn named_by_manifests<T>(
+    mods: &[Mod],
+    key: impl Fn(&Mod) -> Option<&Id>,
+    find: impl Fn(&Id) -> Result<T>,
+    diagnostics: &mut Diagnostics,
+) -> Option<T> {
+    let mut last = None;
+    for (owner, id) in mods.iter().filter_map(|owner| Some((owner, key(owner)?))) {
+        match find(id) {
+            Ok(found) => last = Some(found),
+            Err(unknown) => {
+                diagnostics.extend(owner.place_in_manifest(id).map(|place| unknown.into_warning().at(&place)))
+            }
+        }
+    }
+    last
+}
+
+fn choose_start(scenarios: &Scenarios, mods: &[Mod], diagnostics: &mut Diagnostics) -> Option<Id> {
+    named_by_manifests(mods, Mod::start, |name| scenarios.named(name).map(|_| name.clone()), diagnostics)
+}
+
+fn choose_rules(registry: &Registry, mods: &[Mod], options: &Options, diagnostics: &mut Diagnostics) -> RulesetId {
     let wanted = options.rules.as_ref().and_then(|id| registry.rulesets.find(id));
     if let (Some(id), None) = (&options.rules, wanted) {
         diagnostics.push(registry.rulesets.unknown(id));
     }
-    wanted.or(registry.rulesets.find("default")).unwrap_or_default()
+    let named = named_by_manifests(mods, Mod::rules, |id| Ok(registry.rulesets.require(id)?.key), diagnostics);
+    wanted.or(named).or(registry.rulesets.find("default")).unwrap_or_default()
 }
 
 fn warn_of_unknown_language(registry: &Registry, diagnostics: &mut Diagnostics) {

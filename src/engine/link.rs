@@ -1,11 +1,12 @@
 //! Joins definitions to the scripts that loaded: their hooks, their `params`, their `value_type` and their `targeting`.
 
 mod affects;
+mod hooks;
 mod values;
 
-use crate::content::{Binding, Hook, Kind, Registry, Runs};
+use crate::content::Registry;
 use crate::diagnostic::{Diagnostics, nearest};
-use crate::loader::Role;
+use crate::loader::{BUILTIN, Role};
 use crate::scenario::{ACTIONS, Vocabulary};
 use crate::script::{Exports, Program};
 use crate::{Diagnostic, Id};
@@ -16,42 +17,25 @@ pub(super) fn link(
     exports: &[Option<Exports>],
     diagnostics: &mut Diagnostics,
 ) -> Vocabulary {
+    registry.reads_story = program.behaviors.scripts.iter().any(|script| script.file.text.contains("story"));
     for binding in &mut registry.bindings {
         let serving =
             binding.scripts.iter().rev().find_map(|&script| Some((script, exports[script.index()].as_ref()?)));
         if let Some((script, offered)) = serving {
+            let declared = (0..).zip(&*offered.members).filter_map(|(at, name)| Some((registry.hooks.find(name)?, at)));
+            binding.declared = declared.collect();
             binding.script = Some((script, program.script(script).file.line_span(1)));
-            binding.hooks = offered.hooks;
+            binding.hooks = offered.hooks.with_declared(binding.declared.iter().map(|(hook, _)| *hook));
+            binding.functions = offered.members.clone();
             binding.chooses_by_default = offered.chooses_by_default;
-            warn_of_idle_script(binding, offered, diagnostics);
         }
     }
+    hooks::check(registry, program, exports, diagnostics);
     let formulas = values::formulas(registry);
     registry.declarations.behaviors = values::declared(registry, program, exports, &formulas, diagnostics);
     values::link(registry, &formulas, diagnostics);
     affects::link(registry, exports, &formulas, diagnostics);
     vocabulary(program, exports, registry, diagnostics)
-}
-
-/// A behaviour none of whose hooks can ever be called for this kind of definition is surely the wrong one.
-fn warn_of_idle_script(binding: &Binding, offered: &Exports, diagnostics: &mut Diagnostics) {
-    let can_run = |hook: Hook| match (binding.kind, hook.runs()) {
-        (Kind::Ability, runs) => runs == Runs::OnAbilities,
-        (Kind::Character | Kind::Ruleset, runs) => runs == Runs::AsPolicy,
-        (kind, Runs::OnBuffs) => kind == Kind::Buff,
-        (_, runs) => !matches!(runs, Runs::OnAbilities | Runs::AsPolicy),
-    };
-    if let Some(hook) = offered.hooks.iter().next().filter(|_| !offered.hooks.iter().any(can_run)) {
-        let warning = Diagnostic::warning(format!(
-            "the {} `{}` never calls `{}` of `{}`",
-            binding.kind.name(),
-            binding.id,
-            hook.name(),
-            binding.behavior
-        ));
-        let hint = "`on_use` is for an ability's `Affects`, `on_apply`, `on_remove` and `on_tick` are for buffs, and `choose` is for policies";
-        diagnostics.push(warning.with_hint(hint).at(&binding.span));
-    }
 }
 
 fn vocabulary(
@@ -66,7 +50,8 @@ fn vocabulary(
         vocabulary.scripts.extend(offered.actions.iter().chain(&offered.functions).map(|name| (name.clone(), id)));
         vocabulary.actions.extend(offered.actions.iter().cloned());
         vocabulary.functions.extend(offered.functions.iter().cloned());
-        let is_the_engines = |name: &&Id| ACTIONS.iter().any(|action| action.name == name.as_str());
+        let is_the_engines =
+            |name: &&Id| ACTIONS.iter().any(|action| !action.is_standby && action.name == name.as_str());
         for name in offered
             .actions
             .iter()
@@ -76,7 +61,7 @@ fn vocabulary(
             let warning = Diagnostic::warning(format!("`{name}` is the engine's own, so this script's is never used"));
             diagnostics.push(warning.with_hint("give it another name").at(&script.file.whole().narrowed_to(name)));
         }
-        if !(script.used || offered.extended || script.role != Role::Behavior)
+        if !(script.used || offered.extended || script.role != Role::Behavior || script.file.mod_id == BUILTIN)
             && offered.actions.is_empty()
             && offered.functions.is_empty()
         {

@@ -9,10 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::battle::ENGINE_EVENTS;
 use crate::content::{Buff, ENGINE_STATS, Item, Kind, Link, Meta, Registry, Setting, Target, engine_stat};
 use crate::diagnostic::{Diagnostics, near_miss, nearest};
-use crate::expr::{Expr, Mention, Scope};
+use crate::expr::{Expr, Mention, Reading, Scope};
 use crate::loader::{Mod, Suggestions};
 use crate::scenario::Vocabulary;
-use crate::world::CONDITION_FUNCTIONS;
+use crate::world::{CONDITION_FUNCTIONS, STANDBY_FUNCTIONS};
 use crate::{Diagnostic, Id};
 
 pub(super) fn check(registry: &Registry, mods: &[Mod], vocabulary: &Vocabulary, diagnostics: &mut Diagnostics) {
@@ -43,6 +43,12 @@ pub(super) fn check(registry: &Registry, mods: &[Mod], vocabulary: &Vocabulary, 
         checker.triggers(buff);
     }
     checker.collection_effects();
+    for (stat, formula) in &registry.shortcuts.circular {
+        let error = Diagnostic::error(format!("the formula of `{}` leads to itself, so it counts as 0", stat.code));
+        checker
+            .diagnostics
+            .push(error.with_hint("take one of the stats in the circle out of the next").at(&formula.span));
+    }
 }
 
 /// Which words are stats, and for which mods another word is an error.
@@ -61,6 +67,7 @@ impl<'a> Stats<'a> {
             .items
             .iter()
             .map(|stat| stat.meta.id().as_str())
+            .chain(registry.resources.items.iter().map(|resource| resource.meta.id().as_str()))
             .chain(ENGINE_STATS)
             .chain(["lvl"])
             .collect();
@@ -120,6 +127,7 @@ impl Checker<'_> {
     fn link(&mut self, link: &Link) {
         let Link { target, id, span } = link;
         let warning = match target {
+            Target::Item(Kind::Resource) => self.registry.resource(id).err(),
             Target::Item(_) | Target::AnyOf(_) if self.registry.linked(link).is_some() => None,
             Target::Item(kind) => Some(self.suggestions.unknown_item(self.registry, *kind, id)),
             Target::AnyOf(kinds) => {
@@ -147,13 +155,26 @@ impl Checker<'_> {
         for mention in expr.mentions() {
             match mention {
                 Mention::Name(name, span) if name.scope == Scope::Event => {
-                    if setting == Setting::Formula {
+                    if setting != Setting::Condition {
                         let warning = Diagnostic::warning(format!("`{}` is never set in a formula", name.whole));
                         self.diagnostics.push(warning.with_hint("only a buff's conditions see an event").at(&span));
                     }
                 }
+                Mention::Name(name, _) if name.reading == Reading::Rank => {}
+                Mention::Name(name, _)
+                    if name.scope == Scope::Bare
+                        && self.registry.inline_formulas.contains_key(&name.whole)
+                        && setting != Setting::Condition => {}
+                Mention::Name(name, span)
+                    if name.reading != Reading::Stat && !self.stats.knows(&name.field, &Id::default()) =>
+                {
+                    let resource = name.field.split_once('.').map_or("", |(_, resource)| resource);
+                    self.diagnostics
+                        .extend(self.registry.resource(resource).err().map(|error| error.into_warning().at(&span)));
+                }
                 Mention::Name(name, span) => {
                     let Some(problem) = self.stats.problem(&name.field, &span.file.mod_id) else { continue };
+                    let problem = if setting == Setting::LenientFormula { problem.into_warning() } else { problem };
                     let formulas = self.registry.formulas.items.iter().map(|named| named.meta.id().as_str());
                     let meant = if self.suggestions.allow() { near_miss(&expr.text, formulas) } else { None };
                     self.diagnostics.push(expr.with_notation_hint(problem.suggest(meant), &name.whole).at(&span));
@@ -164,10 +185,9 @@ impl Checker<'_> {
                     }
                 }
                 Mention::Call(function, _, span) => {
-                    if !CONDITION_FUNCTIONS.contains(&function.as_str())
-                        && !self.vocabulary.functions.contains(function)
-                    {
-                        let unknown = self.vocabulary.unknown_function(function, CONDITION_FUNCTIONS.into_iter());
+                    let built_in = || CONDITION_FUNCTIONS.into_iter().chain(STANDBY_FUNCTIONS);
+                    if !built_in().any(|name| function == name) && !self.vocabulary.functions.contains(function) {
+                        let unknown = self.vocabulary.unknown_function(function, built_in());
                         self.diagnostics.push(unknown.at(&span));
                     }
                 }

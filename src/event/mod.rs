@@ -111,6 +111,7 @@ events! {
     /// An ability could not be used, and cost nothing.
     AbilityRefused { #[serde(flatten)] cause: Cause, reason: String }
     /// An attack was rolled. `result` is `hit`, `miss`, `crit`, `fumble` or `saved`. The steps show how each number came about.
+    /// `rolls` is empty if it is checked again after a reaction, and if a rulebook decided, which leaves both numbers 0.
     AttackRolled { #[serde(flatten)] cause: Cause, target: UnitRef, attack: f64, defence: f64, result: Id, rolls: Vec<Roll>, attack_steps: Vec<Step>, defence_steps: Vec<Step> }
     /// A unit answered an attack by `attacker`, which it `blocked`, `intercepted` or neither.
     Reacted { #[serde(flatten)] cause: Cause, attacker: UnitRef, blocked: bool, intercepted: bool }
@@ -120,6 +121,22 @@ events! {
     Healed { #[serde(flatten)] cause: Cause, target: UnitRef, amount: f64, health: f64, steps: Vec<Step> }
     /// A unit fell.
     Died { #[serde(flatten)] unit: UnitRef }
+    /// A unit has no health left, and stays in the fight.
+    Downed { #[serde(flatten)] unit: UnitRef }
+    /// `target` had fallen or was down, and stands again with so much `health`.
+    Revived { #[serde(flatten)] cause: Cause, target: UnitRef, health: f64 }
+    /// A unit left the field for the bench.
+    Benched { #[serde(flatten)] unit: UnitRef }
+    /// A unit came from the bench onto the field.
+    BroughtIn { #[serde(flatten)] unit: UnitRef }
+    /// A unit's `resource`, called `name`, changed `by` so much to `amount`. Paying a cost and a refill are no events.
+    ResourceChanged { #[serde(flatten)] unit: UnitRef, resource: Id, name: Id, by: f64, amount: f64 }
+    /// A unit put an item on, or took it off.
+    EquipmentChanged { #[serde(flatten)] unit: UnitRef, item: Id, name: Id, equipped: bool }
+    /// A buff now covers one `side`, or without one the field, with so many `stacks`.
+    EffectPlaced { buff: Id, name: Id, side: Option<Side>, stacks: u32 }
+    /// It no longer does.
+    EffectRemoved { buff: Id, name: Id, side: Option<Side>, expired: bool }
     /// `target` joined the fight, as a summon or a `decoy`.
     Summoned { #[serde(flatten)] cause: Cause, target: UnitRef, decoy: bool, health: f64 }
     /// A summon's time ran out.

@@ -28,6 +28,12 @@ impl Expr {
         self.as_number(&self.value(env)?)
     }
 
+    /// Its value where `read` gives each word's. `None` if it [is no arithmetic](Expr::is_arithmetic), or fails.
+    pub fn arithmetic(&self, read: impl Fn(&Name) -> f64) -> Option<f64> {
+        let mut words = Arithmetic { read, dice: None };
+        self.number(&mut words).ok().filter(|_| words.dice.is_none())
+    }
+
     /// Evaluates, keeping each die and each stat read.
     pub fn roll(&self, env: &mut impl Env) -> Result<Roll> {
         let mut evaluation = Evaluation::new(self, env);
@@ -56,6 +62,30 @@ impl Expr {
             return Err(Diagnostic::error(message).at(&self.place(&dice.at)));
         }
         Ok(count as u32)
+    }
+}
+
+struct Arithmetic<F> {
+    read: F,
+    /// Made if the expression asks for any.
+    dice: Option<Random>,
+}
+
+impl<F: Fn(&Name) -> f64> Env for Arithmetic<F> {
+    fn name(&mut self, name: &Name) -> Result<Value> {
+        Ok(Value::Number((self.read)(name)))
+    }
+
+    fn word(&mut self, name: &Name) -> Result<Value> {
+        self.name(name)
+    }
+
+    fn call(&mut self, function: &Id, _: &[Value]) -> Result<Value> {
+        Err(Diagnostic::error(format!("`{function}` cannot be called here")))
+    }
+
+    fn random(&mut self) -> &mut Random {
+        self.dice.get_or_insert_with(Random::average)
     }
 }
 

@@ -129,6 +129,10 @@ pub(crate) const MATH_FUNCTIONS: [&str; 10] =
     ["floor", "ceil", "round", "min", "max", "abs", "sqrt", "clamp", "rand", "chance"];
 
 impl Math {
+    pub fn draws(self) -> bool {
+        matches!(self, Math::Rand | Math::Chance)
+    }
+
     /// The function and how many arguments it takes.
     pub fn named(name: &str) -> Option<(Math, RangeInclusive<usize>)> {
         Some(match name {

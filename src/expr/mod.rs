@@ -4,6 +4,7 @@ mod dice;
 mod dice_odds;
 mod distribution;
 mod eval;
+mod inline;
 mod math;
 mod notation;
 mod parse;
@@ -65,7 +66,20 @@ pub(crate) struct Name {
     pub field: Id,
     /// The attribute that `field` stands for.
     pub stat: StatId,
+    pub reading: Reading,
     at: At,
+}
+
+/// What a word means in a formula, unless there is an attribute of that very name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reading {
+    Stat,
+    /// `rank`: that of the ability or skill.
+    Rank,
+    /// `paid.Energy`: what the use took of the resource with this stat.
+    Paid(StatId),
+    /// `current.Health`: what is left of it.
+    Current(StatId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,22 +99,48 @@ pub(crate) enum Mention<'a> {
 
 impl Expr {
     pub fn mentions(&self) -> Vec<Mention<'_>> {
+        let mentions = self.nodes().into_iter().filter_map(|node| match node {
+            Node::Name(name) => Some(Mention::Name(name, self.place(&name.at))),
+            Node::Call(function, arguments, at) => {
+                let words = arguments.iter().map(|argument| argument.word().map(|word| self.locate(word)));
+                Some(Mention::Call(function, words.collect(), self.place(at)))
+            }
+            _ => None,
+        });
+        mentions.collect()
+    }
+
+    /// The words in it.
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        self.nodes().into_iter().filter_map(|node| if let Node::Name(name) = node { Some(name) } else { None })
+    }
+
+    /// Whether it is arithmetic on its words, with no dice, no chance and no added function.
+    pub fn is_arithmetic(&self) -> bool {
+        let is_plain = |node: &&Node| match node {
+            Node::Dice(_) | Node::Call(..) => false,
+            Node::Math(math, ..) => !math.draws(),
+            _ => true,
+        };
+        self.nodes().iter().all(is_plain)
+    }
+
+    /// Its parts from left to right, less the words that are a function's arguments.
+    fn nodes(&self) -> Vec<&Node> {
         let mut found = Vec::new();
         let mut pending = vec![&self.root];
         while let Some(node) = pending.pop() {
+            found.push(node);
             let first = pending.len();
             match node {
-                Node::Constant(_) => {}
-                Node::Name(name) => found.push(Mention::Name(name, self.place(&name.at))),
+                Node::Constant(_) | Node::Name(_) => {}
                 Node::Dice(dice) => pending.push(&dice.count),
                 Node::Negative(inner, _) | Node::Not(inner) => pending.push(inner),
                 Node::Chain(head, rest) => pending.extend([&**head].into_iter().chain(rest.iter().map(|link| &link.1))),
                 Node::Among(head, list) => pending.extend([&**head].into_iter().chain(list)),
                 Node::If(parts) => pending.extend(parts.iter()),
                 Node::Math(_, arguments, _) => pending.extend(arguments),
-                Node::Call(function, arguments, at) => {
-                    let words = arguments.iter().map(|argument| argument.word().map(|word| self.locate(word)));
-                    found.push(Mention::Call(function, words.collect(), self.place(at)));
+                Node::Call(_, arguments, _) => {
                     pending.extend(arguments.iter().filter(|argument| argument.word().is_none()));
                 }
             }

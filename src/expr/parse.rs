@@ -7,7 +7,7 @@ use pest::error::InputLocation;
 use pest::iterators::Pair;
 
 use super::parse_dice::mask;
-use super::{At, Expr, Math, Name, Node, Operator, Scope, Value, check_probability, notation, place};
+use super::{At, Expr, Math, Name, Node, Operator, Reading, Scope, Value, check_probability, notation, place};
 use crate::source::Span;
 use crate::stat::StatId;
 use crate::{Diagnostic, Id, Limits, Result};
@@ -17,7 +17,7 @@ use crate::{Diagnostic, Id, Limits, Result};
 pub(super) struct Grammar;
 
 /// Pest keeps many tokens for each character, so a formula's length has a bound of its own.
-const LONGEST: usize = 64 * 1024;
+pub(super) const LONGEST: usize = 64 * 1024;
 
 /// How much of what is unexpected a message quotes.
 const QUOTED_BYTES: usize = 20;
@@ -259,5 +259,11 @@ fn name(word: &str, at: At) -> Node {
         _ => (Scope::Bare, word),
     };
     let stat = if field == "lvl" { StatId::LEVEL } else { StatId::of(field) };
-    Node::Name(Name { whole: word.into(), scope, field: field.into(), stat, at })
+    let reading = match field.split_once('.') {
+        Some(("current", resource)) => Reading::Current(StatId::of(resource)),
+        Some(("paid", resource)) if scope == Scope::Bare => Reading::Paid(StatId::of(resource)),
+        None if word == "rank" => Reading::Rank,
+        _ => Reading::Stat,
+    };
+    Node::Name(Name { whole: word.into(), scope, field: field.into(), stat, reading, at })
 }

@@ -5,7 +5,8 @@ use super::mods::BUILTIN;
 use super::work_limits::Suggestions;
 use crate::Diagnostic;
 use crate::content::{
-    BehaviorRef, Binding, BindingId, Change, ChangeKind, Content, Data, Hooks, Item, Kind, Meta, Registry, Table,
+    BehaviorRef, Binding, BindingId, Change, ChangeKind, Content, Data, Hooks, Item, Kind, Meta, Registry, Ruleset,
+    Table,
 };
 use crate::diagnostic::{Diagnostics, nearest};
 use crate::source::{Span, composed};
@@ -17,6 +18,17 @@ const LONGEST_LINEAGE: usize = 64;
 
 pub(super) fn bind_all(behaviors: &mut Behaviors, registry: &mut Registry, diagnostics: &mut Diagnostics) {
     Binder { behaviors, bindings: Vec::new(), suggestions: Suggestions::default(), diagnostics }.bind_all(registry);
+}
+
+/// The script of a character, a class or an item runs as that of the passive buff that stands for it.
+fn hand_scripts_to_own_buffs(registry: &mut Registry) {
+    for position in 0..registry.buffs.items.len() {
+        let owner = registry.buffs.items[position].meta.part_of.as_ref();
+        let owner = owner.filter(|(kind, _)| !matches!(kind, Kind::Skill | Kind::Ability));
+        if let Some(owner) = owner.and_then(|(kind, id)| registry.table(*kind).entry(id)) {
+            registry.buffs.items[position].meta.binding = owner.meta().binding;
+        }
+    }
 }
 
 struct Binder<'a> {
@@ -38,6 +50,15 @@ impl Binder<'_> {
         self.bind_plainly(&mut registry.buffs);
         self.bind_plainly(&mut registry.characters);
         self.bind_plainly(&mut registry.rulesets);
+        self.bind_plainly(&mut registry.abilities);
+        self.bind_plainly(&mut registry.classes);
+        self.bind_plainly(&mut registry.races);
+        self.bind_plainly(&mut registry.perks);
+        self.bind_plainly(&mut registry.items);
+        self.bind_rulebooks(&mut registry.rulesets);
+        self.add_values_by_rank(registry);
+        hand_scripts_to_own_buffs(registry);
+        self.add_priorities(registry);
         for ability in &mut registry.abilities.items {
             for affect in &mut ability.body.affects {
                 let named = affect.behavior.clone();
@@ -51,6 +72,34 @@ impl Binder<'_> {
             registry.default_policy = self.bind(Kind::Ruleset, &mut rules.meta.clone(), None, policy, &Data::Nil);
         }
         registry.bindings = self.bindings;
+    }
+
+    fn bind_rulebooks(&mut self, rulesets: &mut Table<Ruleset>) {
+        for Item { meta, body, resolved, .. } in &mut rulesets.items {
+            let Some(named) = &body.behavior else { continue };
+            let chain = self.behaviors.chain_of(meta, Some(named));
+            resolved.rulebook = self.bind(Kind::Ruleset, meta, Some(named), chain, &body.value);
+        }
+    }
+
+    fn add_values_by_rank(&mut self, registry: &Registry) {
+        let of_skills = registry.skills.items.iter().map(|skill| (skill.meta.binding, &skill.value_by_rank));
+        let of_abilities = registry.abilities.items.iter().map(|it| (it.meta.binding, &it.value_by_rank));
+        for (binding, values) in of_skills.chain(of_abilities) {
+            if let Some(BindingId(binding)) = binding {
+                self.bindings[binding as usize].value_by_rank.clone_from(values);
+            }
+        }
+    }
+
+    fn add_priorities(&mut self, registry: &Registry) {
+        let of_skills = registry.skills.items.iter().map(|skill| (skill.meta.binding, skill.priority));
+        let of_buffs = registry.buffs.items.iter().map(|buff| (buff.meta.binding, buff.priority));
+        for (binding, priority) in of_skills.chain(of_buffs) {
+            if let Some(BindingId(binding)) = binding {
+                self.bindings[binding as usize].priority = priority;
+            }
+        }
     }
 
     fn bind_plainly<T: Content>(&mut self, table: &mut Table<T>) {
@@ -106,10 +155,14 @@ impl Binder<'_> {
             id: meta.id().clone(),
             name: meta.name.clone(),
             value: value.clone(),
+            value_by_rank: Vec::new(),
+            priority: 0,
             behavior,
             scripts,
             script: None,
             hooks: Hooks::default(),
+            functions: Default::default(),
+            declared: Vec::new(),
             chooses_by_default: false,
             span,
         });

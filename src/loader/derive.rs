@@ -3,20 +3,32 @@
 use super::Mods;
 use super::conflicts::note_conflict;
 use super::declarations::add_defaults_to_parts;
+use super::mods::BUILTIN;
 use crate::content::{
-    Ability, Buff, Card, Content, Item, Kind, Meta, Modifier, Ref, Registry, Skill, Stacking, Table, part_id,
+    Ability, Buff, Card, Class, Content, Equipment, Item, Kind, Meta, Perk, Race, Ref, Registry, Skill, Stacking,
+    Table, part_id,
 };
 use crate::diagnostic::Diagnostics;
 use crate::{Diagnostic, Id};
 
 pub(super) fn add_implied(registry: &mut Registry, mods: &Mods, diagnostics: &mut Diagnostics) {
     add_skill_abilities(registry, mods, diagnostics);
-    let Registry { skills, classes, races, perks, items, abilities, buffs, declarations, .. } = registry;
-    add_passives(skills, |skill| &skill.modifiers, buffs);
-    add_passives(classes, |class| &class.modifiers, buffs);
-    add_passives(races, |race| &race.modifiers, buffs);
-    add_passives(perks, |perk| &perk.modifiers, buffs);
-    add_passives(items, |item| &item.modifiers, buffs);
+    let Registry {
+        skills, characters, classes, races, perks, items, abilities, buffs, resources, declarations, ..
+    } = registry;
+    let of_skill = |skill: &Skill| {
+        (!skill.modifiers.is_empty()).then(|| Buff { modifiers: skill.modifiers.clone(), ..Buff::default() })
+    };
+    add_passives(skills, of_skill, buffs);
+    add_passives(characters, |character| character.behavior.as_ref().map(|_| Buff::default()), buffs);
+    add_passives(classes, Class::own_buff, buffs);
+    add_passives(races, Race::own_buff, buffs);
+    add_passives(perks, Perk::own_buff, buffs);
+    add_passives(items, Equipment::own_buff, buffs);
+    // A game may list resources of its own, among which it does not expect the engine's.
+    for resource in resources.items.iter_mut().filter(|resource| is_untouched(&resource.meta)) {
+        resource.meta.part_of = Some((Kind::Resource, resource.meta.id().clone()));
+    }
     for ability in &abilities.items {
         for (index, effect) in ability.effects.iter().enumerate() {
             let Some(body) = effect.inline_buff() else { continue };
@@ -35,9 +47,13 @@ pub(super) fn add_implied(registry: &mut Registry, mods: &Mods, diagnostics: &mu
     add_defaults_to_parts(buffs, declarations);
 }
 
+fn is_untouched(meta: &Meta) -> bool {
+    meta.history.iter().all(|change| change.mod_id == BUILTIN)
+}
+
 fn part<T: Content>(owner: &Meta, kind: Kind, id: Id, body: T) -> Item<T> {
     let meta = Meta {
-        card: Card { id, aliases: Vec::new(), extends: None, ..owner.card.clone() },
+        card: Card { id, aliases: Vec::new(), extends: None, tags: Vec::new(), ..owner.card.clone() },
         links: Vec::new(),
         expressions: Vec::new(),
         part_of: Some((kind, owner.id().clone())),
@@ -46,9 +62,9 @@ fn part<T: Content>(owner: &Meta, kind: Kind, id: Id, body: T) -> Item<T> {
     Item::new(meta, body)
 }
 
-fn add_passives<T: Content>(table: &Table<T>, modifiers: impl Fn(&T) -> &Vec<Modifier>, buffs: &mut Table<Buff>) {
-    for item in table.items.iter().filter(|item| !modifiers(item).is_empty()) {
-        let body = Buff { modifiers: modifiers(item).clone(), ..Buff::default() };
+fn add_passives<T: Content>(table: &Table<T>, own_buff: impl Fn(&T) -> Option<Buff>, buffs: &mut Table<Buff>) {
+    for item in &table.items {
+        let Some(body) = own_buff(item) else { continue };
         buffs.push(part(&item.meta, T::KIND, part_id(T::KIND, item.meta.id(), None), body));
     }
 }
@@ -81,5 +97,6 @@ fn ability_of(skill: &Item<Skill>) -> Item<Ability> {
     body.adopt_cooldowns();
     let mut ability = part(&skill.meta, Kind::Skill, skill.meta.id().clone(), body);
     ability.meta.card.aliases.clone_from(&skill.meta.card.aliases);
+    ability.meta.card.tags.clone_from(&skill.meta.card.tags);
     ability
 }

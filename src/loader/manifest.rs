@@ -26,6 +26,12 @@ record! {
         "conflicts_with" conflicts: Vec<Requirement>,
         /// Whether it is part of the game itself, and so loads before other mods.
         "base" base: bool,
+        /// The ruleset that applies in place of `default`. Of several mods that name one, the last to load decides.
+        "rules" ~ rules: Option<Id>,
+        /// The scenario that `skillforge run` starts with, likewise.
+        "start" ~ start: Option<Id>,
+        /// Whether it is a whole game, beside which the mods that are built into the engine do not load.
+        "standalone" ~ standalone: bool,
     }
 }
 

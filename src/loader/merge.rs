@@ -26,6 +26,7 @@ pub(super) struct Context<'a> {
     pub mods: &'a Mods,
     pub formulas: FxHashMap<Id, Node>,
     pub die_like_stats: &'a [Id],
+    pub inline_formulas: &'a FxHashMap<Id, Id>,
     pub merges: Merges,
     pub suggestions: Suggestions,
     pub diagnostics: &'a mut Diagnostics,
@@ -48,6 +49,7 @@ impl<'a> Context<'a> {
     pub fn reader(&self) -> Reader<'_> {
         let mut reader = Reader::new(self.limits, &self.formulas);
         reader.die_like_stats = self.die_like_stats;
+        reader.inline_formulas = Some(self.inline_formulas);
         reader
     }
 

@@ -40,7 +40,7 @@ pub(crate) use includes::Includes;
 pub(crate) use locale::{split_entry, unescape};
 pub(crate) use manifest::Manifest;
 pub use manifest::ModInfo;
-pub(crate) use mods::{Mod, Mods};
+pub(crate) use mods::{BUILTIN, Mod, Mods};
 pub(crate) use patch::split_operation;
 #[cfg(feature = "workbench")]
 pub(crate) use pictures::Picture;
@@ -69,6 +69,15 @@ pub(crate) enum Location {
         label: String,
         files: MemoryFiles,
     },
+}
+
+/// How the label of a mod that is built into the engine starts.
+pub(crate) const SHIPPED: &str = "<shipped>/";
+
+impl Location {
+    fn is_shipped(&self) -> bool {
+        matches!(self, Location::Memory { label, .. } if label.starts_with(SHIPPED))
+    }
 }
 
 #[derive(Clone, Default)]
@@ -120,7 +129,10 @@ pub(crate) struct Loaded {
 }
 
 pub(crate) fn load(sources: &Sources, diagnostics: &mut Diagnostics) -> Loaded {
-    let found = discover::discover(sources, diagnostics);
+    let mut found = discover::discover(sources, diagnostics);
+    if found.iter().any(|owner| owner.manifest.standalone && !sources.disabled.contains(&owner.id)) {
+        found.retain(|owner| !sources.locations.get(owner.location).is_some_and(Location::is_shipped));
+    }
     let (mods, infos) = order::arrange(discover::builtin(sources), found, sources, diagnostics);
     let mut registry =
         Registry { language: sources.language.clone(), limits: sources.limits.clone(), ..Registry::default() };

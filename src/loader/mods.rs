@@ -13,7 +13,7 @@ use crate::Id;
 use crate::source::{Span, Tree, composed, fold_path};
 
 /// The id of the mod that stands for the engine's own behaviours and values.
-pub(super) const BUILTIN: &str = "builtin";
+pub(crate) const BUILTIN: &str = "builtin";
 
 pub(crate) struct Mod {
     pub id: Id,
@@ -64,6 +64,22 @@ impl Mod {
     /// Whether it is part of the game or the engine, which every mod may rely on without saying so.
     pub fn is_base(&self) -> bool {
         self.tier == Tier::Base
+    }
+
+    /// The ruleset that its manifest names.
+    pub fn rules(&self) -> Option<&Id> {
+        self.manifest.rules.as_ref()
+    }
+
+    /// The scenario that its manifest names.
+    pub fn start(&self) -> Option<&Id> {
+        self.manifest.start.as_ref()
+    }
+
+    /// Where its manifest has this value.
+    pub fn place_in_manifest(&self, value: &str) -> Option<Span> {
+        let mut values = self.manifest.extra.iter().map(|member| &member.value);
+        values.find(|written| written.word() == Some(value)).map(|written| written.span.clone())
     }
 
     /// Whether its manifest leads to `other`, directly or not.

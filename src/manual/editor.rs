@@ -17,7 +17,7 @@ use crate::content::Registry;
 ///
 /// ```
 /// let files = skillforge::editor_files();
-/// assert!(files.iter().any(|(path, text)| path.ends_with(".lua") && text.contains("function Unit:heal(amount)")));
+/// assert!(files.iter().any(|(path, text)| path.ends_with(".lua") && text.contains("function Unit:kill()")));
 /// ```
 pub fn editor_files() -> Vec<(String, String)> {
     files_for(&Registry::default())
@@ -33,7 +33,7 @@ impl Engine {
 fn files_for(registry: &Registry) -> Vec<(String, String)> {
     let mut files = vec![
         (".skillforge/mod.schema.json".to_owned(), pretty(&schema_of(registry))),
-        (".skillforge/lua/skillforge.lua".to_owned(), annotations()),
+        (".skillforge/lua/skillforge.lua".to_owned(), annotations(registry)),
         (".skillforge/fields.md".to_owned(), fields_page()),
         (".skillforge/lua-api.md".to_owned(), lua_page()),
     ];

@@ -5,7 +5,7 @@ use super::markdown::{code, table};
 use crate::content::{Hook, Runs};
 use crate::script::{Class, Member};
 
-const HOOK_GROUPS: [(Runs, &str); 7] = [
+const HOOK_GROUPS: [(Runs, &str); 8] = [
     (Runs::InAnyBattle, "In any battle"),
     (Runs::InClashes, "In a clash"),
     (Runs::InEncounters, "In an encounter"),
@@ -13,14 +13,15 @@ const HOOK_GROUPS: [(Runs, &str); 7] = [
     (Runs::Anywhere, "For buffs anywhere, and for skills in battles"),
     (Runs::OnAbilities, "For an ability's affects"),
     (Runs::AsPolicy, "For a character's or a ruleset's policy"),
+    (Runs::AsRule, "Rules that a ruleset's script can replace"),
 ];
 
 pub(super) fn lua_page() -> String {
     let mut page = include_str!("text/lua-api.md").to_owned();
     page += "\n## Hooks\n\nA type that ends in `?` may be nil. A hook that returns nil changes nothing.\n";
     for (runs, heading) in HOOK_GROUPS {
-        let rows = Hook::ALL.iter().filter(|hook| hook.runs() == runs).map(|hook| {
-            let signature = Signature::of(*hook);
+        let rows = Hook::listed().filter(|hook| hook.runs() == runs).map(|hook| {
+            let signature = Signature::of(hook);
             [code(&format!("{}{signature}", hook.name())), hook.doc().to_owned()]
         });
         page += &format!("\n### {heading}\n{}", table(["Hook", "When"], rows));

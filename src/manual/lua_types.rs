@@ -29,10 +29,12 @@ impl From<&Member> for Entry {
     }
 }
 
-pub(super) const ALIASES: [Entry; 5] = [
+pub(super) const ALIASES: [Entry; 7] = [
     entry("Side", r#""attacker"|"defender""#, "One side of a battle."),
     entry("Result", r#""WIN"|"LOSS"|"DRAW""#, "How an attempt ended for the holder's side."),
     entry("Verdict", r#""WIN"|"LOSS"|"DRAW"|"RETRY""#, "What `on_battle_end` decides for the holder's side."),
+    entry("AttackResult", r#""hit"|"crit"|"saved"|"miss"|"fumble""#, "What one attack comes to."),
+    entry("Fate", r#""fall"|"down""#, "What becomes of a unit that has no health left."),
     entry("Team", r#""enemy"|"ally"|"either""#, "Whose units are meant, as the owner sees them."),
     entry(
         "Targets",
@@ -75,7 +77,7 @@ pub(super) const TABLES: &[Table] = &[
         doc: "An ability that is about to be used.",
         fields: &[
             entry("ability", "string", "Its id."),
-            entry("pool?", r#""Health"|"Mana"|"Energy""#, "In `modify_cost`: what it is paid from."),
+            entry("pool?", "string", "In `modify_cost`: the resource that it is paid from."),
         ],
     },
     Table {
@@ -84,6 +86,7 @@ pub(super) const TABLES: &[Table] = &[
         fields: &[
             entry("ability?", "string", "The id of the ability behind it."),
             entry("amount", "number", "How much, so far."),
+            entry("lost?", "number", "Once it has landed: the health that the target lost to it."),
             entry("attacker?", "Unit", "Who deals it."),
             entry("target", "Unit", "Who takes it."),
             entry("crit", "boolean", "Whether it is a critical hit."),
@@ -121,12 +124,84 @@ pub(super) const TABLES: &[Table] = &[
             entry("ignores_barriers?", "boolean", "Skips a barrier."),
             entry("ignores_dr?", "boolean", "Skips damage reduction."),
             entry("reflected?", "boolean", "Marks it as sent back, so that it is not sent back again."),
+            entry(
+                "exact?",
+                "boolean",
+                "Takes exactly this much: nothing changes or absorbs it, and it is no `on_hit`.",
+            ),
+            entry("label?", "string", "What events call it, in place of the script's name."),
+            entry("from?", "Unit|false", "Who deals it, in place of the owner. `false` is nobody."),
+        ],
+    },
+    Table {
+        name: "HealOptions",
+        doc: "The options of `unit:heal`.",
+        fields: &[
+            entry("label?", "string", "What events call it, in place of the script's name."),
+            entry("from?", "Unit|false", "Who gives it, in place of the owner. `false` is nobody."),
+        ],
+    },
+    Table {
+        name: "UseOptions",
+        doc: "The options of `unit:use`. An only target needs no naming.",
+        fields: &[
+            entry("target?", "Unit", "Its target."),
+            entry("targets?", "Unit[]", "Its targets. With an empty list it is paid for, and reaches nobody."),
+            entry("aim?", "Unit|Point", "The point to cast it at."),
+            entry("rank?", "integer", "Its rank, in place of the unit's own."),
+            entry("free?", "boolean", "It costs nothing, and takes no heed of its cooldown or its uses."),
+        ],
+    },
+    Table {
+        name: "Question",
+        doc: "What `ctx:ask` puts to a unit.",
+        fields: &[
+            entry("unit", "Unit", "Who answers: a person or the host if they play its side, and else its policy."),
+            entry("prompt?", "string", "What players are asked."),
+            entry("options", "(string|Unit|Offer)[]", "Each is an ability's id, a unit, or an `Offer`."),
+            entry("pass?", "boolean", "Whether it may choose none."),
+        ],
+    },
+    Table {
+        name: "Offer",
+        doc: "One option of a `Question`. It needs an `ability`, a `target` or a `label`.",
+        fields: &[
+            entry(
+                "ability?",
+                "string",
+                "It is open only while the unit could use this, and the answer has its targets.",
+            ),
+            entry("rank?", "integer", "That ability's rank, in place of the unit's own."),
+            entry("free?", "boolean", "That ability costs nothing here."),
+            entry("target?", "Unit", "The unit that it stands for, or the only one that its ability may go to."),
+            entry("label?", "string", "What players see, in place of the ability's or the unit's name."),
+            entry("text?", "string", "What they read of it."),
+            entry("refusal?", "string", "Why it is shown and cannot be chosen."),
+            entry("value?", "any", "Plain data that comes back in the answer."),
+        ],
+    },
+    Table {
+        name: "Answer",
+        doc: "What was chosen. Choosing does nothing by itself: `answer.unit:use(answer.ability, answer)` does.",
+        fields: &[
+            entry("unit", "Unit", "Who answered."),
+            entry("passed?", "boolean", "True if it chose none, and then there is nothing more."),
+            entry("number", "integer", "The option's place in the list, from 1."),
+            entry("ability?", "string", "The option's ability."),
+            entry("target?", "Unit", "The unit that the option stands for, or the ability's first target."),
+            entry("targets?", "Unit[]", "The ability's targets."),
+            entry("aim?", "Point", "The point that the ability is aimed at."),
+            entry("rank?", "integer", "The option's own."),
+            entry("free?", "boolean", "The option's own."),
+            entry("label?", "string", "The option's own."),
+            entry("value?", "any", "The option's own."),
         ],
     },
     Table {
         name: "SummonOptions",
         doc: "The options of `ctx:summon`.",
         fields: &[
+            entry("side?", "Side", "The side that it joins, in place of the owner's."),
             entry("at?", "Unit|Point", "Where it appears."),
             entry("ms?", "number", "How long it stays."),
             entry("health?", "number", "Its health, in place of the character's."),
@@ -151,16 +226,21 @@ pub(super) const TABLES: &[Table] = &[
         name: "Decision",
         doc: "What a policy's `choose` is asked.",
         fields: &[
-            entry("options", "Option[]", "The unit's abilities, or its reactions."),
+            entry("options", "Option[]", "The unit's abilities, its reactions, or the open options of a question."),
+            entry("prompt?", "string", "Set for a question that a script has put."),
+            entry("pass", "boolean", "Whether it may pass. If not, nil takes the first option."),
             entry("movement", "number", "Metres that it may still move."),
             entry("threat?", "Threat", "The attack, when a reaction is asked for."),
         ],
     },
     Table {
         name: "Option",
-        doc: "One ability in a `Decision`.",
+        doc: "One option of a `Decision`.",
         fields: &[
-            entry("ability", "string", "Its id."),
+            entry("number", "integer", "What `option` in a `Choice` knows it by."),
+            entry("ability?", "string", "Its id. Only an option of a question can be without one."),
+            entry("label?", "string", "In a question: its `label`."),
+            entry("value?", "any", "In a question: its `value`."),
             entry("refusal?", r#""range"|"charge""#, "What it lacks before it can be used."),
             entry("targets", "Unit[]", "Whom it can reach now."),
             entry("team", "Team", "Whom it is for."),
@@ -196,9 +276,10 @@ pub(super) const TABLES: &[Table] = &[
     },
     Table {
         name: "Choice",
-        doc: "What `choose` answers: one of `ability`, `charge`, `move` and `sneak`.",
+        doc: "What `choose` answers: one of `ability`, `option`, `charge`, `move` and `sneak`.",
         fields: &[
             entry("ability?", "string", "The ability to use."),
+            entry("option?", "integer", "The `number` of the option to take."),
             entry("target?", "Unit", "Its target."),
             entry("targets?", "Unit[]", "Its targets."),
             entry("aim?", "Point", "The point to cast it at."),
@@ -256,14 +337,14 @@ pub(super) fn described(class: Class) -> (&'static str, &'static str) {
 }
 
 /// A signature such as `(side: Side, id: string): boolean`.
-pub(super) struct Signature {
+pub(super) struct Signature<'a> {
     /// Each name and type.
-    pub parameters: Vec<(&'static str, &'static str)>,
-    pub result: Option<&'static str>,
+    pub parameters: Vec<(&'a str, &'a str)>,
+    pub result: Option<&'a str>,
 }
 
-impl Signature {
-    pub fn parse(text: &'static str) -> Signature {
+impl<'a> Signature<'a> {
+    pub fn parse(text: &'a str) -> Self {
         let (list, result) = text[1..].rsplit_once(')').expect("a signature has its parameters in brackets");
         // The comma in `table<string, any>` ends no parameter.
         let mut depth = 0;
@@ -284,14 +365,14 @@ impl Signature {
     }
 
     /// A hook's, after `self`.
-    pub fn of(hook: Hook) -> Signature {
+    pub fn of(hook: Hook) -> Self {
         let mut signature = Signature::parse(hook.signature());
         signature.parameters.insert(0, ("ctx", "Context"));
         signature
     }
 }
 
-impl std::fmt::Display for Signature {
+impl std::fmt::Display for Signature<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let parameters: Vec<String> =
             self.parameters.iter().map(|(name, lua_type)| format!("{name}: {lua_type}")).collect();

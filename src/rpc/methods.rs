@@ -120,20 +120,20 @@ const TRIALS: &[Method] = methods! { AnyGame |opened|
     },
     battle(
         attacker: Vec<Fighter>, defender: Vec<Fighter>, mode: Option<Mode>, rules: Option<String>, seed: Option<u64>,
-        explain: Option<bool>
+        explain: Option<bool>, policy: Option<String>
     ) => {
-        let report = opened.game.battle(&matchup(attacker, defender, mode, rules, seed))?;
+        let report = opened.game.battle(&matchup(attacker, defender, mode, rules, seed, policy))?;
         if explain == Some(true) { BattleResult::explained(report) } else { BattleResult::plain(report) }
     },
     simulate(
         attacker: Vec<Fighter>, defender: Vec<Fighter>, mode: Option<Mode>, rules: Option<String>, seed: Option<u64>,
-        battles: NonZeroU64
-    ) => opened.game.simulate(&matchup(attacker, defender, mode, rules, seed), battles.get())?,
+        battles: NonZeroU64, policy: Option<String>
+    ) => opened.game.simulate(&matchup(attacker, defender, mode, rules, seed, policy), battles.get())?,
     start_simulation(
         simulation: String, attacker: Vec<Fighter>, defender: Vec<Fighter>, mode: Option<Mode>, rules: Option<String>,
-        seed: Option<u64>, battles: NonZeroU64, lease_ms: Option<u64>
+        seed: Option<u64>, battles: NonZeroU64, lease_ms: Option<u64>, policy: Option<String>
     ) => {
-        let prepared = opened.game.simulation(&matchup(attacker, defender, mode, rules, seed))?;
+        let prepared = opened.game.simulation(&matchup(attacker, defender, mode, rules, seed, policy))?;
         opened.server.simulations.start(simulation, prepared, battles.get(), lease_ms.map(Duration::from_millis))?
     },
 };
@@ -148,9 +148,9 @@ const SIMULATIONS: &[Method] = methods! { Server |Server { simulations, .. }|
 const FIGHTS: &[Method] = methods! { Game |Opened { game, .. }|
     start_fight(
         attacker: Vec<Fighter>, defender: Vec<Fighter>, mode: Option<Mode>, rules: Option<String>, seed: Option<u64>,
-        played: Option<Vec<Side>>, real_time: Option<bool>
+        played: Option<Vec<Side>>, real_time: Option<bool>, policy: Option<String>
     ) => {
-        let matchup = matchup(attacker, defender, mode, rules, seed);
+        let matchup = matchup(attacker, defender, mode, rules, seed, policy);
         let matchup = played.into_iter().flatten().fold(matchup, Matchup::played_by_host);
         let matchup = if real_time == Some(true) { matchup.real_time() } else { matchup };
         fight_state(game.start_fight(&matchup)?, game)
@@ -282,8 +282,9 @@ fn matchup(
     mode: Option<Mode>,
     rules: Option<String>,
     seed: Option<u64>,
+    policy: Option<String>,
 ) -> Matchup {
-    Matchup { mode, rules: rules.as_deref().map(Into::into), seed, ..Matchup::new(attacker, defender) }
+    Matchup { mode, rules: rules.map(Id::from), seed, policy: policy.map(Id::from), ..Matchup::new(attacker, defender) }
 }
 
 fn fight_state(ended: Option<BattleReport>, game: &mut Game<'_>) -> FightState {

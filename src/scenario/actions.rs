@@ -1,9 +1,9 @@
 //! The engine's scenario actions. Their parameters are declared here once, for running and for checking.
 
 use super::arguments::{Arguments, truth};
-use super::functions::Takes::{self, Item, Mode, Number, Numbers, Team, Text, Truth, Who};
+use super::functions::Takes::{self, Item, Mode, Number, Numbers, Point, Ranked, Sides, Team, Text, Truth, Who};
 use super::runner::Runner;
-use crate::battle::{Fighter, Matchup, time};
+use crate::battle::{Fight, Fighter, Matchup, operations, time};
 use crate::content::{Data, Kind, fold_key};
 use crate::event::{Event, Side};
 use crate::expr::parse_number;
@@ -17,38 +17,55 @@ pub(crate) struct Action {
     pub name: &'static str,
     /// A name that ends in `?` may be left out; the name `*` admits any other.
     pub parameters: &'static [(&'static str, Takes)],
+    /// Whether it gives way to a mod's or the host's action of the same name.
+    pub is_standby: bool,
     pub(super) run: fn(&mut Runner<'_, '_>, &Arguments) -> Result<()>,
 }
 
 /// Each row has the name, the parameters, and the method of [`Runner`] that runs it.
 macro_rules! actions {
-    ($($name:literal ($($parameter:literal: $takes:expr),*) => $method:ident,)+) => {
+    ($(standby: $is_standby:literal { $($name:literal ($($parameter:literal: $takes:expr),*) => $method:ident,)+ })+) => {
         pub(crate) const ACTIONS: &[Action] = &[
-            $(Action { name: $name, parameters: &[$(($parameter, $takes)),*], run: |runner, given| runner.$method(given) }),+
+            $($(Action { name: $name, is_standby: $is_standby, parameters: &[$(($parameter, $takes)),*], run: |runner, given| runner.$method(given) },)+)+
         ];
     };
 }
 
 actions! {
-    "character.add_skill" ("skill_id": Item(Kind::Skill), "who?": Who) => add_skill,
-    "character.remove_skill" ("skill_id": Item(Kind::Skill), "who?": Who) => remove_skill,
-    "character.equip_action" ("who": Who, "action_id": Item(Kind::Ability)) => equip_action,
-    "party.add" ("id": Who) => join_party,
-    "party.remove" ("id": Who) => leave_party,
-    "battle.init" ("enemies": Team, "allies?": Team, "mode?": Mode, "rules?": Item(Kind::Ruleset)) => battle,
-    "battle.sim" ("enemies": Team, "allies?": Team, "mode?": Mode, "rules?": Item(Kind::Ruleset), "n?": Number) => simulate,
-    "rng.force" ("values": Numbers) => force,
-    "entity.spawn" ("id": Text, "type?": Text, "character?": Item(Kind::Character)) => spawn,
-    "entity.set_stat" ("who": Who, "stat": Text, "value": Number) => set_stat,
-    "entity.damage" ("who": Who, "amount": Number) => damage,
-    "entity.restore" ("who": Who) => restore,
-    "entity.link" ("from": Who, "to": Who, "pull?": Truth) => link,
-    "entity.unlink" ("from": Who, "to": Who) => unlink,
-    "buff.add" ("who": Who, "buff": Item(Kind::Buff)) => add_buff,
-    "buff.remove" ("who": Who, "buff": Item(Kind::Buff)) => remove_buff,
-    "event.emit" ("who": Who, "event": Text, "*": Text) => emit,
-    "ability.use" ("who": Who, "ability": Item(Kind::Ability), "target?": Who) => use_ability,
-    "clock.advance" ("seconds?": Number, "ms?": Number) => advance_clock,
+    standby: false {
+        "character.add_skill" ("skill_id": Item(Kind::Skill), "who?": Who) => add_skill,
+        "character.remove_skill" ("skill_id": Item(Kind::Skill), "who?": Who) => remove_skill,
+        "character.equip_action" ("who": Who, "action_id": Item(Kind::Ability)) => equip_action,
+        "party.add" ("id": Who) => join_party,
+        "party.remove" ("id": Who) => leave_party,
+        "battle.init" ("enemies": Team, "allies?": Team, "mode?": Mode, "rules?": Item(Kind::Ruleset)) => battle,
+        "battle.sim" ("enemies": Team, "allies?": Team, "mode?": Mode, "rules?": Item(Kind::Ruleset), "n?": Number) => simulate,
+        "rng.force" ("values": Numbers) => force,
+        "entity.spawn" ("id": Text, "type?": Text, "character?": Item(Kind::Character)) => spawn,
+        "entity.set_stat" ("who": Who, "stat": Text, "value": Number) => set_stat,
+        "entity.damage" ("who": Who, "amount": Number) => damage,
+        "entity.restore" ("who": Who) => restore,
+        "entity.link" ("from": Who, "to": Who, "pull?": Truth) => link,
+        "entity.unlink" ("from": Who, "to": Who) => unlink,
+        "buff.add" ("who": Who, "buff": Item(Kind::Buff)) => add_buff,
+        "buff.remove" ("who": Who, "buff": Item(Kind::Buff)) => remove_buff,
+        "event.emit" ("who": Who, "event": Text, "*": Text) => emit,
+        "ability.use" ("who": Who, "ability": Item(Kind::Ability), "target?": Who) => use_ability,
+        "clock.advance" ("seconds?": Number, "ms?": Number) => advance_clock,
+    }
+    standby: true {
+        "character.equip" ("who": Who, "item": Item(Kind::Item)) => equip,
+        "character.unequip" ("who": Who, "item": Item(Kind::Item)) => unequip,
+        "character.set_rank" ("who": Who, "id": Ranked, "rank": Number) => set_rank,
+        "entity.gain" ("who": Who, "resource": Item(Kind::Resource), "amount": Number) => gain,
+        "battle.start" ("enemies": Team, "allies?": Team, "rules?": Item(Kind::Ruleset), "play?": Sides) => start_fight,
+        "battle.choose" ("option": Text, "target?": Team, "at?": Point) => choose_option,
+        "battle.move" ("to": Point) => move_unit,
+        "battle.pass" () => pass,
+        "battle.auto" () => leave_to_policy,
+        "battle.finish" () => finish_fight,
+        "battle.stop" () => stop_fight,
+    }
 }
 
 impl Action {
@@ -67,7 +84,7 @@ impl Action {
     /// The flags that it sets.
     pub fn results(&self) -> &'static [&'static str] {
         match self.name {
-            "battle.init" => &["battle.outcome", "battle.attempts", "battle.rounds"],
+            "battle.init" | "battle.start" => &["battle.outcome", "battle.attempts", "battle.rounds"],
             "battle.sim" => &["battle.win_rate"],
             _ => &[],
         }
@@ -105,6 +122,29 @@ impl Runner<'_, '_> {
 
     fn equip_action(&mut self, given: &Arguments) -> Result<()> {
         self.play.equip_action(given.text("who"), given.text("action_id"))
+    }
+
+    fn equip(&mut self, given: &Arguments) -> Result<()> {
+        let item = self.play.host.content.items.require(given.text("item"))?;
+        self.play.on(given.text("who"), |stage, entity| operations::equip(stage, entity, item))
+    }
+
+    fn unequip(&mut self, given: &Arguments) -> Result<()> {
+        let item = self.play.host.content.items.require(given.text("item"))?;
+        self.play.on(given.text("who"), |stage, entity| operations::unequip(stage, entity, item).map(drop))
+    }
+
+    fn set_rank(&mut self, given: &Arguments) -> Result<()> {
+        let rank = given.number("rank").unwrap_or_default() as u32;
+        self.play.on(given.text("who"), |stage, entity| operations::set_rank(stage, entity, given.text("id"), rank))
+    }
+
+    fn gain(&mut self, given: &Arguments) -> Result<()> {
+        let resource = self.play.host.content.resource(given.text("resource"))?;
+        let amount = given.number("amount").unwrap_or_default();
+        self.play
+            .on(given.text("who"), |stage, entity| Ok(operations::change_resource(stage, entity, resource, amount)))?;
+        Ok(())
     }
 
     fn join_party(&mut self, given: &Arguments) -> Result<()> {
@@ -159,7 +199,7 @@ impl Runner<'_, '_> {
         }
     }
 
-    fn matchup(&self, given: &Arguments) -> Result<Matchup> {
+    pub(super) fn matchup(&self, given: &Arguments) -> Result<Matchup> {
         let party = self.play.state.active_party(self.play.host.content).map(Id::as_str);
         let allies: Vec<&str> =
             given.get("allies").map_or_else(|| party.collect(), |allies| allies.split(',').map(str::trim).collect());
@@ -178,11 +218,16 @@ impl Runner<'_, '_> {
         if self.can_wait && self.play.state.story.host_plays {
             matchup.played.push(Side::Attacker);
         }
-        if let Some(fight) = self.play.start_fight(&matchup)? {
+        let ended = self.play.start_fight(&matchup)?;
+        self.count_fight(ended);
+        Ok(())
+    }
+
+    pub(super) fn count_fight(&mut self, ended: Option<Box<Fight>>) {
+        if let Some(fight) = ended {
             let rounds = fight.battle.round.into();
             self.count_battles(1, fight.world.entities().len(), fight.battle.attempt.into(), rounds);
         }
-        Ok(())
     }
 
     /// Nothing but the win rate changes, not even the random stream.
@@ -207,7 +252,9 @@ impl Runner<'_, '_> {
     fn force(&mut self, given: &Arguments) -> Result<()> {
         let values = given.text("values");
         self.spend(values.len() as u64);
-        self.play.state.random.force(values.split(',').filter_map(parse_number));
+        let state = &mut *self.play.state;
+        let stepped = state.fight.as_mut().filter(|_| state.story.steps_fight);
+        stepped.map_or(&mut state.random, |fight| &mut fight.random).force(values.split(',').filter_map(parse_number));
         Ok(())
     }
 

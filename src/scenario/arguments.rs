@@ -1,7 +1,8 @@
 //! An action's arguments, which are words until its parameters say what each one is.
 
-use super::functions::Takes::{self, Mode, Number, Numbers, Truth};
+use super::functions::Takes::{self, Mode, Number, Numbers, Sides, Truth};
 use crate::content::{Data, fold_key};
+use crate::event::{Point, Side};
 use crate::expr::parse_number;
 use crate::world::World;
 use crate::{Diagnostic, Id, Result, Value};
@@ -11,6 +12,20 @@ pub(super) fn truth(word: &str) -> Option<bool> {
         .into_iter()
         .find(|(name, _)| name.eq_ignore_ascii_case(word))
         .map(|(_, truth)| truth)
+}
+
+pub(super) fn point(word: &str) -> Option<Point> {
+    let (x, y) = word.split_once(',')?;
+    Some(Point::new(parse_number(x)?, parse_number(y)?))
+}
+
+pub(super) fn sides(word: &str) -> Option<&'static [Side]> {
+    match word.to_lowercase().as_str() {
+        "allies" => Some(&[Side::Attacker]),
+        "enemies" => Some(&[Side::Defender]),
+        "both" => Some(&[Side::Attacker, Side::Defender]),
+        _ => None,
+    }
 }
 
 /// `true` and `false` are 1 and 0.
@@ -29,10 +44,12 @@ pub(super) fn check_form(parameter: &str, takes: Takes, value: &str) -> Result<(
         }
         Truth if truth(value).is_none() => "`true` or `false`",
         Mode if value.parse::<crate::event::Mode>().is_err() => "`clash` or `encounter`",
+        Sides if sides(value).is_none() => "`allies`, `enemies` or `both`",
+        Takes::Point if point(value).is_none() => "two numbers with a comma between",
         _ => return Ok(()),
     };
     let hint = match takes {
-        Number | Numbers => "write plain digits, decimals with a point, and no spaces around `=`",
+        Number | Numbers | Takes::Point => "write plain digits, decimals with a point, and no spaces around `=`",
         _ => "write one of those, with no spaces around `=`",
     };
     Err(Diagnostic::warning(format!("`{parameter}` takes {wanted}, not `{value}`")).with_hint(hint))

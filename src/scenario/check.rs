@@ -4,8 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::actions::{ACTIONS, Action};
 use super::arguments::check_form;
-use super::functions::{FUNCTIONS, Takes, signature};
+use super::functions::{FUNCTIONS, Takes, signature, standby_signature};
+use super::standby::STANDBY;
 use super::{Op, Scenario, Scenarios, Step, Test, Variable, Word};
+use crate::battle::Place;
 use crate::content::{Kind, Registry};
 use crate::diagnostic::{Diagnostics, near_miss, nearest};
 use crate::expr::{Expr, MATH_FUNCTIONS, Mention, ROLLED_SIDES};
@@ -64,6 +66,7 @@ pub(crate) fn check(scenarios: &Scenarios, content: &Registry, vocabulary: &Voca
         spawned,
         assigned: scenarios.all().flat_map(|scenario| &scenario.steps).filter_map(assigned_name).collect(),
         effects: effects.collect(),
+        steps_fights: false,
         suggestions: Suggestions::default(),
         diagnostics,
     };
@@ -127,6 +130,8 @@ struct Checker<'a> {
     assigned: FxHashSet<&'a str>,
     /// The keys of the skills' collection effects.
     effects: FxHashSet<&'a str>,
+    /// Whether the scenario at hand has a `battle.start`, after which a tag such as `d2` names a unit.
+    steps_fights: bool,
     suggestions: Suggestions,
     diagnostics: &'a mut Diagnostics,
 }
@@ -134,6 +139,9 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn scenario(&mut self, scenario: &Scenario) {
         let header = &scenario.header;
+        let starts_fight =
+            |step: &Step| matches!(&step.op, Op::Action { name, .. } if name.text.eq_ignore_ascii_case("battle.start"));
+        self.steps_fights = scenario.steps.iter().any(starts_fight);
         if let Some(test) = &header.condition {
             self.test(test);
         }
@@ -190,8 +198,9 @@ impl Checker<'_> {
     }
 
     fn action(&mut self, name: &Word, values: &[Word], arguments: &[(Word, Word)], line: &Span) {
-        let Some(action) = Action::named(&name.text) else {
-            let added = &self.vocabulary.actions;
+        let added = &self.vocabulary.actions;
+        let gives_way = |action: &&Action| action.is_standby && added.contains(name.text.as_str());
+        let Some(action) = Action::named(&name.text).filter(|action| !gives_way(action)) else {
             if !added.contains(name.text.as_str()) {
                 self.diagnostics.push(unknown_action(&name.text, added.iter().map(Id::as_str)).at(&name.span));
             }
@@ -232,6 +241,9 @@ impl Checker<'_> {
         let content = self.content;
         let problem = match takes {
             _ if value.contains("${") || value.is_empty() => None,
+            Takes::Item(Kind::Resource) => content.resource(value).err(),
+            Takes::Ranked => content.ranked(value).err(),
+            Takes::Who if self.steps_fights && Place::from_tag(value).is_some() => None,
             Takes::Item(kind) if content.table(kind).entry(value).is_some() => None,
             Takes::Item(kind) => Some(self.suggestions.unknown_item(content, kind, value)),
             Takes::Team => {
@@ -293,7 +305,9 @@ impl Checker<'_> {
             if let ("effect", [Some((key, span))]) = (function.as_str(), words.as_slice()) {
                 self.effect(key, span);
             }
-            match signature(function, words.len()) {
+            let is_added = self.vocabulary.functions.contains(function);
+            let standby = || standby_signature(function, words.len()).filter(|_| !is_added);
+            match signature(function, words.len()).or_else(standby) {
                 Some(Ok(takes)) => {
                     for (takes, word) in takes.iter().zip(words) {
                         if let Some((id, span)) = word {
@@ -302,9 +316,11 @@ impl Checker<'_> {
                     }
                 }
                 Some(Err(warning)) => self.diagnostics.push(warning.at(&span)),
-                None if self.vocabulary.functions.contains(function) => {}
+                None if is_added => {}
                 None => self.diagnostics.push(
-                    self.vocabulary.unknown_function(function, FUNCTIONS.iter().map(|(name, _)| *name)).at(&span),
+                    self.vocabulary
+                        .unknown_function(function, FUNCTIONS.iter().chain(&STANDBY).map(|(name, _)| *name))
+                        .at(&span),
                 ),
             }
         }

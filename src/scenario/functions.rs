@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::standby::STANDBY;
 use crate::content::Kind;
 use crate::expr::{Env, Name};
 use crate::random::Random;
@@ -22,6 +23,12 @@ pub(crate) enum Takes {
     Numbers,
     Truth,
     Mode,
+    /// A skill or an ability.
+    Ranked,
+    /// `allies`, `enemies` or `both`.
+    Sides,
+    /// Two numbers with a comma between.
+    Point,
     Text,
 }
 
@@ -43,7 +50,16 @@ pub(crate) const FUNCTIONS: [(&str, &[Takes]); 12] = [
 
 /// What the engine's function of that name takes, if there is one; an error if not so many arguments.
 pub(super) fn signature(name: &str, count: usize) -> Option<Result<&'static [Takes]>> {
-    let mut forms = FUNCTIONS.iter().filter(|(known, _)| *known == name).map(|(_, takes)| *takes).peekable();
+    signature_among(&FUNCTIONS, name, count)
+}
+
+/// The same for a function that gives way to a mod's.
+pub(super) fn standby_signature(name: &str, count: usize) -> Option<Result<&'static [Takes]>> {
+    signature_among(&STANDBY, name, count)
+}
+
+fn signature_among(all: &[(&str, &'static [Takes])], name: &str, count: usize) -> Option<Result<&'static [Takes]>> {
+    let mut forms = all.iter().filter(|(known, _)| *known == name).map(|(_, takes)| *takes).peekable();
     let example: Vec<&str> =
         forms.peek()?.iter().map(|takes| if *takes == Takes::Who { "who" } else { "id" }).collect();
     let wrong = || {
@@ -74,7 +90,7 @@ pub(super) struct Words<'p, 'a> {
 }
 
 impl Words<'_, '_> {
-    fn read<T>(&self, who: &str, read: impl FnOnce(&Entity) -> T) -> Result<T> {
+    pub(super) fn read<T>(&self, who: &str, read: impl FnOnce(&Entity) -> T) -> Result<T> {
         self.play.read(who, |world, entity| read(world.entity(entity)))
     }
 
@@ -119,6 +135,12 @@ impl Words<'_, '_> {
     }
 }
 
+/// Calls one of the engine's functions, to which each argument is a word.
+fn with_words(arguments: &[Value], call: impl FnOnce(&[&str]) -> Result<Value>) -> Result<Value> {
+    let words: Vec<String> = arguments.iter().map(Value::to_string).collect();
+    call(&words.iter().map(String::as_str).collect::<Vec<_>>()).map_err(Diagnostic::into_warning)
+}
+
 impl Env for Words<'_, '_> {
     fn name(&mut self, name: &Name) -> Result<Value> {
         Ok(lookup(self.play, self.variables, &name.whole))
@@ -131,10 +153,8 @@ impl Env for Words<'_, '_> {
 
     fn call(&mut self, function: &Id, arguments: &[Value]) -> Result<Value> {
         if let Some(form) = signature(function, arguments.len()) {
-            let ids: Vec<String> = form.map(|_| arguments.iter().map(Value::to_string).collect())?;
-            return self
-                .builtin(function, &ids.iter().map(String::as_str).collect::<Vec<_>>())
-                .map_err(Diagnostic::into_warning);
+            form?;
+            return with_words(arguments, |ids| self.builtin(function, ids));
         }
         let Play { host, state, .. } = self.play;
         let mut view = View {
@@ -145,9 +165,12 @@ impl Env for Words<'_, '_> {
             target: None,
             event: None,
         };
-        host.scripts
-            .call(function, arguments, &mut view)
-            .unwrap_or_else(|| Err(unknown_function(function).into_warning()))
+        if let Some(result) = host.scripts.call(function, arguments, &mut view) {
+            return result;
+        }
+        standby_signature(function, arguments.len())
+            .unwrap_or_else(|| Err(unknown_function(function).into_warning()))?;
+        with_words(arguments, |ids| self.standby(function, ids))
     }
 
     fn random(&mut self) -> &mut Random {

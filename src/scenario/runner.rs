@@ -113,7 +113,10 @@ impl<'p, 'a> Runner<'p, 'a> {
         let progress = self.drive(&mut run, engine_rules);
         self.use_rules(engine_rules);
         match progress {
-            Progress::Ended => self.play.host.log.push(|| Event::RunEnded {}),
+            Progress::Ended => {
+                self.leave_stepped_fight();
+                self.play.host.log.push(|| Event::RunEnded {});
+            }
             _ => self.play.state.story.run = Some(run),
         }
         progress
@@ -148,11 +151,13 @@ impl<'p, 'a> Runner<'p, 'a> {
                 (Some(_), _) if self.play.state.fight.is_some() => return Progress::Fight,
                 (Some(_), _) => {
                     run.anchor = None;
-                    run.step += 1;
+                    if !std::mem::take(&mut run.repeats_line) {
+                        run.step += 1;
+                    }
                 }
                 (None, _) => {
-                    if let Err(too_long) = self.run_line(run, scenario, step) {
-                        self.report(too_long.at(&step.span));
+                    if let Err(fatal) = self.run_line(run, scenario, step) {
+                        self.report(fatal.at(&step.span));
                         return Progress::Ended;
                     }
                 }
@@ -172,15 +177,29 @@ impl<'p, 'a> Runner<'p, 'a> {
         next
     }
 
-    /// The only error is that the run has worked for too long.
+    /// An error ends the run: it has worked for too long, or a battle's rules have failed.
     fn run_line(&mut self, run: &mut Run, scenario: &Scenario, step: &Step) -> Result<()> {
         self.work.begin_line(step);
         self.check_work()?;
         self.spend(1 + step.span.text().len() as u64 / price::LINE_BYTES_PER_STEP);
-        let flow = self.step(run, step).unwrap_or_else(|problem| {
-            self.report(problem.at(&step.span));
-            Flow::Next
-        });
+        let was_fighting = self.play.state.fight.is_some();
+        let flow = match self.step(run, step) {
+            Ok(flow) => flow,
+            // The story must not go on as if that battle had been lost.
+            Err(fault) if fault.code() == Some("rules") => {
+                if !was_fighting {
+                    self.play
+                        .state
+                        .story
+                        .park_before_fight(Run { anchor: Some(scenario.anchor(run.step)), ..run.clone() });
+                }
+                return Err(fault);
+            }
+            Err(problem) => {
+                self.report(problem.at(&step.span));
+                Flow::Next
+            }
+        };
         self.count_scripts();
         self.work.end_line(step);
         self.follow(run, scenario, flow);

@@ -57,6 +57,12 @@ impl Runner<'_, '_> {
             }
             Op::Action { name, values, arguments } => {
                 self.action(run, name, values, arguments)?;
+                if self.play.state.story.steps_fight {
+                    // What the line did may have decided the fight.
+                    let ended = self.play.go_on(None, |_, _| Ok(()))?;
+                    self.count_fight(ended);
+                    return Ok(Flow::Next);
+                }
                 return Ok(if self.play.state.fight.is_some() { Flow::Wait } else { Flow::Next });
             }
             Op::Cue { command, values, arguments } => {
@@ -132,7 +138,10 @@ impl Runner<'_, '_> {
 
     /// Runs one of the engine's actions, or one of a mod's or the host's; any other becomes a cue.
     pub fn act(&mut self, name: &str, values: Vec<String>, given: &Arguments, depth: u32) -> Result<()> {
-        let Some(action) = Action::named(name) else { return self.act_by_script(name, values, given, depth) };
+        let gives_way = |action: &&Action| action.is_standby && self.play.host.scripts.has_action(name);
+        let Some(action) = Action::named(name).filter(|action| !gives_way(action)) else {
+            return self.act_by_script(name, values, given, depth);
+        };
         if self.play.state.check_no_fight().is_ok() {
             action.clear_results(&mut self.play.state.world);
         }
@@ -142,8 +151,11 @@ impl Runner<'_, '_> {
                 check_form(key, takes, value)?;
             }
         }
-        // What is wrong with the scenario's own line is a warning. A fault in a mod's file stays an error.
-        (action.run)(self, given).map_err(|error| if error.span().is_some() { error } else { error.into_warning() })
+        // What is wrong with the scenario's own line is a warning. A fault in a mod's file stays an error, as does a
+        // refused decision, after which all the rest of a fight would go astray.
+        let stays_an_error =
+            |error: &Diagnostic| error.span().is_some() || action.is_standby && action.name.starts_with("battle.");
+        (action.run)(self, given).map_err(|error| if stays_an_error(&error) { error } else { error.into_warning() })
     }
 
     fn act_by_script(&mut self, name: &str, values: Vec<String>, given: &Arguments, depth: u32) -> Result<()> {

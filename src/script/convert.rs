@@ -13,7 +13,7 @@ const DEEPEST: usize = 32;
 /// What a key or a value counts for, beside its text.
 const VALUE_BYTES: usize = 16;
 
-#[inline]
+#[inline(always)]
 pub(super) fn push(stack: Stack<'_>, data: &Data, frozen: bool) {
     match data {
         Data::Nil => stack.push_nil(),
@@ -31,9 +31,10 @@ pub(super) fn push(stack: Stack<'_>, data: &Data, frozen: bool) {
 }
 
 /// Pushes a table. `frozen` is for the tables inside it.
+#[inline(never)]
 pub(super) fn push_pairs(stack: Stack<'_>, pairs: &[(Data, Data)], frozen: bool) {
-    let items =
-        pairs.iter().zip(1..).take_while(|((key, _), position)| *key == Data::Number(f64::from(*position))).count();
+    let is_at = |key: &Data, position: u32| matches!(key, Data::Number(number) if *number == f64::from(position));
+    let items = pairs.iter().zip(1..).take_while(|((key, _), position)| is_at(key, *position)).count();
     stack.push_table(items, pairs.len() - items);
     for (position, (_, item)) in (1..).zip(&pairs[..items]) {
         push(stack, item, frozen);
@@ -142,6 +143,7 @@ struct Copier<'a> {
 }
 
 impl Copier<'_> {
+    #[inline(always)]
     fn read(&mut self, index: i32, depth: usize) -> Result<Data, Flaw> {
         let stack = self.stack;
         let slot = stack.slot(index);
@@ -165,10 +167,11 @@ impl Copier<'_> {
         }
     }
 
+    #[inline(never)]
     fn table(&mut self, index: i32, depth: usize) -> Result<Data, Flaw> {
         let stack = self.stack;
         let key = stack.top() + 1;
-        let mut pairs = Vec::new();
+        let mut pairs = Vec::with_capacity(stack.length(index).min(self.room / VALUE_BYTES));
         stack.each_pair(index, || {
             if stack.is_table(key) {
                 return Err(Flaw::TableAsKey);

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -18,7 +19,12 @@ use crate::{Diagnostic, Id, Result};
 /// For the checks that follow loading.
 #[derive(Clone, Default)]
 pub(crate) struct Exports {
+    /// Less the rules that it takes from `default_rules` as they are.
     pub hooks: Hooks,
+    /// The names of all its own functions, sorted.
+    pub members: Arc<[Id]>,
+    /// Those that look like hooks and are none of the engine's, with the warning that is due unless a mod declares them.
+    pub doubts: Vec<(Id, Diagnostic)>,
     /// Whether its `choose` is `default_choice` itself.
     pub chooses_by_default: bool,
     pub actions: Vec<Id>,
@@ -36,6 +42,8 @@ struct Name {
     is_global: bool,
     text: Id,
     is_function: bool,
+    /// Whether it is one of `default_rules`.
+    is_default: bool,
 }
 
 /// Reads the behaviour whose [`GLOBALS`] and [`MEMBERS`] are on the stack, and registers its actions and functions.
@@ -43,14 +51,18 @@ pub(super) fn read(stack: Stack<'_>, script: ScriptId) -> Result<Exports> {
     let runtime = stack.host();
     let file = &runtime.program.script(script).file;
     let mut hooks = Vec::new();
-    for name in names(stack) {
+    let mut members = Vec::new();
+    let mut doubts = Vec::new();
+    for name in names(stack).into_iter().filter(|name| !name.is_default) {
+        let is_member = name.is_function && !name.is_global;
         match Hook::named(&name.text) {
-            Some(hook) if name.is_function && !name.is_global => hooks.push(hook),
+            Some(hook) if is_member => hooks.push(hook),
             hook => {
-                let warning = doubt(&name, hook.is_some(), &file.text);
-                runtime.problems.borrow_mut().extend(warning.map(|warning| warning.at(&place(file, &name.text))));
+                let warning = doubt(&name, hook, &file.text);
+                doubts.extend(warning.map(|warning| (name.text.clone(), warning.at(&place(file, &name.text)))));
             }
         }
+        members.extend(is_member.then_some(name.text));
     }
     let table = |name: &str| {
         stack.push_field(MEMBERS, name);
@@ -63,6 +75,8 @@ pub(super) fn read(stack: Stack<'_>, script: ScriptId) -> Result<Exports> {
     stack.pop();
     Ok(Exports {
         hooks: hooks.into_iter().collect(),
+        members: members.into(),
+        doubts,
         chooses_by_default,
         params: table("params")?,
         // A script may have had this name for something else, such as a function.
@@ -80,7 +94,8 @@ fn names(stack: Stack<'_>) -> BTreeSet<Name> {
         _ = stack.each_pair(table, || {
             if let Some(text) = stack.excerpt(-2, usize::MAX) {
                 let is_function = stack.slot(-1) == Slot::Function;
-                names.insert(Name { is_global: table == GLOBALS, text: text.into(), is_function });
+                let is_default = is_function && stack.host().fixtures().default_rules.contains(&stack.address(-1));
+                names.insert(Name { is_global: table == GLOBALS, text: text.into(), is_function, is_default });
             }
             Ok::<_, ()>(())
         });
@@ -89,14 +104,18 @@ fn names(stack: Stack<'_>) -> BTreeSet<Name> {
 }
 
 /// Where a name first stands in its file.
-fn place(file: &std::sync::Arc<SourceFile>, name: &str) -> Span {
+fn place(file: &Arc<SourceFile>, name: &str) -> Span {
     let line = file.text.lines().position(|line| fault::words(line).any(|word| word == name));
     line.map_or(file.line_span(1), |line| file.line_span(line + 1).narrowed_to(name))
 }
 
 /// The warning for a name that is no working hook, if it looks as if it were meant to be one.
-fn doubt(Name { is_global, text: name, is_function }: &Name, is_a_hooks: bool, source: &str) -> Option<Diagnostic> {
-    match (is_a_hooks, is_function, is_global) {
+fn doubt(
+    Name { is_global, text: name, is_function, .. }: &Name,
+    hook: Option<Hook>,
+    source: &str,
+) -> Option<Diagnostic> {
+    match (hook.is_some(), is_function, is_global) {
         (true, true, true) => Some(
             Diagnostic::warning(format!("`{name}` is a global, so it is never called"))
                 .with_hint(format!("make it a member of the returned table: `function skill:{name}(ctx)`")),
@@ -111,9 +130,13 @@ fn doubt(Name { is_global, text: name, is_function }: &Name, is_a_hooks: bool, s
 }
 
 fn misspelt_hook(name: &str, source: &str) -> Option<Diagnostic> {
-    let known = || Hook::ALL.iter().map(|hook| hook.name());
+    let known = || Hook::listed().map(Hook::name);
     let is_called = source.matches(name).count() > 1;
     let looks_like_one = ["on_", "modify_", "get_"].iter().any(|prefix| name.starts_with(prefix)) && !is_called;
+    if source.contains(&format!("\"{name}\"")) || source.contains(&format!("'{name}'")) {
+        // It is a step that the script queues.
+        return None;
+    }
     let warning = Diagnostic::warning(format!("unknown hook `{name}`"));
     match near_miss(name, known()).or_else(|| nearest(name, known()).filter(|_| looks_like_one)) {
         Some(meant) => Some(warning.suggest(Some(meant))),

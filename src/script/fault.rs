@@ -74,6 +74,14 @@ pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
 
+/// Whether `self` or `ctx` itself was indexed and is not what it should be, as in a hook that was declared with a dot.
+fn lacks_its_self(message: &str, line: &str) -> bool {
+    let indexed =
+        ["nil", "number"].iter().find_map(|kind| message.strip_prefix(&format!("attempt to index {kind} with '")));
+    let Some((key, _)) = indexed.and_then(|rest| rest.split_once('\'')) else { return false };
+    ["ctx.", "ctx:", "self.", "self:"].iter().any(|object| line.contains(&format!("{object}{key}")))
+}
+
 /// Luau's own message, with a hint for the mistakes that it usually means.
 fn explain(message: &str, line: &str) -> Diagnostic {
     let is_about_nil = message.contains("nil") || message.contains("missing method");
@@ -93,15 +101,25 @@ fn explain(message: &str, line: &str) -> Diagnostic {
     }
     Diagnostic::error(message).with_hint(match () {
         _ if message.contains("stack overflow") => "look for a function that calls itself without end",
-        _ if message.starts_with("attempt to index number") && line.contains("ctx") || message.starts_with("attempt to index nil") && words(line).any(|word| word == "ctx" || word == "self") && !line.contains("self.value.") => {
-            "declare a hook with a colon, as in `function skill:on_battle_start(ctx)`, and check that what you index is not nil"
+        _ if lacks_its_self(message, line) => {
+            "declare a hook with a colon, as in `function skill:on_battle_start(ctx)`"
         }
-        _ if is_about_nil && line.contains("self.value") => "check that the definition's `Value` has what this line reads, spelt the same",
-        _ if is_about_nil && (line.contains("self.state") || line.contains("self.memory") || line.contains("self.saved") || line.contains("ctx.flags")) => {
+        _ if is_about_nil && line.contains("self.value") => {
+            "check that the definition's `Value` has what this line reads, spelt the same"
+        }
+        _ if is_about_nil
+            && (line.contains("self.state")
+                || line.contains("self.memory")
+                || line.contains("self.saved")
+                || line.contains("ctx.flags")) =>
+        {
             "a kept value starts as nil: write `(self.state.count or 0) + 1`"
+        }
+        _ if message.starts_with("attempt to index nil") && !line.contains("self.value") => {
+            "what stands before that name is nil here; check it first with `if`"
         }
         _ if is_about_nil => "a name on this line is misspelt, or has no value yet",
         _ if message.contains("yield") => "a hook cannot wait; keep its progress in `self.state` and return",
-        _ => "fix this line; the script is switched off where it failed, and the rest goes on",
+        _ => "fix this line; what the hook had done is undone",
     })
 }

@@ -23,12 +23,16 @@ pub(super) struct Frame<'a, 'b> {
     pub open: Vec<OpenStore>,
     /// This call's latest roll, to explain the hit or heal that it becomes. Kept only when events are read.
     pub rolled: Option<Box<Step>>,
+    /// Where this call's own explanations start among the stage's.
+    pub first_explained: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum StoreName {
     Own(Store),
     Flags,
+    /// In a battle. Outside one, the story's flags are the flags.
+    Story,
 }
 
 /// A store whose table is in Lua's hands.
@@ -44,11 +48,19 @@ impl StoreName {
         [StoreName::Own(Store::State), StoreName::Own(Store::Memory), StoreName::Own(Store::Saved), StoreName::Flags];
 
     pub fn name(self) -> &'static str {
-        if let StoreName::Own(store) = self { store.name() } else { "ctx.flags" }
+        match self {
+            StoreName::Own(store) => store.name(),
+            StoreName::Flags => "ctx.flags",
+            StoreName::Story => "ctx.story",
+        }
     }
 
     fn data<'c>(self, context: &'c Context<'_, '_>) -> Result<&'c Data> {
-        if let StoreName::Own(store) = self { context.stored(store) } else { Ok(context.world().flags()) }
+        match self {
+            StoreName::Own(store) => context.stored(store),
+            StoreName::Flags => Ok(context.world().flags()),
+            StoreName::Story => Ok(context.world().story()),
+        }
     }
 }
 
@@ -77,7 +89,7 @@ impl OpenStore {
         let limit = context.content().limits.script_data_bytes;
         let before = self.counterpart(context)?;
         // A story may have set more flags than a script may add.
-        let room = if self.name == StoreName::Flags { limit + before.weight() } else { limit };
+        let room = if matches!(self.name, StoreName::Own(_)) { limit } else { limit + before.weight() };
         let top = stack.top();
         stack.push_kept(&self.table);
         let read = convert::read_store(stack, self.name.name(), room, self.given.is_some());
@@ -85,6 +97,12 @@ impl OpenStore {
         let data = read.map_err(|error| self.blame_largest(error, context))?;
         if data.pairs() == before.pairs() {
             return Ok(());
+        }
+        if self.name == StoreName::Story {
+            if data.weight() > limit.max(before.weight()) {
+                return Err(convert::too_much(self.name.name(), limit));
+            }
+            return context.replace_story(data);
         }
         let StoreName::Own(store) = self.name else {
             let flags = if self.given.is_some() { merged(context.world().flags(), &before, data) } else { data };
@@ -122,7 +140,7 @@ fn merged(whole: &Data, before: &Data, after: Data) -> Data {
 impl<'a, 'b> Frame<'a, 'b> {
     #[inline]
     pub fn new(context: Context<'a, 'b>) -> Self {
-        Frame { context, open: Vec::new(), rolled: None }
+        Frame { context, open: Vec::new(), rolled: None, first_explained: None }
     }
 
     /// A question gets frozen copies, which are never copied back.
@@ -223,7 +241,8 @@ impl<'a, 'b> Frame<'a, 'b> {
     fn catch_up(&self, stack: Stack<'_>, before: &[Data]) -> Result<()> {
         // What a buff kept is forgotten as it goes, but its hook may still read that until it returns.
         let is_gone = self.context.call.is_some_and(|call| call.has_outlived_its_buff(self.context.world()));
-        for (open, before) in self.open.iter().zip(before).filter(|(open, _)| !is_gone || open.name == StoreName::Flags)
+        for (open, before) in
+            self.open.iter().zip(before).filter(|(open, _)| !is_gone || !matches!(open.name, StoreName::Own(_)))
         {
             let now = open.counterpart(&self.context)?;
             if now.pairs() != before.pairs() {

@@ -49,6 +49,7 @@ pub(super) struct Runtime {
     // What is made on first use.
     pub formulas: RefCell<FxHashMap<Id, Arc<Expr>>>,
     pub rulesets: RefCell<FxHashMap<Id, Kept>>,
+    pub lookups: RefCell<api::Lookups>,
 }
 
 /// The engine's own values in Lua, which are made before any script loads.
@@ -59,6 +60,8 @@ pub(super) struct Fixtures {
     pub outcomes: [Kept; 3],
     /// The address of `default_choice`.
     pub default_choice: usize,
+    /// Those of the functions in `default_rules`.
+    pub default_rules: Vec<usize>,
 }
 
 impl Runtime {
@@ -79,6 +82,7 @@ impl Runtime {
             kept_by_mod: RefCell::default(),
             formulas: RefCell::default(),
             rulesets: RefCell::default(),
+            lookups: RefCell::default(),
         }
     }
 
@@ -122,9 +126,7 @@ impl Stack<'_> {
     /// A string that is UTF-8 and has at most so many bytes.
     #[inline]
     pub(super) fn id(self, index: i32, longest: usize) -> Option<Id> {
-        self.with_bytes(index, |bytes| {
-            std::str::from_utf8(bytes).ok().filter(|_| bytes.len() <= longest).map(Id::from)
-        })?
+        self.with_text(index, |text| (text.len() <= longest).then(|| Id::from(text)))?
     }
 
     /// The start of a string, for a message.

@@ -34,6 +34,7 @@ pub(super) fn build_library(stack: Stack<'_>) {
     for (table, name, native) in GLOBALS {
         set_in_library(stack, table, text(name), || stack.push_native(name, native));
     }
+    set_in_library(stack, None, "default_rules", || push_natives(stack, &api::DEFAULT_RULES));
     make_fixtures(stack);
     let is_loaded = stack.push_chunk(PRELUDE_CHUNK, &stack.host().program.prelude.bytecode, LIBRARY);
     assert!(is_loaded, "the prelude is the engine's own");
@@ -85,8 +86,15 @@ fn make_fixtures(stack: Stack<'_>) {
     });
     stack.push_field(LIBRARY, "default_choice");
     let default_choice = stack.address(-1);
+    stack.push_field(LIBRARY, "default_rules");
+    let mut default_rules = Vec::new();
+    _ = stack.each_pair(stack.top(), || {
+        default_rules.push(stack.address(-1));
+        Ok::<_, ()>(())
+    });
     stack.set_top(LIBRARY);
-    stack.host().fixtures.get_or_init(|| Fixtures { self_metatable, lazy_flags_metatable, outcomes, default_choice });
+    let fixtures = Fixtures { self_metatable, lazy_flags_metatable, outcomes, default_choice, default_rules };
+    stack.host().fixtures.get_or_init(|| fixtures);
 }
 
 /// Once the library is sealed: freezes all that it leads to, and gives each wanted script its globals and its chunk.

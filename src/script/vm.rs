@@ -16,7 +16,7 @@ use crate::battle::{Access, Arg, Call, Context, Stage};
 use crate::content::{Answer, Binding, Data, Hook};
 use crate::id::ScriptId;
 use crate::world::View;
-use crate::{Diagnostic, Result, Value};
+use crate::{Diagnostic, Id, Result, Value};
 
 /// After a hook that allocated this much, its garbage is collected at once, so the next has its full budget.
 const HEAVY: usize = 4 << 20;
@@ -44,6 +44,18 @@ pub(crate) struct Vm {
 struct Own {
     table: Kept,
     hooks: [Option<Kept>; Hook::ALL.len()],
+    /// As its binding lists them.
+    functions: Box<[Kept]>,
+}
+
+impl Own {
+    #[inline]
+    fn function(&self, call: &Call) -> Option<&Kept> {
+        match call.named {
+            Some(named) => self.functions.get(named.position as usize),
+            None => self.hooks[call.hook as usize].as_ref(),
+        }
+    }
 }
 
 impl Vm {
@@ -95,6 +107,10 @@ impl Vm {
         self.state.host().budget.taken.take()
     }
 
+    pub fn steps_so_far(&self) -> u64 {
+        self.state.host().budget.taken.get()
+    }
+
     pub fn has_loaded(&self, script: ScriptId) -> bool {
         self.state.host().scripts[script.index()].ready.get().is_some()
     }
@@ -102,26 +118,25 @@ impl Vm {
     #[inline]
     pub fn run(&self, stage: &mut Stage<'_>, call: &Call, arguments: &[Arg<'_>]) -> Result<Data> {
         let content = stage.cx.content;
-        let hook = call.hook;
+        let binding = content.binding(call.binding);
         let selves = self.selves.get_or_init(|| content.bindings.iter().map(|_| OnceCell::new()).collect());
         let own = &selves[call.binding.0 as usize];
         let frame = &mut Frame::new(Context { access: Access::Stage(stage), call: Some(*call) });
-        let known =
-            own.get().and_then(|own| Some((own.hooks[hook as usize].as_ref()?, &own.table, Class::Context.handle(0))));
+        let known = own.get().and_then(|own| Some((own.function(call)?, &own.table, Class::Context.handle(0))));
         let answered = match (known, self.plain_arguments(arguments)) {
             (Some(callee), Some(argument)) => self.within_budget(frame, |frame| {
                 let shortcut = |result| {
                     move |frame: Option<&mut Frame<'_, '_>>| {
-                        plain_answer(hook, result).filter(|_| frame.is_some_and(|frame| frame.open.is_empty())).map(Ok)
+                        plain_answer(call, result).filter(|_| frame.is_some_and(|frame| frame.open.is_empty())).map(Ok)
                     }
                 };
                 self.state.call_directly(frame, callee, argument, shortcut, |stack| {
-                    finish(stack, |stack| answer(stack, hook))
+                    finish(stack, |stack| answer(stack, call, binding))
                 })
             }),
-            _ => self.run_with_data(frame, own, content.binding(call.binding), hook, arguments),
+            _ => self.run_with_data(frame, own, binding, call, arguments),
         };
-        answered.map_err(|fault| in_hook(fault, content.binding(call.binding), hook))
+        answered.map_err(|fault| in_hook(fault, binding, call))
     }
 
     /// The one argument or none of a call, if pushing that allocates nothing.
@@ -143,12 +158,12 @@ impl Vm {
         frame: &mut Frame<'_, '_>,
         own: &OnceCell<Box<Own>>,
         binding: &Binding,
-        hook: Hook,
+        call: &Call,
         arguments: &[Arg<'_>],
     ) -> Result<Data> {
         let push_call = |stack: Stack<'_>| {
             let own = own.get_or_init(|| build_own(stack, binding));
-            match &own.hooks[hook as usize] {
+            match own.function(call) {
                 Some(function) => stack.push_kept(function),
                 None => stack.push_nil(),
             }
@@ -163,7 +178,7 @@ impl Vm {
                 }
             }
         };
-        self.invoke(frame, push_call, |stack| answer(stack, hook))
+        self.invoke(frame, push_call, |stack| answer(stack, call, binding))
     }
 
     pub fn act(&self, stage: &mut Stage<'_>, name: &str, arguments: &Data) -> Option<Result<()>> {
@@ -303,10 +318,10 @@ impl Vm {
 }
 
 #[cold]
-fn in_hook(fault: Diagnostic, binding: &Binding, hook: Hook) -> Diagnostic {
+fn in_hook(fault: Diagnostic, binding: &Binding, call: &Call) -> Diagnostic {
     fault.at(binding.script_span()).with_note(format!(
         "in `{}` of the {} `{}`",
-        hook.name(),
+        call.name(binding),
         binding.kind.name(),
         binding.id
     ))
@@ -344,19 +359,26 @@ fn build_own(stack: Stack<'_>, binding: &Binding) -> Box<Own> {
         None => stack.push_nil(),
     }
     _ = stack.each_pair(MEMBERS, || {
-        // A behaviour's own `state` or `owner` would hide the engine's.
-        if Class::Own.member_at(stack, -2).is_none() {
+        // A behaviour's own `state` or `owner` would hide the engine's. Its own `rank` is meant to.
+        if Class::Own.member_at(stack, -2).is_none_or(|member| member.name == "rank") {
             stack.set_pair(OWN);
         }
         Ok::<_, ()>(())
     });
+    let keep_function = |name: &Id| {
+        stack.push_field(MEMBERS, name);
+        stack.keep()
+    };
+    let functions = binding.functions.iter().map(keep_function).collect();
     stack.set_top(OWN);
     for (key, text) in [("id", &binding.id), ("name", &binding.name)] {
         stack.push_text(text);
         stack.set_field(key);
     }
-    convert::push(stack, &binding.value, true);
-    stack.set_field("value");
+    if binding.value_by_rank.is_empty() {
+        convert::push(stack, &binding.value, true);
+        stack.set_field("value");
+    }
     stack.push_kept(&runtime.fixtures().self_metatable);
     stack.set_metatable(OWN);
     stack.freeze(OWN);
@@ -365,32 +387,42 @@ fn build_own(stack: Stack<'_>, binding: &Binding) -> Box<Own> {
         stack.push_field(OWN, hook.name());
         Some(stack.keep())
     });
-    Box::new(Own { table: stack.keep(), hooks })
+    Box::new(Own { table: stack.keep(), hooks, functions })
 }
 
 /// What a hook returned, if that is nothing or a number that it may return.
 #[inline]
-fn plain_answer(hook: Hook, result: Slot) -> Option<Data> {
-    match (hook.answer(), result) {
-        (Answer::Ignored, _) | (_, Slot::Nil) | (Answer::Verdict | Answer::Table, Slot::Bool(false)) => Some(Data::Nil),
+fn plain_answer(call: &Call, result: Slot) -> Option<Data> {
+    match (call.answer(), result) {
+        (_, Slot::Nil) if call.hook.needs_answer() => None,
+        (Answer::Ignored, _) | (_, Slot::Nil) => Some(Data::Nil),
+        (Answer::Verdict | Answer::Table | Answer::Unit | Answer::Result, Slot::Bool(false))
+            if !call.hook.needs_answer() =>
+        {
+            Some(Data::Nil)
+        }
         (Answer::Number, Slot::Number(number)) if number.is_finite() => Some(Data::Number(number)),
         _ => None,
     }
 }
 
 /// What a hook returned, if that makes sense for the hook.
-fn answer(stack: Stack<'_>, hook: Hook) -> Result<Data> {
+fn answer(stack: Stack<'_>, call: &Call, binding: &Binding) -> Result<Data> {
     let result = stack.slot(RESULT);
-    if let Some(plain) = plain_answer(hook, result) {
+    if let Some(plain) = plain_answer(call, result) {
         return Ok(plain);
     }
-    let may_fit = match hook.answer() {
+    let wanted = call.answer();
+    let may_fit = match wanted {
+        Answer::Any => true,
         Answer::Table => result == Slot::Table,
+        Answer::Unit => matches!(result, Slot::Handle(_)),
         _ => matches!(result, Slot::Bool(_) | Slot::Text),
     };
     let read = if may_fit { Some(convert::read(stack, RESULT, "the result")?) } else { None };
-    read.filter(|data| hook.answer().admits(data)).ok_or_else(|| {
-        Diagnostic::error(format!("`{}` returned {}", hook.name(), api::describe(stack, RESULT)))
-            .with_hint(format!("return {}, or nothing", hook.answer().wanted()))
+    read.filter(|data| wanted.admits(data)).ok_or_else(|| {
+        let or_nothing = if call.hook.needs_answer() { "" } else { ", or nothing" };
+        Diagnostic::error(format!("`{}` returned {}", call.name(binding), api::describe(stack, RESULT)))
+            .with_hint(format!("return {}{or_nothing}", wanted.wanted()))
     })
 }

@@ -53,8 +53,12 @@ impl Play<'_> {
         Ok(())
     }
 
+    fn party_member(&mut self, who: &str) -> Result<crate::event::UnitRef> {
+        self.stage().all_or_nothing(|stage| find_or_spawn(stage, who).map(|member| stage.world.unit_ref(member)))
+    }
+
     pub fn join_party(&mut self, who: &str) -> Result<()> {
-        let unit = self.on(who, |stage, member| Ok(stage.world.unit_ref(member)))?;
+        let unit = self.party_member(who)?;
         if !self.state.party.contains(&unit.id) {
             self.state.party.push(unit.id.clone());
             self.host.log.push(|| Event::PartyChanged { unit, joined: true });
@@ -63,7 +67,7 @@ impl Play<'_> {
     }
 
     pub fn leave_party(&mut self, who: &str) -> Result<()> {
-        let unit = self.on(who, |stage, member| Ok(stage.world.unit_ref(member)))?;
+        let unit = self.party_member(who)?;
         if let Some(position) = self.state.party.iter().position(|member| *member == unit.id) {
             self.state.party.remove(position);
             self.host.log.push(|| Event::PartyChanged { unit, joined: false });

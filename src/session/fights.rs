@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Play, State};
-use crate::battle::encounter::Agenda;
-use crate::battle::{Fight, Matchup, Resolution, Stage, Status};
-use crate::content::Data;
+use crate::battle::encounter::{self, Agenda, Refusal, turns};
+use crate::battle::{Choice, Fight, FightView, Matchup, Resolution, Stage, Status};
+use crate::content::{Data, Registry};
+use crate::id::EntityId;
 use crate::{Diagnostic, Id, Result};
 
 /// What `power(who)` and `fired(skill)` read.
@@ -29,15 +30,40 @@ impl State {
     }
 }
 
+impl State {
+    /// The unit that a scenario means by `who` in the fight that it steps through, unless that is an entity of the session.
+    #[inline]
+    pub fn stepped_unit(&self, content: &Registry, who: &str) -> Option<(&Fight, EntityId)> {
+        let fight = self.fight.as_deref().filter(|_| self.story.steps_fight)?;
+        let is_at_home = self.world.find(content, who).is_some_and(|entity| self.world.entity(entity).is_away);
+        Some((fight, fight.find(content, who).filter(|_| !is_at_home)?))
+    }
+}
+
 /// A method that can end a fight gives the fight when it does.
 impl Play<'_> {
     /// Starts a battle and runs it to its first pause.
     pub fn start_fight(&mut self, matchup: &Matchup) -> Result<Option<Box<Fight>>> {
         self.state.check_no_fight()?;
+        let rules = matchup.rules.as_ref().and_then(|id| self.host.content.rulesets.get(id)).unwrap_or(self.rules);
+        if rules.behavior.is_none() {
+            return self.begin_fight(matchup);
+        }
+        // A script's rules may fail, and then not even the seed may have been drawn.
+        let checkpoint = self.checkpoint();
+        let result = self.begin_fight(matchup);
+        match result {
+            Ok(_) => self.commit(checkpoint),
+            Err(_) => self.roll_back(checkpoint),
+        }
+        result
+    }
+
+    fn begin_fight(&mut self, matchup: &Matchup) -> Result<Option<Box<Fight>>> {
         let mut fight = Box::new(self.stage().all_or_nothing(|stage| Fight::prepare(stage, matchup))?);
         fight.begin(&mut self.host, matchup.seed.unwrap_or_else(|| self.state.random.seed()));
         self.state.random.hand_forced_to(&mut fight.random);
-        Ok(self.run_fight(fight))
+        self.run_fight(fight)
     }
 
     /// Sets a battle up without any effect on the session. It gives the seed that the battle would get, too.
@@ -51,37 +77,106 @@ impl Play<'_> {
     }
 
     /// Does something in the paused fight, and runs on to the next pause. If that is refused, nothing has changed.
-    pub fn in_fight(
-        &mut self,
-        act: impl FnOnce(&mut Stage<'_>, &mut Agenda) -> Result<()>,
-    ) -> Result<Option<Box<Fight>>> {
-        let no_fight = || Diagnostic::error("no fight is under way").with_code("no_fight").with_hint("start one first");
+    fn in_fight(&mut self, act: impl FnOnce(&mut Stage<'_>, &mut Agenda) -> Result<()>) -> Result<Option<Box<Fight>>> {
         let fight = self.state.fight.as_mut().ok_or_else(no_fight)?;
         fight.world.share_numbers(&mut self.state.world);
         let (mut stage, agenda) = fight.stage_and_agenda(&mut self.host);
-        stage.all_or_nothing(|stage| act(stage, agenda))?;
+        let acted = stage.all_or_nothing(|stage| act(stage, agenda));
         drop(stage);
-        Ok(self.state.fight.take().and_then(|fight| self.run_fight(fight)))
+        if fight.battle.fault.is_none() {
+            acted?;
+        }
+        self.state.fight.take().map_or(Ok(None), |fight| self.run_fight(fight))
     }
 
-    /// Runs a turn-based fight on, if a change from outside has taken away the decision that it was waiting for.
+    /// The fight under way as it stands, with the legal choices if it waits for one.
+    pub fn view_fight(&mut self) -> Option<FightView> {
+        let (mut stage, agenda) = self.state.fight.as_mut()?.stage_and_agenda(&mut self.host);
+        Some(stage.without_effect(|stage| encounter::view(stage, agenda)))
+    }
+
+    /// Answers the decision that a turn-based fight is waiting for.
+    pub fn decide(&mut self, choice: &Choice) -> Result<Option<Box<Fight>>> {
+        self.go_on(Some(Resolution::Turns), |stage, agenda| match choice {
+            // A reload can take a decision away, for example by stunning whoever had to make it.
+            Choice::Auto | Choice::Pass if !agenda.awaits_decision(stage.scene()) => Ok(()),
+            _ => turns::decide(stage, agenda, choice),
+        })
+    }
+
+    /// [`Play::in_fight`] for a fight that can go on. `needed` is the kind that the call is for, unless it is for both.
+    pub fn go_on(
+        &mut self,
+        needed: Option<Resolution>,
+        act: impl FnOnce(&mut Stage<'_>, &mut Agenda) -> Result<(), Refusal>,
+    ) -> Result<Option<Box<Fight>>> {
+        self.in_fight(|stage, agenda| {
+            if needed.is_some_and(|needed| !stage.scene().is(needed)) {
+                let error = Diagnostic::error("this call is for the other kind of fight").with_code("wrong_fight");
+                return Err(error.with_hint(
+                    "a turn-based fight takes `decide`; a real-time one takes `cast`, `move_unit` and `advance_fight`",
+                ));
+            }
+            agenda.check_complete(stage.scene())?;
+            act(stage, agenda).map_err(|refusal| refusal.diagnostic(stage.scene()))
+        })
+    }
+
+    pub fn stop_fight(&mut self) -> Result<Option<Box<Fight>>> {
+        self.in_fight(|_, agenda| {
+            agenda.stop();
+            Ok(())
+        })
+    }
+
+    /// Leaves all the rest of the fight's decisions to the policies.
+    pub fn finish_fight(&mut self) -> Result<Option<Box<Fight>>> {
+        let played = self.state.fight.as_mut().map(|fight| std::mem::take(&mut fight.played)).unwrap_or_default();
+        let ended = self.go_on(Some(Resolution::Turns), |_, _| Ok(()));
+        if let Some(fight) = &mut self.state.fight {
+            fight.played = played;
+        }
+        ended
+    }
+
+    /// Runs a fight on, if a change from outside has taken away the decision that it was waiting for, queued a step, or
+    /// made its rules fail.
     #[inline]
     pub fn unstick_fight(&mut self) {
         let is_stuck = |fight: &mut Box<Fight>| {
+            let has_failed = fight.battle.fault.is_some();
             let (stage, agenda) = fight.stage_and_agenda(&mut self.host);
             let scene = stage.scene();
-            scene.is(Resolution::Turns) && !agenda.awaits_decision(scene) && scene.dormant_fighter().is_none()
+            let has_more_to_do =
+                if scene.is(Resolution::Turns) { !agenda.awaits_decision(scene) } else { scene.has_queued_steps() };
+            has_failed || has_more_to_do && agenda.check_complete(scene).is_ok()
         };
-        if let Some(fight) = self.state.fight.take_if(is_stuck) {
-            self.run_fight(fight);
+        if let Some(fight) = self.state.fight.take_if(is_stuck)
+            && let Err(fault) = self.run_fight(fight)
+        {
+            self.host.log.report(fault);
         }
     }
 
-    fn run_fight(&mut self, mut fight: Box<Fight>) -> Option<Box<Fight>> {
-        if fight.run(&mut self.host) == Status::Over {
-            fight.write_back(&mut self.stage());
-            self.remember(&fight);
-            return Some(fight);
+    fn run_fight(&mut self, mut fight: Box<Fight>) -> Result<Option<Box<Fight>>> {
+        let status = fight.run(&mut self.host);
+        let story = &mut self.state.story;
+        story.steps_fight &= matches!(status, Status::Paused);
+        match status {
+            Status::Over => {
+                fight.write_back(&mut self.stage());
+                self.remember(&fight);
+                return Ok(Some(fight));
+            }
+            Status::Failed(fault) => {
+                if let Some(run) = story.run.take_if(|run| run.anchor.as_ref().is_some_and(|anchor| !anchor.is_choice))
+                {
+                    story.park_before_fight(run);
+                }
+                fight.abandon(&mut self.stage());
+                return Err(fault);
+            }
+            Status::Paused => {}
         }
         let world = &mut self.state.world;
         fight.world.share_numbers(world);
@@ -91,7 +186,7 @@ impl Play<'_> {
             }
         }
         self.state.fight = Some(fight);
-        None
+        Ok(None)
     }
 
     fn remember(&mut self, fight: &Fight) {
@@ -105,6 +200,10 @@ impl Play<'_> {
         world.set_flag("battle.attempts", Data::Number(battle.attempt.into()));
         world.set_flag("battle.rounds", Data::Number(battle.round.into()));
     }
+}
+
+pub(crate) fn no_fight() -> Diagnostic {
+    Diagnostic::error("no fight is under way").with_code("no_fight").with_hint("start one first")
 }
 
 /// A battle that is set up to be fought many times, apart from its session.

@@ -105,8 +105,8 @@ fn agenda(encounter: &Value, acting: &Value, is_real_time: bool) -> Option<Value
     let next_turn = json!({ "start_turn": { "position": position.checked_add(1)? } });
     let steps = match encounter["step"].as_str()? {
         _ if is_real_time => json!([{ "real_time": { "next_round": encounter["next_round"] } }]),
-        "deciding" => json!([{ "decide": turn }, end_turn, next_turn]),
-        "using" => json!([{ "use": [encounter["using"], turn] }, end_turn, next_turn]),
+        "deciding" => json!([{ "decide": turn }, end_turn, next_turn, "end_round"]),
+        "using" => json!([{ "use": [encounter["using"], turn] }, end_turn, next_turn, "end_round"]),
         _ => return None,
     };
     Some(json!({ "steps": steps, "initiative": encounter["order"] }))

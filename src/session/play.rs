@@ -22,6 +22,7 @@ pub(crate) struct Checkpoint {
     party: Vec<Id>,
     fight: Option<Box<Fight>>,
     last_battle: LastBattle,
+    steps_fight: bool,
 }
 
 impl Play<'_> {
@@ -36,13 +37,21 @@ impl Play<'_> {
     /// Acts on the entity of an id. If that is refused nothing has changed, and a character is not even spawned.
     #[inline]
     pub fn on<T>(&mut self, who: &str, act: impl FnOnce(&mut Stage<'_>, EntityId) -> Result<T>) -> Result<T> {
+        if let Some((_, unit)) = self.state.stepped_unit(self.host.content, who) {
+            return self.on_unit(unit, act);
+        }
         self.stage().all_or_nothing(|stage| {
             let entity = find_or_spawn(stage, who)?;
             act(stage, entity)
         })
     }
 
-    /// The same for an action that is refused, if at all, before it changes anything. A savepoint would copy each entity
+    fn on_unit<T>(&mut self, unit: EntityId, act: impl FnOnce(&mut Stage<'_>, EntityId) -> Result<T>) -> Result<T> {
+        let acted = self.stage().in_fight(|fight, host| fight.stage(host).all_or_nothing(|stage| act(stage, unit)));
+        acted.unwrap_or_else(|| Err(super::fights::no_fight()))
+    }
+
+    /// [`Play::on`] for an action that is refused, if at all, before it changes anything. A savepoint would copy each entity
     /// that it writes to, which takes longer than most actions do.
     #[inline]
     pub fn on_checked<T>(&mut self, who: &str, act: impl FnOnce(&mut Stage<'_>, EntityId) -> Result<T>) -> Result<T> {
@@ -56,6 +65,9 @@ impl Play<'_> {
     #[inline]
     pub fn read<T>(&self, who: &str, read: impl FnOnce(&World, EntityId) -> T) -> Result<T> {
         let Host { content, scripts, .. } = self.host;
+        if let Some((fight, unit)) = self.state.stepped_unit(content, who) {
+            return Ok(read(&fight.world, unit));
+        }
         let Some(entity) = self.state.world.find(content, who) else {
             let (scratch, entity) = self.state.world.preview_spawn(content, scripts, who)?;
             return Ok(read(&scratch, entity));
@@ -69,15 +81,25 @@ impl Play<'_> {
         let fight = self.state.fight.take();
         let savepoint = self.stage().savepoint();
         self.state.fight.clone_from(&fight);
-        let State { random, party, last_battle, .. } = &*self.state;
-        Checkpoint { savepoint, fight, random: random.clone(), party: party.clone(), last_battle: last_battle.clone() }
+        let State { random, party, last_battle, story, .. } = &*self.state;
+        let steps_fight = story.steps_fight;
+        Checkpoint {
+            savepoint,
+            fight,
+            steps_fight,
+            random: random.clone(),
+            party: party.clone(),
+            last_battle: last_battle.clone(),
+        }
     }
 
     pub fn commit(&mut self, checkpoint: Checkpoint) {
         self.stage().commit(checkpoint.savepoint);
     }
 
-    pub fn roll_back(&mut self, Checkpoint { savepoint, random, party, fight, last_battle }: Checkpoint) {
+    pub fn roll_back(&mut self, checkpoint: Checkpoint) {
+        let Checkpoint { savepoint, random, party, fight, last_battle, steps_fight } = checkpoint;
+        self.state.story.steps_fight = steps_fight;
         self.stage().roll_back_call(savepoint);
         self.state.random = random;
         self.state.party = party;

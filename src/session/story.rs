@@ -32,6 +32,9 @@ pub(crate) struct Story {
     pub spent: BTreeSet<Id>,
     /// Whether the host makes the allies' decisions in the encounters that scenarios start.
     pub host_plays: bool,
+    /// Whether the fight under way is one whose decisions a scenario makes, line by line.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub steps_fight: bool,
     /// The first release saved a scenario's name without its mod. While any such name is left, these are the mods that
     /// it can be from.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -68,6 +71,11 @@ impl<'de> Deserialize<'de> for Story {
 }
 
 impl Story {
+    /// Keeps a run whose fight could not be fought for when its scenario is played again.
+    pub fn park_before_fight(&mut self, run: Run) {
+        self.parked.push(Run { repeats_line: true, ..run });
+    }
+
     pub fn rename_scenarios(&mut self, mut renamed: impl FnMut(&Id) -> Id) {
         self.spent = self.spent.iter().map(&mut renamed).collect();
         for run in self.run.iter_mut().chain(&mut self.parked) {
@@ -99,6 +107,9 @@ pub(crate) struct Run {
     /// Whether no step of the scenario, as it is now, is like the anchor.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_lost: bool,
+    /// Whether the rules of its fight failed, so that it goes on by starting that fight anew.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub repeats_line: bool,
 }
 
 impl Run {

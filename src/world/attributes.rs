@@ -9,7 +9,7 @@ use super::derivation::{self, Derivation, derived, reads_source};
 use super::entity::Summary;
 use super::{Entity, Pool, World, bounded};
 use crate::Id;
-use crate::content::{Bounds, Op, Registry, StatCode};
+use crate::content::{Bounds, Op, Registry, StatCode, StatDefault};
 use crate::id::EntityId;
 use crate::stat::{StatId, engine_stat};
 
@@ -26,6 +26,8 @@ pub(super) struct Attributes {
 pub(super) struct Attribute {
     code: Id,
     base: f64,
+    /// Whether its base is its stat's default, for want of one of its own.
+    is_default: bool,
     value: f64,
     bounds: Bounds,
     pub flat: f64,
@@ -60,6 +62,7 @@ impl Attributes {
         self.all.entry(stat.id).or_insert_with(|| Attribute {
             code: stat.code.clone(),
             base: 0.0,
+            is_default: false,
             value: 0.0,
             bounds: content.shortcuts.bounds(stat.id),
             flat: 0.0,
@@ -76,6 +79,17 @@ impl Attributes {
             attribute.flat = 0.0;
             attribute.percent = 0.0;
             attribute.replacement = None;
+        }
+    }
+
+    /// Works out the bases that are formulas, from the other attributes as they now stand.
+    fn derive_defaults(&mut self, content: &Registry) {
+        for (stat, default) in &content.shortcuts.defaults {
+            let StatDefault::Formula(formula) = default else { continue };
+            if self.all.get(&stat.id).is_some_and(|attribute| attribute.is_default) {
+                let base = formula.arithmetic(|name| self.all.get(&name.stat).map_or(0.0, Attribute::total));
+                self.entry(content, stat).base = bounded(base.unwrap_or(0.0));
+            }
         }
     }
 
@@ -114,6 +128,10 @@ pub struct Contribution {
 }
 
 impl Entity {
+    pub fn count_attributes(&self) -> usize {
+        self.attributes.all.len()
+    }
+
     /// An attribute with buffs applied. One that is unset is 0, or the nearest that its bounds allow.
     #[inline]
     pub fn stat(&self, stat: StatId) -> f64 {
@@ -161,6 +179,13 @@ impl Entity {
         for (stat, base) in defined.iter().chain(&self.bases) {
             self.attributes.entry(content, stat).base = *base;
         }
+        for (stat, default) in &content.shortcuts.defaults {
+            if !self.attributes.all.contains_key(&stat.id) {
+                let attribute = self.attributes.entry(content, stat);
+                attribute.is_default = true;
+                attribute.base = if let StatDefault::Number(base) = default { *base } else { 0.0 };
+            }
+        }
         self.attributes.with_base = self.attributes.all.len();
     }
 
@@ -198,15 +223,20 @@ impl Entity {
                 }
             }
         }
+        attributes.derive_defaults(content);
         if !derivations.is_empty() {
             derivation::apply_in_order(&derivations, attributes, content);
+            attributes.derive_defaults(content);
         }
         attributes.total_up(content);
         for &pool in Pool::ALL {
-            summary.pool_sizes[pool as usize] = self.stat(pool.stat()).max(0.0);
+            let size = self.stat(pool.stat()).max(0.0);
+            summary.pool_sizes[pool as usize] = size;
+            summary.pool_starts[pool as usize] = size.min(content.shortcuts.pool_starts[pool as usize]);
         }
         self.summary = summary;
         self.cap_pools();
+        self.cap_amounts(content);
     }
 }
 
@@ -218,7 +248,9 @@ impl World {
             None => entity.bases.push((stat.clone(), value)),
         }
         entity.attributes.clear_modifiers();
-        entity.attributes.entry(content, stat).base = value;
+        let attribute = entity.attributes.entry(content, stat);
+        attribute.base = value;
+        attribute.is_default = false;
         entity.attributes.with_base = entity.attributes.all.len();
         self.refresh(content, id);
     }

@@ -2,7 +2,7 @@
 
 use super::instance::Stack;
 use super::{BuffChange, BuffInstance, BuffNumber, Cx, Ending, Life, ScriptedModifier, Signal, World, bounded, micros};
-use crate::content::{Buff, BuffId, Item, Prevented, Purged, Registry, Stacking};
+use crate::content::{Buff, BuffId, Covers, Item, Prevented, Purged, Registry, Stacking};
 use crate::event::Event;
 use crate::id::EntityId;
 use crate::{Diagnostic, Id, Result};
@@ -19,6 +19,7 @@ pub(crate) struct Application {
     pub caster: Option<EntityId>,
     pub scripted: Option<Box<ScriptedModifier>>,
     pub for_the_fight: bool,
+    pub covering: bool,
 }
 
 impl Application {
@@ -60,7 +61,10 @@ enum Activation {
 impl World {
     pub fn add_buff(&mut self, cx: &mut Cx<'_>, id: EntityId, application: &Application) -> Result<()> {
         let buff = &cx.content.buffs[application.buff];
-        if self.resists(id, buff, application) {
+        if self.resists(cx.content, id, buff, application) {
+            if application.covering {
+                return Ok(());
+            }
             let scripted = application.scripted.as_ref().map(|modifier| modifier.name(application.strength()));
             self.announce_resisted(cx, id, buff, scripted.unwrap_or_else(|| buff.meta.name.clone()));
             return Ok(());
@@ -83,11 +87,12 @@ impl World {
         outcome.map(drop)
     }
 
-    fn resists(&self, id: EntityId, buff: &Buff, application: &Application) -> bool {
+    fn resists(&self, content: &Registry, id: EntityId, buff: &Item<Buff>, application: &Application) -> bool {
         let entity = self.entity(id);
         let is_debuff = !application.passive && (buff.is_harmful() || application.strength() < 0.0);
         let is_dot = buff.damage_per_turn.is_some();
         is_debuff && (entity.is_prevented(Prevented::Debuffs) || is_dot && entity.is_prevented(Prevented::Dots))
+            || !application.passive && entity.is_barred_from(content, buff)
     }
 
     /// Puts a buff on an entity, with no stack yet.
@@ -104,6 +109,7 @@ impl World {
             caster: application.caster,
             scripted: application.scripted.clone(),
             for_the_fight: application.for_the_fight,
+            covering: application.covering,
             ..BuffInstance::default()
         };
         self.push_buff(content, id, instance);
@@ -224,7 +230,7 @@ impl World {
         if has_gained {
             self.after_gain(cx, id, number, is_first);
         }
-        if !buff.removes.is_empty() && acts {
+        if (!buff.removes.is_empty() || !buff.removes_tags.is_empty()) && acts {
             self.purge(cx, id, number, buff, life);
         }
         Ok(Activation::Taken)
@@ -234,7 +240,8 @@ impl World {
     fn life_of(&self, id: EntityId, buff: &Buff, given: Option<Life>, starts_now: bool) -> Life {
         let in_seconds = buff.duration_seconds.map(|seconds| Life::Time(micros(seconds.0 * 1000.0)));
         let clock = &self.clock;
-        match given.or(in_seconds).or(buff.duration_turns.map(Life::Turns)).unwrap_or(Life::Forever) {
+        let in_rounds = buff.duration_rounds.map(|rounds| Life::Time(clock.time_of(rounds)));
+        match given.or(in_seconds).or(buff.duration_turns.map(Life::Turns)).or(in_rounds).unwrap_or(Life::Forever) {
             Life::Forever => Life::Forever,
             Life::Time(duration) => Life::Time(clock.now.saturating_add(duration)),
             Life::Turns(turns) if !clock.counts_turns => Life::Time(clock.now.saturating_add(clock.time_of(turns))),
@@ -272,7 +279,7 @@ impl World {
         }
     }
 
-    fn announce_resisted(&self, cx: &mut Cx<'_>, id: EntityId, buff: &Item<Buff>, name: Id) {
+    pub fn announce_resisted(&self, cx: &mut Cx<'_>, id: EntityId, buff: &Item<Buff>, name: Id) {
         if !self.entity(id).is_away {
             cx.log.push(|| Event::BuffResisted { unit: self.unit_ref(id), buff: buff.meta.id().clone(), name });
         }
@@ -310,7 +317,7 @@ impl World {
         }
     }
 
-    /// Removes what a buff's `Removes` names. With nothing else to do, that buff then goes too.
+    /// Removes what a buff's `Removes` and `RemovesTags` name. With nothing else to do, that buff then goes too.
     fn purge(&mut self, cx: &mut Cx<'_>, id: EntityId, number: BuffNumber, purger: &Item<Buff>, life: Life) {
         let content = cx.content;
         let is_purged = |other: &BuffInstance| {
@@ -326,7 +333,11 @@ impl World {
         {
             self.drop_buff(cx, id, other, Ending::Removed);
         }
-        let does_more = !purger.modifiers.is_empty()
+        self.remove_tagged(cx, id, &purger.removes_tags, Some(number));
+        let does_more = !purger.meta.card.tags.is_empty()
+            || !purger.immune_to.is_empty()
+            || purger.covers != Covers::Unit
+            || !purger.modifiers.is_empty()
             || !purger.prevents.is_empty()
             || purger.barrier.is_some()
             || purger.resolved.ticks

@@ -6,16 +6,17 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::attributes::Attributes;
+use super::holdings::Holdings;
 use super::loadout::Grants;
 use super::{BuffInstance, BuffNumber, Due, Micros, World};
 use crate::Id;
 use crate::content::{
-    Ability, AbilityId, Buff, BuffId, Character, CharacterId, Hooks, Item, Prevented, Prevents, Registry, StatCode,
+    Ability, AbilityId, Buff, BuffId, Character, CharacterId, Hooks, Item, Pool, Prevented, Prevents, Registry,
+    StatCode,
 };
 use crate::event::Side;
 use crate::id::EntityId;
 use crate::journal::Stamp;
-use crate::stat::StatId;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -32,6 +33,8 @@ pub(crate) struct Entity {
     /// Skills that it has for one battle: the collection's, and those lent to it.
     pub carried_skills: Vec<Id>,
     pub gained_abilities: Vec<Id>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) holdings: Option<Box<Holdings>>,
     /// In the order of their numbers, which is the order in which they came.
     pub buffs: Vec<BuffInstance>,
     pub links: Vec<EntityId>,
@@ -69,9 +72,21 @@ pub(crate) struct Entity {
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Vitals {
-    /// What is left, by [`Pool`]. `None` is full, whatever the maximum.
+    /// What is left, by [`Pool`]. `None` is what the resource starts with, which for most is full, whatever the maximum.
     pub(super) pools: [Option<f64>; 3],
     pub(super) dead: bool,
+    /// It counts as dead, but left without falling.
+    #[serde(skip_serializing_if = "is_false")]
+    dismissed: bool,
+    /// It has no health, and yet has not fallen.
+    #[serde(skip_serializing_if = "is_false")]
+    down: bool,
+    #[serde(skip_serializing_if = "is_false")]
+    pub(super) benched: bool,
+}
+
+pub(super) fn is_false(flag: &bool) -> bool {
+    !flag
 }
 
 /// What the rules keep asking of an entity, so that they need not go through its buffs.
@@ -79,6 +94,8 @@ pub(crate) struct Vitals {
 pub(crate) struct Summary {
     /// By [`Pool`].
     pub(super) pool_sizes: [f64; 3],
+    /// Likewise, what each starts with.
+    pub(super) pool_starts: [f64; 3],
     /// Those of its buffs in force.
     pub hooks: Hooks,
     pub(super) prevents: Prevents,
@@ -101,23 +118,6 @@ impl Cooldown {
     #[inline]
     pub fn is_running(&self, now: Micros) -> bool {
         self.turns > 0 || self.until > now
-    }
-}
-
-choice! {
-    pub(crate) Pool {
-        #[default]
-        Health = "Health",
-        Mana = "Mana",
-        Energy = "Energy",
-    }
-}
-
-impl Pool {
-    /// The attribute that is its maximum.
-    pub fn stat(self) -> StatId {
-        const STATS: [StatId; 3] = [StatId::exactly("Health"), StatId::exactly("Mana"), StatId::exactly("Energy")];
-        STATS[self as usize]
     }
 }
 
@@ -157,6 +157,7 @@ impl Entity {
         let defined_type = character.map(|character| character.entity_type.clone().unwrap_or(Id::fixed("Character")));
         self.entity_type = self.given_type.clone().or(defined_type).unwrap_or(Id::fixed("Entity"));
         self.bind_attributes(content);
+        self.bind_holdings(content);
         self.bind_loadout(content);
         for cooldown in &mut self.cooldowns {
             cooldown.key = content.abilities.find(&cooldown.ability);
@@ -174,6 +175,33 @@ impl Entity {
         self.vitals.dead
     }
 
+    /// Whether it is dead, and could be brought back.
+    pub fn has_fallen(&self) -> bool {
+        self.vitals.dead && !self.vitals.dismissed
+    }
+
+    #[inline]
+    pub fn is_down(&self) -> bool {
+        self.vitals.down
+    }
+
+    #[inline]
+    pub fn is_benched(&self) -> bool {
+        self.vitals.benched
+    }
+
+    /// Whether it is neither dead nor on the bench.
+    #[inline]
+    pub fn is_on_the_field(&self) -> bool {
+        !(self.vitals.dead | self.vitals.benched)
+    }
+
+    /// Whether damage and healing can reach it.
+    #[inline]
+    pub fn can_be_hit(&self) -> bool {
+        self.is_standing() || self.is_down()
+    }
+
     /// Whether it is not dead, and has health left.
     #[inline]
     pub fn is_standing(&self) -> bool {
@@ -188,7 +216,7 @@ impl Entity {
     #[inline]
     pub fn pool(&self, pool: Pool) -> f64 {
         let size = self.pool_size(pool);
-        self.vitals.pools[pool as usize].map_or(size, |left| left.min(size).max(0.0))
+        self.vitals.pools[pool as usize].map_or(self.summary.pool_starts[pool as usize], |left| left.min(size).max(0.0))
     }
 
     /// Cuts each pool down to its maximum, for good. A maximum that is low only while a mod is missing cuts nothing.
@@ -279,18 +307,45 @@ impl World {
         let before = self.entity(id).pool(pool);
         let size = self.entity(id).pool_size(pool);
         let after = (before + by).clamp(0.0, size);
-        self.vitals_mut(id).pools[pool as usize] = (after < size).then_some(after);
+        let starts_full = self.entity(id).summary.pool_starts[pool as usize] == size;
+        let left = (after < size || !starts_full).then_some(after);
+        if left != self.entity(id).vitals.pools[pool as usize] {
+            self.vitals_mut(id).pools[pool as usize] = left;
+        }
         after - before
     }
 
     pub fn set_dead(&mut self, id: EntityId) {
-        self.vitals_mut(id).dead = true;
+        let vitals = self.vitals_mut(id);
+        vitals.dead = true;
+        vitals.down = false;
     }
 
-    /// Full pools, no cooldowns, and back on its feet.
+    pub fn set_dismissed(&mut self, id: EntityId) {
+        self.set_dead(id);
+        self.vitals_mut(id).dismissed = true;
+    }
+
+    pub fn set_down(&mut self, id: EntityId) {
+        self.vitals_mut(id).down = true;
+    }
+
+    /// It is neither dead nor down. Giving it health is the caller's part.
+    pub fn set_alive(&mut self, id: EntityId) {
+        let vitals = self.vitals_mut(id);
+        vitals.dead = false;
+        vitals.down = false;
+    }
+
+    pub fn set_benched(&mut self, id: EntityId, benched: bool) {
+        self.vitals_mut(id).benched = benched;
+    }
+
+    /// Resources as they start, no cooldowns, all its uses, and back on its feet.
     pub fn restore(&mut self, id: EntityId) {
         let entity = self.entity_mut(id);
-        entity.vitals = Vitals::default();
+        entity.vitals = Vitals { benched: entity.vitals.benched, ..Vitals::default() };
+        entity.restore_holdings();
         entity.cooldowns.clear();
     }
 

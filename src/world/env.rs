@@ -1,13 +1,19 @@
 //! Evaluating formulas and buffs' conditions, and what words and functions mean in them.
 
-use super::{Cx, StoreKey, Work, World, bounded};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::{Cx, Entity, StoreKey, Work, World, bounded};
 use crate::content::{Condition, Data, Formula, Registry};
-use crate::expr::{Env, Expr, Name, Roll, Scope};
+use crate::expr::{Env, Expr, Name, Reading, Roll, Scope};
 use crate::id::EntityId;
 use crate::random::Random;
+use crate::stat::StatId;
 use crate::{Diagnostic, Id, Result, Value};
 
 pub(crate) const CONDITION_FUNCTIONS: [&str; 3] = ["has_buff", "stacks", "link_count"];
+/// These give way to a mod's or the host's function of the same name.
+pub(crate) const STANDBY_FUNCTIONS: [&str; 2] = ["has_tag", "target_has_tag"];
 
 /// The code of the error that a function gives once it is switched off. Its fault has been reported already.
 const ALREADY_OFF: &str = "switched_off";
@@ -29,8 +35,33 @@ pub(crate) struct View<'a> {
     pub event: Option<&'a Data>,
 }
 
+/// What a formula may know of the use that it belongs to.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct UseTerms {
+    pub rank: u32,
+    /// By resource.
+    pub paid: SmallVec<[(Id, f64); 2]>,
+}
+
+impl Default for UseTerms {
+    fn default() -> UseTerms {
+        UseTerms { rank: 1, paid: SmallVec::new() }
+    }
+}
+
+impl UseTerms {
+    /// What was paid of the resource whose maximum is this attribute.
+    pub fn paid_of(&self, resource: StatId) -> f64 {
+        self.paid.iter().filter(|(id, _)| StatId::of(id) == resource).fold(0.0, |sum, (_, amount)| sum + amount)
+    }
+}
+
 pub(crate) struct Roller<'a> {
     view: View<'a>,
+    terms: Option<&'a UseTerms>,
+    /// What `rank` reads.
+    pub rank: u32,
     functions: &'a dyn Functions,
     /// A function that ran past its budget in this evaluation.
     runaway: Option<Id>,
@@ -39,7 +70,7 @@ pub(crate) struct Roller<'a> {
 impl<'a> Roller<'a> {
     #[inline]
     pub fn new(view: View<'a>, functions: &'a dyn Functions) -> Self {
-        Roller { view, functions, runaway: None }
+        Roller { view, terms: None, rank: 1, functions, runaway: None }
     }
 }
 
@@ -60,7 +91,8 @@ impl World {
     #[inline]
     pub fn roller<'a>(&'a self, cx: &'a mut Cx<'_>, holder: Option<EntityId>, target: Option<EntityId>) -> Roller<'a> {
         let view = View { content: cx.content, world: self, random: cx.random, holder, target, event: None };
-        Roller::new(view, cx.functions)
+        let terms = cx.terms.as_ref();
+        Roller { terms, rank: terms.map_or(1, |terms| terms.rank), ..Roller::new(view, cx.functions) }
     }
 
     /// Rolls one of the content's formulas. One that fails is reported, and gives 0.
@@ -92,7 +124,8 @@ impl World {
     /// What average dice would give. It draws nothing from the stream, and is `None` if the formula fails.
     pub fn average(&mut self, cx: &mut Cx<'_>, formula: &Formula, holder: EntityId) -> Option<f64> {
         let mut dice = Random::average();
-        let mut aside = Cx { work: cx.work, ..Cx::new(cx.content, cx.functions, &mut dice, cx.log) };
+        let mut aside =
+            Cx { work: cx.work, terms: cx.terms.clone(), ..Cx::new(cx.content, cx.functions, &mut dice, cx.log) };
         let average = self.try_number(&mut aside, formula, holder, None);
         cx.work = aside.work;
         // A runaway is switched off by now, so this is the only time that its fault comes up.
@@ -162,11 +195,38 @@ impl Roller<'_> {
         holder.map_or(0, |holder| world.entity(holder).stacks_named(content, buff))
     }
 
+    fn read(&self, entity: &Entity, name: &Name) -> f64 {
+        let content = self.view.content;
+        match name.reading {
+            _ if entity.has_stat(name.stat) => entity.stat(name.stat),
+            Reading::Stat => entity.stat(name.stat),
+            Reading::Rank => self.rank.into(),
+            Reading::Paid(resource) => self.terms.map_or(0.0, |terms| terms.paid_of(resource)),
+            Reading::Current(resource) => {
+                content.shortcuts.resources.get(&resource).map_or(0.0, |key| entity.amount(&content.resources[*key]))
+            }
+        }
+    }
+
     fn link_count(&self, of_type: Option<&Id>) -> f64 {
         let world = self.view.world;
         let members = self.view.holder.into_iter().flat_map(|holder| &world.entity(holder).links);
         members.filter(|member| of_type.is_none_or(|wanted| world.entity(**member).entity_type == *wanted)).count()
             as f64
+    }
+
+    fn call_standby(&self, function: &str, arguments: &[Value]) -> Result<Value> {
+        let View { content, world, holder, target, .. } = self.view;
+        let whose = match function {
+            "has_tag" => holder,
+            "target_has_tag" => target,
+            _ => return Err(unknown_function(function).into_warning()),
+        };
+        let [Value::Text(tag)] = arguments else {
+            return Err(Diagnostic::error(format!("`{function}` takes one tag"))
+                .with_hint(format!("write it as `{function}(status.poison)`")));
+        };
+        Ok(whose.is_some_and(|entity| world.entity(entity).has_tag(content, tag)).into())
     }
 
     /// One that fails leaves the dice as it found them.
@@ -178,7 +238,7 @@ impl Roller<'_> {
         }
         let position = self.view.random.position();
         let result = self.functions.call(function, arguments, &mut self.view);
-        let result = result.unwrap_or_else(|| Err(unknown_function(function).into_warning()));
+        let result = result.unwrap_or_else(|| self.call_standby(function, arguments));
         if let Err(fault) = &result {
             self.view.random.rewind(position);
             self.runaway = (fault.code() == Some("budget")).then(|| function.clone());
@@ -196,7 +256,12 @@ impl Env for Roller<'_> {
             Scope::Target => target,
             Scope::Bare | Scope::Own => holder,
         };
-        Ok(Value::Number(whose.map_or(0.0, |entity| world.entity(entity).stat(name.stat))))
+        Ok(Value::Number(match whose.map(|entity| world.entity(entity)) {
+            Some(entity) if name.reading == Reading::Stat => entity.stat(name.stat),
+            Some(entity) => self.read(entity, name),
+            None if name.reading == Reading::Rank => self.rank.into(),
+            None => 0.0,
+        }))
     }
 
     fn word(&mut self, name: &Name) -> Result<Value> {

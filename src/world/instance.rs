@@ -46,6 +46,9 @@ pub(crate) struct BuffInstance {
     pub muted: bool,
     /// A status, which does not outlast the fight.
     pub for_the_fight: bool,
+    /// It is this unit's share of a buff that covers a side or the field, and comes and goes with that.
+    #[serde(skip_serializing_if = "super::entity::is_false")]
+    pub covering: bool,
     /// `None` while it is dormant: undefined, or made into a cycle by a reload.
     #[serde(skip)]
     pub key: Option<BuffId>,
@@ -153,7 +156,7 @@ impl BuffInstance {
 
     /// Whether its coming and going are events. A definition's `Modifiers` and an ability's instant purge are not.
     pub(super) fn is_announced(&self, buff: &Item<Buff>) -> bool {
-        buff.meta.part_of.is_none() || !self.passive && buff.removes.is_empty()
+        !self.covering && (buff.meta.part_of.is_none() || !self.passive && buff.removes.is_empty())
     }
 
     pub fn is_harmful(&self, buff: &Buff) -> bool {
@@ -162,7 +165,7 @@ impl BuffInstance {
 
     /// Whether effects that remove buffs may take it.
     pub fn is_removable(&self) -> bool {
-        !self.passive && self.source.is_none()
+        !self.passive && !self.covering && self.source.is_none()
     }
 
     /// Applies the buff once more, with `stack` as the stack that it would get. False if nothing changed.
@@ -229,7 +232,7 @@ impl Life {
         }
     }
 
-    pub(super) fn deadline(self) -> Option<Micros> {
+    pub fn deadline(self) -> Option<Micros> {
         if let Life::Time(deadline) = self { Some(deadline) } else { None }
     }
 

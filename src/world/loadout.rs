@@ -17,6 +17,8 @@ pub(super) struct Grants {
     list: Option<Arc<[Grant]>>,
     /// Whether an ability stands in the list twice.
     has_repeats: bool,
+    /// Those that it has lost, which not even the ruleset gives it.
+    lost: Option<Arc<[AbilityId]>>,
 }
 
 impl Entity {
@@ -64,6 +66,9 @@ impl Entity {
                 abilities.push((ability, Giver::Everyone));
             }
         }
+        if let Some(lost) = &self.grants.lost {
+            abilities.retain(|(ability, _)| !lost.contains(ability));
+        }
         abilities
     }
 
@@ -77,7 +82,7 @@ impl Entity {
         self.list_grants(content);
     }
 
-    fn list_grants(&mut self, content: &Registry) {
+    pub(super) fn list_grants(&mut self, content: &Registry) {
         let mut list = Vec::new();
         for ability in self.gained_abilities.iter().filter_map(|id| content.abilities.find(id)) {
             list.push(Grant { ability, giver: Giver::Character, needs: Requirement::Nothing });
@@ -85,18 +90,24 @@ impl Entity {
         if let Some(character) = self.definition(content) {
             list.extend_from_slice(&character.resolved.grants);
         }
+        for item in self.equipment(content).into_iter().filter_map(|id| content.items.get(id)) {
+            let grant = |&ability| Grant { ability, giver: Giver::Item, needs: Requirement::Nothing };
+            list.extend(item.resolved.abilities.iter().map(grant));
+        }
         for skill in self.skills(content).filter_map(|id| content.skills.get(id)) {
             if let Some(ability) = skill.resolved.ability {
                 list.push(Grant { ability, giver: Giver::Skill, needs: Requirement::Skill(skill.key) });
             }
         }
         let distinct: FxHashSet<AbilityId> = list.iter().map(|grant| grant.ability).collect();
+        let lost = &self.holdings().lost_abilities;
+        let lost = (!lost.is_empty()).then(|| lost.iter().filter_map(|id| content.abilities.find(id)).collect());
         self.grants =
-            Grants { has_repeats: distinct.len() < list.len(), list: (!list.is_empty()).then(|| list.into()) };
+            Grants { has_repeats: distinct.len() < list.len(), list: (!list.is_empty()).then(|| list.into()), lost };
     }
 }
 
-/// Changing them. After a change of skills, [`World::sync_passives`] brings their buffs.
+/// Changing them. After a change of skills or items, [`World::sync_passives`] brings their buffs.
 impl World {
     /// For an entity that lacks the skill.
     pub fn give_skill(&mut self, content: &Registry, id: EntityId, skill: &Id) {
@@ -127,8 +138,53 @@ impl World {
         self.edit_loadout(content, id, |entity| entity.carried_skills.push(skill.clone()));
     }
 
+    /// Takes every copy, those that it carries for a battle too.
+    pub fn strip_skill(&mut self, content: &Registry, id: EntityId, skill: &Id) {
+        self.take_skill(content, id, skill);
+        if self.entity(id).carried_skills.contains(skill) {
+            self.edit_loadout(content, id, |entity| entity.carried_skills.retain(|held| held != skill));
+        }
+    }
+
+    pub fn equip(&mut self, content: &Registry, id: EntityId, item: &Id) {
+        self.edit_loadout(content, id, |entity| {
+            let holdings = entity.holdings_mut();
+            match holdings.lost_items.iter().position(|lost| lost == item) {
+                Some(position) => drop(holdings.lost_items.remove(position)),
+                None => holdings.gained_items.push(item.clone()),
+            }
+        });
+    }
+
+    /// Takes off one copy. False if it wears none.
+    pub fn unequip(&mut self, content: &Registry, id: EntityId, item: &Id) -> bool {
+        if !self.entity(id).equipment(content).contains(&item) {
+            return false;
+        }
+        self.edit_loadout(content, id, |entity| {
+            let holdings = entity.holdings_mut();
+            match holdings.gained_items.iter().rposition(|gained| gained == item) {
+                Some(position) => drop(holdings.gained_items.remove(position)),
+                None => holdings.lost_items.push(item.clone()),
+            }
+        });
+        true
+    }
+
+    /// Has it lack an ability, whatever would give it.
+    pub fn forbid_ability(&mut self, content: &Registry, id: EntityId, ability: &Id) {
+        if !self.entity(id).holdings().lost_abilities.contains(ability) {
+            self.edit_loadout(content, id, |entity| entity.holdings_mut().lost_abilities.push(ability.clone()));
+        }
+    }
+
     /// False if it had been given the ability already.
     pub fn give_ability(&mut self, content: &Registry, id: EntityId, ability: &Id) -> bool {
+        if self.entity(id).holdings().lost_abilities.contains(ability) {
+            self.edit_loadout(content, id, |entity| {
+                entity.holdings_mut().lost_abilities.retain(|lost| lost != ability)
+            });
+        }
         let is_new = !self.entity(id).gained_abilities.contains(ability);
         if is_new {
             self.edit_loadout(content, id, |entity| entity.gained_abilities.push(ability.clone()));
@@ -136,6 +192,7 @@ impl World {
         is_new
     }
 
+    /// Takes back what [`World::give_ability`] gave.
     pub fn take_ability(&mut self, content: &Registry, id: EntityId, ability: &Id) {
         self.edit_loadout(content, id, |entity| entity.gained_abilities.retain(|held| held != ability));
     }

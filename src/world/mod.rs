@@ -10,13 +10,16 @@ mod collection;
 mod derivation;
 mod entity;
 mod env;
+mod holdings;
 mod instance;
 mod loadout;
 mod passives;
 mod propagation;
 mod rebind;
 mod removal;
+mod resources;
 mod stores;
+mod tags;
 mod transfer;
 mod triggers;
 mod undo;
@@ -29,8 +32,10 @@ pub use attributes::Contribution;
 pub(crate) use buffs::{Application, can_fail_to_activate};
 pub(crate) use clock::{Clock, Due, Falls, Micros, micros};
 pub(crate) use collection::Collection;
-pub(crate) use entity::{Entity, Pool};
-pub(crate) use env::{CONDITION_FUNCTIONS, Functions, Roller, View, or_report, unknown_function};
+pub(crate) use entity::Entity;
+pub(crate) use env::{
+    CONDITION_FUNCTIONS, Functions, Roller, STANDBY_FUNCTIONS, UseTerms, View, or_report, unknown_function,
+};
 pub(crate) use instance::{BuffInstance, BuffNumber, Life, ScriptedModifier};
 pub(crate) use rebind::Definitions;
 pub(crate) use removal::Ending;
@@ -42,6 +47,7 @@ pub(crate) use work::Work;
 
 use self::stores::Stores;
 use self::undo::Undo;
+pub(crate) use crate::content::Pool;
 use crate::content::Registry;
 use crate::event::{Log, UnitRef};
 use crate::id::EntityId;
@@ -110,12 +116,14 @@ pub(crate) struct Cx<'a> {
     pub random: &'a mut Random,
     pub log: &'a mut Log,
     pub work: Work,
+    /// Those of the use that is being carried out or weighed.
+    pub terms: Option<UseTerms>,
 }
 
 impl<'a> Cx<'a> {
     #[inline]
     pub fn new(content: &'a Registry, functions: &'a dyn Functions, random: &'a mut Random, log: &'a mut Log) -> Self {
-        Cx { content, functions, random, log, work: Work::default() }
+        Cx { content, functions, random, log, work: Work::default(), terms: None }
     }
 }
 

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Application, BuffInstance, Cx, Ending, Entity, World};
+use crate::Id;
 use crate::content::{AppliesIn, Item, Kind, Passive, Registry, Skill, SkillId};
 use crate::id::EntityId;
 
@@ -82,6 +83,13 @@ fn wanted_passives(entity: &Entity, content: &Registry) -> IndexSet<Passive, FxB
     let mut wanted = IndexSet::default();
     if let Some(character) = entity.definition(content) {
         wanted.extend(character.resolved.passives.iter().cloned());
+    }
+    let mut worn = FxHashMap::<&Id, usize>::default();
+    for item in entity.equipment(content).into_iter().filter_map(|id| content.items.get(id)) {
+        let copy = worn.entry(item.meta.id()).or_default();
+        let grantor = Passive::grantor(Kind::Item, item.meta.id(), *copy);
+        *copy += 1;
+        wanted.extend(item.resolved.passives.iter().map(|&buff| Passive { grantor: grantor.clone(), buff }));
     }
     let is_in_battle = entity.place.is_some();
     let mut copies = FxHashMap::<SkillId, usize>::default();

@@ -68,9 +68,13 @@ impl World {
         let Some((_, buff)) = self.entity(source).defined_buff(cx.content, number) else { return };
         if self.conditions_hold(cx, source, &buff.propagation_conditions, event) {
             self.edit_buff(source, number, |instance| instance.spreading.clone_from(&buff.propagates_to));
-            for member in self.entity(source).links.clone() {
-                self.hand_on(cx, source, number, member);
-            }
+            self.hand_to_links(cx, source, number);
+        }
+    }
+
+    pub(super) fn hand_to_links(&mut self, cx: &mut Cx<'_>, source: EntityId, number: BuffNumber) {
+        for member in self.entity(source).links.clone() {
+            self.hand_on(cx, source, number, member);
         }
     }
 

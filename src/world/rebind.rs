@@ -26,6 +26,8 @@ impl World {
         let everyone = EntityId::up_to(self.entities.len());
         // A maximum may be low until every buff is back in place, and must not cut a pool meanwhile.
         let vitals: Vec<_> = self.entities.iter().map(|entity| entity.vitals).collect();
+        let amounts = |entity: &mut Entity| Some(std::mem::take(&mut entity.holdings.as_mut()?.amounts));
+        let amounts: Vec<_> = everyone.clone().map(|id| amounts(self.entity_mut(id))).collect();
         self.by_id.clear();
         self.vacant.clear();
         self.timers.clear();
@@ -48,10 +50,15 @@ impl World {
                 self.sync_passives(cx, id);
             }
         }
-        for (id, vitals) in everyone.zip(vitals) {
+        for ((id, vitals), amounts) in everyone.zip(vitals).zip(amounts) {
             let entity = self.entity_mut(id);
             entity.vitals = vitals;
             entity.cap_pools();
+            if let Some(amounts) = amounts {
+                entity.holdings_mut().amounts = amounts;
+                entity.bind_holdings(content);
+                entity.cap_amounts(content);
+            }
         }
     }
 

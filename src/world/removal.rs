@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::instance::Stack;
 use super::{BuffChange, BuffInstance, BuffNumber, Cx, Signal, World};
+use crate::content::{Buff, BuffId, Item};
 use crate::event::Event;
 use crate::id::EntityId;
 use crate::{Diagnostic, Result};
@@ -47,6 +48,54 @@ impl World {
         Diagnostic::error(format!("`{}` reaches `{holder}` by propagation", instance.buff))
             .with_code("not_source")
             .with_hint(format!("remove it from {source}, or unlink the two"))
+    }
+
+    /// Takes so many stacks of a buff that could be removed, oldest first.
+    pub fn take_some_stacks(&mut self, cx: &mut Cx<'_>, id: EntityId, buff: BuffId, mut count: u32) {
+        for number in self.entity(id).buffs_where(|instance| instance.key == Some(buff) && instance.is_removable()) {
+            let taken = self.entity(id).buff(number).map_or(0, |instance| count.min(instance.stacks.len() as u32));
+            for (holder, number) in self.copies_then_source(id, number) {
+                self.take_oldest_stacks(cx, holder, number, taken, Ending::Removed);
+            }
+            count -= taken;
+        }
+    }
+
+    /// Ends the buffs with `EndsWithSource` that a unit spreads or has put on others. A passive only loses its stacks.
+    pub fn end_ties_to(&mut self, cx: &mut Cx<'_>, fallen: EntityId) {
+        let content = cx.content;
+        for holder in EntityId::up_to(self.entities.len()) {
+            let is_tied = |instance: &BuffInstance| {
+                instance.source.is_none()
+                    && !instance.covering
+                    && instance.caster.unwrap_or(holder) == fallen
+                    && instance.definition(content).is_some_and(|buff| buff.ends_with_source)
+            };
+            for tied in self.entity(holder).buffs_where(is_tied) {
+                for (holder, number) in self.copies_then_source(holder, tied) {
+                    self.take_all_stacks(cx, holder, number, Ending::Expired);
+                }
+            }
+        }
+    }
+
+    /// Brings back the passives that [`World::end_ties_to`] ended, for a unit that stands again.
+    pub fn renew_ties(&mut self, cx: &mut Cx<'_>, id: EntityId) {
+        let content = cx.content;
+        let has_ended = |instance: &BuffInstance| {
+            let is_tied = |buff: &Item<Buff>| buff.ends_with_source && buff.activation_triggers.is_empty();
+            instance.passive && instance.stacks.is_empty() && instance.definition(content).is_some_and(is_tied)
+        };
+        let ended = self.entity(id).buffs_where(has_ended);
+        for &number in &ended {
+            self.edit_buff(id, number, |instance| instance.waiting = true);
+        }
+        self.wake_waiting(cx, id, BuffNumber::default());
+        for number in ended {
+            if self.entity(id).buff(number).is_some_and(|instance| !instance.spreading.is_empty()) {
+                self.hand_to_links(cx, id, number);
+            }
+        }
     }
 
     /// Takes one stack of a buff, by its id or one that it once had.

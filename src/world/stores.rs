@@ -1,6 +1,7 @@
 //! What scripts keep between hooks. It lives here as plain data, and never in a Lua state.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -29,7 +30,7 @@ impl Store {
 /// One running instance of a behaviour.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct StoreKey {
-    /// `None` for a card in the player's collection, and for a function.
+    /// `None` for a card in the player's collection, for the rules and for a function.
     pub entity: Option<EntityId>,
     #[serde(rename = "keeper")]
     pub owner: StoreOwner,
@@ -45,6 +46,8 @@ pub(crate) enum StoreOwner {
     Ability(Id, u32),
     /// Its position among the unit's policies: its own, the ruleset's, the built-in one.
     Policy(u32),
+    /// The script of the ruleset with this id.
+    Rules(Id),
     /// An expression function. It keeps nothing, but can be switched off.
     Function(Id),
 }
@@ -52,6 +55,10 @@ pub(crate) enum StoreOwner {
 impl StoreKey {
     pub fn buff(entity: EntityId, number: BuffNumber) -> StoreKey {
         StoreKey { entity: Some(entity), owner: StoreOwner::Buff(number) }
+    }
+
+    pub fn rules(ruleset: Id) -> StoreKey {
+        StoreKey { entity: None, owner: StoreOwner::Rules(ruleset) }
     }
 
     pub(super) fn function(name: Id) -> StoreKey {
@@ -108,6 +115,7 @@ impl<T: Clone> ByInstance<T> {
             match &mut key.owner {
                 StoreOwner::Skill(id, _) => *id = content.skills.current_id(id),
                 StoreOwner::Ability(id, _) => *id = content.abilities.current_id(id),
+                StoreOwner::Rules(id) => *id = content.rulesets.current_id(id),
                 StoreOwner::Buff(_) | StoreOwner::Policy(_) | StoreOwner::Function(_) => {}
             }
             (key, value)
@@ -124,6 +132,9 @@ pub(super) struct Stores {
     saved: ByInstance<Kept>,
     /// One for all scripts: the attempt's flags in a battle, the story's outside one.
     flags: Kept,
+    /// In a battle: the story's flags as they were when it began, with what this attempt has written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub story: Option<Arc<Data>>,
     /// Instances that failed, each with the id of its definition. They stay off until the battle ends or the mods change.
     off: ByInstance<Id>,
 }
@@ -167,6 +178,9 @@ impl Stores {
         self.state.rewind_to(&snapshot.state);
         self.saved.rewind_to(&snapshot.saved);
         self.flags = snapshot.flags.clone();
+        if self.story.as_ref().map(Arc::as_ptr) != snapshot.story.as_ref().map(Arc::as_ptr) {
+            self.story.clone_from(&snapshot.story);
+        }
     }
 
     /// What a retry leaves.
@@ -222,6 +236,16 @@ impl World {
         if self.journal.lacks(&kept.stamp) {
             self.journal.record_whole(&mut kept.stamp, Undo::Flags(old));
         }
+    }
+
+    /// In a battle's world, its copy of the story's flags.
+    pub fn story(&self) -> &Data {
+        self.stores.story.as_deref().unwrap_or(&Data::Nil)
+    }
+
+    pub fn replace_story(&mut self, story: Data) {
+        let old = std::mem::replace(&mut self.stores.story, (!story.is_empty()).then(|| Arc::new(story)));
+        self.journal.record(|| Undo::Story(old));
     }
 
     /// Nil clears it.

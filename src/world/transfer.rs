@@ -86,7 +86,8 @@ impl World {
         self.edit_schedule(id, |entity| entity.is_away = is_away);
     }
 
-    /// Gives an entity the pools, cooldowns and own buffs of its `fighter`, which already refers to this world's ids.
+    /// Gives an entity the resources, cooldowns, holdings and own buffs of its `fighter`, which already refers to this
+    /// world's ids. If that has changed its items, [`World::sync_passives`] must follow.
     pub fn bring_home(&mut self, content: &Registry, home: EntityId, fighter: Entity) {
         let mut returning: Vec<BuffInstance> = fighter.buffs.into_iter().filter(BuffInstance::travels).collect();
         // A caster who took no part was nobody to the fighter.
@@ -99,6 +100,10 @@ impl World {
         }
         let entity = self.entity_mut(home);
         entity.vitals = fighter.vitals;
+        entity.vitals.benched = false;
+        entity.holdings = fighter.holdings;
+        entity.gained_abilities = fighter.gained_abilities;
+        entity.list_grants(content);
         entity.cooldowns = fighter.cooldowns;
         entity.buffs.retain(|instance| !instance.travels());
         entity.buffs.extend(returning);

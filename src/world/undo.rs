@@ -23,6 +23,7 @@ pub(super) enum Undo {
     Collection(Arc<Collection>),
     Store(Store, StoreKey, Data),
     Flags(Data),
+    Story(Option<Arc<Data>>),
     /// The name of an instance, if it was off.
     Off(StoreKey, Option<Id>),
     SignalQueued,
@@ -49,6 +50,11 @@ impl World {
         self.journal.commit(savepoint.mark);
     }
 
+    #[inline]
+    pub fn has_changed_since(&self, savepoint: WorldMark) -> bool {
+        self.journal.has_grown(savepoint.mark)
+    }
+
     #[cold]
     pub fn roll_back(&mut self, savepoint: WorldMark) {
         self.counter = savepoint.counter;
@@ -70,6 +76,7 @@ impl World {
                 Undo::Collection(collection) => self.collection = collection,
                 Undo::Store(store, key, data) => self.stores.restore(store, key, data, stamp),
                 Undo::Flags(data) => self.stores.restore_flags(data, stamp),
+                Undo::Story(story) => self.stores.story = story,
                 Undo::Off(key, name) => {
                     self.stores.restore_off(key, name);
                 }

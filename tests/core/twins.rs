@@ -103,6 +103,29 @@ fn many_more_games() {
     play_games(2000..2010, Reloads::AfterAnEdit);
 }
 
+#[test]
+fn saves_and_reloads_change_nothing_in_the_example_games() {
+    for (game, scenario) in [("menagerie", "fair"), ("deck", "stair"), ("tabletop", "toll"), ("gauge", "beacon")] {
+        let folder = Folder::with(&[("extras/note.json", "[]")]);
+        let rules = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/games").join(game);
+        let server = || Server::new(clean(Engine::builder().mods_dir(&rules).mods_dir(folder.path("")).load()));
+        let servers = [server(), server()];
+        let mut event_types = BTreeSet::new();
+        let random = Xoshiro256PlusPlus::seed_from_u64(7);
+        let reloads = Reloads::AfterAnEdit;
+        let mut twins =
+            Twins { servers: &servers, random, reloads, history: Vec::new(), event_types: &mut event_types };
+        twins.call("new_session", json!({ "seed": 7 }));
+        for _ in 0..CALLS {
+            twins.interrupt(&folder);
+            twins.play_on(scenario);
+        }
+        for reached in ["ability_used", "died", "battle_ended", "choice"] {
+            assert!(event_types.contains(reached), "{game} had no `{reached}` event");
+        }
+    }
+}
+
 fn play_games(seeds: Range<u64>, reloads: Reloads) {
     let folder = Folder::with(&[
         ("extras/manifest.json", r#"{ "depends": ["proving"] }"#),
@@ -227,6 +250,31 @@ impl Twins<'_> {
             (false, 3..) => self.decide(&fight["decision"]),
             _ => self.change_the_world(),
         }
+    }
+
+    /// Takes a scenario one decision further, and starts it again when it has ended.
+    fn play_on(&mut self, scenario: &str) {
+        let fight = self.call("fight", json!({}));
+        let decision = &fight["decision"];
+        if decision.is_null() {
+            let progress = self.call("start_scenario", json!({ "name": scenario, "play_fights": true }));
+            if progress["type"] == "choice" {
+                let number = self.random.random_range(1..=2);
+                self.change("choose", json!({ "number": number }));
+            }
+            return;
+        }
+        let option = decision["options"].as_array().unwrap().choose(&mut self.random);
+        let square = decision["squares"].as_array().unwrap().choose(&mut self.random);
+        let choice = match (self.random.random_range(0..10), option, square) {
+            (0, _, Some(square)) => json!({ "type": "move", "to": square }),
+            (0..4, Some(option), _) => {
+                let targets: Vec<Value> = option["targets"].as_array().unwrap().iter().take(1).map(place).collect();
+                json!({ "type": "option", "number": option["number"], "targets": targets })
+            }
+            _ => json!({ "type": "auto" }),
+        };
+        self.change("decide", json!({ "choice": choice }));
     }
 
     fn start_fight(&mut self) {

@@ -10,6 +10,8 @@ use crate::source::{Offence, Source, assert_all_sources_pass, assert_samples, st
 const HOMONYMS: &[(&str, &[&str])] = &[
     // The categories of an effect, after which the shipped effects are named.
     ("content/kinds/effect", &["no_damage", "no_dots", "no_debuffs", "remove_all_debuffs", "remove_all_dots"]),
+    // The method of a unit, and not the skill.
+    ("script/api/field", &["revive"]),
     // The scenario of that name, and not the ruleset.
     ("cli/serve", &["arena"]),
 ];

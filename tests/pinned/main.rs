@@ -15,6 +15,7 @@ mod host;
 mod line;
 mod log;
 mod policies;
+mod rulebooks;
 mod saves;
 mod story;
 mod world;

@@ -51,7 +51,7 @@ fn with_policy(script: &str) -> Engine {
 }
 
 #[track_caller]
-fn assert_plays_as_built_in(engine: &Engine) {
+pub fn assert_plays_as_built_in(engine: &Engine) {
     assert_no_departures(WHOLE_ENCOUNTERS.iter().map(|&number| {
         let (name, log) = encounter(engine, number);
         let pinned = std::fs::read_to_string(fixture(&format!("logs/{name}.log"))).unwrap();

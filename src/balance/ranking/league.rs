@@ -3,7 +3,7 @@
 use super::{BalanceOptions, SkillGain};
 use crate::Id;
 use crate::balance::guard::Guard;
-use crate::battle::{Fight, Fighter, Host, Matchup, Scripts, Stage, Venue, hooks};
+use crate::battle::{Fight, Fighter, Host, Matchup, Scripts, Stage, Status, Venue, hooks};
 use crate::content::{AppliesIn, Giver, Item, Registry, Ruleset, Runs, Skill, StatCode};
 use crate::event::{Log, Mode, Outcome, Side};
 use crate::random::{Random, nth_seed};
@@ -189,7 +189,10 @@ impl<'a> League<'a> {
             }
         };
         fight.begin(&mut host, random.seed());
-        fight.run(&mut host);
+        if let Status::Failed(fault) = fight.run(&mut host) {
+            host.log.report(fault);
+            return None;
+        }
 
         // The first instances are those of the cards, in the order of their units.
         let cards = deal.teams.iter().flatten().filter_map(|unit| unit.card);

@@ -4,12 +4,17 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+use super::movement::Walk;
+use super::questions::{Ask, Prompt};
 use super::reactions::Attack;
+use super::script_steps::{Caller, Order, ScriptStep};
 use super::using::Use;
-use crate::battle::Scene;
+use crate::battle::{Scene, Stage};
 use crate::content::Prevented;
+use crate::event::Outcome;
 use crate::id::EntityId;
 use crate::world::Micros;
+use crate::{Diagnostic, Id, Result};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -21,17 +26,35 @@ pub(crate) struct Agenda {
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub(super) enum Step {
+pub(in crate::battle) enum Step {
     StartRound,
-    /// The turn of the unit at this position in the order; past the last, the end of the round.
+    /// Has the rulebook say what the round is made of.
+    PlayRound,
+    /// The next turn, if the round has one left. `position` is how far it has come in the order of initiative.
     StartTurn {
         position: usize,
     },
+    /// A turn that a script has given.
+    ExtraTurn(EntityId),
+    /// Has the rulebook say what a turn is made of.
+    PlayTurn(EntityId),
     /// Waits for the next decision of a turn.
     Decide(Turn),
-    /// Carries a use out, waiting for reactions on the way.
-    Use(Box<Use>, Turn),
+    /// Carries a use out, waiting for reactions on the way. It is part of a turn, unless a script ordered it.
+    Use(Box<Use>, Option<Turn>),
+    Walk(Box<Walk>),
     EndTurn(EntityId),
+    EndRound,
+    /// Runs a function of a script.
+    Script(Box<ScriptStep>),
+    /// Waits for the answers to a script's questions.
+    Ask(Box<Ask>),
+    /// Begins a use that a script has ordered.
+    Order(Box<Order>),
+    /// The fight is not judged before this, as the rulebook has chosen to play on.
+    Judge,
+    /// A script has ended the fight, with this result for the attacker.
+    Finish(Outcome),
     /// Waits for the host, who moves the clock.
     RealTime {
         next_round: Micros,
@@ -43,7 +66,7 @@ pub(super) enum Step {
 /// What the unit whose turn it is has done so far.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Turn {
+pub(in crate::battle) struct Turn {
     pub unit: EntityId,
     pub decisions: u32,
     /// In metres.
@@ -55,6 +78,8 @@ pub(super) struct Turn {
 pub(super) enum Question<'a> {
     Turn(Turn),
     Reaction(Attack<'a>),
+    /// One that a script has put.
+    Prompt(&'a Prompt),
 }
 
 impl Question<'_> {
@@ -63,14 +88,19 @@ impl Question<'_> {
         match self {
             Question::Turn(turn) => turn.unit,
             Question::Reaction(attack) => attack.reactor,
+            Question::Prompt(prompt) => prompt.unit,
         }
     }
 }
 
 impl Turn {
+    pub fn of(unit: EntityId) -> Turn {
+        Turn { unit, decisions: 0, moved: 0.0 }
+    }
+
     pub fn can_act(self, scene: Scene<'_>) -> bool {
         let entity = scene.entity(self.unit);
-        entity.is_standing() && !entity.is_prevented(Prevented::Actions)
+        entity.is_standing() && !entity.is_benched() && !entity.is_prevented(Prevented::Actions)
     }
 
     /// Free actions and short steps could otherwise fill a turn for ever.
@@ -82,8 +112,10 @@ impl Turn {
 impl Agenda {
     pub(super) fn question(&self, scene: Scene<'_>) -> Option<Question<'_>> {
         match self.steps.front()? {
-            Step::Decide(turn) if turn.can_act(scene) && turn.has_decisions_left(scene) => Some(Question::Turn(*turn)),
             Step::Use(using, _) => using.awaited_reaction().map(Question::Reaction),
+            _ if scene.has_queued_steps() => None,
+            Step::Decide(turn) if turn.can_act(scene) && turn.has_decisions_left(scene) => Some(Question::Turn(*turn)),
+            Step::Ask(ask) => ask.open_prompt().map(Question::Prompt),
             _ => None,
         }
     }
@@ -104,17 +136,161 @@ impl Agenda {
         }
     }
 
+    /// Puts what scripts have queued in front of the rest, unless a use is under way.
+    #[inline]
+    pub(super) fn take_queued(&mut self, stage: &mut Stage<'_>) {
+        if stage.scene().has_queued_steps()
+            && !matches!(self.steps.front(), Some(Step::Use(..)))
+            && let Some(battle) = stage.battle_mut()
+        {
+            self.insert(&mut battle.queue_mut().steps);
+        }
+    }
+
+    /// Nothing comes before the end of the fight, and an extra turn waits for the turn that is under way.
+    fn insert(&mut self, queued: &mut Vec<Step>) {
+        if matches!(self.steps.front(), Some(Step::Stop | Step::Finish(_))) {
+            return queued.clear();
+        }
+        if let Some(finish) = queued.iter().find(|step| matches!(step, Step::Finish(_))) {
+            self.steps = VecDeque::from([finish.clone()]);
+            return queued.clear();
+        }
+        let is_extra_turn = |step: &Step| matches!(step, Step::ExtraTurn(_));
+        if queued.iter().any(is_extra_turn)
+            && let Some(end_of_turn) = self.steps.iter().position(|step| matches!(step, Step::EndTurn(_)))
+        {
+            let waiting = self.steps.iter().skip(end_of_turn + 1).take_while(|step| is_extra_turn(step)).count();
+            for (turn, position) in queued.extract_if(.., |step| is_extra_turn(step)).zip(end_of_turn + 1 + waiting..) {
+                self.steps.insert(position, turn);
+            }
+        }
+        for step in queued.drain(..).rev() {
+            self.steps.push_front(step);
+        }
+    }
+
+    /// Refuses to go on with a fight that a reload has taken a part of.
+    pub fn check_complete(&self, scene: Scene<'_>) -> Result<()> {
+        let (lack, way_out) = if let Some(id) = scene.dormant_fighter() {
+            (format!("no loaded mod defines `{id}`"), "that character")
+        } else if let Some(id) = scene.battle.and_then(|battle| battle.lost_rulebook(scene.content)) {
+            (format!("the script of the ruleset `{id}` is gone, or did not load"), "it")
+        } else if let Some(step) = self.lost_step(scene) {
+            (format!("its rules no longer have the step `{step}`"), "that function")
+        } else {
+            return Ok(());
+        };
+        Err(Diagnostic::error(format!("this fight cannot go on, as {lack}"))
+            .with_code("dormant")
+            .with_hint(format!("bring {way_out} back, or stop the fight, which is a draw")))
+    }
+
+    /// A step that the rules have queued, and that their script no longer has.
+    fn lost_step<'a>(&'a self, scene: Scene<'a>) -> Option<&'a Id> {
+        let rulebook = scene.content.binding(scene.rulebook()?);
+        let queued = scene.battle.iter().flat_map(|battle| &battle.queue().steps);
+        let mut names = self.steps.iter().chain(queued).filter_map(|step| match step {
+            Step::Script(step) => Some(&**step),
+            Step::Ask(ask) => Some(&ask.resume),
+            _ => None,
+        });
+        names.find(|step| step.by.is_rules() && rulebook.function(&step.name).is_none()).map(|step| &step.name)
+    }
+
     pub(super) fn unit_at(&self, scene: Scene<'_>, position: usize) -> Option<EntityId> {
         self.initiative.get(position).copied().or_else(|| scene.everyone().nth(position))
     }
 
     /// Every unit that it refers to.
     pub fn units(&self) -> impl Iterator<Item = EntityId> {
-        let of_step = |step: &Step| match step {
-            Step::Decide(Turn { unit, .. }) | Step::EndTurn(unit) => vec![*unit],
-            Step::Use(using, turn) => using.units().chain([turn.unit]).collect(),
-            Step::StartRound | Step::StartTurn { .. } | Step::RealTime { .. } | Step::Stop => Vec::new(),
-        };
-        self.initiative.iter().copied().chain(self.steps.iter().flat_map(of_step))
+        self.initiative.iter().copied().chain(self.steps.iter().flat_map(Step::units))
+    }
+}
+
+impl Step {
+    fn units(&self) -> Vec<EntityId> {
+        match self {
+            Step::Decide(Turn { unit, .. }) | Step::ExtraTurn(unit) | Step::PlayTurn(unit) | Step::EndTurn(unit) => {
+                vec![*unit]
+            }
+            Step::Use(using, turn) => using.units().chain(turn.map(|turn| turn.unit)).collect(),
+            Step::Walk(walk) => vec![walk.turn.unit],
+            Step::Script(step) => step.by.owner.into_iter().collect(),
+            Step::Ask(ask) => ask.units().collect(),
+            Step::Order(order) => order.units().collect(),
+            Step::StartRound
+            | Step::PlayRound
+            | Step::StartTurn { .. }
+            | Step::EndRound
+            | Step::Judge
+            | Step::Finish(_)
+            | Step::RealTime { .. }
+            | Step::Stop => Vec::new(),
+        }
+    }
+
+    /// The script that queued it.
+    pub(super) fn caller(&self) -> Option<&Caller> {
+        match self {
+            Step::Script(step) => Some(&step.by),
+            Step::Ask(ask) => Some(&ask.resume.by),
+            Step::Order(order) => Some(&order.by),
+            _ => None,
+        }
+    }
+}
+
+/// What scripts have asked for since the loop last looked. Hooks write this, as they cannot reach the agenda.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(in crate::battle) struct Queue {
+    pub(super) steps: Vec<Step>,
+    /// By definition, how many it has asked for in this round.
+    pub(super) counts: Vec<(Id, u32)>,
+}
+
+impl Queue {
+    pub fn is_unused(&self) -> bool {
+        self.steps.is_empty() && self.counts.is_empty()
+    }
+
+    /// Gives how many steps `by` has now asked for.
+    pub fn push(&mut self, by: &Id, step: Step) -> u32 {
+        self.steps.push(step);
+        self.count(by)
+    }
+
+    pub(super) fn count(&mut self, by: &Id) -> u32 {
+        match self.counts.iter_mut().find(|(known, _)| known == by) {
+            Some((_, count)) => {
+                *count = count.saturating_add(1);
+                *count
+            }
+            None => {
+                self.counts.push((by.clone(), 1));
+                1
+            }
+        }
+    }
+
+    /// Takes back the last [`Queue::push`].
+    pub fn take_back(&mut self, by: &Id) {
+        self.steps.pop();
+        self.counts.retain_mut(|(known, count)| {
+            *count -= u32::from(known == by);
+            *count > 0
+        });
+    }
+
+    pub fn units(&self) -> impl Iterator<Item = EntityId> {
+        self.steps.iter().flat_map(Step::units)
+    }
+}
+
+impl Scene<'_> {
+    #[inline]
+    pub(crate) fn has_queued_steps(self) -> bool {
+        self.battle.is_some_and(|battle| !battle.queue().steps.is_empty())
     }
 }

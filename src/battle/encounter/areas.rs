@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::using::Use;
 use super::{Area, Casting, using};
-use crate::battle::{Call, Role, Scene, Stage};
+use crate::battle::{Arg, Call, Role, Scene, Stage};
 use crate::content::{AreaShape, Data, Hook, Team};
 use crate::event::{Cause, Event, Point};
 use crate::id::EntityId;
@@ -246,9 +246,11 @@ fn fire(stage: &mut Stage<'_>, area: &LastingArea, unit: EntityId) {
     let Some(affect) = area.affect else {
         return using::strike_again(stage, Use::unprovoking(area.owner, ability, unit, aim), ability);
     };
-    let binding = ability.affects.get(affect as usize).and_then(|affect| affect.binding);
+    let binding = using::script_of(ability, affect);
     if let Some(binding) = binding.filter(|binding| content.binding(*binding).hooks.has(Hook::OnEnter)) {
-        let call = Call { binding, hook: Hook::OnEnter, owner: area.owner, role: Role::Ability(affect) };
-        using::call_affect(stage, call, Casting::at(aim), &Data::Entity(unit));
+        let call = Call::new(binding, Hook::OnEnter, area.owner, Role::Ability(affect));
+        using::with_terms(stage, using::terms_of(stage.scene(), area.owner, ability), |stage| {
+            using::call_affect(stage, call, Casting::at(aim), &[Arg::Data(&Data::Entity(unit))]);
+        });
     }
 }

@@ -1,4 +1,4 @@
-//! An ability against one target: the rolls to hit, and then the damage or healing.
+//! An ability against one target: the rolls to hit.
 
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
@@ -9,12 +9,14 @@ use super::using::Use;
 use super::{effects, targeting};
 use crate::Id;
 use crate::battle::hit::stat_label;
-use crate::battle::{Hit, Scene, Stage, Workings, damage, healing, hooks, roll_step};
-use crate::content::{Ability, Formula, Hook, Item, Quirk, RangeType, Recipient, StatCode};
+use crate::battle::rulebook::{self, Subject};
+use crate::battle::{Arg, Hit, Scene, Stage, Workings, hooks, roll_step};
+use crate::content::{Ability, AbilityId, Formula, Hook, Item, Quirk, RangeType, Ruleset, StatCode};
 use crate::event::Event;
 use crate::expr::Roll;
 use crate::id::EntityId;
-use crate::world::{Ending, bounded};
+use crate::random::Random;
+use crate::world::bounded;
 
 static COVER: StatCode = StatCode::fixed("Cover");
 
@@ -25,9 +27,46 @@ pub(super) struct Strike {
     pub target: EntityId,
     /// The attacks that did not miss.
     pub hits: SmallVec<[AttackResult; 8]>,
+    /// If the ruleset checks them again after a reaction: what was rolled for each of those, if anything was.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    scores: Vec<Option<Score>>,
     pub blocked: bool,
     /// Those who may still react, the next one last.
     pub reactors: Targets,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Score {
+    attack: f64,
+    defence: f64,
+}
+
+/// One attack of a use.
+#[derive(Clone, Copy)]
+pub(crate) struct Attempted {
+    pub(super) user: EntityId,
+    pub(super) ability: AbilityId,
+    pub(super) target: EntityId,
+    pub(super) sneaking: bool,
+    pub(super) charged: bool,
+    /// Once it has been rolled.
+    pub(super) result: AttackResult,
+}
+
+/// An attack against a defence.
+pub(crate) struct AttackRoll {
+    pub(super) result: AttackResult,
+    attack: Workings,
+    defence: Workings,
+    dice: [Roll; 2],
+}
+
+impl Attempted {
+    pub(super) fn of(using: &Use, ability: &Item<Ability>, target: EntityId, result: AttackResult) -> Attempted {
+        let Use { user, sneaking, charged, .. } = *using;
+        Attempted { user, ability: ability.key, target, sneaking, charged, result }
+    }
 }
 
 choice! {
@@ -50,8 +89,12 @@ pub(super) fn roll_to_hit(stage: &mut Stage<'_>, using: &Use, ability: &Item<Abi
     let automatic = if ability.rolls_to_hit && !using.certain { ability.automatic_hits } else { ability.attack_rolls };
     let mut strike = Strike { target, hits: smallvec![AttackResult::Hit; automatic as usize], ..Strike::default() };
     for _ in automatic..ability.attack_rolls {
-        let result = roll_one(stage, using, ability, target);
+        let (result, score) = roll_one(stage, &Attempted::of(using, ability, target, AttackResult::Hit));
         if !matches!(result, AttackResult::Miss | AttackResult::Fumble) {
+            if stage.rules.recheck_after_reaction {
+                strike.scores.resize(strike.hits.len(), None);
+                strike.scores.push(score);
+            }
             strike.hits.push(result);
             continue;
         }
@@ -63,65 +106,142 @@ pub(super) fn roll_to_hit(stage: &mut Stage<'_>, using: &Use, ability: &Item<Abi
     strike
 }
 
-/// The attack against the defence. A crit always hits, and a fumble always misses.
-fn roll_one(stage: &mut Stage<'_>, using: &Use, ability: &Item<Ability>, target: EntityId) -> AttackResult {
+/// Decides one attack, by the rulebook or else by the dice, and tells of it.
+fn roll_one(stage: &mut Stage<'_>, attempted: &Attempted) -> (AttackResult, Option<Score>) {
+    let (result, roll) = if stage.scene().rulebook_has(Hook::RollAttack) {
+        ask_rulebook(stage, attempted)
+    } else {
+        let roll = roll_against_defence(stage, attempted);
+        (roll.result, Some(roll))
+    };
+    let score = roll.as_ref().map(|roll| Score { attack: roll.attack.value, defence: roll.defence.value });
+    stage.log_event(|scene| announcement(scene, attempted, result, score, roll));
+    (result, score)
+}
+
+/// Of the rolls that the script has had made, the last that agrees with its answer is the one that counts.
+fn ask_rulebook(stage: &mut Stage<'_>, attempted: &Attempted) -> (AttackResult, Option<AttackRoll>) {
     let content = stage.cx.content;
-    let user = using.user;
+    let hit = Hit::by(attempted.user, &content.abilities[attempted.ability], attempted.target).data(content, 0.0);
+    let subject = Subject::Attack(*attempted, Vec::new());
+    let (answer, subject) = rulebook::apply(stage, Hook::RollAttack, Some(attempted.user), subject, &[Arg::Data(&hit)]);
+    let result = AttackResult::ALL.iter().copied().find(|result| Some(result.name()) == answer.text());
+    let result = result.unwrap_or(AttackResult::Miss);
+    let Some(Subject::Attack(_, mut rolls)) = subject.map(|subject| *subject) else { return (result, None) };
+    rolls.sort_by_key(|roll| roll.result == result);
+    (result, rolls.pop())
+}
+
+fn announcement(
+    scene: Scene<'_>,
+    attempted: &Attempted,
+    result: AttackResult,
+    score: Option<Score>,
+    roll: Option<AttackRoll>,
+) -> Event {
+    let (rolls, attack_steps, defence_steps) =
+        roll.map(|roll| (roll.dice.into(), roll.attack.into_steps(), roll.defence.into_steps())).unwrap_or_default();
+    Event::AttackRolled {
+        cause: scene.use_of(attempted.user, &scene.content.abilities[attempted.ability]),
+        target: scene.world.unit_ref(attempted.target),
+        attack: score.map_or(0.0, |score| score.attack),
+        defence: score.map_or(0.0, |score| score.defence),
+        result: result.name().into(),
+        rolls,
+        attack_steps,
+        defence_steps,
+    }
+}
+
+/// The attack against the defence. A crit always hits, and a fumble always misses.
+pub(super) fn roll_against_defence(stage: &mut Stage<'_>, attempted: &Attempted) -> AttackRoll {
+    let content = stage.cx.content;
+    let Attempted { user, target, .. } = *attempted;
+    let ability = &content.abilities[attempted.ability];
     let quirks = quirks(stage, ability, user, target);
     let about = |_| Hit::by(user, ability, target).data(content, 0.0);
 
-    let (attack_roll, mut attack) = roll_attack(stage, using, ability, target, &quirks);
+    let (attack_roll, mut attack) = roll_attack(stage, attempted, ability, target, &quirks);
     hooks::modify(stage, user, Hook::ModifyAttack, &mut attack, &about);
 
-    let save = ability.saving_throw.as_ref().filter(|_| stage.rules.saving_throws);
-    let (defence_roll, mut defence) = roll_defence(stage, user, ability, target, save, &quirks);
+    let (defence_roll, mut defence) = roll_defence(stage, user, ability, target, &quirks);
     hooks::modify(stage, target, Hook::ModifyDefence, &mut defence, &about);
 
     let crit_percent = ability.crit_percent.0 + quirks.iter().map(|(_, quirk)| quirk.crit_percent.0).sum::<f64>();
     let crit_percent = hooks::modified(stage, user, Hook::ModifyCritPercent, bounded(crit_percent), &about);
 
-    let result = if is_among(&attack_roll, Extreme::Top, crit_percent) {
+    let dice_counted = if stage.rules.crit_on_natural_die { 1 } else { usize::MAX };
+    let result = if is_among(&attack_roll, dice_counted, Extreme::Top, crit_percent) {
         AttackResult::Crit
-    } else if is_among(&attack_roll, Extreme::Bottom, ability.fumble_percent.0) {
+    } else if is_among(&attack_roll, dice_counted, Extreme::Bottom, ability.fumble_percent.0) {
         AttackResult::Fumble
-    } else if attack.value > defence.value || stage.rules.ties_hit && attack.value == defence.value {
-        AttackResult::Hit
-    } else if save.is_some() {
-        AttackResult::Saved
     } else {
-        AttackResult::Miss
+        compare(stage.rules, ability, Score { attack: attack.value, defence: defence.value })
     };
-    stage.log_event(|scene| Event::AttackRolled {
-        cause: scene.use_of(user, ability),
-        target: scene.world.unit_ref(target),
-        attack: attack.value,
-        defence: defence.value,
-        result: result.name().into(),
-        rolls: vec![attack_roll, defence_roll],
-        attack_steps: attack.into_steps(),
-        defence_steps: defence.into_steps(),
+    AttackRoll { result, attack, defence, dice: [attack_roll, defence_roll] }
+}
+
+#[inline]
+fn save_of<'a>(rules: &Ruleset, ability: &'a Ability) -> Option<&'a StatCode> {
+    ability.saving_throw.as_ref().filter(|_| rules.saving_throws)
+}
+
+#[inline]
+fn compare(rules: &Ruleset, ability: &Ability, Score { attack, defence }: Score) -> AttackResult {
+    let (failure, ties_hit) = match save_of(rules, ability) {
+        Some(_) => (AttackResult::Saved, rules.ties_save.map_or(rules.ties_hit, |ties_save| !ties_save)),
+        None => (AttackResult::Miss, rules.ties_hit),
+    };
+    if attack > defence || ties_hit && attack == defence { AttackResult::Hit } else { failure }
+}
+
+/// What a target's defence comes to with average dice, hooks included. This changes nothing.
+pub(super) fn average_defence(stage: &mut Stage<'_>, user: EntityId, ability: &Item<Ability>, target: EntityId) -> f64 {
+    let content = stage.cx.content;
+    let dice = std::mem::replace(stage.cx.random, Random::average());
+    let average = stage.without_effect(|stage| {
+        let (_, mut defence) = roll_defence(stage, user, ability, target, &quirks(stage, ability, user, target));
+        let about = |_| Hit::by(user, ability, target).data(content, 0.0);
+        hooks::modify(stage, target, Hook::ModifyDefence, &mut defence, &about);
+        defence.value
     });
-    result
+    *stage.cx.random = dice;
+    average
+}
+
+/// Holds each plain hit of a strike against a defence that a reaction has raised by `gain`.
+pub(super) fn check_again(stage: &mut Stage<'_>, using: &Use, ability: &Item<Ability>, strike: &mut Strike, gain: f64) {
+    let attempted = Attempted::of(using, ability, strike.target, AttackResult::Hit);
+    for (result, score) in strike.hits.iter_mut().zip(std::mem::take(&mut strike.scores)) {
+        let Some(score) = score.filter(|_| *result == AttackResult::Hit && gain > 0.0) else { continue };
+        let score = Score { defence: bounded(score.defence + gain), ..score };
+        *result = compare(stage.rules, ability, score);
+        stage.log_event(|scene| announcement(scene, &attempted, *result, Some(score), None));
+        if *result == AttackResult::Miss {
+            hooks::emit(stage, using.user, "missed", || use_data(ability, None));
+        }
+    }
+    strike.hits.retain(|result| *result != AttackResult::Miss);
 }
 
 /// The ability's `Attack`, the better of two from hiding, with what its quirks and the range band add.
 fn roll_attack(
     stage: &mut Stage<'_>,
-    using: &Use,
+    attempted: &Attempted,
     ability: &Item<Ability>,
     target: EntityId,
     quirks: &Quirks<'_>,
 ) -> (Roll, Workings) {
-    let user = using.user;
+    let user = attempted.user;
     let mut roll = stage.world.roll(&mut stage.cx, &ability.attack, user, target);
-    if using.sneaking {
+    if attempted.sneaking {
         let second = stage.world.roll(&mut stage.cx, &ability.attack, user, target);
         if second.value.total_cmp(&roll.value).is_gt() {
             roll = second;
         }
     }
     let mut attack =
-        workings(stage, &ability.attack, user, &roll, if using.sneaking { ", the better of two" } else { "" });
+        workings(stage, &ability.attack, user, &roll, if attempted.sneaking { ", the better of two" } else { "" });
     let mut from_quirks = 0.0;
     for (name, quirk) in quirks {
         if let Some(bonus) = &quirk.attack {
@@ -144,9 +264,9 @@ fn roll_defence(
     user: EntityId,
     ability: &Item<Ability>,
     target: EntityId,
-    save: Option<&StatCode>,
     quirks: &Quirks<'_>,
 ) -> (Roll, Workings) {
+    let save = save_of(stage.rules, ability);
     let formula = if save.is_some() { &stage.rules.body.save_roll } else { &ability.defence };
     let roll = stage.world.roll(&mut stage.cx, formula, target, user);
     let mut defence = workings(stage, formula, target, &roll, "");
@@ -160,7 +280,7 @@ fn roll_defence(
 }
 
 /// A roll as the start of a number. `remark` goes after its label.
-fn workings(stage: &Stage<'_>, formula: &Formula, roller: EntityId, roll: &Roll, remark: &str) -> Workings {
+pub(super) fn workings(stage: &Stage<'_>, formula: &Formula, roller: EntityId, roll: &Roll, remark: &str) -> Workings {
     if !stage.cx.log.recording {
         return Workings::unexplained(roll.value);
     }
@@ -175,9 +295,9 @@ enum Extreme {
     Bottom,
 }
 
-/// Whether the kept dice show one of the top, or bottom, `percent` of the totals that they can show.
-fn is_among(roll: &Roll, extreme: Extreme, percent: f64) -> bool {
-    let kept = || roll.dice.iter().filter(|die| die.kept);
+/// Whether the first so many kept dice show one of the top, or bottom, `percent` of the totals that they can show.
+fn is_among(roll: &Roll, dice: usize, extreme: Extreme, percent: f64) -> bool {
+    let kept = || roll.dice.iter().filter(|die| die.kept).take(dice);
     if percent <= 0.0 || kept().next().is_none() {
         return false;
     }
@@ -198,95 +318,11 @@ fn is_ranged(scene: Scene<'_>, ability: &Ability, user: EntityId, target: Entity
     }
 }
 
-fn quirks<'a>(stage: &Stage<'a>, ability: &Ability, user: EntityId, target: EntityId) -> Quirks<'a> {
+pub(super) fn quirks<'a>(stage: &Stage<'a>, ability: &Ability, user: EntityId, target: EntityId) -> Quirks<'a> {
     if ability.quirks.is_empty() || !stage.rules.weapon_quirks {
         return Quirks::new();
     }
     let other_kind = if is_ranged(stage.scene(), ability, user, target) { RangeType::Melee } else { RangeType::Ranged };
     let has = |name: &str| ability.quirks.iter().any(|quirk| quirk.eq_ignore_ascii_case(name));
     stage.rules.quirks.0.iter().filter(|(name, quirk)| quirk.range_type != other_kind && has(name)).collect()
-}
-
-/// Lands each attack of a strike that hit, and then the ability's statuses.
-pub(super) fn land(stage: &mut Stage<'_>, using: &mut Use, ability: &Item<Ability>, strike: &Strike) {
-    let target = strike.target;
-    let unsaved = strike.hits.iter().filter(|result| **result != AttackResult::Saved).count() as u32;
-    if strike.blocked || unsaved == 0 {
-        using.evaded.push(target);
-    }
-    if strike.blocked {
-        return;
-    }
-    // A sneak attack puts no effects on enemies.
-    let leaves_effects = !(using.sneaking && stage.scene().are_enemies(using.user, target));
-    for &result in &strike.hits {
-        if !stage.world.entity(target).is_dead() {
-            land_one(stage, using, ability, target, result, leaves_effects && result != AttackResult::Saved);
-        }
-    }
-    if unsaved > 0 {
-        using.reached.push(target);
-        if leaves_effects {
-            effects::inflict_statuses(stage, using.user, ability, target, unsaved);
-        }
-    }
-}
-
-/// Damage, healing, and then effects.
-fn land_one(
-    stage: &mut Stage<'_>,
-    using: &mut Use,
-    ability: &Item<Ability>,
-    target: EntityId,
-    result: AttackResult,
-    leaves_effects: bool,
-) {
-    let user = using.user;
-    let hit = Hit { crit: result == AttackResult::Crit, ..Hit::by(user, ability, target) };
-    let for_this_hit =
-        if hit.crit { effects::apply_on_crit(stage, user, ability, target, leaves_effects) } else { None };
-    if let Some(amount) = roll_damage(stage, using, ability, target, result) {
-        using.dealt += damage::deal(stage, &hit, amount);
-    }
-    if let Some(formula) = &ability.healing {
-        let amount = roll_amount(stage, formula, user, target);
-        healing::heal(stage, &hit, amount);
-    }
-    if let Some(number) = for_this_hit {
-        hooks::change(stage, |world, cx| world.drop_buff(cx, user, number, Ending::Expired));
-    }
-    if leaves_effects {
-        effects::apply(stage, user, ability, Recipient::Target, target);
-    }
-}
-
-/// `CritDamage`, else `ChargedDamage`, else `Damage`; then quirks, and a save. `None` if the ability deals none.
-fn roll_damage(
-    stage: &mut Stage<'_>,
-    using: &Use,
-    ability: &Item<Ability>,
-    target: EntityId,
-    result: AttackResult,
-) -> Option<Workings> {
-    let on_crit = ability.crit_damage.as_ref().filter(|_| result == AttackResult::Crit);
-    let charged = ability.charged_damage.as_ref().filter(|_| using.charged);
-    let mut amount = roll_amount(stage, on_crit.or(charged).or(ability.damage.as_ref())?, using.user, target);
-    for (name, quirk) in quirks(stage, ability, using.user, target) {
-        if let Some(bonus) = &quirk.damage {
-            let bonus = stage.world.number(&mut stage.cx, bonus, using.user, Some(target));
-            amount.step(amount.value + bonus, || name.to_string());
-        }
-    }
-    if result == AttackResult::Saved {
-        amount.step(amount.value * stage.rules.damage_on_save.0, || "saved".into());
-    }
-    Some(amount)
-}
-
-fn roll_amount(stage: &mut Stage<'_>, formula: &Formula, user: EntityId, target: EntityId) -> Workings {
-    if !stage.cx.log.recording {
-        return Workings::unexplained(stage.world.number(&mut stage.cx, formula, user, Some(target)));
-    }
-    let roll = stage.world.roll(&mut stage.cx, formula, user, target);
-    workings(stage, formula, user, &roll, "")
 }

@@ -54,6 +54,18 @@ pub enum Choice {
         #[serde(default)]
         aim: Option<Point>,
     },
+    /// Takes one of the decision's options, whether or not it is an ability.
+    #[non_exhaustive]
+    Option {
+        /// Its `number`.
+        number: u32,
+        /// As for [`Choice::Use`]. In a script's question, an only target needs no naming.
+        #[serde(default)]
+        targets: Vec<Place>,
+        /// A point to aim at.
+        #[serde(default)]
+        aim: Option<Point>,
+    },
     /// Spends the turn charging an ability.
     #[non_exhaustive]
     Charge {
@@ -68,7 +80,7 @@ pub enum Choice {
     },
     /// Spends the turn slipping out of sight.
     Sneak,
-    /// Ends the turn, or declines to react.
+    /// Ends the turn, or declines to react or to choose.
     Pass,
     /// Leaves this decision to the unit's policy.
     Auto,
@@ -78,6 +90,11 @@ impl Choice {
     /// Uses an ability on these units.
     pub fn ability(id: &str, targets: impl IntoIterator<Item = Place>) -> Choice {
         Choice::Use { ability: id.into(), targets: targets.into_iter().collect(), aim: None }
+    }
+
+    /// Takes the option with this number, on these units.
+    pub fn option(number: u32, targets: impl IntoIterator<Item = Place>) -> Choice {
+        Choice::Option { number, targets: targets.into_iter().collect(), aim: None }
     }
 
     /// Uses an ability at a point.
@@ -99,6 +116,7 @@ impl Choice {
 /// A [`Choice`] with its units looked up.
 pub(crate) enum Action {
     Use { ability: Id, targets: Targets, aim: Option<Point> },
+    Option { number: u32, targets: Targets, aim: Option<Point> },
     Charge { ability: Id },
     Move { to: Point },
     Sneak,
@@ -112,6 +130,9 @@ impl Choice {
             Choice::Use { ability, targets, aim } => {
                 Action::Use { ability: ability.clone(), targets: Place::find_all(targets, scene)?, aim: *aim }
             }
+            Choice::Option { number, targets, aim } => {
+                Action::Option { number: *number, targets: Place::find_all(targets, scene)?, aim: *aim }
+            }
             Choice::Charge { ability } => Action::Charge { ability: ability.clone() },
             Choice::Move { to } => Action::Move { to: *to },
             Choice::Sneak => Action::Sneak,
@@ -122,6 +143,15 @@ impl Choice {
 }
 
 impl Place {
+    /// `a1` is the attacker in slot 1, and `d2` the defender in slot 2.
+    pub(crate) fn from_tag(tag: &str) -> Option<Place> {
+        match tag.split_at_checked(1)? {
+            ("a", slot) => slot.parse().ok().map(Place::attacker),
+            ("d", slot) => slot.parse().ok().map(Place::defender),
+            _ => None,
+        }
+    }
+
     pub(crate) fn find(self, scene: Scene<'_>) -> Result<EntityId, Refusal> {
         let position = scene.units().iter().position(|unit| unit.side == self.side && unit.slot == self.slot);
         position.map(|index| EntityId(index as u32)).ok_or(Refusal::NobodyAt(self))

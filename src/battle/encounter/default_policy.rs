@@ -5,13 +5,14 @@
 
 use smallvec::SmallVec;
 
+use super::geometry::ROUNDING;
 use super::targeting::Targets;
 use super::{Action, Area, Lacks, PolicyDecision, PolicyOption, PolicyThreat, targeting};
-use crate::battle::{Call, Scene, Stage};
-use crate::content::Data;
+use crate::battle::{Call, Role, Scene, Stage};
+use crate::content::{Data, Grid};
 use crate::event::Point;
 use crate::id::EntityId;
-use crate::world::{Pool, Store};
+use crate::world::{Pool, Store, StoreKey, StoreOwner};
 
 /// Rounds before it thinks of using the same support ability again.
 const SUPPORT_PAUSE: f64 = 3.0;
@@ -68,9 +69,13 @@ struct Thinker<'a> {
 /// Decides for the owner of `call`, and keeps what it must remember in that instance's `self.state`.
 pub(crate) fn choose(stage: &mut Stage<'_>, call: &Call, decision: &PolicyDecision) -> Action {
     let scene = stage.scene();
-    let key = call.key(scene);
+    let key = match call.role {
+        // The rules have one store for all units, and it is not the policy's to fill.
+        Role::Rules => StoreKey { entity: call.owner, owner: StoreOwner::Policy(u32::MAX) },
+        _ => call.key(scene),
+    };
     let state = scene.world.stored(Store::State, &key);
-    let thinker = Thinker { scene, me: call.owner, state, round: f64::from(scene.round()) };
+    let thinker = Thinker { scene, me: call.owner.unwrap_or_default(), state, round: f64::from(scene.round()) };
     if let Some(threat) = &decision.threat {
         return thinker.react(threat, &decision.options);
     }
@@ -90,7 +95,11 @@ pub(crate) fn choose(stage: &mut Stage<'_>, call: &Call, decision: &PolicyDecisi
         let state = thinker.remembering(plan);
         stage.world.store(Store::State, &key, state);
     }
-    Action::Use { ability, targets: plan.targets.clone(), aim: None }
+    let targets = plan.targets.clone();
+    match decision.prompt {
+        Some(_) => Action::Option { number: plan.option.number, targets, aim: None },
+        None => Action::Use { ability, targets, aim: None },
+    }
 }
 
 /// Deciding.
@@ -192,16 +201,16 @@ impl<'a> Plans<'a> {
 impl Thinker<'_> {
     fn plan_attack(self, option: &PolicyOption) -> Plan<'_> {
         let weakness = |unit| if self.scene.is_decoy(unit) { 0.0 } else { -self.health(unit) };
-        let targets = best_of(&option.targets, option.count, |unit| self.is_enemy(unit).then(|| weakness(unit)));
+        let targets = best_of(&option.targets, option.count, |unit| self.is_threat(unit).then(|| weakness(unit)));
         let mut plan = Plan { option, purpose: Purpose::Attack, targets, worth: 0.0, is_urgent: false };
         for unit in self.reached(option, &plan.targets) {
-            if self.is_enemy(unit) {
+            if self.is_threat(unit) {
                 let fells = option.damage >= self.health(unit);
                 // Half of an overkill counts.
                 let dealt = if fells { self.health(unit) * 0.5 + option.damage * 0.5 } else { option.damage };
                 plan.worth += dealt * (1.0 + 0.2 * option.effects);
                 plan.is_urgent |= fells;
-            } else if unit != self.me {
+            } else if unit != self.me && !self.is_enemy(unit) {
                 plan.worth -= 1.5 * option.damage;
             }
         }
@@ -215,6 +224,11 @@ impl Thinker<'_> {
             let Some(share) = self.share_lost(unit) else { continue };
             let lost = share * self.max_health(unit);
             let is_badly_hurt = share >= BADLY_HURT;
+            if !self.scene.entity(unit).is_standing() {
+                plan.worth += self.max_health(unit);
+                plan.is_urgent = true;
+                continue;
+            }
             // What costs no turn can wait until little of it would be wasted.
             if !option.free || is_badly_hurt || lost >= option.healing {
                 plan.worth += option.healing.min(lost) * if is_badly_hurt { 1.5 } else { 0.4 };
@@ -287,6 +301,11 @@ impl Thinker<'_> {
         self.scene.are_enemies(self.me, unit)
     }
 
+    /// An enemy that is down is left alone.
+    fn is_threat(self, unit: EntityId) -> bool {
+        self.is_enemy(unit) && !self.scene.entity(unit).is_down()
+    }
+
     fn health(self, unit: EntityId) -> f64 {
         self.scene.entity(unit).pool(Pool::Health)
     }
@@ -312,10 +331,13 @@ impl Thinker<'_> {
             let as_hidden = if scene.is_sneaking(unit) { 1e6 } else { 0.0 };
             as_decoy - as_hidden - scene.distance(me, unit).unwrap_or(0.0)
         };
-        let enemies: Targets = scene.living().filter(|&unit| self.is_enemy(unit)).collect();
+        let enemies: Targets = scene.living().filter(|&unit| self.is_threat(unit)).collect();
         let quarry = *best_of(&enemies, 1, |unit| Some(appeal(unit))).first()?;
         let from = scene.position(me)?;
         let to = scene.position(quarry)?;
+        if let Some(grid) = &scene.rules.grid {
+            return self.approach_on_grid(grid, option, movement, to);
+        }
         let distance = from.distance(to);
         let gap = distance - wanted_distance(option, distance)?;
         if gap.abs() < NO_DISTANCE {
@@ -328,11 +350,34 @@ impl Thinker<'_> {
         };
         Some(Approach { to: from.plus(way, gap.clamp(-movement, movement)), arrives: gap.abs() <= movement })
     }
+
+    /// The nearest square from which the quarry is in range, or else the one with the shortest way left to it.
+    fn approach_on_grid(self, grid: &Grid, option: &PolicyOption, movement: f64, quarry: Point) -> Option<Approach> {
+        let from = self.scene.position(self.me)?;
+        let walks = grid.walks(self.scene, self.me, movement);
+        let is_in_range = |at: &Point| {
+            let distance = grid.distance(*at, quarry);
+            distance >= option.min_range && farthest(option).is_none_or(|farthest| distance <= farthest + ROUNDING)
+        };
+        let step = match walks.destinations().map(|square| grid.centre(square)).find(is_in_range) {
+            Some(to) => Approach { to, arrives: true },
+            None => {
+                let ways = grid.ways_from(quarry, from);
+                let nearest = walks.destinations().min_by_key(|&square| ways.steps_to(square).unwrap_or(u32::MAX))?;
+                Approach { to: grid.centre(nearest), arrives: false }
+            }
+        };
+        (step.to != from).then_some(step)
+    }
+}
+
+fn farthest(option: &PolicyOption) -> Option<f64> {
+    if option.automatic && option.radius > 0.0 { Some(option.radius) } else { option.range }
 }
 
 /// A little inside an ability's range, if `distance` is outside it.
 fn wanted_distance(option: &PolicyOption, distance: f64) -> Option<f64> {
-    let farthest = if option.automatic && option.radius > 0.0 { Some(option.radius) } else { option.range };
+    let farthest = farthest(option);
     let nearest = (option.min_range + 0.25).min(farthest.unwrap_or(f64::INFINITY));
     match farthest {
         Some(farthest) if distance > farthest => Some(nearest.max(farthest - 0.5)),

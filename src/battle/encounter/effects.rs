@@ -1,7 +1,7 @@
 //! The effects and statuses that an ability leaves behind. All of them are buffs.
 
 use crate::Id;
-use crate::battle::{Hit, Stage, hooks};
+use crate::battle::{Hit, Stage, buffs, hooks};
 use crate::content::{Ability, BuffId, Category, Effect, Hook, HowMuch, Item, Recipient, Stacking};
 use crate::expr::parse_number;
 use crate::id::EntityId;
@@ -11,7 +11,7 @@ use crate::world::{Application, BuffNumber, Life};
 const FOR_ONE_CRIT: Id = Id::fixed("crit");
 
 fn add_or_report(stage: &mut Stage<'_>, target: EntityId, application: &Application) {
-    if let Err(error) = hooks::change(stage, |world, cx| world.add_buff(cx, target, application)) {
+    if let Err(error) = buffs::add(stage, target, application) {
         stage.cx.log.report(error);
     }
 }
@@ -25,7 +25,9 @@ pub(super) fn apply(
     target: EntityId,
 ) {
     for (effect, buff) in ability.effects.iter().zip(&ability.resolved.effects) {
-        if let Some(buff) = buff.filter(|_| effect.on == recipient && !stage.world.entity(target).is_dead()) {
+        if let Some(buff) = buff.filter(|_| effect.on == recipient && !stage.world.entity(target).is_dead())
+            && effect.chance.is_none_or(|chance| stage.cx.random.chance(chance.0))
+        {
             apply_one(stage, user, ability, target, effect, buff);
         }
     }

@@ -1,6 +1,8 @@
 //! What an ability can be expected to do, for a policy to weigh and a host to show. It draws no dice.
 
+use super::options::UseOption;
 use super::reactions::Attack;
+use super::using;
 use crate::battle::Stage;
 use crate::content::{Ability, Formula, Item, Measures, Purged, Recipient, Targets, Team};
 use crate::id::EntityId;
@@ -16,7 +18,16 @@ pub(super) struct Estimate {
     pub cleanses: bool,
 }
 
-pub(super) fn of(stage: &mut Stage<'_>, user: EntityId, ability: &Item<Ability>) -> Estimate {
+/// At the option's rank, and for what it would cost.
+#[inline]
+pub(super) fn of_option(stage: &mut Stage<'_>, user: EntityId, option: &UseOption<'_>) -> Estimate {
+    if !option.ability.resolved.reads_use {
+        return of(stage, user, option.ability);
+    }
+    using::with_terms(stage, option.costs.terms(stage.cx.content), |stage| of(stage, user, option.ability))
+}
+
+fn of(stage: &mut Stage<'_>, user: EntityId, ability: &Item<Ability>) -> Estimate {
     let rolls = f64::from(ability.attack_rolls);
     let mut damage = output(stage, user, ability.damage.as_ref().or(ability.charged_damage.as_ref())) * rolls;
     let mut healing = output(stage, user, ability.healing.as_ref()) * rolls;
@@ -49,7 +60,8 @@ pub(super) fn charged(stage: &mut Stage<'_>, user: EntityId, ability: &Item<Abil
 
 /// The damage of an attack that is about to land.
 pub(super) fn of_attack(stage: &mut Stage<'_>, attack: Attack<'_>) -> f64 {
-    stage.cx.content.abilities.get(attack.ability).map_or(0.0, |ability| of(stage, attack.attacker, ability).damage)
+    let Some(ability) = stage.cx.content.abilities.get(attack.ability) else { return 0.0 };
+    using::with_terms(stage, attack.terms.clone(), |stage| of(stage, attack.attacker, ability).damage)
 }
 
 /// At least 1, as what depends on the target, or may come to nothing, is still worth trying.

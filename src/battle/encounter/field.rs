@@ -3,10 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::areas::{LastingArea, Trail};
+use super::covering::Covering;
+use super::shown::Board;
 use crate::Id;
 use crate::battle::roster::Unit;
-use crate::battle::{Resolution, Scene, Stage};
-use crate::content::Data;
+use crate::battle::{Resolution, Scene, Stage, resources};
+use crate::content::{Data, Moment};
 use crate::event::{Event, Point, Side};
 use crate::id::EntityId;
 use crate::world::Micros;
@@ -25,6 +27,9 @@ pub(crate) struct Body {
     /// A decoy takes no turns, and does not count towards its side's total.
     pub decoy: bool,
     pub summoner: Option<EntityId>,
+    /// It was summoned, but by no unit of its side.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_stray: bool,
     pub(super) leaves_at: Option<Micros>,
     /// The ability that it has charged.
     pub(super) charged: Option<Id>,
@@ -32,6 +37,8 @@ pub(crate) struct Body {
     pub(super) reacted: bool,
     /// By stat, the armour that it has lost for the fight.
     pub stripped: Data,
+    #[serde(skip_serializing_if = "Board::is_empty")]
+    pub shown: Board,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -40,11 +47,17 @@ pub(crate) struct Field {
     /// Oldest first.
     pub(super) areas: Vec<LastingArea>,
     pub(super) trails: Vec<Trail>,
+    /// Oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) effects: Vec<Covering>,
+    #[serde(skip_serializing_if = "Board::is_empty")]
+    pub shown: Board,
 }
 
 impl Field {
     pub fn owners(&self) -> impl Iterator<Item = EntityId> {
-        self.areas.iter().map(|area| area.owner).chain(self.trails.iter().map(|trail| trail.owner))
+        let casters = self.effects.iter().filter_map(|effect| effect.caster);
+        self.areas.iter().map(|area| area.owner).chain(self.trails.iter().map(|trail| trail.owner)).chain(casters)
     }
 }
 
@@ -78,7 +91,10 @@ pub(crate) fn line_up(stage: &mut Stage<'_>) {
         position: starting_position(scene, id, unit, middles[unit.side as usize]),
         ..Body::facing_the_enemy(unit.side)
     });
-    let bodies: Vec<Body> = bodies.collect();
+    let mut bodies: Vec<Body> = bodies.collect();
+    if let Some(grid) = &scene.rules.grid {
+        grid.seat(bodies.iter_mut().filter_map(|body| body.position.as_mut()));
+    }
     let takes_turns = scene.is(Resolution::Turns);
     stage.world.set_counting_turns(stage.cx.content, takes_turns);
     for (unit, body) in stage.scene().everyone().zip(bodies) {
@@ -86,10 +102,21 @@ pub(crate) fn line_up(stage: &mut Stage<'_>) {
             stage.log_event(|scene| Event::Moved { unit: scene.world.unit_ref(unit), from: None, to });
         }
         stage.edit_body(unit, |old| *old = body);
+        resources::renew(stage, unit, Moment::Battle);
     }
 }
 
+/// Where a unit that joins later lines up: in the middle of its side.
+pub(super) fn place_for_newcomer(scene: Scene<'_>, id: EntityId) -> Option<Point> {
+    let unit = scene.unit(id)?;
+    starting_position(scene, id, unit, unit.slot.into())
+}
+
 impl Body {
+    pub fn is_summoned(&self) -> bool {
+        self.summoner.is_some() || self.is_stray
+    }
+
     pub(super) fn facing_the_enemy(side: Side) -> Body {
         Body { facing: Point::new(-half_of(side), 0.0), ..Body::default() }
     }
@@ -104,7 +131,11 @@ fn half_of(side: Side) -> f64 {
 fn starting_position(scene: Scene<'_>, id: EntityId, unit: &Unit, middle_slot: f64) -> Option<Point> {
     let own_distance = scene.entity(id).definition(scene.content).and_then(|character| character.line_up);
     let from_middle = own_distance.map(|metres| metres.0).or(scene.rules.start_distance.map(|gap| gap.0 / 2.0));
-    let across = (f64::from(unit.slot) - middle_slot) * FILE_WIDTH;
+    let files_from_middle = f64::from(unit.slot) - middle_slot;
+    if let Some(grid) = &scene.rules.grid {
+        return Some(unit.start.unwrap_or_else(|| grid.line_up(half_of(unit.side), from_middle, files_from_middle)));
+    }
+    let across = files_from_middle * FILE_WIDTH;
     let lined_up = from_middle.map(|metres| Point::new(half_of(unit.side) * metres, across));
     unit.start.or(lined_up).map(Point::on_the_field)
 }

@@ -2,23 +2,36 @@
 //!
 //! [`turns`] works off an [`Agenda`] of plain data. It pauses only between hooks, so any pause can be saved or take a
 //! reload. To follow one attack, read [`turns::act`], [`using::begin`], `turns::take_step`, [`using::carry_out`], [`attack::roll_to_hit`],
-//! [`attack::land`] and [`damage::deal`](super::damage::deal).
+//! [`landing::land`] and [`damage::deal`](super::damage::deal).
 
 mod agenda;
 pub(crate) mod areas;
 mod attack;
 mod choice;
+mod costs;
+pub(crate) mod covering;
+mod decision_view;
 pub(crate) mod default_policy;
+pub(super) mod default_rules;
 mod effects;
 mod estimate;
 pub(crate) mod field;
 mod geometry;
+pub(super) mod grid;
+mod judge;
+mod landing;
 pub(crate) mod movement;
 pub(crate) mod options;
 mod policy;
+mod policy_data;
+pub(crate) mod questions;
+mod random_policy;
 mod reactions;
 pub(crate) mod real_time;
 mod refusal;
+mod rounds;
+pub(crate) mod script_steps;
+pub(crate) mod shown;
 pub(crate) mod single_use;
 pub(crate) mod summons;
 pub(crate) mod targeting;
@@ -27,13 +40,18 @@ mod using;
 mod view;
 
 pub(crate) use agenda::Agenda;
+pub(super) use agenda::{Queue, Step};
 pub(crate) use areas::Placement;
+pub(super) use attack::{AttackRoll, Attempted};
 pub(crate) use choice::Action;
 pub use choice::{Choice, Place};
+pub(crate) use costs::Manner;
+pub use decision_view::{AbilityOption, CostView, Decision, Threat};
 pub(crate) use field::{Body, Field};
 pub(crate) use geometry::Area;
-pub(crate) use policy::{Lacks, PolicyDecision, PolicyOption, PolicyThreat};
+pub(crate) use policy::{Lacks, Policy, PolicyDecision, PolicyOption, PolicyThreat};
 pub(crate) use refusal::Refusal;
+pub use shown::Shown;
 pub(crate) use using::{Aiming, Casting};
 pub(crate) use view::view;
-pub use view::{AbilityOption, AreaView, BuffView, Decision, FightView, PoolView, Threat, UnitView};
+pub use view::{AreaView, BuffView, EffectView, FightView, GridView, PoolView, ResourceView, UnitView};

@@ -1,8 +1,10 @@
 //! Walking, being pushed, and what a unit meets on the way.
 
-use super::agenda::Turn;
+use serde::{Deserialize, Serialize};
+
+use super::agenda::{Step, Turn};
 use super::geometry::{ROUNDING, SLACK};
-use super::{Refusal, areas};
+use super::{Refusal, areas, grid};
 use crate::battle::{Arg, Scene, Stage, hooks};
 use crate::content::{Hook, Prevented};
 use crate::event::{Event, Point};
@@ -21,23 +23,79 @@ pub(super) fn left(scene: Scene<'_>, turn: Turn) -> f64 {
     (entity.stat_or(StatId::MOVEMENT, scene.rules.movement.0) - turn.moved).max(0.0)
 }
 
-/// Walks within what is left of the turn's movement, and gives the metres that this uses up.
-pub(super) fn walk(stage: &mut Stage<'_>, turn: Turn, to: Point) -> Result<f64, Refusal> {
+/// A move in a turn, which scripts may interrupt before each stretch.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(in crate::battle) struct Walk {
+    pub(super) turn: Turn,
+    /// The ends of its stretches, the next one last: each square of a grid, and else just the goal.
+    way: Vec<Point>,
+    /// Where the unit stood as `before_move` was told of the next stretch.
+    announced_from: Option<Point>,
+}
+
+/// Checks a move against what is left of the turn's movement, and sets out. Gives the step that the turn goes on with.
+pub(super) fn begin_walk(stage: &mut Stage<'_>, turn: Turn, to: Point) -> Result<Step, Refusal> {
+    let scene = stage.scene();
     let to = to.on_the_field();
-    let metres = stage.scene().position(turn.unit).ok_or(Refusal::NoPositions)?.distance(to);
-    let left = left(stage.scene(), turn);
+    let metres = scene.measure(scene.position(turn.unit).ok_or(Refusal::NoPositions)?, to);
+    let left = left(scene, turn);
     if metres > left + ROUNDING {
         return Err(Refusal::TooFar { metres, left });
     }
-    go(stage, turn.unit, to);
-    Ok(metres)
+    let way = match &stage.rules.body.grid {
+        Some(grid) => {
+            let walks = grid.walks(scene, turn.unit, left);
+            let planned = walks.way_to(grid.square_at(to)).ok_or(Refusal::NoWayThere)?;
+            let astray = grid.square_at(led_astray(stage, turn.unit, to));
+            walks.way_to(astray).unwrap_or(planned).into_iter().map(|square| grid.centre(square)).collect()
+        }
+        None => vec![to],
+    };
+    Ok(walk(stage, Walk { turn, way, announced_from: None }))
+}
+
+/// Goes on until the unit arrives or is stopped, or a script has queued something that must come first.
+pub(super) fn walk(stage: &mut Stage<'_>, mut walk: Walk) -> Step {
+    let unit = walk.turn.unit;
+    while let Some(&to) = walk.way.last()
+        && let Some(from) = stage.scene().position(unit)
+    {
+        let metres = stage.scene().measure(from, to);
+        let was_moved = walk.announced_from.is_some_and(|announced| announced != from);
+        if was_moved || !walk.turn.can_act(stage.scene()) || metres > left(stage.scene(), walk.turn) + ROUNDING {
+            break;
+        }
+        if walk.announced_from.is_none() && hooks::may_have(stage.scene(), unit, Hook::BeforeMove) {
+            walk.announced_from = Some(from);
+            hooks::run_all(stage, unit, Hook::BeforeMove, &[Arg::Data(&from.to_data()), Arg::Data(&to.to_data())]);
+            if stage.scene().has_queued_steps() {
+                return Step::Walk(Box::new(walk));
+            }
+            continue;
+        }
+        walk.announced_from = None;
+        walk.way.pop();
+        walk.turn.moved += metres;
+        if stage.rules.grid.is_none() {
+            go(stage, unit, to);
+        } else {
+            face(stage, unit, to);
+            cover_ground(stage, unit, to, &mut Vec::new());
+            if stage.scene().position(unit) != Some(to) {
+                break;
+            }
+        }
+    }
+    grid::step_aside(stage, unit);
+    Step::Decide(walk.turn)
 }
 
 /// In real time: moves a unit as its player steers it, however far.
 pub(crate) fn steer(stage: &mut Stage<'_>, unit: EntityId, to: Point) -> Result<(), Refusal> {
     let entity = stage.world.entity(unit);
-    if entity.is_dead() {
-        return Err(Refusal::Fallen(unit));
+    if !entity.is_on_the_field() || entity.is_down() {
+        return Err(Refusal::absence(stage.scene(), unit));
     }
     if let Some(hold) = entity.prevented_by(stage.cx.content, Prevented::Movement) {
         return Err(Refusal::Rooted(unit, hold.key));
@@ -46,13 +104,19 @@ pub(crate) fn steer(stage: &mut Stage<'_>, unit: EntityId, to: Point) -> Result<
     Ok(())
 }
 
-/// Moves a unit of its own will, which its skills and buffs may lead astray.
-fn go(stage: &mut Stage<'_>, unit: EntityId, mut to: Point) {
+/// Moves a unit of its own will.
+fn go(stage: &mut Stage<'_>, unit: EntityId, to: Point) {
+    let to = led_astray(stage, unit, to);
+    face(stage, unit, to);
+    displace(stage, unit, to);
+}
+
+/// Where a unit's skills and buffs have it go instead.
+fn led_astray(stage: &mut Stage<'_>, unit: EntityId, mut to: Point) -> Point {
     for call in hooks::calls(stage.scene(), unit, Hook::ModifyMove) {
         to = Point::from_data(&stage.call(call, &[Arg::Data(&to.to_data())])).unwrap_or(to);
     }
-    face(stage, unit, to);
-    displace(stage, unit, to);
+    to
 }
 
 /// Turns a unit towards a point, unless it stands there.
@@ -71,11 +135,22 @@ pub(crate) fn pushed_to(scene: Scene<'_>, unit: EntityId, from: Point, metres: f
     let at = scene.position(unit)?;
     let facing = scene.facing(unit);
     let away = from.direction_to(at).unwrap_or(Point::new(-facing.x, -facing.y));
-    Some(at.plus(away, metres.max(-from.distance(at))))
+    let metres = metres.max(-scene.measure(from, at));
+    Some(match &scene.rules.grid {
+        Some(grid) => grid.slide(scene, unit, at, away, metres),
+        None => at.plus(away, metres),
+    })
 }
 
 /// Puts a unit somewhere, by its own steps or another's push. It stays in a trap that fells, holds or moves it.
 pub(crate) fn displace(stage: &mut Stage<'_>, unit: EntityId, to: Point) {
+    if let Some(grid) = &stage.rules.grid {
+        let to = grid.landing(stage.scene(), unit, to);
+        if stage.scene().position(unit) != Some(to) {
+            cover_ground(stage, unit, to, &mut Vec::new());
+        }
+        return;
+    }
     let to = to.on_the_field();
     let restraints = |stage: &Stage<'_>| {
         [Prevented::Movement, Prevented::Actions].map(|what| stage.world.entity(unit).is_prevented(what))
@@ -92,6 +167,18 @@ pub(crate) fn displace(stage: &mut Stage<'_>, unit: EntityId, to: Point) {
         }
     }
     cover_ground(stage, unit, to, &mut met);
+}
+
+/// Has two standing units change places. A trap may move either on, and so leave a square to two.
+pub(crate) fn swap(stage: &mut Stage<'_>, pair: [EntityId; 2]) {
+    let place = |unit| stage.scene().position(unit).filter(|_| stage.world.entity(unit).is_standing());
+    let [Some(first), Some(second)] = pair.map(place) else { return };
+    for (unit, to) in pair.into_iter().zip([second, first]) {
+        cover_ground(stage, unit, to, &mut Vec::new());
+    }
+    for unit in pair {
+        grid::step_aside(stage, unit);
+    }
 }
 
 /// One straight stretch of a move. `met` has the groups of areas that the move has sprung so far.

@@ -1,15 +1,18 @@
-//! Validate: which abilities a unit has, what they cost, and whether it may use them now.
+//! Validate: which abilities a unit has, and whether it may use them now.
 
 use smallvec::SmallVec;
 
+use super::costs::Costs;
 use super::refusal::Wait;
 use super::targeting::Targets;
-use super::{Refusal, targeting};
+use super::{Manner, Refusal, targeting};
+use crate::battle::rulebook::{self, Subject};
 use crate::battle::{Arg, Resolution, Scene, Stage, hooks};
 use crate::content::{Ability, AbilityId, Data, Hook, Item, Prevented};
 use crate::event::Event;
 use crate::id::EntityId;
 use crate::world::Pool;
+use crate::{Diagnostic, Id};
 
 /// One of a unit's abilities, as things stand.
 pub(super) struct UseOption<'a> {
@@ -21,36 +24,18 @@ pub(super) struct UseOption<'a> {
     pub chargeable: bool,
 }
 
-/// By [`Pool`].
-#[derive(Clone, Copy)]
-pub(super) struct Costs([f64; 3]);
-
-impl Costs {
-    pub fn of(self, pool: Pool) -> f64 {
-        self.0[pool as usize]
-    }
-
-    pub fn sum(self) -> f64 {
-        self.0.iter().sum()
-    }
-
-    /// Those that are not 0.
-    #[inline]
-    pub fn due(self) -> impl Iterator<Item = (Pool, f64)> {
-        Pool::ALL.iter().copied().zip(self.0).filter(|(_, cost)| *cost > 0.0)
-    }
-}
+pub(crate) type Abilities = SmallVec<[AbilityId; 16]>;
 
 /// A use as a hook sees it.
-pub(super) fn use_data(ability: &Item<Ability>, pool: Option<Pool>) -> Data {
+pub(super) fn use_data(ability: &Item<Ability>, resource: Option<&Id>) -> Data {
     Data::object([
         ("ability", Data::Text(ability.meta.id().clone())),
-        ("pool", pool.map_or(Data::Nil, |pool| Data::Text(pool.name().into()))),
+        ("pool", resource.cloned().map_or(Data::Nil, Data::Text)),
     ])
 }
 
 /// A unit's abilities, less those of its silenced skills.
-pub(super) fn abilities_of(scene: Scene<'_>, unit: EntityId) -> SmallVec<[AbilityId; 16]> {
+pub(crate) fn abilities_of(scene: Scene<'_>, unit: EntityId) -> Abilities {
     let is_suppressed = |skill| {
         let in_battle = scene.battle.zip(scene.side(unit));
         in_battle
@@ -59,28 +44,61 @@ pub(super) fn abilities_of(scene: Scene<'_>, unit: EntityId) -> SmallVec<[Abilit
     scene.entity(unit).abilities(scene.rules, is_suppressed).into_iter().map(|(ability, _)| ability).collect()
 }
 
-/// The ability of this id, if the unit has it.
-pub(crate) fn owned(scene: Scene<'_>, unit: EntityId, id: &str) -> Result<AbilityId, Refusal> {
-    let ability = scene.content.abilities.find(id).ok_or_else(|| Refusal::UnknownAbility(id.into()))?;
-    if abilities_of(scene, unit).contains(&ability) { Ok(ability) } else { Err(Refusal::NotOwned(unit, ability)) }
+/// Those that a unit may choose from: the same, unless the rulebook lists others.
+#[inline]
+pub(super) fn listed(stage: &mut Stage<'_>, unit: EntityId) -> Abilities {
+    if stage.scene().rulebook_has(Hook::ListAbilities) {
+        ask_rulebook(stage, unit)
+    } else {
+        abilities_of(stage.scene(), unit)
+    }
 }
 
-/// The abilities that are for a unit's own turn.
-pub(super) fn for_turn<'a>(stage: &Stage<'a>, unit: EntityId) -> impl Iterator<Item = &'a Item<Ability>> + use<'a> {
+fn ask_rulebook(stage: &mut Stage<'_>, unit: EntityId) -> Abilities {
+    const RULE: Hook = Hook::ListAbilities;
     let content = stage.cx.content;
-    let abilities = abilities_of(stage.scene(), unit).into_iter().map(|ability| &content.abilities[ability]);
+    let (answer, _) =
+        rulebook::apply(stage, RULE, Some(unit), Subject::Abilities(unit), &[Arg::Data(&Data::Entity(unit))]);
+    let mut abilities = indexmap::IndexSet::<AbilityId, rustc_hash::FxBuildHasher>::default();
+    for (_, id) in answer.pairs() {
+        let not_an_id = || {
+            Diagnostic::error("`list_abilities` returned something that is no id").with_hint("return a list of texts")
+        };
+        match id.text().ok_or_else(not_an_id).and_then(|id| content.abilities.require(id)) {
+            Ok(ability) => drop(abilities.insert(ability.key)),
+            Err(fault) => rulebook::fail(stage, RULE, fault),
+        }
+    }
+    abilities.into_iter().collect()
+}
+
+/// The ability of this id, if the unit has it.
+pub(crate) fn owned(stage: &mut Stage<'_>, unit: EntityId, id: &str) -> Result<AbilityId, Refusal> {
+    let ability = stage.cx.content.abilities.find(id).ok_or_else(|| Refusal::UnknownAbility(id.into()))?;
+    if listed(stage, unit).contains(&ability) { Ok(ability) } else { Err(Refusal::NotOwned(unit, ability)) }
+}
+
+/// The abilities that are for a unit's own turn. A decision numbers them from 1.
+pub(super) fn for_turn<'a>(stage: &mut Stage<'a>, unit: EntityId) -> impl Iterator<Item = &'a Item<Ability>> + use<'a> {
+    let content = stage.cx.content;
+    let abilities = listed(stage, unit).into_iter().map(|ability| &content.abilities[ability]);
     abilities.filter(|ability| ability.usable_in_combat && !ability.reaction)
 }
 
 /// An option for each of those, whether or not it can be used now.
 pub(super) fn all<'a>(stage: &mut Stage<'a>, unit: EntityId) -> Vec<UseOption<'a>> {
-    for_turn(stage, unit).map(|ability| assess(stage, unit, ability)).collect()
+    for_turn(stage, unit).map(|ability| assess(stage, unit, ability, Manner::default())).collect()
 }
 
 #[inline]
-pub(super) fn assess<'a>(stage: &mut Stage<'_>, unit: EntityId, ability: &'a Item<Ability>) -> UseOption<'a> {
-    let costs = costs(stage, unit, ability);
-    let unready = check_ready(stage, unit, ability, costs).err();
+pub(super) fn assess<'a>(
+    stage: &mut Stage<'_>,
+    unit: EntityId,
+    ability: &'a Item<Ability>,
+    manner: Manner,
+) -> UseOption<'a> {
+    let costs = Costs::of(stage, unit, ability, manner);
+    let unready = check_ready(stage, unit, ability, &costs).err();
     let scene = stage.scene();
     let targets = targeting::legal_targets(scene, unit, ability);
     let chargeable = matches!(unready, None | Some(Refusal::NeedsCharge(_))) && can_charge(scene, unit, ability);
@@ -88,18 +106,10 @@ pub(super) fn assess<'a>(stage: &mut Stage<'_>, unit: EntityId, ability: &'a Ite
     UseOption { ability, targets, costs, refusal, chargeable }
 }
 
-#[inline]
-pub(super) fn costs(stage: &mut Stage<'_>, unit: EntityId, ability: &Item<Ability>) -> Costs {
-    let listed = Costs([ability.health_cost.0, ability.mana_cost.0, ability.energy_cost.0]);
-    if !hooks::may_have(stage.scene(), unit, Hook::ModifyCost) {
-        return listed;
-    }
-    let mut costs = listed;
-    for (pool, cost) in listed.due() {
-        let modified = hooks::modified(stage, unit, Hook::ModifyCost, cost, &|_| use_data(ability, Some(pool)));
-        costs.0[pool as usize] = modified.max(0.0);
-    }
-    costs
+/// The units that a unit could use an ability on now. `None` if it could not use it.
+pub(crate) fn open_targets(stage: &mut Stage<'_>, unit: EntityId, ability: &Item<Ability>) -> Option<Targets> {
+    let option = assess(stage, unit, ability, Manner::default());
+    option.refusal.is_none().then_some(option.targets)
 }
 
 /// All that can refuse a use, apart from its targets.
@@ -107,13 +117,13 @@ pub(super) fn check_ready(
     stage: &mut Stage<'_>,
     user: EntityId,
     ability: &Item<Ability>,
-    costs: Costs,
+    costs: &Costs,
 ) -> Result<(), Refusal> {
     let scene = stage.scene();
     let entity = scene.entity(user);
     let is_in_fight = !scene.is(Resolution::SingleUse);
-    if entity.is_dead() {
-        return Err(Refusal::Fallen(user));
+    if !entity.is_on_the_field() || entity.is_down() {
+        return Err(Refusal::absence(scene, user));
     }
     if let Some(stun) = entity.prevented_by(scene.content, Prevented::Actions) {
         return Err(Refusal::Stunned(user, stun.key));
@@ -121,22 +131,40 @@ pub(super) fn check_ready(
     if is_in_fight && !ability.usable_in_combat {
         return Err(Refusal::NotInCombat(ability.key));
     }
-    if let Some(wait) = cooldown(scene, user, ability.key) {
+    if let Some(wait) = cooldown(scene, user, ability.key).filter(|_| !costs.is_free) {
         return Err(Refusal::CoolingDown(ability.key, wait));
     }
-    for (pool, cost) in costs.due() {
-        let is_last_health = pool == Pool::Health && entity.pool(pool) == cost;
-        if entity.pool(pool) < cost || is_last_health {
-            return Err(Refusal::TooCostly { user, ability: ability.key, pool, cost });
+    if ability.resolved.has_conditions {
+        check_conditions(scene, user, ability, costs)?;
+    }
+    for (resource, cost) in costs.due() {
+        let of = &scene.content.resources[resource];
+        let left = entity.amount(of);
+        if left < cost || left == cost && of.resolved.pool == Some(Pool::Health) {
+            return Err(Refusal::TooCostly { user, ability: ability.key, resource, cost });
         }
     }
     if hooks::may_have(scene, user, Hook::AllowUse) {
         ask_permission(stage, user, ability)?;
     }
-    if is_in_fight && ability.needs_charge && can_charge(stage.scene(), user, ability) {
+    if is_in_fight && ability.needs_charge && !costs.is_free && can_charge(stage.scene(), user, ability) {
         return Err(Refusal::NeedsCharge(ability.key));
     }
     Ok(())
+}
+
+fn check_conditions(scene: Scene<'_>, user: EntityId, ability: &Item<Ability>, costs: &Costs) -> Result<(), Refusal> {
+    let entity = scene.entity(user);
+    if !costs.is_free && entity.uses_left(ability) == Some(0) {
+        return Err(Refusal::UsedUp(ability.key));
+    }
+    if let Some(tag) = entity.missing_tag(scene.content, &ability.requires_tags) {
+        return Err(Refusal::LacksTag(ability.key, tag.clone()));
+    }
+    match entity.blocking_tag(scene.content, &ability.blocked_by_tags) {
+        Some(tag) => Err(Refusal::HasTag(ability.key, tag.clone())),
+        None => Ok(()),
+    }
 }
 
 fn ask_permission(stage: &mut Stage<'_>, user: EntityId, ability: &Item<Ability>) -> Result<(), Refusal> {
@@ -174,8 +202,8 @@ fn can_charge(scene: Scene<'_>, unit: EntityId, ability: &Item<Ability>) -> bool
 }
 
 pub(crate) fn charge(stage: &mut Stage<'_>, unit: EntityId, id: &str) -> Result<(), Refusal> {
-    let ability = &stage.cx.content.abilities[owned(stage.scene(), unit, id)?];
-    let option = assess(stage, unit, ability);
+    let ability = &stage.cx.content.abilities[owned(stage, unit, id)?];
+    let option = assess(stage, unit, ability, Manner::default());
     if !option.chargeable {
         let unready = option.refusal.filter(|refusal| !matches!(refusal, Refusal::NobodyInRange));
         return Err(unready.unwrap_or(Refusal::CannotCharge(ability.key)));

@@ -1,20 +1,42 @@
-//! Asks a unit's policy for its decision: its character's, else the ruleset's, else the built-in one.
+//! Asks a unit's policy for its decision: its character's, else the ruleset's, else the rules script, else the built-in one.
 
 use super::agenda::Question;
 use super::options::UseOption;
+use super::questions::{Assessed, Offer, Prompt};
 use super::targeting::Targets;
-use super::{Action, Refusal, default_policy, estimate, movement, options, reactions, targeting};
-use crate::battle::{Arg, Call, Role, Scene, Stage};
-use crate::content::{AreaShape, BuffId, Data, Hook, Registry, Team};
-use crate::event::Point;
+use super::{
+    Action, Manner, Refusal, default_policy, estimate, movement, options, questions, random_policy, reactions,
+    targeting,
+};
+use crate::battle::{Arg, Call, Role, Stage, rulebook};
+use crate::content::{AreaShape, BuffId, Hook, Registry, Team};
 use crate::id::EntityId;
 use crate::{Diagnostic, Id};
+
+choice! {
+    /// What decides for the units that the host does not play.
+    pub(crate) Policy {
+        /// Whatever the mods give each.
+        #[default]
+        Own = "default",
+        Random = "random",
+    }
+}
+
+impl Policy {
+    pub fn is_own(&self) -> bool {
+        *self == Policy::Own
+    }
+}
 
 /// What a policy is asked. `Decision` in the Lua reference describes it.
 pub(crate) struct PolicyDecision {
     pub options: Vec<PolicyOption>,
     pub movement: f64,
     pub threat: Option<PolicyThreat>,
+    /// For a question that a script has put.
+    pub prompt: Option<Id>,
+    pub may_pass: bool,
 }
 
 pub(crate) struct PolicyThreat {
@@ -24,9 +46,14 @@ pub(crate) struct PolicyThreat {
     pub damage: f64,
 }
 
-/// An ability that is ready, or lacks only range or a charge.
+/// An ability that is ready, or lacks only range or a charge; or another option of a script's question.
+#[derive(Default)]
 pub(crate) struct PolicyOption {
+    /// Empty for an option that is no ability.
     pub ability: Id,
+    /// Among all the decision's options, from 1.
+    pub number: u32,
+    pub offer: Option<Box<Offer>>,
     pub lacks: Option<Lacks>,
     pub chargeable: bool,
     pub cost: f64,
@@ -63,18 +90,33 @@ choice! {
     }
 }
 
-pub(super) fn decision(stage: &mut Stage<'_>, question: Question<'_>) -> PolicyDecision {
+/// What is needed of a question to have it answered.
+pub(super) enum Plan {
+    /// Chance has picked this.
+    Take(Action),
+    Ask(PolicyDecision),
+}
+
+#[inline]
+pub(super) fn plan(stage: &mut Stage<'_>, question: Question<'_>) -> Plan {
+    let is_random = stage.scene().battle.is_some_and(|battle| battle.policy == Policy::Random);
+    let picked = if is_random { random_policy::choose(stage, question) } else { None };
+    picked.map_or_else(|| Plan::Ask(decision(stage, question)), Plan::Take)
+}
+
+fn decision(stage: &mut Stage<'_>, question: Question<'_>) -> PolicyDecision {
     let unit = question.unit();
     match question {
         Question::Turn(turn) => {
             let mut listed = Vec::with_capacity(8);
-            for ability in options::for_turn(stage, unit) {
+            for (number, ability) in (1..).zip(options::for_turn(stage, unit)) {
                 if stage.world.entity(unit).running_cooldown(ability.key, stage.world.now()).is_none() {
-                    let option = options::assess(stage, unit, ability);
-                    listed.extend(describe(stage, unit, option));
+                    let option = options::assess(stage, unit, ability, Manner::default());
+                    listed.extend(describe(stage, unit, number, option));
                 }
             }
-            PolicyDecision { options: listed, movement: movement::left(stage.scene(), turn), threat: None }
+            let movement = movement::left(stage.scene(), turn);
+            PolicyDecision { options: listed, movement, threat: None, prompt: None, may_pass: true }
         }
         Question::Reaction(attack) => {
             let open = reactions::options(stage, attack);
@@ -84,26 +126,49 @@ pub(super) fn decision(stage: &mut Stage<'_>, question: Question<'_>) -> PolicyD
                 target: attack.target,
                 damage: estimate::of_attack(stage, attack),
             };
-            let options = open.into_iter().filter_map(|option| describe(stage, unit, option)).collect();
-            PolicyDecision { options, movement: 0.0, threat: Some(threat) }
+            let options =
+                (1..).zip(open).filter_map(|(number, option)| describe(stage, unit, number, option)).collect();
+            PolicyDecision { options, movement: 0.0, threat: Some(threat), prompt: None, may_pass: true }
+        }
+        Question::Prompt(prompt) => {
+            let options = open_offers(stage, prompt);
+            let may_pass = prompt.may_pass || options.is_empty();
+            PolicyDecision { options, movement: 0.0, threat: None, prompt: Some(prompt.text.clone()), may_pass }
         }
     }
 }
 
+fn open_offers(stage: &mut Stage<'_>, prompt: &Prompt) -> Vec<PolicyOption> {
+    let mut open = Vec::new();
+    for (number, offer) in (1..).zip(&prompt.offers) {
+        let option = match questions::assess(stage, prompt.unit, offer) {
+            assessed if assessed.refusal().is_some() => None,
+            Assessed::Ability(option) => describe(stage, prompt.unit, number, option),
+            Assessed::Plain(_) => {
+                Some(PolicyOption { number, targets: offer.target.into_iter().collect(), ..PolicyOption::default() })
+            }
+        };
+        open.extend(option.map(|option| PolicyOption { offer: Some(Box::new(offer.clone())), ..option }));
+    }
+    open
+}
+
 /// `None` for an option that moving or charging would not make usable.
 #[inline]
-fn describe(stage: &mut Stage<'_>, unit: EntityId, option: UseOption<'_>) -> Option<PolicyOption> {
-    let UseOption { ability, targets, costs, refusal, chargeable } = option;
-    let lacks = match refusal {
+fn describe(stage: &mut Stage<'_>, unit: EntityId, number: u32, option: UseOption<'_>) -> Option<PolicyOption> {
+    let lacks = match option.refusal {
         None => None,
         Some(Refusal::NobodyInRange) => Some(Lacks::Range),
         Some(Refusal::NeedsCharge(_)) => Some(Lacks::Charge),
         Some(_) => return None,
     };
-    let estimate = estimate::of(stage, unit, ability);
+    let estimate = estimate::of_option(stage, unit, &option);
+    let UseOption { ability, targets, costs, chargeable, .. } = option;
     let scene = stage.scene();
     Some(PolicyOption {
         ability: ability.meta.id().clone(),
+        number,
+        offer: None,
         lacks,
         chargeable,
         cost: costs.sum(),
@@ -120,7 +185,7 @@ fn describe(stage: &mut Stage<'_>, unit: EntityId, option: UseOption<'_>) -> Opt
         damage: estimate.damage,
         healing: estimate.healing,
         harmful: estimate.harmful,
-        effects: (ability.effects.len() + ability.statuses.len() + ability.affects.len()) as f64,
+        effects: ability.count_effects() as f64,
         buff: ability.resolved.main_buff,
         cleanses: estimate.cleanses,
         blocks: ability.blocks_all_damage,
@@ -132,12 +197,26 @@ fn describe(stage: &mut Stage<'_>, unit: EntityId, option: UseOption<'_>) -> Opt
 type Submit<'f> = dyn FnMut(&mut Stage<'_>, &Action) -> Result<(), Refusal> + 'f;
 
 /// A policy that fails, or whose choice is refused, is reported and switched off, and the next one takes over.
-pub(super) fn run(stage: &mut Stage<'_>, unit: EntityId, decision: &PolicyDecision, submit: &mut Submit<'_>) {
+pub(super) fn run(stage: &mut Stage<'_>, unit: EntityId, plan: Plan, submit: &mut Submit<'_>) {
+    let decided = match &plan {
+        Plan::Take(action) => submit(stage, action).is_ok(),
+        Plan::Ask(decision) => ask_policies(stage, unit, decision, submit),
+    };
+    if !decided && let Err(refusal) = submit(stage, &Action::Pass) {
+        stage.cx.log.report(refusal.diagnostic(stage.scene()));
+    }
+}
+
+fn ask_policies(stage: &mut Stage<'_>, unit: EntityId, decision: &PolicyDecision, submit: &mut Submit<'_>) -> bool {
     let content = stage.cx.content;
     let own = stage.world.entity(unit).definition(content).and_then(|character| character.meta.binding);
-    let policies = [own, stage.rules.meta.binding, content.default_policy].into_iter().flatten();
-    for (binding, rank) in policies.zip(0..) {
-        let call = Call { binding, hook: Hook::Choose, owner: unit, role: Role::Policy(rank) };
+    let policies = [own, stage.rules.meta.binding, content.default_policy].into_iter().flatten().zip(0..);
+    for (binding, rank) in policies {
+        let as_policy = Call::new(binding, Hook::Choose, unit, Role::Policy(rank));
+        let is_built_in = Some(binding) == content.default_policy;
+        let call =
+            rulebook::call_of(stage.scene(), Hook::Choose, Some(unit)).filter(|_| is_built_in).unwrap_or(as_policy);
+        let binding = call.binding;
         if !content.binding(binding).hooks.has(Hook::Choose) || stage.is_off(&call) {
             continue;
         }
@@ -147,14 +226,12 @@ pub(super) fn run(stage: &mut Stage<'_>, unit: EntityId, decision: &PolicyDecisi
             follow_behavior(stage, &call, decision, submit)
         };
         match outcome {
-            Reply::Decided => return,
+            Reply::Decided => return true,
             Reply::Failed => {}
             Reply::Refused(reason) => stage.switch_off(&call, refused_choice(content, &call, &reason)),
         }
     }
-    if let Err(refusal) = submit(stage, &Action::Pass) {
-        stage.cx.log.report(refusal.diagnostic(stage.scene()));
-    }
+    false
 }
 
 enum Reply {
@@ -178,7 +255,7 @@ fn follow_behavior(stage: &mut Stage<'_>, call: &Call, decision: &PolicyDecision
     let answer = stage.call(*call, &[Arg::Data(&decision.to_data(stage.cx.content))]);
     let outcome = match Action::from_data(stage.scene(), &answer) {
         _ if stage.is_off(call) => Reply::Failed,
-        None => Reply::Refused("it has none of `ability`, `charge`, `move` and `sneak`".to_owned()),
+        None => Reply::Refused("it has none of `ability`, `option`, `charge`, `move` and `sneak`".to_owned()),
         Some(action) => match submit(stage, &action) {
             Ok(()) => Reply::Decided,
             Err(refusal) => Reply::Refused(refusal.message(stage.scene())),
@@ -196,130 +273,4 @@ fn refused_choice(content: &Registry, call: &Call, reason: &str) -> Diagnostic {
     Diagnostic::error(format!("the policy `{}` made a choice that is refused: {reason}", binding.behavior))
         .with_hint("choose among `decision.options` that have no `refusal`, and from their `targets`")
         .at(binding.script_span())
-}
-
-impl Action {
-    /// Reads what `choose` returned. Nothing passes.
-    fn from_data(scene: Scene<'_>, answer: &Data) -> Option<Action> {
-        if let Data::Text(ability) = answer.get("ability") {
-            let named = answer.get("targets").entities().chain(answer.get("target").entity());
-            let targets = named.filter(|unit| scene.unit(*unit).is_some()).collect();
-            return Some(Action::Use { ability: ability.clone(), targets, aim: Point::from_data(answer.get("aim")) });
-        }
-        match (answer.get("charge"), Point::from_data(answer.get("move"))) {
-            (Data::Text(ability), _) => Some(Action::Charge { ability: ability.clone() }),
-            (_, Some(to)) => Some(Action::Move { to }),
-            _ if answer.get("sneak").is_true() => Some(Action::Sneak),
-            _ => answer.is_empty().then_some(Action::Pass),
-        }
-    }
-
-    /// As `choose` would return it.
-    pub(crate) fn to_data(&self) -> Data {
-        match self {
-            Action::Use { ability, targets, aim } => Data::object([
-                ("ability", Data::Text(ability.clone())),
-                ("aim", aim.map_or(Data::Nil, Point::to_data)),
-                ("targets", Data::list(targets.iter().copied().map(Data::Entity))),
-            ]),
-            Action::Charge { ability } => Data::object([("charge", Data::Text(ability.clone()))]),
-            Action::Move { to } => Data::object([("move", to.to_data())]),
-            Action::Sneak => Data::object([("sneak", Data::Bool(true))]),
-            Action::Pass => Data::Nil,
-        }
-    }
-}
-
-impl PolicyDecision {
-    fn to_data(&self, content: &Registry) -> Data {
-        let threat = self.threat.as_ref().map(|threat| {
-            Data::object([
-                ("ability", Data::Text(threat.ability.clone())),
-                ("attacker", Data::Entity(threat.attacker)),
-                ("damage", Data::Number(threat.damage)),
-                ("target", Data::Entity(threat.target)),
-            ])
-        });
-        Data::object([
-            ("movement", Data::Number(self.movement)),
-            ("options", Data::list(self.options.iter().map(|option| option.to_data(content)))),
-            ("threat", threat.unwrap_or_default()),
-        ])
-    }
-}
-
-impl PolicyOption {
-    fn to_data(&self, content: &Registry) -> Data {
-        let flag = |set: bool| if set { Data::Bool(true) } else { Data::Nil };
-        let word = |word: Option<&str>| word.map_or(Data::Nil, |word| Data::Text(word.into()));
-        Data::object([
-            ("ability", Data::Text(self.ability.clone())),
-            ("aimed", flag(self.aimed)),
-            ("automatic", flag(self.automatic)),
-            ("blocks", flag(self.blocks)),
-            ("buff", word(self.buff.map(|buff| content.buffs[buff].meta.id().as_str()))),
-            ("chargeable", flag(self.chargeable)),
-            ("cleanses", flag(self.cleanses)),
-            ("cost", Data::Number(self.cost)),
-            ("count", Data::Number(self.count.into())),
-            ("damage", Data::Number(self.damage)),
-            ("effects", Data::Number(self.effects)),
-            ("free", flag(self.free)),
-            ("harmful", flag(self.harmful)),
-            ("healing", Data::Number(self.healing)),
-            ("intercepts", flag(self.intercepts)),
-            ("min_range", Data::Number(self.min_range)),
-            ("radius", Data::Number(self.radius)),
-            ("range", self.range.map_or(Data::Nil, Data::Number)),
-            ("refusal", word(self.lacks.map(Lacks::name))),
-            ("shape", word((self.radius > 0.0).then(|| self.shape.name()))),
-            ("targets", Data::list(self.targets.iter().copied().map(Data::Entity))),
-            ("team", word(Some(self.team.name()))),
-        ])
-    }
-
-    /// Reads an option that a script hands back, perhaps changed. `field` gives the value of each key.
-    pub(crate) fn read(
-        scene: Scene<'_>,
-        mut field: impl FnMut(&str) -> crate::Result<Data>,
-    ) -> crate::Result<PolicyOption> {
-        fn word<T: std::str::FromStr>(data: &Data) -> Option<T> {
-            data.text()?.parse().ok()
-        }
-        let Data::Text(ability) = field("ability")? else {
-            return Err(
-                Diagnostic::error("an option has no `ability`").with_hint("hand on those of `decision.options`")
-            );
-        };
-        let mut number = |key: &str| field(key).map(|value| value.number().unwrap_or(0.0));
-        let [cost, count, min_range, radius, damage, healing, effects] =
-            ["cost", "count", "min_range", "radius", "damage", "healing", "effects"].map(&mut number);
-        let mut flag = |key: &str| field(key).map(|value| value.is_true());
-        let [chargeable, free, aimed, automatic, harmful, cleanses, blocks, intercepts] =
-            ["chargeable", "free", "aimed", "automatic", "harmful", "cleanses", "blocks", "intercepts"].map(&mut flag);
-        Ok(PolicyOption {
-            ability,
-            lacks: word(&field("refusal")?),
-            chargeable: chargeable?,
-            cost: cost?,
-            free: free?,
-            targets: field("targets")?.entities().filter(|unit| scene.unit(*unit).is_some()).collect(),
-            count: count? as u32,
-            team: word(&field("team")?).unwrap_or_default(),
-            aimed: aimed?,
-            automatic: automatic?,
-            min_range: min_range?,
-            range: field("range")?.number(),
-            radius: radius?,
-            shape: word(&field("shape")?).unwrap_or_default(),
-            damage: damage?,
-            healing: healing?,
-            harmful: harmful?,
-            effects: effects?,
-            buff: field("buff")?.text().and_then(|buff| scene.content.buffs.find(buff)),
-            cleanses: cleanses?,
-            blocks: blocks?,
-            intercepts: intercepts?,
-        })
-    }
 }

@@ -1,31 +1,30 @@
 //! Reactions: blocking an attack, taking it for an ally, or answering it.
 
+use super::costs::Costs;
 use super::options::UseOption;
 use super::targeting::Targets;
 use super::using::Use;
-use super::{Action, Refusal, options, policy, targeting, using};
+use super::{Action, Manner, Refusal, attack, options, policy, targeting, using};
 use crate::Id;
 use crate::battle::{Hit, Scene, Stage, hooks};
 use crate::content::{Ability, Aim, Hook, Item, Team};
 use crate::event::Event;
 use crate::id::EntityId;
+use crate::world::UseTerms;
 
 /// An attack that is about to land, and a unit that might react to it.
 #[derive(Clone, Copy)]
 pub(super) struct Attack<'a> {
     pub attacker: EntityId,
     pub ability: &'a Id,
+    pub terms: &'a UseTerms,
     pub target: EntityId,
     pub reactor: EntityId,
 }
 
 /// Who may react to a strike that hit. The target is asked first, and so comes last.
-pub(super) fn reactors(
-    stage: &mut Stage<'_>,
-    attacker: EntityId,
-    ability: &Item<Ability>,
-    target: EntityId,
-) -> Targets {
+pub(super) fn reactors(stage: &mut Stage<'_>, using: &Use, ability: &Item<Ability>, target: EntityId) -> Targets {
+    let attacker = using.user;
     let scene = stage.scene();
     let only_places = ability.damage.is_none() && ability.is_aimed_by(Aim::Point);
     let is_attack = scene.are_enemies(attacker, target) && ability.team() != Team::Ally && !only_places;
@@ -38,7 +37,7 @@ pub(super) fn reactors(
         reactors.extend(scene.living().filter(|&unit| unit != target && !scene.are_enemies(unit, target)));
     }
     reactors.retain(|&mut reactor| {
-        let attack = Attack { attacker, ability: ability.meta.id(), target, reactor };
+        let attack = Attack { attacker, ability: ability.meta.id(), terms: &using.terms, target, reactor };
         !options_against(stage, attack, ability).is_empty()
     });
     reactors.reverse();
@@ -57,13 +56,13 @@ fn options_against<'a>(stage: &mut Stage<'a>, attack: Attack<'_>, against: &Abil
     if stage.scene().body(unit).is_none_or(|body| body.reacted || body.decoy) {
         return open;
     }
-    for key in options::abilities_of(stage.scene(), unit) {
+    for key in options::listed(stage, unit) {
         let ability = &stage.cx.content.abilities[key];
         if !ability.reaction || !fits(stage.scene(), ability, attack, against) {
             continue;
         }
-        let costs = options::costs(stage, unit, ability);
-        if options::check_ready(stage, unit, ability, costs).is_ok() {
+        let costs = Costs::of(stage, unit, ability, Manner::default());
+        if options::check_ready(stage, unit, ability, &costs).is_ok() {
             let targets = Targets::from_slice(&[subject(ability, attack)]);
             open.push(UseOption { ability, targets, costs, refusal: None, chargeable: false });
         }
@@ -96,17 +95,34 @@ fn subject(reaction: &Ability, attack: Attack<'_>) -> EntityId {
 /// Answers for the unit whose reaction a use is waiting for. The first to react ends the asking.
 pub(super) fn answer(stage: &mut Stage<'_>, using: &mut Use, action: &Action) -> Result<(), Refusal> {
     let attack = using.awaited_reaction().ok_or(Refusal::NoDecision)?;
-    let reaction = match (action, stage.cx.content.abilities.get(attack.ability)) {
-        (Action::Use { ability, .. }, Some(against)) => Some(react(stage, attack, against, ability)?),
-        (Action::Pass, _) | (_, None) => None,
+    let chosen = match action {
+        Action::Use { ability, .. } => Some(ability.clone()),
+        Action::Option { number, .. } => {
+            let option = options(stage, attack).into_iter().nth((*number as usize).wrapping_sub(1));
+            Some(option.ok_or(Refusal::NoSuchOption(*number))?.ability.meta.id().clone())
+        }
+        Action::Pass => None,
         _ => return Err(Refusal::MustReactOrPass),
     };
-    let Some(strike) = &mut using.strike else { return Ok(()) };
-    if let Some((reactor, reaction)) = strike.reactors.pop().zip(reaction) {
-        strike.reactors.clear();
-        strike.blocked = reaction.blocks_all_damage;
-        strike.target = reactor;
+    let Some((chosen, against)) = chosen.zip(stage.cx.content.abilities.get(attack.ability)) else {
+        if let Some(strike) = &mut using.strike {
+            strike.reactors.pop();
+        }
+        return Ok(());
+    };
+    let Attack { attacker, target, reactor, .. } = attack;
+    let is_checked_again = stage.rules.recheck_after_reaction && reactor == target;
+    let defence_before = is_checked_again.then(|| attack::average_defence(stage, attacker, against, target));
+    let reaction = react(stage, attack, against, &chosen)?;
+    let Some(mut strike) = using.strike.take() else { return Ok(()) };
+    strike.reactors.clear();
+    strike.blocked = reaction.blocks_all_damage;
+    strike.target = reactor;
+    if let Some(before) = defence_before.filter(|_| !strike.blocked) {
+        let gain = attack::average_defence(stage, attacker, against, target) - before;
+        attack::check_again(stage, using, against, &mut strike, gain);
     }
+    using.strike = Some(strike);
     Ok(())
 }
 
@@ -114,8 +130,8 @@ pub(super) fn answer(stage: &mut Stage<'_>, using: &mut Use, action: &Action) ->
 pub(super) fn answer_by_policy(stage: &mut Stage<'_>, using: &mut Use) {
     if let Some(attack) = using.awaited_reaction() {
         let reactor = attack.reactor;
-        let decision = policy::decision(stage, super::agenda::Question::Reaction(attack));
-        policy::run(stage, reactor, &decision, &mut |stage, action| answer(stage, using, action));
+        let plan = policy::plan(stage, super::agenda::Question::Reaction(attack));
+        policy::run(stage, reactor, plan, &mut |stage, action| answer(stage, using, action));
     }
 }
 
@@ -131,7 +147,7 @@ fn react<'a>(
     let key = content.abilities.find(chosen);
     let option = options_against(stage, attack, against).into_iter().find(|option| Some(option.ability.key) == key);
     let UseOption { ability, costs, .. } = option.ok_or_else(|| Refusal::ReactionNotOffered(chosen.clone()))?;
-    using::pay(stage, reactor, ability, costs);
+    costs.pay(stage, reactor, ability);
     stage.edit_body(reactor, |body| body.reacted = true);
     stage.log_event(|scene| Event::Reacted {
         cause: scene.use_of(reactor, ability),
@@ -141,6 +157,7 @@ fn react<'a>(
     });
     hooks::notify_with(stage, reactor, Hook::OnReaction, || Hit::by(attacker, against, reactor).data(content, 0.0));
     let aim = stage.scene().position(attacker);
-    using::carry_out(stage, &mut Use::unprovoking(reactor, ability, subject(ability, attack), aim));
+    let unprovoking = Use::unprovoking(reactor, ability, subject(ability, attack), aim);
+    using::carry_out(stage, &mut Use { terms: costs.terms(content), ..unprovoking });
     Ok(ability)
 }

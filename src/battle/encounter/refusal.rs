@@ -2,10 +2,10 @@
 
 use super::Place;
 use crate::battle::Scene;
-use crate::content::{AbilityId, BindingId, BuffId};
+use crate::content::{AbilityId, BindingId, BuffId, ResourceId};
 use crate::expr::number_text;
 use crate::id::EntityId;
-use crate::world::{Micros, Pool};
+use crate::world::Micros;
 use crate::{Diagnostic, Id};
 
 #[derive(Clone)]
@@ -16,14 +16,19 @@ pub(crate) enum Refusal {
     OnlyAReaction(AbilityId),
     NotInCombat(AbilityId),
     Fallen(EntityId),
+    Down(EntityId),
+    Benched(EntityId),
     Stunned(EntityId, BuffId),
     CoolingDown(AbilityId, Wait),
     TooCostly {
         user: EntityId,
         ability: AbilityId,
-        pool: Pool,
+        resource: ResourceId,
         cost: f64,
     },
+    UsedUp(AbilityId),
+    LacksTag(AbilityId, Id),
+    HasTag(AbilityId, Id),
     /// By an `allow_use` hook, which may have given a reason.
     Forbidden(BindingId, Option<Id>),
     NeedsCharge(AbilityId),
@@ -45,9 +50,16 @@ pub(crate) enum Refusal {
         left: f64,
     },
     Rooted(EntityId, BuffId),
+    NoWayThere,
 
     MustReactOrPass,
     ReactionNotOffered(Id),
+
+    MustChoose,
+    NoSuchOption(u32),
+    NotOffered(Id),
+    /// By the script that asks, for this reason.
+    Withheld(Id),
 }
 
 /// What is left of a cooldown.
@@ -58,6 +70,15 @@ pub(crate) enum Wait {
 }
 
 impl Refusal {
+    /// For a unit that cannot act, or be reached, as it is not standing on the field.
+    pub(super) fn absence(scene: Scene<'_>, unit: EntityId) -> Refusal {
+        match scene.entity(unit) {
+            entity if entity.is_dead() => Refusal::Fallen(unit),
+            entity if entity.is_benched() => Refusal::Benched(unit),
+            _ => Refusal::Down(unit),
+        }
+    }
+
     /// What a host's program reads.
     pub fn code(&self) -> &'static str {
         use Refusal::*;
@@ -67,15 +88,18 @@ impl Refusal {
             NotOwned(..) => "not_owned",
             OnlyAReaction(_) | MustReactOrPass | ReactionNotOffered(_) => "reaction",
             NotInCombat(_) => "not_in_combat",
-            Fallen(_) => "fallen",
-            Stunned(..) | Forbidden(..) | Rooted(..) => "prevented",
+            Fallen(_) | Down(_) => "fallen",
+            Benched(_) => "benched",
+            UsedUp(_) => "uses",
+            MustChoose | NoSuchOption(_) | NotOffered(_) => "option",
+            Stunned(..) | Forbidden(..) | Rooted(..) | LacksTag(..) | HasTag(..) | Withheld(_) => "prevented",
             CoolingDown(..) => "cooldown",
             TooCostly { .. } => "cost",
             NeedsCharge(_) | CannotCharge(_) => "charge",
             NobodyInRange | PointOutOfRange(_) | OutOfRange(..) => "range",
             NobodyAt(_) | TargetHasFallen(_) | WrongTarget(..) | TooManyTargets(_) | TargetNamedTwice
             | NeedsTarget(_) => "target",
-            NoPositions | TooFar { .. } => "movement",
+            NoPositions | TooFar { .. } | NoWayThere => "movement",
         }
     }
 
@@ -94,14 +118,24 @@ impl Refusal {
             Fallen(who) | TargetHasFallen(who) => format!("{} has fallen", unit(who)),
             Stunned(user, stun) => format!("{} cannot act: {}", unit(user), buff(stun)),
             CoolingDown(ability, wait) => format!("{} is cooling down for {wait}", name(ability)),
-            TooCostly { user, ability, pool, cost } => format!(
+            TooCostly { user, ability, resource, cost } => format!(
                 "{} costs {} {}, and {} has {}",
                 name(ability),
                 number_text(*cost),
-                pool.name().to_lowercase(),
+                scene.content.resources[*resource].meta.name.to_lowercase(),
                 unit(user),
-                number_text(scene.entity(*user).pool(*pool))
+                number_text(scene.entity(*user).amount(&scene.content.resources[*resource]))
             ),
+            Down(who) => format!("{} is down", unit(who)),
+            Benched(who) => format!("{} is on the bench", unit(who)),
+            UsedUp(ability) => format!("{} has no uses left", name(ability)),
+            LacksTag(ability, tag) => format!("{} needs the tag `{tag}`", name(ability)),
+            HasTag(ability, tag) => format!("{} is blocked by the tag `{tag}`", name(ability)),
+            NoWayThere => "that square is taken, or there is no way to it".to_owned(),
+            MustChoose => "one of the options must be chosen".to_owned(),
+            NoSuchOption(number) => format!("there is no option {number}"),
+            NotOffered(id) => format!("`{id}` is not among the options"),
+            Withheld(reason) => scene.content.phrase(reason).to_string(),
             Forbidden(_, Some(reason)) => reason.to_string(),
             Forbidden(binding, None) => format!("{} prevents it", scene.content.binding(*binding).name),
             NeedsCharge(ability) => format!("{} must be charged first", name(ability)),

@@ -3,11 +3,11 @@
 //! Its two entities get a world of their own for it, as an ability's behaviours may summon and place areas. Either may be
 //! away in a paused fight, and is then taken from there.
 
-use super::{Aiming, Body, areas, real_time, summons};
+use super::{Aiming, Body, areas, real_time, summons, turns};
 use crate::Result;
 use crate::battle::setup::{self, CARRIER, Entrant, Units};
 use crate::battle::write_back::Homes;
-use crate::battle::{Fight, Phase, Resolution, Stage, Venue};
+use crate::battle::{Fight, Phase, Resolution, Stage, Venue, hooks};
 use crate::content::{Ability, Item, Registry};
 use crate::event::Side;
 use crate::id::EntityId;
@@ -28,6 +28,7 @@ pub(crate) fn run(
     let taking_part = [Some(user), target.filter(|target| *target != user)];
     let in_fight: Origins = taking_part.map(|entity| Some(stage.fighter(entity?)?.1));
     let at_home: Origins = taking_part.map(|entity| entity.filter(|entity| stage.fighter(*entity).is_none()));
+    setup::check_rulebook(stage.cx.content, stage.rules)?;
     let mut single = prepare(stage, at_home, in_fight)?;
     let target = target.map(|target| if target == user { USER } else { TARGET });
 
@@ -36,12 +37,19 @@ pub(crate) fn run(
     let outcome = carry_out(&mut single.stage(&mut stage.host()), ability, target);
     std::mem::swap(&mut single.random, stage.cx.random);
 
+    if let Some(fault) = single.battle.fault.take() {
+        return Err(fault);
+    }
     let content = stage.cx.content;
     single.world.share_numbers(stage.world);
     stage.in_fight(|fight, _| go_home(content, &single, &mut fight.world, in_fight));
     single.world.set_counting_turns(content, false);
     single.world.shift_time(stage.world.now() - single.world.now());
     go_home(content, &single, stage.world, at_home);
+    single.keep_story(content, stage.world, Homes(&at_home));
+    for home in at_home.into_iter().flatten() {
+        hooks::change(stage, |world, cx| world.sync_passives(cx, home));
+    }
     outcome
 }
 
@@ -59,6 +67,8 @@ fn prepare(stage: &mut Stage<'_>, at_home: Origins, in_fight: Origins) -> Result
     }
     world.number_after(session);
     let mut entrants = Vec::new();
+    let from_home = [USER, TARGET].into_iter().filter_map(|unit| Some((at_home[unit.index()]?, unit))).collect();
+    setup::copy_story(content, stage.rules, session, &mut world, &from_home);
     for (from, origins) in [(session, at_home), (fight.unwrap_or(session), in_fight)] {
         let units: Units = [USER, TARGET].into_iter().filter_map(|unit| Some((origins[unit.index()]?, unit))).collect();
         setup::copy_stores(from, &mut world, &units, |_| true);
@@ -95,6 +105,7 @@ fn carry_out(stage: &mut Stage<'_>, ability: &Item<Ability>, target: Option<Enti
     }
     let used = real_time::use_at_once(stage, USER, ability, Aiming::At(target.as_slice(), None));
     used.map_err(|refusal| refusal.diagnostic(stage.scene()))?;
+    turns::run_queued(stage);
     if target == Some(TARGET) {
         areas::stand_in(stage, TARGET);
     }

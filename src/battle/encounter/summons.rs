@@ -1,10 +1,10 @@
 //! Units that join a fight under way, and leave it when their time is up.
 
-use super::{Body, movement};
+use super::{Body, covering, field, movement};
 use crate::battle::roster::{Tenure, Unit};
-use crate::battle::{Call, Scene, Stage, Venue, hooks, needs_mode};
+use crate::battle::{Call, Scene, Stage, Venue, hooks, vitals};
 use crate::content::StatCode;
-use crate::event::{Event, Mode, Point};
+use crate::event::{Event, Point, Side};
 use crate::id::EntityId;
 use crate::world::{Entity, Micros, Pool};
 use crate::{Diagnostic, Id, Result};
@@ -21,13 +21,20 @@ pub(crate) struct Arrival {
     pub position: Option<Point>,
     pub duration: Option<Micros>,
     pub decoy: bool,
+    /// Without one, its summoner's.
+    pub side: Option<Side>,
 }
 
-/// Adds a unit to the side of the call's owner. Its turn and its skills come after all others.
+/// Adds a unit to the fight. Its turn and its skills come after all others.
 pub(crate) fn summon(stage: &mut Stage<'_>, call: &Call, arrival: &Arrival) -> Result<EntityId> {
     let scene = stage.scene();
     let summoner = call.owner;
-    let side = scene.side(summoner).ok_or_else(|| needs_mode("summon", Mode::Encounter))?;
+    let own_side = summoner.and_then(|summoner| scene.side(summoner));
+    let side = arrival.side.or(own_side).ok_or_else(|| {
+        Diagnostic::error("`summon` needs a side, as here the rules run for no unit")
+            .with_hint("write `ctx:summon(id, { side = \"defender\" })`")
+    })?;
+    let summoner = summoner.filter(|_| own_side == Some(side));
     let limit = scene.content.limits.units;
     if scene.units().len() >= limit {
         return Err(Diagnostic::error(format!("this is past the limit of {limit} units in a battle"))
@@ -38,15 +45,21 @@ pub(crate) fn summon(stage: &mut Stage<'_>, call: &Call, arrival: &Arrival) -> R
     let mut entity = entity_for(scene, call, arrival)?;
     entity.place = Some((side, slot));
     let body = Body {
-        facing: scene.facing(summoner),
+        facing: summoner.map_or(Body::facing_the_enemy(side).facing, |summoner| scene.facing(summoner)),
         leaves_at: arrival.duration.map(|duration| scene.world.now().saturating_add(duration)),
         decoy: arrival.decoy,
-        summoner: Some(summoner),
+        summoner,
+        is_stray: summoner.is_none(),
         ..Body::default()
     };
-    let position = arrival.position.or(scene.position(summoner).map(|at| at.plus(body.facing, ARMS_LENGTH)));
 
+    let facing = body.facing;
     let unit = enlist(stage, entity, Unit { side, slot, body, ..Unit::default() });
+    let scene = stage.scene();
+    let position = arrival.position.or_else(|| match summoner {
+        Some(summoner) => scene.position(summoner).map(|at| at.plus(facing, ARMS_LENGTH)),
+        None => field::place_for_newcomer(scene, unit),
+    });
     stage.log_event(|scene| Event::Summoned {
         cause: scene.cause(call.source()),
         target: scene.world.unit_ref(unit),
@@ -56,6 +69,7 @@ pub(crate) fn summon(stage: &mut Stage<'_>, call: &Call, arrival: &Arrival) -> R
     if let Some(position) = position {
         movement::displace(stage, unit, position);
     }
+    covering::cover_newcomer(stage, unit);
     hooks::run_signals(stage);
     Ok(unit)
 }
@@ -92,16 +106,18 @@ fn enlist(stage: &mut Stage<'_>, entity: Entity, unit: Unit) -> EntityId {
 /// Takes a summon out of the fight. It does not die, so nothing is set off.
 pub(crate) fn dismiss(stage: &mut Stage<'_>, unit: EntityId) {
     if !stage.world.entity(unit).is_dead() {
-        stage.world.set_dead(unit);
+        stage.world.set_dismissed(unit);
         stage.log_event(|scene| Event::Dismissed { unit: scene.world.unit_ref(unit) });
+        vitals::end_ties_to(stage, unit);
     }
 }
 
-/// Dismisses the summons whose time is up, of the summoners that `is_due` picks.
+/// Dismisses the summons whose time is up, of the summoners that `is_due` picks. One that nobody summoned is its own.
 pub(super) fn expire(stage: &mut Stage<'_>, is_due: impl Fn(EntityId) -> bool) {
     let now = stage.world.now();
-    let is_over = |body: &Body| body.leaves_at.is_some_and(|time| time <= now) && body.summoner.is_some_and(&is_due);
     for unit in stage.scene().everyone() {
+        let is_over =
+            |body: &Body| body.leaves_at.is_some_and(|time| time <= now) && is_due(body.summoner.unwrap_or(unit));
         if stage.scene().unit(unit).is_some_and(|unit| is_over(&unit.body)) {
             dismiss(stage, unit);
         }

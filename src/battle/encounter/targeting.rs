@@ -80,18 +80,38 @@ fn may_target(scene: Scene<'_>, user: EntityId, target: EntityId, ability: &Abil
     ability.targets() != content::Targets::Own && scene.is_on_team(user, target, ability.team())
 }
 
+/// Whether a unit is in the state that an ability asks of its targets.
+#[inline]
+pub(super) fn is_candidate(scene: Scene<'_>, ability: &Item<Ability>, unit: EntityId) -> bool {
+    let entity = scene.entity(unit);
+    if !ability.resolved.is_choosy {
+        return entity.is_on_the_field();
+    }
+    let is_there =
+        if ability.targets_fallen { entity.has_fallen() || entity.is_down() } else { entity.is_on_the_field() };
+    is_there && entity.fits_tags(scene.content, &ability.target_requires_tags, &ability.target_blocked_by_tags)
+}
+
+/// The only unit that an ability could be aimed at, if there is just one.
+pub(super) fn sole_target(scene: Scene<'_>, user: EntityId, ability: &Item<Ability>) -> Option<EntityId> {
+    match legal_targets(scene, user, ability)[..] {
+        [only] => Some(only),
+        _ => None,
+    }
+}
+
 /// The units that an ability could be aimed at. A sneaking enemy cannot be singled out while a comrade is in sight.
-pub(super) fn legal_targets(scene: Scene<'_>, user: EntityId, ability: &Ability) -> Targets {
+pub(super) fn legal_targets(scene: Scene<'_>, user: EntityId, ability: &Item<Ability>) -> Targets {
     let mut targets = Targets::new();
     if ability.targets() == content::Targets::Own {
-        targets.extend((!scene.entity(user).is_dead()).then_some(user));
+        targets.extend(is_candidate(scene, ability, user).then_some(user));
         return targets;
     }
     let team = ability.team();
     let reach = reach(scene, ability);
     let is_hidden = |unit| scene.is_sneaking(unit) && scene.are_enemies(user, unit);
     let mut can_hide = None;
-    for unit in scene.living() {
+    for unit in scene.everyone().filter(|&unit| is_candidate(scene, ability, unit)) {
         let is_legal = if unit == user {
             may_target_user(scene, user, ability)
         } else {
@@ -137,7 +157,7 @@ pub(super) fn check_aim(
     aim: Option<Point>,
 ) -> Result<Targets, Refusal> {
     let is_thrown = ability.resolved.is_aimed && !ability.points_a_way();
-    let distance = scene.position(user).zip(aim).map(|(from, to)| from.distance(to));
+    let distance = scene.position(user).zip(aim).map(|(from, to)| scene.measure(from, to));
     if is_thrown && !is_in_range(scene, ability, reach(scene, ability), distance) {
         return Err(Refusal::PointOutOfRange(ability.key));
     }
@@ -168,9 +188,9 @@ fn check_named(
     legal: &[EntityId],
 ) -> Result<(), Refusal> {
     if let Some(&target) = named.iter().find(|target| legal.binary_search(target).is_err()) {
-        return Err(if scene.entity(target).is_dead() {
+        return Err(if scene.entity(target).is_dead() && !ability.targets_fallen {
             Refusal::TargetHasFallen(target)
-        } else if may_target(scene, user, target, ability) {
+        } else if is_candidate(scene, ability, target) && may_target(scene, user, target, ability) {
             Refusal::OutOfRange(target, ability.key)
         } else {
             Refusal::WrongTarget(target, ability.key)
@@ -193,7 +213,7 @@ pub(super) fn area_of(scene: Scene<'_>, user: EntityId, ability: &Ability, aim: 
 }
 
 /// Whom that area catches. One that lies around its user spares it the damage.
-pub(super) fn caught_in_area(scene: Scene<'_>, user: EntityId, ability: &Ability, aim: Option<Point>) -> Targets {
+pub(super) fn caught_in_area(scene: Scene<'_>, user: EntityId, ability: &Item<Ability>, aim: Option<Point>) -> Targets {
     let area = area_of(scene, user, ability, aim);
     let spares_user = match ability.targets() {
         content::Targets::Others => true,
@@ -201,7 +221,10 @@ pub(super) fn caught_in_area(scene: Scene<'_>, user: EntityId, ability: &Ability
         _ => false,
     };
     let is_caught = |unit| scene.is_on_team(user, unit, ability.team()) && area.covers(scene.position(unit));
-    scene.living().filter(|&unit| is_caught(unit) && !(spares_user && unit == user)).collect()
+    scene
+        .everyone()
+        .filter(|&unit| is_candidate(scene, ability, unit) && is_caught(unit) && !(spares_user && unit == user))
+        .collect()
 }
 
 /// The direction of an area that lies `at` a point and runs `toward` another. Without both, its owner's.

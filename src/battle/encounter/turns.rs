@@ -1,15 +1,19 @@
-//! Rounds and turns, and when an encounter is decided.
+//! The fight's loop: it takes step after step, and has decisions made.
 
 use super::agenda::{Question, Step, Turn};
+use super::judge::judge;
+use super::rounds::{close_round, end_turn, start_round, start_turn};
 use super::using::{Aiming, Progress};
-use super::{Action, Agenda, Choice, Refusal, areas, movement, options, policy, reactions, summons, using};
+use super::{
+    Action, Agenda, Choice, Manner, Refusal, movement, options, policy, questions, reactions, script_steps, using,
+};
 use crate::Diagnostic;
 use crate::battle::phases::{self, AttemptResult};
-use crate::battle::{Phase, Resolution, Scene, Stage, damage, hooks, time};
-use crate::content::{Data, Hook, Prevented};
-use crate::event::{Event, Outcome, Side};
+use crate::battle::rulebook::{self, Subject};
+use crate::battle::{Arg, Phase, Resolution, Stage, time};
+use crate::content::{Data, Hook};
+use crate::event::{Event, Side};
 use crate::id::EntityId;
-use crate::world::Pool;
 
 /// Rolls initiative, once the start phase is over.
 pub(in crate::battle) fn first_agenda(stage: &mut Stage<'_>) -> Agenda {
@@ -26,51 +30,123 @@ pub(in crate::battle) fn first_agenda(stage: &mut Stage<'_>) -> Agenda {
     Agenda { steps: [Step::StartRound].into(), initiative: rolled.into_iter().map(|(_, unit)| unit).collect() }
 }
 
-/// Works off the agenda until the encounter is decided. `None` if it waits for the host, who decides for `played`.
+/// Works off the agenda until the encounter is decided. `None` if it waits for the host, who decides for `played`, or if
+/// its rules have failed.
 pub(in crate::battle) fn run(stage: &mut Stage<'_>, agenda: &mut Agenda, played: &[Side]) -> Option<AttemptResult> {
-    loop {
+    // In real time nothing waits, so even a script's questions go to the policies.
+    let played = if stage.scene().is(Resolution::Turns) { played } else { &[] };
+    while !stage.has_failed() {
         if stage.cx.work.is_exhausted {
             agenda.stop();
         }
-        if let Some(result) = judge(stage, agenda.steps.front()) {
+        agenda.take_queued(stage);
+        if let Some(result) = judge(stage, agenda) {
             stage.world.set_acting(None);
             return Some(result);
         }
         let deciding_side = agenda.question(stage.scene()).and_then(|question| stage.scene().side(question.unit()));
-        match deciding_side {
-            Some(side) if played.contains(&side) => return None,
-            Some(_) => answer_by_policy(stage, agenda),
-            None if matches!(agenda.steps.front(), Some(Step::RealTime { .. })) => return None,
-            None => take_step(stage, agenda),
+        match (deciding_side, agenda.steps.front()) {
+            (Some(side), _) if played.contains(&side) && !stage.has_failed() => return None,
+            (Some(_), _) => answer_by_policy(stage, agenda),
+            (None, Some(Step::Use(..))) => take_step(stage, agenda),
+            // Judging has run hooks, and what they queued comes first.
+            _ if stage.scene().has_queued_steps() => {}
+            (None, Some(Step::RealTime { .. })) => return None,
+            (None, _) => take_step(stage, agenda),
         }
+    }
+    None
+}
+
+/// Works off what scripts have queued in a use outside a battle, where nothing waits and nobody wins.
+pub(super) fn run_queued(stage: &mut Stage<'_>) {
+    let agenda = &mut Agenda::default();
+    agenda.take_queued(stage);
+    while !agenda.steps.is_empty() && !stage.has_failed() && !stage.cx.work.is_exhausted {
+        if agenda.awaits_decision(stage.scene()) {
+            answer_by_policy(stage, agenda);
+        } else {
+            take_step(stage, agenda);
+        }
+        agenda.take_queued(stage);
     }
 }
 
 /// Takes a step that waits for nobody.
 fn take_step(stage: &mut Stage<'_>, agenda: &mut Agenda) {
-    match agenda.steps.pop_front() {
-        Some(Step::StartRound) => {
+    stage.explained.clear();
+    let Some(step) = agenda.steps.pop_front() else { return };
+    match step {
+        Step::StartRound => {
             start_round(stage);
-            agenda.put_first([Step::StartTurn { position: 0 }]);
+            let is_replaced = stage.scene().rulebook_has(Hook::PlayRound);
+            agenda.put_first([
+                if is_replaced { Step::PlayRound } else { Step::StartTurn { position: 0 } },
+                Step::EndRound,
+            ]);
         }
-        Some(Step::StartTurn { position }) => match agenda.unit_at(stage.scene(), position) {
-            Some(unit) => {
-                agenda.put_first([Step::StartTurn { position: position + 1 }]);
+        Step::PlayRound if stage.scene().rulebook_has(Hook::PlayRound) => {
+            rulebook::apply(stage, Hook::PlayRound, None, Subject::Round, &[]);
+        }
+        Step::PlayRound => agenda.put_first([Step::StartTurn { position: 0 }]),
+        Step::StartTurn { position } => {
+            if let Some((unit, position)) = next_turn(stage, agenda, position) {
+                agenda.put_first([Step::StartTurn { position }]);
                 start_turn(stage, agenda, unit);
             }
-            None => {
-                time::advance_to(stage, stage.world.now().saturating_add(stage.world.clock().turn_length));
-                agenda.put_first([Step::StartRound]);
+        }
+        Step::ExtraTurn(unit) => start_turn(stage, agenda, unit),
+        Step::PlayTurn(unit) => play_turn(stage, agenda, unit),
+        Step::Decide(turn) if turn.can_act(stage.scene()) => warn_of_long_turn(stage, turn),
+        Step::Use(mut using, turn) => match (using::carry_out(stage, &mut using), turn) {
+            (Progress::AwaitsReaction, _) => agenda.put_first([Step::Use(using, turn)]),
+            (Progress::Done { ends_turn: false }, Some(turn)) => agenda.put_first([Step::Decide(turn)]),
+            (Progress::Done { .. }, _) => {}
+        },
+        Step::Walk(walk) => agenda.put_first([movement::walk(stage, *walk)]),
+        Step::EndTurn(unit) => end_turn(stage, unit),
+        Step::EndRound => {
+            time::advance_to(stage, stage.world.now().saturating_add(stage.world.clock().turn_length));
+            close_round(stage);
+            agenda.put_first([Step::StartRound]);
+        }
+        Step::Script(step) => script_steps::run(stage, &step, None),
+        Step::Ask(ask) => ask.resume(stage),
+        Step::Order(order) => {
+            if let Some(using) = script_steps::begin(stage, &order) {
+                agenda.put_first([Step::Use(Box::new(using), None)]);
             }
-        },
-        Some(Step::Decide(turn)) if turn.can_act(stage.scene()) => warn_of_long_turn(stage, turn),
-        Some(Step::Use(mut using, turn)) => match using::carry_out(stage, &mut using) {
-            Progress::AwaitsReaction => agenda.put_first([Step::Use(using, turn)]),
-            Progress::Done { ends_turn: false } => agenda.put_first([Step::Decide(turn)]),
-            Progress::Done { ends_turn: true } => {}
-        },
-        Some(Step::EndTurn(unit)) => end_turn(stage, unit),
-        Some(Step::Decide(_) | Step::RealTime { .. } | Step::Stop) | None => {}
+        }
+        Step::Decide(_) | Step::Judge | Step::Finish(_) | Step::RealTime { .. } | Step::Stop => {}
+    }
+}
+
+/// Whose turn is next, and how far the order of initiative has then come.
+#[inline]
+fn next_turn(stage: &mut Stage<'_>, agenda: &Agenda, position: usize) -> Option<(EntityId, usize)> {
+    const RULE: Hook = Hook::NextTurn;
+    let scene = stage.scene();
+    if !scene.rulebook_has(RULE) {
+        return Some((agenda.unit_at(scene, position)?, position + 1));
+    }
+    let units = scene.units().len();
+    let upcoming = (position..units).rev().filter_map(|position| agenda.unit_at(scene, position)).collect();
+    let (answer, subject) = rulebook::apply(stage, RULE, None, Subject::NextTurn(upcoming), &[]);
+    let Subject::NextTurn(upcoming) = *subject? else { return None };
+    let unit = answer.entity().filter(|&unit| stage.scene().unit(unit).is_some())?;
+    let rules = stage.rules.meta.id();
+    let limit = stage.cx.content.limits.queued_steps;
+    if stage.battle_mut()?.queue_mut().count(rules) > limit {
+        rulebook::fail(stage, RULE, script_steps::too_many_steps(limit));
+    }
+    Some((unit, units - upcoming.len()))
+}
+
+fn play_turn(stage: &mut Stage<'_>, agenda: &mut Agenda, unit: EntityId) {
+    if !stage.scene().rulebook_has(Hook::PlayTurn) {
+        agenda.put_first([Step::Decide(Turn::of(unit))]);
+    } else if Turn::of(unit).can_act(stage.scene()) {
+        rulebook::apply(stage, Hook::PlayTurn, Some(unit), Subject::Turn(unit), &[Arg::Data(&Data::Entity(unit))]);
     }
 }
 
@@ -92,8 +168,16 @@ pub(crate) fn decide(stage: &mut Stage<'_>, agenda: &mut Agenda, choice: &Choice
 fn answer_by_policy(stage: &mut Stage<'_>, agenda: &mut Agenda) {
     if let Some(question) = agenda.question(stage.scene()) {
         let unit = question.unit();
-        let decision = policy::decision(stage, question);
-        policy::run(stage, unit, &decision, &mut |stage, action| answer(stage, agenda, action));
+        let plan = policy::plan(stage, question);
+        policy::run(stage, unit, plan, &mut |stage, action| match (agenda.steps.front_mut(), action) {
+            // A policy that has no liking for any option takes the first, where it cannot pass.
+            (Some(Step::Ask(ask)), Action::Pass) => {
+                let forced = ask.open_prompt().filter(|prompt| !prompt.may_pass);
+                let first = forced.and_then(|prompt| questions::first_open(stage, prompt));
+                questions::answer(stage, ask, first.as_ref().unwrap_or(action))
+            }
+            _ => answer(stage, agenda, action),
+        });
     }
 }
 
@@ -109,6 +193,7 @@ fn answer(stage: &mut Stage<'_>, agenda: &mut Agenda, action: &Action) -> Result
             Ok(())
         }
         Some(Step::Use(using, _)) => reactions::answer(stage, using, action),
+        Some(Step::Ask(ask)) => questions::answer(stage, ask, action),
         _ => Err(Refusal::NoDecision),
     }
 }
@@ -117,24 +202,25 @@ fn answer(stage: &mut Stage<'_>, agenda: &mut Agenda, action: &Action) -> Result
 pub(super) fn act(stage: &mut Stage<'_>, mut turn: Turn, action: &Action) -> Result<Option<Step>, Refusal> {
     let unit = turn.unit;
     turn.decisions = turn.decisions.saturating_add(1);
-    match action {
+    let (ability, aiming) = match action {
         Action::Use { ability, targets, aim } => {
-            let ability = options::owned(stage.scene(), unit, ability)?;
-            let using = using::begin(stage, unit, &stage.cx.content.abilities[ability], Aiming::At(targets, *aim))?;
-            return Ok(Some(Step::Use(Box::new(using), turn)));
+            (&stage.cx.content.abilities[options::owned(stage, unit, ability)?], Aiming::At(targets, *aim))
         }
-        Action::Move { to } => {
-            turn.moved += movement::walk(stage, turn, *to)?;
-            return Ok(Some(Step::Decide(turn)));
+        Action::Option { number, targets, aim } => {
+            let ability = options::for_turn(stage, unit).nth((*number as usize).wrapping_sub(1));
+            (ability.ok_or(Refusal::NoSuchOption(*number))?, Aiming::At(targets, *aim))
         }
-        Action::Charge { ability } => options::charge(stage, unit, ability)?,
+        Action::Move { to } => return movement::begin_walk(stage, turn, *to).map(Some),
+        Action::Charge { ability } => return options::charge(stage, unit, ability).map(|()| None),
         Action::Sneak => {
             stage.edit_body(unit, |body| body.sneaking = true);
             stage.log_event(|scene| Event::TurnSkipped { unit: scene.world.unit_ref(unit), reason: "sneaking".into() });
+            return Ok(None);
         }
-        Action::Pass => {}
-    }
-    Ok(None)
+        Action::Pass => return Ok(None),
+    };
+    let using = using::begin(stage, unit, ability, aiming, Manner::default())?;
+    Ok(Some(Step::Use(Box::new(using), Some(turn))))
 }
 
 #[cold]
@@ -147,119 +233,4 @@ fn warn_of_long_turn(stage: &mut Stage<'_>, turn: Turn) {
         Some(character) => warning.at(&character.meta.span),
         None => warning,
     });
-}
-
-/// The outcome and the totals, if the encounter is decided before the `next` step. It is never decided within a use.
-fn judge(stage: &mut Stage<'_>, next: Option<&Step>) -> Option<AttemptResult> {
-    let is_called_off = match next {
-        Some(Step::Use(..)) => return None,
-        Some(Step::StartRound) => stage.scene().round() >= stage.rules.max_rounds,
-        Some(Step::Stop) | None => true,
-        Some(_) => false,
-    };
-    // A unit whose mod is gone has no health, and that must decide nothing.
-    if matches!(next, Some(Step::Stop)) && stage.scene().dormant_fighter().is_some() {
-        return Some(AttemptResult { outcome: Outcome::Draw, totals: count_health(stage.scene()).totals });
-    }
-    let totals = loop {
-        match count_health(stage.scene()) {
-            HealthCount { first_spent: Some(unit), .. } => damage::kill_without_hit(stage, unit),
-            HealthCount { totals, .. } => break totals,
-        }
-    };
-    let outcome = match totals.map(|total| total > 0.0) {
-        [true, true] if !is_called_off => return None,
-        [true, false] => Outcome::Win,
-        [false, true] => Outcome::Loss,
-        _ => Outcome::Draw,
-    };
-    Some(AttemptResult { outcome, totals })
-}
-
-struct HealthCount {
-    /// By [`Side`], without decoys.
-    totals: [f64; 2],
-    /// A unit that has no health, and has not fallen yet.
-    first_spent: Option<EntityId>,
-}
-
-#[inline]
-fn count_health(scene: Scene<'_>) -> HealthCount {
-    let mut count = HealthCount { totals: [0.0; 2], first_spent: None };
-    for ((id, unit), entity) in scene.everyone().zip(scene.units()).zip(scene.world.entities()) {
-        if entity.is_dead() {
-            continue;
-        }
-        let health = entity.pool(Pool::Health);
-        if health <= 0.0 {
-            count.first_spent.get_or_insert(id);
-        } else if !unit.body.decoy {
-            count.totals[unit.side as usize] += health;
-        }
-    }
-    count
-}
-
-pub(super) fn start_round(stage: &mut Stage<'_>) {
-    if let Some(battle) = stage.battle_mut() {
-        battle.round = battle.round.saturating_add(1);
-    }
-    stage.log_event(|scene| Event::RoundStarted { round: scene.round() });
-    for unit in stage.scene().living().collect::<Vec<_>>() {
-        hooks::notify(stage, unit, Hook::OnRoundStart);
-    }
-}
-
-fn start_turn(stage: &mut Stage<'_>, agenda: &mut Agenda, unit: EntityId) {
-    // What a unit placed ends as its turn comes, so that everyone has met it as often, whatever the order.
-    areas::expire(stage, |owner| owner == unit);
-    summons::expire(stage, |owner| owner == unit);
-    if stage.world.entity(unit).is_dead() {
-        return;
-    }
-    stage.world.set_acting(Some(unit));
-    agenda.put_first([Step::EndTurn(unit)]);
-    if stage.scene().is_decoy(unit) {
-        return open_turn(stage, unit);
-    }
-    agenda.put_first([Step::Decide(Turn { unit, decisions: 0, moved: 0.0 })]);
-    stage.log_event(|scene| Event::TurnStarted { unit: scene.world.unit_ref(unit) });
-    open_turn(stage, unit);
-    let entity = stage.world.entity(unit);
-    if let Some(stun) = entity.prevented_by(stage.cx.content, Prevented::Actions).filter(|_| entity.is_standing()) {
-        stage.log_event(|scene| Event::TurnSkipped {
-            unit: scene.world.unit_ref(unit),
-            reason: stun.meta.name.to_string(),
-        });
-    }
-}
-
-/// What the start of its turn does to a unit. In real time, this happens to everyone each round.
-pub(super) fn open_turn(stage: &mut Stage<'_>, unit: EntityId) {
-    let rules = stage.rules;
-    let round = f64::from(stage.scene().round());
-    stage.edit_body(unit, |body| body.reacted = false);
-    let rolled =
-        rules.energy_per_turn.as_ref().map_or(0.0, |formula| stage.world.number(&mut stage.cx, formula, unit, None));
-    stage.world.change_pool(unit, Pool::Energy, if rules.energy_as_action_points { f64::MAX } else { rolled });
-    hooks::notify(stage, unit, Hook::OnTurnStart);
-    hooks::emit(stage, unit, "turn_started", || Data::object([("round", Data::Number(round))]));
-    areas::stand_in(stage, unit);
-}
-
-pub(super) fn close_turn(stage: &mut Stage<'_>, unit: EntityId) {
-    if stage.world.entity(unit).is_standing() {
-        let round = f64::from(stage.scene().round());
-        hooks::notify(stage, unit, Hook::OnTurnEnd);
-        hooks::emit(stage, unit, "turn_ended", || Data::object([("round", Data::Number(round))]));
-    }
-}
-
-fn end_turn(stage: &mut Stage<'_>, unit: EntityId) {
-    close_turn(stage, unit);
-    for number in stage.world.turn_ticks(stage.cx.content, unit) {
-        time::tick(stage, unit, number);
-    }
-    hooks::change(stage, |world, cx| world.count_turn(cx, unit));
-    stage.world.set_acting(None);
 }

@@ -3,22 +3,26 @@
 use serde::{Deserialize, Serialize};
 
 use super::attack::Strike;
-use super::options::{Costs, use_data};
+use super::costs::Costs;
+use super::options::use_data;
 use super::reactions::Attack;
 use super::targeting::Targets;
-use super::{Area, Placement, Refusal, areas, attack, effects, options, reactions, targeting};
+use super::{Area, Manner, Placement, Refusal, areas, attack, effects, landing, options, reactions, targeting};
 use crate::Id;
-use crate::battle::{Arg, Call, Doer, Hit, HitKind, Resolution, Role, Scene, Source, Stage, Workings, healing, hooks};
-use crate::content::{self, Ability, Data, Hook, Item, Recipient, Team};
+use crate::battle::{
+    Arg, Call, Doer, Hit, HitKind, Resolution, Role, Scene, Source, Stage, Workings, healing, hooks, resources,
+};
+use crate::content::{self, Ability, BindingId, Data, Hook, Item, Recipient, Team};
 use crate::event::{Event, Point};
 use crate::id::EntityId;
-use crate::world::micros;
+use crate::world::UseTerms;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Use {
+pub(in crate::battle) struct Use {
     pub user: EntityId,
     pub ability: Id,
+    pub terms: UseTerms,
     /// Those still to be struck, the next one last.
     pub pending: Targets,
     pub aim: Option<Point>,
@@ -29,7 +33,7 @@ pub(super) struct Use {
     /// Whether anyone may react. Reactions and lasting areas draw none.
     pub provokes: bool,
     /// The attack on one target, from its roll until it lands.
-    pub strike: Option<Strike>,
+    pub(super) strike: Option<Strike>,
     /// The health that its targets have lost.
     pub dealt: f64,
     /// Those who were hit, and neither saved nor blocked.
@@ -45,6 +49,8 @@ pub(crate) enum Aiming<'a> {
     At(&'a [EntityId], Option<Point>),
     /// The host's own physics says that these were hit.
     Hitting(&'a [EntityId]),
+    /// It is paid for, and reaches no target.
+    AtNobody,
 }
 
 /// How far [`carry_out`] has come.
@@ -58,6 +64,8 @@ pub(super) enum Progress {
 pub(crate) struct Casting {
     pub aim: Option<Point>,
     pub sneaking: bool,
+    /// The health that its targets have lost.
+    pub dealt: f64,
     /// Those whom the host, or a use outside a battle, has named as hit. They stand in for every area.
     named: Option<Targets>,
     /// Those who were missed, saved or blocked. No area reaches them.
@@ -96,10 +104,10 @@ impl Use {
 
     /// The attack that is about to land, if someone may still react to it.
     #[inline]
-    pub fn awaited_reaction(&self) -> Option<Attack<'_>> {
+    pub(super) fn awaited_reaction(&self) -> Option<Attack<'_>> {
         let strike = self.strike.as_ref()?;
         let reactor = *strike.reactors.last()?;
-        Some(Attack { attacker: self.user, ability: &self.ability, target: strike.target, reactor })
+        Some(Attack { attacker: self.user, ability: &self.ability, terms: &self.terms, target: strike.target, reactor })
     }
 }
 
@@ -109,14 +117,21 @@ pub(super) fn begin(
     user: EntityId,
     ability: &Item<Ability>,
     aiming: Aiming<'_>,
+    manner: Manner,
 ) -> Result<Use, Refusal> {
     let is_in_fight = !stage.scene().is(Resolution::SingleUse);
-    if ability.reaction && is_in_fight {
+    if ability.reaction && is_in_fight && !manner.is_scripted {
         return Err(Refusal::OnlyAReaction(ability.key));
     }
-    let costs = options::costs(stage, user, ability);
-    options::check_ready(stage, user, ability, costs)?;
-    let mut using = Use { user, ability: ability.meta.id().clone(), provokes: is_in_fight, ..Use::default() };
+    let costs = Costs::of(stage, user, ability, manner);
+    options::check_ready(stage, user, ability, &costs)?;
+    let mut using = Use {
+        user,
+        ability: ability.meta.id().clone(),
+        terms: costs.terms(stage.cx.content),
+        provokes: is_in_fight && !ability.reaction,
+        ..Use::default()
+    };
     let named = match aiming {
         Aiming::At(named, aim) => {
             using.aim = aim.map(Point::on_the_field);
@@ -126,27 +141,14 @@ pub(super) fn begin(
             using.certain = true;
             hit.into()
         }
+        Aiming::AtNobody => Targets::new(),
     };
-    pay(stage, user, ability, costs);
-    choose_targets(stage, &mut using, ability, &named);
+    costs.pay(stage, user, ability);
+    if !matches!(aiming, Aiming::AtNobody) {
+        choose_targets(stage, &mut using, ability, &named);
+    }
     stage.log_event(|scene| announcement(scene, &using, ability));
     Ok(using)
-}
-
-/// Takes the costs, and starts the cooldown.
-pub(super) fn pay(stage: &mut Stage<'_>, user: EntityId, ability: &Item<Ability>, costs: Costs) {
-    for (pool, cost) in costs.due() {
-        stage.world.change_pool(user, pool, -cost);
-    }
-    let clock = *stage.world.clock();
-    let time = micros(ability.cooldown_ms.0);
-    if clock.counts_turns {
-        // The end of the turn in which it is used does not count.
-        let this_turn = u32::from(clock.acting == Some(user) && ability.cooldown_turns > 0);
-        stage.world.set_cooldown(user, ability, ability.cooldown_turns.saturating_add(this_turn), time);
-    } else {
-        stage.world.set_cooldown(user, ability, 0, time.max(clock.time_of(ability.cooldown_turns)));
-    }
 }
 
 /// Lets the user's hooks redirect the use, turns the user towards its aim, and finds whom an area catches.
@@ -204,12 +206,23 @@ pub(super) fn carry_out(stage: &mut Stage<'_>, using: &mut Use) -> Progress {
     let Some(ability) = stage.cx.content.abilities.get(&using.ability) else {
         return Progress::Done { ends_turn: false };
     };
-    strike_targets(stage, using, ability);
-    if using.awaited_reaction().is_some() {
-        return Progress::AwaitsReaction;
-    }
-    finish(stage, using, ability);
-    Progress::Done { ends_turn: ability.ends_turn }
+    with_terms(stage, using.terms.clone(), |stage| {
+        strike_targets(stage, using, ability);
+        if using.awaited_reaction().is_some() {
+            return Progress::AwaitsReaction;
+        }
+        finish(stage, using, ability);
+        Progress::Done { ends_turn: ability.ends_turn }
+    })
+}
+
+/// Lets formulas and the ability's scripts read a use's rank, and what was paid for it.
+#[inline]
+pub(super) fn with_terms<'a, T>(stage: &mut Stage<'a>, terms: UseTerms, act: impl FnOnce(&mut Stage<'a>) -> T) -> T {
+    let outer = stage.cx.terms.replace(terms);
+    let result = act(stage);
+    stage.cx.terms = outer;
+    result
 }
 
 /// For each target: roll to hit, let it react, and land what hit. It stops where a reaction is awaited.
@@ -217,13 +230,13 @@ fn strike_targets(stage: &mut Stage<'_>, using: &mut Use, ability: &Item<Ability
     while using.awaited_reaction().is_none() {
         // A strike that was rolled before a pause lands first.
         if let Some(strike) = using.strike.take() {
-            attack::land(stage, using, ability, &strike);
+            landing::land(stage, using, ability, &strike);
         }
         let Some(target) = using.pending.pop() else { return };
-        if !stage.world.entity(target).is_dead() {
+        if landing::can_reach(stage.scene(), ability, target) {
             let mut strike = attack::roll_to_hit(stage, using, ability, target);
             if using.provokes && !strike.hits.is_empty() {
-                strike.reactors = reactions::reactors(stage, using.user, ability, target);
+                strike.reactors = reactions::reactors(stage, using, ability, target);
             }
             using.strike = Some(strike);
         }
@@ -238,6 +251,10 @@ fn finish(stage: &mut Stage<'_>, using: &Use, ability: &Item<Ability>) {
         healing::heal(stage, &drain, Workings::unexplained(using.dealt));
     }
     effects::apply(stage, user, ability, Recipient::User, user);
+    for (resource, formula) in &ability.resolved.gains {
+        let gain = stage.world.number(&mut stage.cx, formula, user, None);
+        resources::change(stage, user, &stage.cx.content.resources[*resource], gain);
+    }
     run_affects(stage, using, ability, |_| true);
     if ability.lasts_rounds > 0 && ability.is_area() && !stage.scene().is(Resolution::SingleUse) {
         let placement = Placement {
@@ -253,19 +270,38 @@ fn finish(stage: &mut Stage<'_>, using: &Use, ability: &Item<Ability>) {
 
 /// What a lasting area does to a unit that it catches: all that its ability does to a target.
 pub(super) fn strike_again(stage: &mut Stage<'_>, mut using: Use, ability: &Item<Ability>) {
-    strike_targets(stage, &mut using, ability);
-    run_affects(stage, &using, ability, |recipient| recipient == Recipient::Target);
+    with_terms(stage, terms_of(stage.scene(), using.user, ability), |stage| {
+        strike_targets(stage, &mut using, ability);
+        run_affects(stage, &using, ability, |recipient| recipient == Recipient::Target);
+    });
+}
+
+/// For what an ability does long after it was paid for.
+pub(super) fn terms_of(scene: Scene<'_>, user: EntityId, ability: &Item<Ability>) -> UseTerms {
+    UseTerms { rank: scene.entity(user).rank(scene.content, ability.meta.id()), ..UseTerms::default() }
+}
+
+/// The script of one of an ability's affects; past the last, its own.
+pub(super) fn script_of(ability: &Item<Ability>, affect: u32) -> Option<BindingId> {
+    ability
+        .affects
+        .get(affect as usize)
+        .map_or(ability.meta.binding.filter(|_| ability.behavior.is_some()), |affect| affect.binding)
 }
 
 /// Runs the ability's behaviours. One for the targets is left out when every attack missed.
 fn run_affects(stage: &mut Stage<'_>, using: &Use, ability: &Item<Ability>, is_wanted: impl Fn(Recipient) -> bool) {
     let content = stage.cx.content;
     let has_missed = using.reached.is_empty() && (ability.rolls_to_hit || ability.damage.is_some());
-    for (index, affect) in (0..).zip(&ability.affects).filter(|(_, affect)| is_wanted(affect.on)) {
-        let Some(binding) = affect.binding.filter(|binding| content.binding(*binding).hooks.has(Hook::OnUse)) else {
+    let own = ability.behavior.as_ref().map(|_| Recipient::Target);
+    let recipients = ability.affects.iter().map(|affect| affect.on).chain(own);
+    for (index, recipient) in (0..).zip(recipients).filter(|(_, recipient)| is_wanted(*recipient)) {
+        let Some(binding) =
+            script_of(ability, index).filter(|binding| content.binding(*binding).hooks.has(Hook::OnUse))
+        else {
             continue;
         };
-        let targets = match affect.on {
+        let targets = match recipient {
             Recipient::User => Targets::from_slice(&[using.user]),
             Recipient::Target if has_missed => continue,
             Recipient::Target => using.reached.clone(),
@@ -276,19 +312,20 @@ fn run_affects(stage: &mut Stage<'_>, using: &Use, ability: &Item<Ability>, is_w
         let casting = Casting {
             aim: using.aim,
             sneaking: using.sneaking,
+            dealt: using.dealt,
             named: (using.certain || scene.is(Resolution::SingleUse)).then_some(targets),
             evaded: using.evaded.clone(),
             team,
             strays: using.reached.iter().copied().filter(|&unit| !scene.is_on_team(using.user, unit, team)).collect(),
         };
-        let call = Call { binding, hook: Hook::OnUse, owner: using.user, role: Role::Ability(index) };
-        call_affect(stage, call, casting, &listed);
+        let call = Call::new(binding, Hook::OnUse, using.user, Role::Ability(index));
+        call_affect(stage, call, casting, &[Arg::Data(&listed)]);
     }
 }
 
 /// One affect may set off another, whose aim and secrecy are its own.
-pub(super) fn call_affect(stage: &mut Stage<'_>, call: Call, casting: Casting, argument: &Data) {
+pub(super) fn call_affect(stage: &mut Stage<'_>, call: Call, casting: Casting, arguments: &[Arg<'_>]) {
     let outer = stage.casting.replace(Box::new(casting));
-    stage.call(call, &[Arg::Data(argument)]);
+    stage.call(call, arguments);
     stage.casting = outer;
 }

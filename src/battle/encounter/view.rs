@@ -1,15 +1,15 @@
-//! A paused fight as a host draws it: the field, and the legal choices.
+//! A paused fight as a host draws it.
 
 use serde::Serialize;
 
-use super::agenda::Question;
 use super::areas::LastingArea;
-use super::options::UseOption;
-use super::{Agenda, Area, estimate, movement, options, reactions, targeting};
+use super::covering::Covering;
+use super::decision_view::decision;
+use super::{Agenda, Area, Decision, Shown, covering, shown};
 use crate::Id;
 use crate::battle::{Scene, Stage};
-use crate::content::{Entry, Team};
-use crate::event::{Point, UnitRef};
+use crate::content::Grid;
+use crate::event::{Point, Side, UnitRef};
 use crate::id::EntityId;
 use crate::world::Pool;
 
@@ -23,6 +23,12 @@ pub struct FightView {
     pub units: Vec<UnitView>,
     /// The lasting areas, traps and pieces of trail.
     pub areas: Vec<AreaView>,
+    /// The buffs that cover a side or the field.
+    pub effects: Vec<EffectView>,
+    /// What scripts show of the fight as a whole.
+    pub shown: Vec<Shown>,
+    /// The ruleset's grid.
+    pub grid: Option<GridView>,
     /// What the fight is waiting for. A real-time fight waits for nothing.
     pub decision: Option<Decision>,
 }
@@ -36,12 +42,20 @@ pub struct UnitView {
     pub unit: UnitRef,
     /// False once it has fallen or been dismissed.
     pub standing: bool,
+    /// Whether it has no health left, and yet has not fallen.
+    pub down: bool,
+    /// Whether it waits off the field.
+    pub benched: bool,
     /// Its health.
     pub health: PoolView,
     /// Its mana.
     pub mana: PoolView,
     /// Its energy.
     pub energy: PoolView,
+    /// The game's own resources that it has.
+    pub resources: Vec<ResourceView>,
+    /// What scripts show of it.
+    pub shown: Vec<Shown>,
     /// What is left of its barrier.
     pub barrier: f64,
     /// Where it stands.
@@ -58,7 +72,7 @@ pub struct UnitView {
     pub buffs: Vec<BuffView>,
 }
 
-/// A unit's health, mana or energy.
+/// A unit's health, mana or energy, or its uses of an ability.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct PoolView {
@@ -66,6 +80,50 @@ pub struct PoolView {
     pub current: f64,
     /// The most that it can have.
     pub max: f64,
+}
+
+/// One resource of a [`UnitView`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ResourceView {
+    /// Its id.
+    pub resource: Id,
+    /// What players see.
+    pub name: Id,
+    /// What is left.
+    pub current: f64,
+    /// The most that the unit can have.
+    pub max: f64,
+}
+
+/// A buff that covers a side or the field.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct EffectView {
+    /// Its id.
+    pub buff: Id,
+    /// What players see.
+    pub name: Id,
+    /// Without one, it covers the field.
+    pub side: Option<Side>,
+    /// Its stacks.
+    pub stacks: u32,
+    /// The rounds that it has left, this one included, unless it stays.
+    pub rounds: Option<u32>,
+}
+
+/// A field of squares. The square in column 0 and row 0 lies at the origin.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct GridView {
+    /// Metres from one square to the next.
+    pub square: f64,
+    /// Without a number, there is no edge.
+    pub columns: Option<u32>,
+    /// Likewise.
+    pub rows: Option<u32>,
+    /// The middle of each square that nobody can enter.
+    pub walls: Vec<Point>,
 }
 
 /// One buff of a [`UnitView`].
@@ -113,89 +171,6 @@ impl AreaView {
     }
 }
 
-/// A question that a fight puts to the host.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Decision {
-    /// The unit that must decide.
-    #[serde(flatten)]
-    pub unit: UnitRef,
-    /// Set when it is asked whether to react; else it is its turn.
-    pub threat: Option<Threat>,
-    /// Its abilities, those that cannot be used now included.
-    pub options: Vec<AbilityOption>,
-    /// Metres that it may still move.
-    pub movement: f64,
-}
-
-/// An attack that is about to land.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Threat {
-    /// Who attacks.
-    pub attacker: UnitRef,
-    /// With which ability.
-    pub ability: Id,
-    /// That ability's name.
-    pub name: Id,
-    /// Whom it would hit.
-    pub target: UnitRef,
-    /// The damage that average rolls would deal, before any reduction.
-    pub damage: f64,
-}
-
-/// One ability in a [`Decision`].
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct AbilityOption {
-    /// Its id.
-    pub ability: Id,
-    /// What players see.
-    pub name: Id,
-    /// What players read of it.
-    pub description: String,
-    /// Why it cannot be used now.
-    pub refusal: Option<String>,
-    /// The same for a program: `cooldown`, `cost`, `range` and so on.
-    pub refusal_code: Option<Id>,
-    /// The units that it could be aimed at.
-    pub targets: Vec<UnitRef>,
-    /// How many of them may be named; 0 if it picks its own.
-    pub target_count: u32,
-    /// Whether it may be cast at a point instead.
-    pub aimed: bool,
-    /// Whether it can be charged now.
-    pub chargeable: bool,
-    /// Whether it has been charged.
-    pub charged: bool,
-    /// How far it reaches, in metres.
-    pub range: Option<f64>,
-    /// For an ability with a `Radius`: the shape of its area, as [`AreaView`] has it.
-    pub shape: Option<Id>,
-    /// That area's radius or length in metres; 0 without one.
-    pub radius: f64,
-    /// A cone's angle in degrees, or a line's width in metres.
-    pub spread: Option<f64>,
-    /// Whether it deals damage over an area that allies are not spared from.
-    pub hits_allies: bool,
-    /// The health that it costs.
-    pub health_cost: f64,
-    /// The mana that it costs.
-    pub mana_cost: f64,
-    /// The energy that it costs.
-    pub energy_cost: f64,
-    /// The damage that average rolls would deal to one target, before any reduction.
-    pub damage: f64,
-    /// The same with a charge, if the ability has a `ChargedDamage`.
-    pub charged_damage: Option<f64>,
-    /// The healing, likewise.
-    pub healing: f64,
-    /// Whether the turn ends with it.
-    pub ends_turn: bool,
-    /// Its `ApShown`.
-    pub ap_shown: Option<f64>,
-}
-
 pub(crate) fn view(stage: &mut Stage<'_>, agenda: &Agenda) -> FightView {
     let decision = agenda.question(stage.scene()).map(|question| decision(stage, question));
     let scene = stage.scene();
@@ -203,11 +178,49 @@ pub(crate) fn view(stage: &mut Stage<'_>, agenda: &Agenda) -> FightView {
         round: scene.round(),
         units: scene.everyone().map(|unit| unit_view(scene, unit)).collect(),
         areas: scene.areas().iter().map(|area| area_view(scene, area)).collect(),
+        effects: covering::all(scene).iter().map(|effect| effect_view(scene, effect)).collect(),
+        shown: shown_on(scene, None),
+        grid: scene.rules.grid.as_ref().map(grid_view),
         decision,
     }
 }
 
-fn ability_name<'a>(scene: Scene<'a>, id: &'a Id) -> &'a Id {
+fn shown_on(scene: Scene<'_>, unit: Option<EntityId>) -> Vec<Shown> {
+    shown::board(scene, unit).map(|board| board.view(scene.content)).unwrap_or_default()
+}
+
+fn effect_view(scene: Scene<'_>, effect: &Covering) -> EffectView {
+    let clock = scene.world.clock();
+    let meta = scene.content.buffs.get(&effect.buff).map(|buff| &buff.meta);
+    EffectView {
+        buff: meta.map_or(&effect.buff, |meta| meta.id()).clone(),
+        name: meta.map_or(&effect.buff, |meta| &meta.name).clone(),
+        side: effect.side,
+        stacks: effect.stacks,
+        rounds: effect.ends.map(|ends| clock.turns_in(ends.saturating_sub(clock.now))),
+    }
+}
+
+fn grid_view(grid: &Grid) -> GridView {
+    let square = grid.square.0;
+    let centre =
+        |wall: &Vec<i32>| Some(Point::new(f64::from(*wall.first()?) * square, f64::from(*wall.get(1)?) * square));
+    GridView { square, columns: grid.columns, rows: grid.rows, walls: grid.walls.iter().filter_map(centre).collect() }
+}
+
+fn resources_of(scene: Scene<'_>, unit: EntityId) -> Vec<ResourceView> {
+    let entity = scene.entity(unit);
+    let own = scene.content.resources.items.iter().filter(|it| it.resolved.pool.is_none() && entity.capacity(it) > 0.0);
+    let views = own.map(|resource| ResourceView {
+        resource: resource.meta.id().clone(),
+        name: resource.meta.name.clone(),
+        current: entity.amount(resource),
+        max: entity.capacity(resource),
+    });
+    views.collect()
+}
+
+pub(super) fn ability_name<'a>(scene: Scene<'a>, id: &'a Id) -> &'a Id {
     scene.content.abilities.get(id).map_or(id, |ability| &ability.meta.name)
 }
 
@@ -231,7 +244,7 @@ fn unit_view(scene: Scene<'_>, unit: EntityId) -> UnitView {
     let entity = scene.entity(unit);
     let pool = |pool| PoolView { current: entity.pool(pool), max: entity.pool_size(pool) };
     let active = || entity.buffs.iter().filter(|instance| instance.active_stacks() > 0);
-    let buffs = active().filter(|instance| !instance.passive).map(|instance| BuffView {
+    let buffs = active().filter(|instance| !instance.passive && !instance.covering).map(|instance| BuffView {
         buff: instance.buff.clone(),
         name: instance.name(scene.content),
         stacks: instance.active_stacks(),
@@ -240,6 +253,10 @@ fn unit_view(scene: Scene<'_>, unit: EntityId) -> UnitView {
     UnitView {
         unit: scene.world.unit_ref(unit),
         standing: !entity.is_dead(),
+        down: entity.is_down(),
+        benched: entity.is_benched(),
+        resources: resources_of(scene, unit),
+        shown: shown_on(scene, Some(unit)),
         health: pool(Pool::Health),
         mana: pool(Pool::Mana),
         energy: pool(Pool::Energy),
@@ -250,58 +267,5 @@ fn unit_view(scene: Scene<'_>, unit: EntityId) -> UnitView {
         decoy: scene.is_decoy(unit),
         charged: charged.map(|ability| ability_name(scene, ability).clone()),
         buffs: buffs.collect(),
-    }
-}
-
-fn decision(stage: &mut Stage<'_>, question: Question<'_>) -> Decision {
-    let unit = question.unit();
-    let (options, threat, movement) = match question {
-        Question::Turn(turn) => (options::all(stage, unit), None, movement::left(stage.scene(), turn)),
-        Question::Reaction(attack) => {
-            let options = reactions::options(stage, attack);
-            let threat = Threat {
-                attacker: stage.world.unit_ref(attack.attacker),
-                ability: attack.ability.clone(),
-                name: ability_name(stage.scene(), attack.ability).clone(),
-                target: stage.world.unit_ref(attack.target),
-                damage: estimate::of_attack(stage, attack),
-            };
-            (options, Some(threat), 0.0)
-        }
-    };
-    let options = options.iter().map(|option| option_view(stage, unit, option)).collect();
-    Decision { unit: stage.world.unit_ref(unit), threat, options, movement }
-}
-
-fn option_view(stage: &mut Stage<'_>, unit: EntityId, option: &UseOption<'_>) -> AbilityOption {
-    let ability = option.ability;
-    let estimate = estimate::of(stage, unit, ability);
-    let charged_damage = estimate::charged(stage, unit, ability, estimate.damage);
-    let scene = stage.scene();
-    let area = ability.is_area().then(|| targeting::area_of(scene, unit, ability, None));
-    AbilityOption {
-        ability: ability.meta.id().clone(),
-        name: ability.meta.name.clone(),
-        description: ability.description_in(&scene.content.locales, &scene.content.language),
-        refusal: option.refusal.as_ref().map(|refusal| refusal.message(scene)),
-        refusal_code: option.refusal.as_ref().map(|refusal| refusal.code().into()),
-        targets: option.targets.iter().map(|&target| scene.world.unit_ref(target)).collect(),
-        target_count: if ability.picks_own_targets() || ability.reaction { 0 } else { ability.target_count },
-        aimed: ability.resolved.is_aimed,
-        chargeable: option.chargeable,
-        charged: options::is_charged(scene, unit, ability),
-        range: targeting::reach(scene, ability),
-        shape: area.map(|area| area.shape.name().into()),
-        radius: ability.radius.0,
-        spread: area.and_then(|area| area.opening()),
-        hits_allies: area.is_some() && estimate.damage > 0.0 && ability.team() != Team::Enemy,
-        health_cost: option.costs.of(Pool::Health),
-        mana_cost: option.costs.of(Pool::Mana),
-        energy_cost: option.costs.of(Pool::Energy),
-        damage: estimate.damage,
-        charged_damage,
-        healing: estimate.healing,
-        ends_turn: ability.ends_turn,
-        ap_shown: ability.ap_shown.map(|points| points.0),
     }
 }

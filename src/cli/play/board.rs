@@ -1,17 +1,16 @@
-//! Draws a paused fight: the field from above, the units, and the choices.
+//! Draws a paused fight: the units, what covers them, and the choices.
 
 use anstyle::Style;
-use skillforge::{AbilityOption, BuffView, Decision, FightView, Point, PoolView, Side, UnitRef, UnitView};
+use skillforge::{AbilityOption, BuffView, Decision, EffectView, FightView, PoolView, Shown, Side, UnitRef, UnitView};
 
-use super::SHORTEST_MOVE;
-use crate::cli::encounter_text::point;
+use super::{SHORTEST_MOVE, map};
+use crate::cli::encounter_text::{covered, point};
 use crate::cli::event_text::unit;
-use crate::cli::output::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, bar, number, paint, say, side_style, table};
+use crate::cli::output::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, bar, count, number, paint, say, side_style, table};
 
-/// The map's greatest size in cells. A cell is a metre, or more on a field that would not fit.
-const MAX_COLUMNS: f64 = 24.0;
-const MAX_ROWS: f64 = 10.0;
 const HEALTH_BAR_WIDTH: usize = 10;
+/// A resource with at least this maximum is shown without it, and not at all while there is none of it.
+const ENDLESS: f64 = 999.0;
 
 /// What a unit is called on the map and at the prompt: `a1`, `d2`.
 pub fn tag(unit: &UnitRef) -> String {
@@ -30,24 +29,70 @@ pub fn show(view: &FightView, decision: &Decision) {
             unit(&decision.unit)
         ));
     } else {
-        map(view, &decision.unit);
-        let standing = view.units.iter().filter(|unit| unit.standing);
-        table(2, "<<<><<<", &standing.map(roster_row).collect::<Vec<_>>());
-        let movement = if decision.movement >= SHORTEST_MOVE {
-            format!(", {} m of movement left", number(decision.movement, 1))
-        } else {
-            String::new()
-        };
-        say(format!("\n{}'s turn{movement}", unit(&decision.unit)));
+        map::draw(view, decision);
+        roster(view);
+        say(format!("\n{}", heading(decision)));
     }
-    table(2, "><<<", &(1..).zip(&decision.options).map(option_row).collect::<Vec<_>>());
-    say(paint(
-        DIM,
-        match decision.threat {
-            Some(_) => "  A number, p to let it land, ? for what each does, or Enter to leave it to the unit.",
-            None => "  A number and targets, m move, c charge, s sneak, p pass, Enter auto, ? help, q quit.",
+    let rows = decision.options.iter().map(|option| option_row(option, decision));
+    table(2, "><<<<", &rows.collect::<Vec<_>>());
+    say(paint(DIM, format!("  {}", keys(decision))));
+}
+
+fn heading(decision: &Decision) -> String {
+    let who = unit(&decision.unit);
+    match &decision.prompt {
+        Some(prompt) if prompt.is_empty() => format!("{who} must choose"),
+        Some(prompt) => format!("{who}: {}", paint(BOLD, prompt)),
+        None if decision.movement >= SHORTEST_MOVE => {
+            format!("{who}'s turn, {} m of movement left", number(decision.movement, 1))
+        }
+        None => format!("{who}'s turn"),
+    }
+}
+
+fn keys(decision: &Decision) -> &'static str {
+    match (&decision.threat, &decision.prompt) {
+        (Some(_), _) => "A number, p to let it land, ? for what each does, or Enter to leave it to the unit.",
+        (_, Some(_)) => match (decision.options.iter().any(|option| option.targets.len() > 1), decision.pass) {
+            (true, true) => "A number and any targets, p pass, Enter auto, q quit.",
+            (true, false) => "A number and any targets, Enter auto, q quit.",
+            (false, true) => "A number, p pass, Enter auto, q quit.",
+            (false, false) => "A number, Enter auto, q quit.",
         },
-    ));
+        _ => "A number and targets, m move, c charge, s sneak, p pass, Enter auto, ? help, q quit.",
+    }
+}
+
+/// The units that are in the fight, or that an option could bring back.
+pub fn listed(view: &FightView) -> impl Iterator<Item = &UnitView> {
+    let options = view.decision.iter().flat_map(|decision| &decision.options);
+    view.units
+        .iter()
+        .filter(move |unit| unit.standing || options.clone().any(|option| option.targets.contains(&unit.unit)))
+}
+
+/// The units, and then all that is not one unit's.
+fn roster(view: &FightView) {
+    table(2, "<<<><<<<", &listed(view).map(roster_row).collect::<Vec<_>>());
+    for effect in &view.effects {
+        say(format!("  {}", effect_line(effect)));
+    }
+    for shown in &view.shown {
+        say(format!("  {}", shown_text(shown)));
+    }
+}
+
+fn effect_line(EffectView { name, side, stacks, rounds, .. }: &EffectView) -> String {
+    let left = rounds.map(|rounds| format!(", for {}", count(rounds as usize, "round"))).unwrap_or_default();
+    format!("{} on {}{left}", paint(WARN, stacked(name, *stacks)), covered(*side))
+}
+
+fn stacked(name: &str, stacks: u32) -> String {
+    if stacks > 1 { format!("{name} ×{stacks}") } else { name.to_owned() }
+}
+
+fn shown_text(shown: &Shown) -> String {
+    format!("{} {}", paint(DIM, format!("{}:", shown.name)), paint(PLAIN, &shown.text))
 }
 
 /// What each of the options does, in its own words.
@@ -63,15 +108,21 @@ fn roster_row(view: &UnitView) -> Vec<String> {
     let pool = |name: &str, pool: PoolView| {
         (pool.max > 0.0).then(|| format!("{name} {}/{}", number(pool.current, 0), number(pool.max, 0)))
     };
-    let pools: Vec<String> = [pool("mana", view.mana), pool("energy", view.energy)].into_iter().flatten().collect();
-    let buffs = view
-        .buffs
-        .iter()
-        .map(|BuffView { name, stacks, .. }| if *stacks > 1 { format!("{name} ×{stacks}") } else { name.to_string() });
+    let own =
+        view.resources.iter().filter(|resource| resource.max < ENDLESS || resource.current > 0.0).map(|resource| {
+            let most = if resource.max < ENDLESS { format!("/{}", number(resource.max, 0)) } else { String::new() };
+            format!("{} {}{most}", resource.name.to_lowercase(), number(resource.current, 0))
+        });
+    let pools: Vec<String> =
+        [pool("mana", view.mana), pool("energy", view.energy)].into_iter().flatten().chain(own).collect();
+    let buffs = view.buffs.iter().map(|BuffView { name, stacks, .. }| stacked(name, *stacks));
     let marks = [
         (view.barrier > 0.0).then(|| format!("barrier {}", number(view.barrier, 0))),
         view.sneaking.then(|| "sneaking".to_owned()),
         view.decoy.then(|| "decoy".to_owned()),
+        view.benched.then(|| "on the bench".to_owned()),
+        view.down.then(|| "down".to_owned()),
+        (!view.standing).then(|| "fallen".to_owned()),
     ];
     vec![
         paint(side_style(view.unit.side), tag(&view.unit)),
@@ -79,8 +130,9 @@ fn roster_row(view: &UnitView) -> Vec<String> {
         paint(health_style(share), bar(share, HEALTH_BAR_WIDTH)),
         format!("{}/{}", number(view.health.current, 0), number(view.health.max, 0)),
         paint(DIM, view.position.map(|at| format!("at {}", point(at))).unwrap_or_default()),
-        pools.join(", "),
+        paint(PLAIN, pools.join(", ")),
         paint(WARN, buffs.chain(marks.into_iter().flatten()).collect::<Vec<_>>().join(", ")),
+        view.shown.iter().map(shown_text).collect::<Vec<_>>().join("  "),
     ]
 }
 
@@ -94,65 +146,59 @@ fn health_style(share: f64) -> Style {
     }
 }
 
-fn option_row((index, option): (usize, &AbilityOption)) -> Vec<String> {
-    let amount =
-        |value: f64, before: &str, after: &str| (value > 0.0).then(|| format!("{before}{} {after}", number(value, 1)));
+/// What the engine knows of an option's effect.
+fn facts(option: &AbilityOption) -> Vec<String> {
     let facts = [
         amount(option.damage.round(), "~", "damage"),
         amount(option.healing.round(), "~", "healing"),
         option.range.filter(|_| option.spread.is_none()).and_then(|range| amount(range, "", "m")),
         option.shape.as_ref().and_then(|shape| amount(option.radius, &format!("{shape} of "), "m")),
         option.hits_allies.then(|| "hits allies too".to_owned()),
-        amount(option.health_cost, "", "health"),
-        amount(option.mana_cost, "", "mana"),
-        amount(option.energy_cost, "", "energy"),
+    ];
+    facts.into_iter().flatten().collect()
+}
+
+fn amount(value: f64, before: &str, after: &str) -> Option<String> {
+    (value > 0.0).then(|| format!("{before}{} {after}", number(value, 1)))
+}
+
+/// What it takes to use an option.
+fn terms(option: &AbilityOption, may_end_turn: bool) -> impl Iterator<Item = String> {
+    let costs = option.costs.iter().filter_map(|cost| amount(cost.amount, "", &cost.name.to_lowercase()));
+    let others = [
+        option.uses.map(|uses| format!("{}/{} uses", uses.current, uses.max)),
+        (option.rank > 1).then(|| format!("rank {}", option.rank)),
         option.ap_shown.and_then(|points| amount(points, "", "AP")),
-        (!option.ends_turn).then(|| "free".to_owned()),
+        (may_end_turn && !option.ends_turn).then(|| "free".to_owned()),
         option.chargeable.then(|| "can be charged".to_owned()),
     ];
-    let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    costs.chain(others.into_iter().flatten())
+}
+
+/// In a script's question, an option is told by its description. Estimates know nothing of that script's rules.
+fn option_row(option: &AbilityOption, decision: &Decision) -> Vec<String> {
+    let is_a_question = decision.prompt.is_some();
+    let is_described = is_a_question && !option.description.is_empty();
+    // Where nothing ends the turn, it is no news that this does not.
+    let may_end_turn = !is_a_question && decision.options.iter().any(|option| option.ends_turn);
+    let facts = if is_described { Vec::new() } else { facts(option) };
+    let facts = facts.into_iter().chain(terms(option, may_end_turn)).collect::<Vec<_>>().join(", ");
+    let description = if is_described { option.description.as_str() } else { "" };
     let tags = || option.targets.iter().map(tag).collect::<Vec<_>>().join(" ");
     let whom = match (&option.refusal, option.target_count) {
         (Some(reason), _) => reason.strip_prefix(&format!("{} ", option.name)).unwrap_or(reason).to_owned(),
+        (None, _) if option.ability.is_empty() => tags(),
         (None, _) if option.targets.is_empty() => "at a point".to_owned(),
         (None, 0 | 1) => tags() + if option.aimed { ", or a point" } else { "" },
         (None, count) => format!("up to {count} of {}", tags()),
     };
     let (strong, plain) = if option.refusal.is_some() { (DIM, DIM) } else { (BOLD, PLAIN) };
-    vec![paint(plain, format!("{index}.")), paint(strong, &option.name), paint(plain, facts), paint(plain, whom)]
-}
-
-/// Draws nothing for a fight without positions. Of units that share a cell, the one whose turn it is shows, with a `+`.
-fn map(view: &FightView, acting: &UnitRef) {
-    let placed: Vec<(&UnitView, Point)> =
-        view.units.iter().filter(|unit| unit.standing).filter_map(|unit| Some((unit, unit.position?))).collect();
-    // With a metre of margin, and out to whole metres.
-    let extent = |along: fn(&Point) -> f64| {
-        let lowest = placed.iter().map(|(_, at)| along(at)).reduce(f64::min)?;
-        let highest = placed.iter().map(|(_, at)| along(at)).reduce(f64::max)?;
-        Some(((lowest - 1.0).floor(), (highest + 1.0).ceil()))
-    };
-    let Some((left, right)) = extent(|at| at.x) else { return };
-    let Some((top, bottom)) = extent(|at| at.y) else { return };
-    let scale = ((right - left) / MAX_COLUMNS).max((bottom - top) / MAX_ROWS).ceil().max(1.0);
-    let cell = |at: Point| (((at.x - left) / scale).round() as usize, ((at.y - top) / scale).round() as usize);
-    let (columns, rows) = cell(Point::new(right, bottom));
-    for row in 0..=rows {
-        let y = top + row as f64 * scale;
-        let draw = |column: usize| {
-            let here = placed.iter().filter(|(_, at)| cell(*at) == (column, row)).map(|(unit, _)| &unit.unit);
-            let centre = Point::new(left + column as f64 * scale, y);
-            let is_shared = here.clone().count() > 1;
-            let label = |unit| format!("{:<3}", tag(unit) + if is_shared { "+" } else { "" });
-            match here.max_by_key(|unit| *unit == acting) {
-                Some(unit) if unit == acting => paint(side_style(unit.side).invert(), label(unit)),
-                Some(unit) => paint(side_style(unit.side).bold(), label(unit)),
-                None if view.areas.iter().any(|area| area.covers(centre)) => paint(BAD, "~  "),
-                None => paint(DIM, "·  "),
-            }
-        };
-        say(format!("{} {}", paint(DIM, format!("{:>5}", number(y, 0))), (0..=columns).map(draw).collect::<String>()));
-    }
-    let label = |column: usize| format!("{:<6}", number(left + column as f64 * scale, 0));
-    say(paint(DIM, format!("      {}", (0..=columns).step_by(2).map(label).collect::<String>().trim_end())));
+    let index = format!("{}.", option.number);
+    vec![
+        paint(plain, index),
+        paint(strong, &option.name),
+        paint(plain, facts),
+        paint(plain, whom),
+        paint(DIM, description),
+    ]
 }

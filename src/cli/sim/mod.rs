@@ -60,6 +60,7 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
         let began = Instant::now();
         let measured = measure(args, &current, without.as_ref(), previous.as_ref());
         let seconds = began.elapsed().as_secs_f64();
+        check_rules_held(&measured)?;
         show(args, &measured, &engine, cx);
         let intervals =
             measured.without.as_ref().map_or(&measured.report.intervals, |without| &without.difference.intervals);
@@ -150,6 +151,13 @@ fn measure(
         measured.fought += 2 * battles;
     }
     measured
+}
+
+/// A run that its rules cut short has no figures worth showing.
+fn check_rules_held(measured: &Measurements) -> Result<()> {
+    let of_baseline = measured.without.iter().flat_map(|comparison| &comparison.baseline.diagnostics);
+    let failure = measured.report.diagnostics.iter().chain(of_baseline).find(|problem| problem.code() == Some("rules"));
+    failure.cloned().map_or(Ok(()), Err)
 }
 
 fn show(args: &Args, measured: &Measurements, engine: &Engine, cx: &mut Context) {

@@ -172,6 +172,9 @@ fn battle_command(teams: &Teams, globals: &Globals, seed: u64) -> String {
     if let Some(mode) = teams.mode {
         command += &format!(" --mode {}", mode.name());
     }
+    if let Some(name) = &teams.policy {
+        command += &format!(" --policy {}", quoted(name));
+    }
     for folder in &globals.mods {
         command += &format!(" --mods {}", quoted(&skillforge::display_path(folder)));
     }

@@ -1,7 +1,9 @@
 //! Abilities: what a unit does in an encounter.
 
 use super::{Affect, Buff, Category, Effect, HowMuch, Inflicted, Rarity};
-use crate::content::{Amount, Formula, Named, Node, Percent, Reader, Ref, StatCode};
+use crate::content::{
+    Amount, BehaviorRef, ByResource, Cost, Data, Formula, Named, Node, Percent, Reader, Ref, StatCode,
+};
 use crate::{Diagnostic, Id};
 
 record! {
@@ -26,7 +28,23 @@ record! {
         "MinRange" | "MinimumRange" min_range: Amount,
         /// Metres that it reaches.
         "MaxRange" | "MaximumRange" | "Range" max_range: Option<Amount>,
+        /// Whether it is for the fallen and the downed, in place of the standing. Its `Healing` brings them back.
+        "TargetsFallen" ~ targets_fallen: bool,
+        /// Tags that a target must all have.
+        "TargetRequiresTags" ~ target_requires_tags: Vec<Id>,
+        /// Tags of which a target must have none.
+        "TargetBlockedByTags" ~ target_blocked_by_tags: Vec<Id>,
         @"Costs and timing"
+        /// By resource: a number, a formula without dice, or `"all"`. Its formulas read what was paid as `paid.Energy`.
+        "Costs" ~ costs: ByResource<Cost>,
+        /// By resource: what its user gains.
+        "Gains" ~ gains: ByResource<Formula>,
+        /// How often each unit can use it, until that unit is restored.
+        "Uses" ~ uses: Option<u32>,
+        /// Tags that its user must all have.
+        "RequiresTags" ~ requires_tags: Vec<Id>,
+        /// Tags of which its user must have none.
+        "BlockedByTags" ~ blocked_by_tags: Vec<Id>,
         /// Energy, or action points, that the user pays.
         "EnergyCost" energy_cost: Amount,
         /// Health that the user pays. It cannot pay its last.
@@ -119,6 +137,12 @@ record! {
         "Statuses" | "StatusesItInflicts" statuses: Vec<Inflicted>,
         /// Behaviours that it runs, each with a `type` and that behaviour's settings.
         "Affects" affects: Vec<Affect>,
+        /// A script of its own, whose `on_use` runs after those.
+        "Behavior" ~ behavior: Option<BehaviorRef>,
+        /// Any JSON. That script reads it as `self.value`.
+        "Value" ~ value: Data,
+        /// A `Value` for each rank from 1. Higher ranks take the last.
+        "ValueByRank" ~ value_by_rank: Vec<Data>,
     }
 }
 
@@ -193,6 +217,16 @@ impl Ability {
             reader.links.retain(|link| !link.id.eq_ignore_ascii_case("miss"));
         }
         self.adopt_cooldowns();
+    }
+
+    pub(in crate::content) fn script(&self) -> Option<(Option<&BehaviorRef>, &Data)> {
+        self.behavior.as_ref().map(|behavior| (Some(behavior), &self.value))
+    }
+
+    /// How many things it does beside damage and healing.
+    pub fn count_effects(&self) -> usize {
+        let of_script = usize::from(self.behavior.is_some());
+        self.effects.len() + self.statuses.len() + self.affects.len() + self.gains.0.len() + of_script
     }
 
     /// An affect may carry the cooldown of its ability.

@@ -10,6 +10,8 @@ record! {
         "Modifiers" modifiers: Vec<Modifier>,
         /// Whether it counts as harmful, for effects that prevent or remove debuffs.
         "Debuff" debuff: bool,
+        /// In an encounter: `side` puts it on the whole side of whoever gets it, and `field` on everyone, newcomers too.
+        "Covers" ~ covers: Covers,
         @"Stacks and time"
         /// The most stacks that it can have.
         "MaxStacks" max_stacks: u32 = 1,
@@ -19,6 +21,10 @@ record! {
         "DurationSeconds" duration_seconds: Option<Amount>,
         /// How long a stack lasts, in turns of its holder. Outside a fight a turn lasts `RoundMs`.
         "DurationTurns" duration_turns: Option<u32>,
+        /// How long a stack lasts, in ends of rounds, whoever has had a turn. Outside a fight a round lasts `RoundMs`.
+        "DurationRounds" ~ duration_rounds: Option<u32>,
+        /// Whether it ends when the unit that spreads it, or that put it on another, falls.
+        "EndsWithSource" ~ ends_with_source: bool,
         /// Stacks lost at the end of each turn, after its damage.
         "StacksLostPerTurn" stacks_lost_per_turn: u32,
         @"Over time"
@@ -58,7 +64,18 @@ record! {
         "Prevents" prevents: Vec<Prevented>,
         /// Which of the holder's other buffs are removed when it is applied. With nothing else to do, it then goes too.
         "Removes" removes: Vec<Purged>,
+        @"Tags"
+        /// Tags that a unit must all have to get it.
+        "RequiresTags" ~ requires_tags: Vec<Id>,
+        /// Tags of which a unit must have none to get it.
+        "BlockedByTags" ~ blocked_by_tags: Vec<Id>,
+        /// Its holder gets no buff with one of these tags.
+        "ImmuneTo" ~ immune_to: Vec<Id>,
+        /// When it is applied, the holder's other buffs with one of these tags are removed.
+        "RemovesTags" ~ removes_tags: Vec<Id>,
         @"Behaviour"
+        /// The hooks of skills and buffs with a higher priority run first.
+        "Priority" ~ priority: i32,
         /// The Lua script that it runs. Without this key, its own mod's script named like its `Id`.
         "Behavior" behavior: Option<BehaviorRef>,
         /// Any JSON. The script reads it as `self.value`.
@@ -109,6 +126,10 @@ impl Buff {
             ("DurationSeconds", self.duration_seconds.is_some_and(|seconds| seconds.0 == 0.0)),
             ("DurationTurns", self.duration_turns == Some(0)),
         ];
+        if self.duration_rounds.is_some() && (self.duration_seconds.is_some() || self.duration_turns.is_some()) {
+            let warning = Diagnostic::warning("a buff has one duration, so `DurationRounds` does nothing");
+            reader.report_on::<Self>(node, "DurationRounds", warning.with_hint("remove the other one"));
+        }
         for (key, _) in no_time.into_iter().filter(|(_, is_zero)| *is_zero) {
             let warning = Diagnostic::warning("with a duration of 0, this buff ends as soon as any time passes");
             reader.report_on::<Self>(node, key, warning.with_hint("leave the duration out for a buff that lasts"));
@@ -170,6 +191,15 @@ choice! {
         Extend = "extend",
         /// Replaces only a smaller remainder.
         Strongest = "strongest",
+    }
+}
+
+choice! {
+    pub(crate) Covers {
+        #[default]
+        Unit = "unit",
+        Side = "side",
+        Field = "field",
     }
 }
 

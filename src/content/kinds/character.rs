@@ -20,6 +20,10 @@ record! {
         "Buffs" buffs: Vec<Ref<Buff>>,
         /// Its entity type, which `PropagatesTo` matches.
         "Type" entity_type: Option<Id>,
+        /// Its rank in each of its skills and abilities, by id. The default is 1.
+        "Ranks" ~ ranks: Named<u32>,
+        /// It gets no buff with one of these tags.
+        "ImmuneTo" ~ immune_to: Vec<Id>,
         @"Encounters"
         /// Its class, which gives abilities by level.
         "Class" class: Option<Ref<Class>>,
@@ -35,7 +39,7 @@ record! {
         "Position" position: Vec<f64>,
         /// Without a `Position`: it lines up on its side of the field, this many metres from the middle.
         "LineUp" line_up: Option<Amount>,
-        /// The script whose `choose` hook plays it. Without one, the ruleset's `Policy`.
+        /// A script with hooks of its own. If that has a `choose`, this plays it in place of the ruleset's `Policy`.
         "Behavior" behavior: Option<BehaviorRef>,
         /// Any JSON. Its script reads it as `self.value`.
         "Value" value: Data,
@@ -130,6 +134,24 @@ macro_rules! giver {
                 "Modifiers" modifiers: Vec<Modifier>,
                 /// Buffs on whoever has it.
                 "Buffs" buffs: Vec<Ref<Buff>>,
+                /// A script whose hooks run for whoever has it, as those of a buff do.
+                "Behavior" ~ behavior: Option<BehaviorRef>,
+                /// Any JSON. The script reads it as `self.value`.
+                "Value" ~ value: Data,
+                /// The hooks with a higher priority run first.
+                "Priority" ~ priority: i32,
+            }
+        }
+
+        impl $name {
+            pub(in crate::content) fn script(&self) -> Option<(Option<&BehaviorRef>, &Data)> {
+                self.behavior.as_ref().map(|behavior| (Some(behavior), &self.value))
+            }
+
+            /// The buff that carries its `Modifiers` and its script, if it has either.
+            pub fn own_buff(&self) -> Option<Buff> {
+                let is_needed = !self.modifiers.is_empty() || self.behavior.is_some();
+                is_needed.then(|| Buff { modifiers: self.modifiers.clone(), priority: self.priority, ..Buff::default() })
             }
         }
     };

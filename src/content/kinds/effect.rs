@@ -21,6 +21,8 @@ record! {
         "Category" category: Option<Category>,
         /// Turns that it lasts. Without this, a ready-made effect's own duration, or else 1.
         "Turns" turns: Option<u32>,
+        /// The share of the times that it is put on, as in `"30%"`.
+        "Chance" ~ chance: Option<Fraction>,
         /// `ability_output` rolls the ability's own damage or healing; the others take `Amount`.
         "HowMuch" ["Category"] how_much: Option<HowMuch>,
         /// The amount: a formula that the user rolls once, or a flat value. A debuff of 5 may be written 5 or -5; one whose formula comes out below 0 does nothing.

@@ -3,7 +3,9 @@
 mod ability;
 mod buff;
 mod character;
+mod declared_hook;
 mod effect;
+mod resource;
 mod ruleset;
 mod skill;
 
@@ -11,12 +13,14 @@ pub(crate) use ability::*;
 pub(crate) use buff::*;
 pub use buff::{Op, Stacking};
 pub(crate) use character::*;
+pub(crate) use declared_hook::*;
 pub(crate) use effect::*;
+pub(crate) use resource::*;
 pub(crate) use ruleset::*;
 pub(crate) use skill::*;
 pub use skill::{AppliesIn, Rarity};
 
-use super::{Formula, Node, Picture, Reader};
+use super::{Arithmetic, Formula, Node, Picture, Reader};
 use crate::{Diagnostic, Id};
 
 record! {
@@ -35,6 +39,22 @@ record! {
         "Extends" extends: Option<Id>,
         /// Earlier ids of this definition, so that saves follow a rename.
         "Aliases" aliases: Vec<Id>,
+        /// Words that rules and scripts know it by, such as `status.poison`. The tag `status` matches that one too.
+        "Tags" ~ tags: Vec<Id>,
+    }
+}
+
+impl Card {
+    /// Whether one of its tags is `wanted`, or starts with that and a dot.
+    #[inline]
+    pub fn has_tag(&self, wanted: &str) -> bool {
+        self.tags
+            .iter()
+            .any(|tag| tag.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
+    }
+
+    pub fn has_any_tag(&self, wanted: &[Id]) -> bool {
+        wanted.iter().any(|tag| self.has_tag(tag))
     }
 }
 
@@ -45,6 +65,10 @@ record! {
         "Min" min: Option<f64>,
         /// The value never reads higher than this.
         "Max" max: Option<f64>,
+        /// The base value for whoever has none of its own.
+        "Default" ~ default: Option<f64>,
+        /// The same, worked out from other stats with their buffs, as in `10 + CON * 2`. It goes before `Default`.
+        "Formula" ~ formula: Option<Arithmetic>,
     }
 }
 

@@ -1,12 +1,20 @@
 //! Rulesets: the numbers and switches of a game system.
 
+use std::sync::LazyLock;
+
 use super::Ability;
-use crate::Diagnostic;
-use crate::content::{Amount, BehaviorRef, Data, Formula, Fraction, Named, Node, Reader, Ref, StatCode};
+use crate::content::{Amount, BehaviorRef, Data, Field, Formula, Fraction, Named, Node, Reader, Ref, StatCode};
+use crate::source::SourceFile;
+use crate::{Diagnostic, Id, Limits};
 
 record! {
     /// The rules that battles follow. The one with the id `default` applies unless another is named.
     Ruleset checked by complete {
+        @"Rulebook"
+        /// The rules script. It hears every unit's hooks, and may replace rules and add steps of its own.
+        "Behavior" ~ behavior: Option<BehaviorRef>,
+        /// Any JSON. That script reads it as `self.value`.
+        "Value" ~ value: Data,
         @"Battles"
         /// The lowest and highest factor that chance applies to a unit's power in a clash.
         "Variance" variance: Vec<Fraction> = vec![Fraction(0.9), Fraction(1.1)],
@@ -23,7 +31,7 @@ record! {
         "Initiative" initiative: Option<Formula>,
         /// Abilities that everyone has.
         "Abilities" | "EveryonesAbilities" abilities: Vec<Ref<Ability>>,
-        /// The script whose `choose` hook plays the units that nobody else plays. Without it, the built-in one.
+        /// The script whose `choose` hook plays the units that nobody else plays. Without it, the rules script, or the built-in one.
         "Policy" policy: Option<BehaviorRef>,
         /// Energy that a unit regains at the start of its turn.
         "EnergyPerTurn" energy_per_turn: Option<Formula>,
@@ -32,6 +40,8 @@ record! {
         @"Space"
         /// Lines the sides up this many metres apart. Without it only a `Position` places a unit.
         "StartDistance" start_distance: Option<Amount>,
+        /// Squares for units to stand on. A step in any of the eight directions is one square.
+        "Grid" ~ grid: Option<Grid>,
         /// Metres that a unit without a `Movement` attribute may move in a turn.
         "Movement" movement: Amount = Amount(5.0),
         /// Metres that a melee ability reaches, unless it has a `MaxRange`.
@@ -47,6 +57,12 @@ record! {
         @"Hits"
         /// Whether an attack that equals the defence hits.
         "TiesHit" ties_hit: bool,
+        /// Whether a save that equals the attack succeeds. The default is the opposite of `TiesHit`.
+        "TiesSave" ~ ties_save: Option<bool>,
+        /// Whether crits and fumbles look at the attack's first kept die alone, and not at the sum of its dice.
+        "CritOnNaturalDie" ~ crit_on_natural_die: bool,
+        /// Whether a hit is held against the defence again after a reaction, and so may become a miss.
+        "RecheckAfterReaction" ~ recheck_after_reaction: bool,
         /// Whether an ability with a `SavingThrow` lets the target save instead of rolling its defence.
         "SavingThrows" saving_throws: bool = true,
         /// What a target rolls for a save, before its stat is added.
@@ -60,6 +76,10 @@ record! {
         "Armour" armour: bool = true,
         /// The least that a hit deals, after reduction and armour.
         "MinimumDamage" minimum_damage: Amount,
+        /// The target's stats that change damage with a type, in order. This replaces the standard list.
+        "Reduction" ~ reduction: Option<Vec<StatStep>>,
+        /// The same for the healing that a target gets.
+        "HealingModifiers" ~ healing_modifiers: Option<Vec<StatStep>>,
         /// Damage types, beside `physical`, `magical` and `ranged`, each with the stats that reduce it.
         "DamageTypes" damage_types: Named<DamageType>,
         /// Ways to meet armour, beside `normal`, `pierce`, `rend`, `true` and `arcane`.
@@ -112,49 +132,119 @@ impl Ruleset {
         self.add_standard_tables();
     }
 
-    pub fn add_standard_tables(&mut self) {
-        let stat = |code: &str| Some(StatCode::new(code));
-        let reduced_by =
-            |flat, percent| DamageType { flat: stat(flat), percent: stat(percent), ..DamageType::default() };
-        let types = [
-            ("physical", reduced_by("PDRF", "PDRP")),
-            ("magical", reduced_by("MDRF", "MDRP")),
-            ("ranged", reduced_by("RDRF", "RDRP")),
-        ];
-        add_missing(&mut self.damage_types, types);
-        let normal = ArmourMode::default;
-        let modes = [
-            ("normal", normal()),
-            ("pierce", ArmourMode { share: Fraction(0.5), ..normal() }),
-            ("rend", ArmourMode { strips: Amount(1.0), ..normal() }),
-            ("true", ArmourMode { share: Fraction(0.0), ..normal() }),
-            ("arcane", ArmourMode { stat: StatCode::new("Ward"), ..normal() }),
-        ];
-        add_missing(&mut self.armour_modes, modes);
+    fn add_standard_tables(&mut self) {
+        add_missing(&mut self.damage_types, &STANDARD.damage_types);
+        add_missing(&mut self.armour_modes, &STANDARD.armour_modes);
         if self.bands.0.is_empty() {
-            let bands = [("close", 2.0), ("short", 10.0), ("medium", 25.0), ("long", 60.0)];
-            add_missing(&mut self.bands, bands.map(|(name, metres)| (name, Amount(metres))));
+            self.bands = STANDARD.bands.clone();
         }
         self.bands.0.sort_by(|a, b| a.1.0.total_cmp(&b.1.0));
     }
-}
 
-fn add_missing<T>(table: &mut Named<T>, standard: impl IntoIterator<Item = (&'static str, T)>) {
-    for (name, entry) in standard {
-        if table.get(name).is_none() {
-            table.0.push((name.into(), entry));
-        }
+    #[inline]
+    pub fn reduction(&self) -> &[StatStep] {
+        self.reduction.as_ref().unwrap_or_else(|| &STANDARD.reduction)
     }
-}
 
-impl Ruleset {
+    pub fn healing_modifiers(&self) -> &[StatStep] {
+        self.healing_modifiers.as_ref().unwrap_or_else(|| &STANDARD.healing_modifiers)
+    }
+
     pub(in crate::content) fn script(&self) -> Option<(Option<&BehaviorRef>, &Data)> {
         self.policy.as_ref().map(|policy| (Some(policy), &Data::Nil))
     }
 }
 
+fn add_missing<T: Clone>(table: &mut Named<T>, standard: &Named<T>) {
+    for (name, entry) in &standard.0 {
+        if table.get(name).is_none() {
+            table.0.push((name.clone(), entry.clone()));
+        }
+    }
+}
+
 record! {
-    /// What reduces one type of damage, beside `DR` and `DRP`.
+    /// What every ruleset has unless it says otherwise.
+    StandardRules {
+        /// As a ruleset's.
+        "DamageTypes" damage_types: Named<DamageType>,
+        /// As a ruleset's.
+        "Reduction" reduction: Vec<StatStep>,
+        /// As a ruleset's.
+        "HealingModifiers" healing_modifiers: Vec<StatStep>,
+        /// As a ruleset's.
+        "ArmourModes" armour_modes: Named<ArmourMode>,
+        /// As a ruleset's.
+        "Bands" bands: Named<Amount>,
+    }
+}
+
+static STANDARD: LazyLock<StandardRules> = LazyLock::new(|| {
+    let text = include_str!("standard_rules.json");
+    let value = serde_json::from_str(text).expect("the standard rules are JSON");
+    let node = Node::of(&value, &SourceFile::loose("<built-in>", text).whole());
+    StandardRules::read(&node, &mut Reader::new(&Limits::default(), &Default::default()))
+        .expect("the standard rules are an object")
+});
+
+record! {
+    /// One of a target's stats, and what it does to damage or healing.
+    StatStep {
+        /// `subtract` or `add` so much, or make it `less_percent` or `more_percent`.
+        "Op"! op: StatOp,
+        /// The stat. Without one, the damage type's `Flat` for the first two, and else its `Percent`.
+        "Stat" stat: Option<StatCode>,
+        /// The one type of damage that it applies to.
+        "DamageType" damage_type: Option<Id>,
+    }
+}
+
+choice! {
+    pub(crate) StatOp {
+        #[default]
+        Subtract = "subtract",
+        Add = "add",
+        LessPercent = "less_percent",
+        MorePercent = "more_percent",
+    }
+}
+
+record! {
+    /// A field of squares. The square in column 0 and row 0 lies at the origin.
+    Grid checked by check {
+        /// Metres from one square to the next.
+        "Square"! square: Amount,
+        /// How many columns there are, from 0 up. Without this, there is no edge.
+        "Columns" columns: Option<u32>,
+        /// How many rows, likewise.
+        "Rows" rows: Option<u32>,
+        /// The squares that nobody can enter, each as `[column, row]`.
+        "Walls" walls: Vec<Vec<i32>>,
+    }
+}
+
+impl Grid {
+    fn check(&mut self, node: &Node, reader: &mut Reader<'_>) {
+        let mut refuse = |key: &str, message: &str, hint: &str| {
+            reader.report_on::<Self>(node, key, Diagnostic::error(format!("`{key}` {message}")).with_hint(hint));
+        };
+        if self.square.0 < 0.01 {
+            refuse("Square", "must be at least 0.01", "write 1 to count in squares");
+        }
+        for (key, count) in [("Columns", self.columns), ("Rows", self.rows)] {
+            if count == Some(0) {
+                refuse(key, "must be at least 1", "leave it out for a field without an edge");
+            }
+        }
+        if self.walls.iter().any(|wall| wall.len() != 2) {
+            refuse("Walls", "takes pairs of numbers", "write them as [[2, 0], [2, 1]]");
+        }
+        self.walls.sort_unstable();
+    }
+}
+
+record! {
+    /// The stats that reduce one type of damage, for the steps of `Reduction` that name none.
     DamageType {
         /// The target's stat that is subtracted.
         "Flat" flat: Option<StatCode>,

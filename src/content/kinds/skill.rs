@@ -16,7 +16,9 @@ record! {
         "Behavior" behavior: Option<BehaviorRef>,
         /// Any JSON. The script reads it as `self.value`.
         "Value" value: Data,
-        /// Skills with a higher priority run first in each phase.
+        /// A `Value` for each rank from 1. Higher ranks take the last.
+        "ValueByRank" ~ value_by_rank: Vec<Data>,
+        /// The hooks of skills and buffs with a higher priority run first.
         "Priority" priority: i32,
         /// An `expedition` skill takes no part in battles. Collection effects can be totalled by this.
         "AppliesIn" applies_in: AppliesIn,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Game, micros_of};
-use crate::battle::encounter::{self, Agenda, Aiming, Refusal, movement, options, real_time, turns};
+use crate::battle::encounter::{Agenda, Aiming, Refusal, movement, options, real_time};
 use crate::battle::{Fight, Resolution, Stage};
 use crate::engine::native::finite;
 use crate::{BattleReport, Choice, Diagnostic, FightView, Matchup, Place, Point, Result};
@@ -16,29 +16,13 @@ fn check_finite(points: impl IntoIterator<Item = Point>) -> Result<()> {
     Ok(())
 }
 
-/// `needed` is the kind of fight that a call is for, unless it is for both.
-fn check_can_go_on(stage: &Stage<'_>, needed: Option<Resolution>) -> Result<()> {
-    if needed.is_some_and(|needed| !stage.scene().is(needed)) {
-        let error = Diagnostic::error("this call is for the other kind of fight").with_code("wrong_fight");
-        return Err(error.with_hint(
-            "a turn-based fight takes `decide`; a real-time one takes `cast`, `move_unit` and `advance_fight`",
-        ));
-    }
-    if let Some(id) = stage.scene().dormant_fighter() {
-        let error = Diagnostic::error(format!("this fight cannot go on, as no loaded mod defines `{id}`"));
-        return Err(error
-            .with_code("dormant")
-            .with_hint("bring that character back, or stop the fight, which is a draw"));
-    }
-    Ok(())
-}
-
 /// Battles. A method that can end a fight gives its report when it does.
 impl Game<'_> {
     /// Fights a whole battle, with every decision made by policy. Its events are in the report, and only there.
     ///
     /// # Errors
-    /// If a side is empty, an id is unknown, or another fight is under way.
+    /// If a side is empty, an id is unknown, or another fight is under way. With the code `rules` if the ruleset's
+    /// script fails, and then nothing has changed.
     pub fn battle(&mut self, matchup: &Matchup) -> Result<BattleReport> {
         let mark = self.log.mark();
         let fight = self
@@ -65,35 +49,28 @@ impl Game<'_> {
         needed: Option<Resolution>,
         act: impl FnOnce(&mut Stage<'_>, &mut Agenda) -> Result<(), Refusal>,
     ) -> Result<Option<BattleReport>> {
-        let ended = self.play().in_fight(|stage, agenda| {
-            check_can_go_on(stage, needed)?;
-            act(stage, agenda).map_err(|refusal| refusal.diagnostic(stage.scene()))
-        })?;
+        let ended = self.play().go_on(needed, act)?;
         Ok(self.report(ended))
     }
 
     /// The fight under way as it stands, with the legal choices if it waits for one.
     pub fn fight(&mut self) -> Option<FightView> {
-        let mut play = self.play();
-        let (mut stage, agenda) = play.state.fight.as_mut()?.stage_and_agenda(&mut play.host);
-        Some(stage.without_effect(|stage| encounter::view(stage, agenda)))
+        self.play().view_fight()
     }
 
     /// Answers the decision that a turn-based fight is waiting for, and runs on to the next.
     ///
     /// # Errors
     /// If the choice is refused, with the reason and a code such as `range`, `cost` or `cooldown`. It costs nothing.
+    /// With the code `rules` if the ruleset's script fails: the fight is then over, and has changed nothing.
     pub fn decide(&mut self, choice: &Choice) -> Result<Option<BattleReport>> {
         match choice {
-            Choice::Use { aim, .. } => check_finite(*aim)?,
+            Choice::Use { aim, .. } | Choice::Option { aim, .. } => check_finite(*aim)?,
             Choice::Move { to } => check_finite([*to])?,
             _ => {}
         }
-        self.in_fight(Some(Resolution::Turns), |stage, agenda| match choice {
-            // A reload can take a decision away, for example by stunning whoever had to make it.
-            Choice::Auto | Choice::Pass if !agenda.awaits_decision(stage.scene()) => Ok(()),
-            _ => turns::decide(stage, agenda, choice),
-        })
+        let ended = self.play().decide(choice)?;
+        Ok(self.report(ended))
     }
 
     /// In real time: uses an ability on units, or at a point. It is refused as [`Game::decide`] would refuse it.
@@ -154,10 +131,7 @@ impl Game<'_> {
 
     /// Calls the fight off. With both sides standing it is a draw, and the end phase runs as ever.
     pub fn stop_fight(&mut self) -> Result<Option<BattleReport>> {
-        let ended = self.play().in_fight(|_, agenda| {
-            agenda.stop();
-            Ok(())
-        })?;
+        let ended = self.play().stop_fight()?;
         Ok(self.report(ended))
     }
 }

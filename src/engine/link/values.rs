@@ -68,6 +68,11 @@ pub(super) fn link(registry: &mut Registry, formulas: &Formulas, diagnostics: &m
     link_table(registry, |registry| &mut registry.skills, formulas, diagnostics);
     link_table(registry, |registry| &mut registry.buffs, formulas, diagnostics);
     link_table(registry, |registry| &mut registry.characters, formulas, diagnostics);
+    link_table(registry, |registry| &mut registry.abilities, formulas, diagnostics);
+    link_table(registry, |registry| &mut registry.classes, formulas, diagnostics);
+    link_table(registry, |registry| &mut registry.races, formulas, diagnostics);
+    link_table(registry, |registry| &mut registry.perks, formulas, diagnostics);
+    link_table(registry, |registry| &mut registry.items, formulas, diagnostics);
 }
 
 /// A `Value` that does not fit is a warning, and reaches the script as it is written.

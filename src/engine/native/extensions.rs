@@ -65,9 +65,11 @@ impl Extensions {
             if let Some(behavior) = self.behavior_of(program, id) {
                 let names = behavior.hooks.iter().map(|(name, _)| name);
                 let unknown = names.clone().filter(|name| Hook::named(name).is_none());
-                diagnostics.extend(unknown.map(|name| unknown_hook(name, &script.name)));
-                let hooks = names.filter_map(|name| Hook::named(name));
-                *offered = Some(Exports { hooks: hooks.collect(), ..Exports::default() });
+                let doubts = unknown.map(|name| (name.as_str().into(), unknown_hook(name, &script.name))).collect();
+                let hooks = names.clone().filter_map(|name| Hook::named(name)).collect();
+                let members: std::collections::BTreeSet<Id> = names.map(|name| name.as_str().into()).collect();
+                let members = members.into_iter().collect();
+                *offered = Some(Exports { hooks, members, doubts, ..Exports::default() });
             } else if let Some(offered) = offered {
                 let actions = offered.actions.iter().filter(|name| self.actions.contains_key(*name));
                 let functions = offered.functions.iter().filter(|name| self.functions.contains_key(*name));
@@ -90,7 +92,10 @@ impl Extensions {
     ) -> Extensions {
         vocabulary.actions.extend(self.actions.keys().cloned());
         vocabulary.functions.extend(self.functions.keys().cloned());
-        let actions = self.actions.keys().filter(|name| ACTIONS.iter().any(|own| own.name.eq_ignore_ascii_case(name)));
+        let actions = self
+            .actions
+            .keys()
+            .filter(|name| ACTIONS.iter().any(|own| !own.is_standby && own.name.eq_ignore_ascii_case(name)));
         diagnostics.extend(actions.chain(self.functions.keys().filter(|name| is_function(name))).map(|name| {
             Diagnostic::error(format!("`{name}` is the engine's own, so the host's is never used"))
                 .with_hint("register it under another name")
@@ -124,8 +129,8 @@ impl Extensions {
 
 impl Behavior {
     pub(crate) fn run(&self, stage: &mut Stage<'_>, call: &Call, arguments: &[Arg<'_>]) -> Result<Data> {
-        let name = call.hook.name();
         let binding = stage.cx.content.binding(call.binding);
+        let name = call.name(binding);
         let Some((_, hook)) = self.hooks.iter().rfind(|(known, _)| known == name) else { return Ok(Data::Nil) };
         let arguments = match arguments {
             [] => Json::Null,
@@ -133,14 +138,13 @@ impl Behavior {
             several => several.iter().map(argument_json).collect(),
         };
         guarded(name, || hook(&mut Context::on_stage(stage, Some(*call)), arguments))
-            .and_then(|answer| checked(answer, call.hook))
+            .and_then(|answer| checked(answer, call, name))
             .map_err(|fault| fault.with_note(format!("in `{name}` of the game's behaviour `{}`", binding.behavior)))
     }
 }
 
 fn unknown_hook(name: &str, behavior: &str) -> Diagnostic {
-    Diagnostic::unknown("hook", name, Hook::ALL.iter().map(|hook| hook.name()))
-        .at_path(format!("<host>/{behavior}"), "host")
+    Diagnostic::unknown("hook", name, Hook::listed().map(Hook::name)).at_path(format!("<host>/{behavior}"), "host")
 }
 
 /// A mod chooses the arguments, so it must not be able to bring the game down through a host's `unwrap`.
@@ -162,13 +166,15 @@ fn argument_json(argument: &Arg<'_>) -> Json {
 }
 
 /// What a hook returned, if that makes sense for the hook.
-fn checked(answer: Data, hook: Hook) -> Result<Data> {
-    if hook.answer() == Answer::Ignored {
+fn checked(answer: Data, call: &Call, name: &str) -> Result<Data> {
+    if call.answer() == Answer::Ignored {
         return Ok(Data::Nil);
     }
-    if answer == Data::Nil || hook.answer().admits(&answer) {
+    if answer == Data::Nil && !call.hook.needs_answer() || call.answer().admits(&answer) {
         return Ok(answer);
     }
-    Err(Diagnostic::error(format!("`{}` returned {}", hook.name(), answer.to_json()))
-        .with_hint(format!("its signature is `{}`", hook.signature())))
+    Err(Diagnostic::error(format!("`{name}` returned {}", answer.to_json())).with_hint(match call.named {
+        Some(_) => format!("return {}", call.answer().wanted()),
+        None => format!("its signature is `{}`", call.hook.signature()),
+    }))
 }

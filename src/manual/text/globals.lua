@@ -21,3 +21,7 @@ function require(name) end
 ---@param decision Decision
 ---@return Choice?
 function default_choice(self, ctx, decision) end
+
+---The engine's own rules. A ruleset's script reaches them through `extend("default_rules")` and `super`.
+---@type table<string, function>
+default_rules = {}

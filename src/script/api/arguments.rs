@@ -185,7 +185,12 @@ impl Api<'_, '_, '_, '_> {
         side.flatten().ok_or_else(|| self.mismatch(argument, "`self.side` or `self.enemy_side`"))
     }
 
+    #[inline]
     pub fn data(&mut self, argument: i32) -> Result<Data> {
+        if !self.is_given(argument) {
+            self.charge(2)?;
+            return Ok(Data::Nil);
+        }
         self.frame.give_all_flags(self.stack, argument + 1)?;
         let data = convert::read(self.stack, argument + 1, "the argument")?;
         self.charge(data.weight() / 8)?;
@@ -197,15 +202,8 @@ impl Api<'_, '_, '_, '_> {
         if self.is_given(argument) && !self.is_table(argument) {
             return Err(self.mismatch(argument, "a table of options"));
         }
-        let options = Options(self.data(argument)?);
-        match options.0.pairs().iter().map(|(key, _)| key.text().unwrap_or("a list")).find(|key| !known.contains(key)) {
-            Some(key) => Err(Diagnostic::unknown("option", key, known.iter().copied()).or_hint(format!(
-                "`{}` takes {}",
-                self.member.name,
-                known.join(", ")
-            ))),
-            None => Ok(options),
-        }
+        let options = self.data(argument)?;
+        Options::checked(options, format_args!("`{}`", self.member.name), known)
     }
 }
 
@@ -243,6 +241,11 @@ impl<'a, 'b> Api<'_, '_, 'a, 'b> {
     }
 
     #[inline]
+    pub fn owner(&self) -> Result<EntityId> {
+        self.context().require_owner(self.member.name)
+    }
+
+    #[inline]
     pub fn battle(&self) -> Result<&Battle> {
         self.context().require_battle(self.member.name)
     }
@@ -271,8 +274,15 @@ impl<'a, 'b> Api<'_, '_, 'a, 'b> {
         self.change(steps, |context, name| act(context.act(name)?))
     }
 
+    /// The same for one that runs no hook, and so need not share the stores.
+    #[inline]
+    pub fn act_alone<T>(&mut self, steps: usize, act: impl FnOnce(&mut Stage<'b>) -> Result<T>) -> Result<T> {
+        self.charge(steps)?;
+        act(self.frame.context.act(self.member.name)?)
+    }
+
     pub fn store(&mut self, store: StoreName) -> Result<Pushed> {
-        if store != StoreName::Flags {
+        if matches!(store, StoreName::Own(_)) {
             self.call()?;
         }
         self.frame.push_store(self.stack, store)?;
@@ -293,7 +303,19 @@ pub(super) struct Options(pub Data);
 impl Options {
     const LARGEST_AMOUNT: f64 = 1e12;
 
-    fn wrong(key: &str, wanted: &str) -> Diagnostic {
+    /// `taker` names what the table is for.
+    pub fn checked(table: Data, taker: impl std::fmt::Display, known: &[&str]) -> Result<Options> {
+        let keys = || format!("{taker} takes {}", known.join(", "));
+        if !matches!(table, Data::Nil | Data::Table(_)) {
+            return Err(Diagnostic::error(format!("{taker} cannot be {}", table.to_json())).with_hint(keys()));
+        }
+        match table.pairs().iter().map(|(key, _)| key.text().unwrap_or("a list")).find(|key| !known.contains(key)) {
+            Some(key) => Err(Diagnostic::unknown("option", key, known.iter().copied()).or_hint(keys())),
+            None => Ok(Options(table)),
+        }
+    }
+
+    pub fn wrong(key: &str, wanted: &str) -> Diagnostic {
         Diagnostic::error(format!("the option `{key}` takes {wanted}")).with_hint("leave it out for its default")
     }
 

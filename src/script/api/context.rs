@@ -6,14 +6,14 @@ use super::arguments::{Api, Pushed, Skills, Units};
 use super::log::LOG_STEPS;
 use super::{members, only_in_a_hook};
 use crate::battle::{Access, SkillInstance, Team, roll_step, skills};
-use crate::content::{Data, Entry, Skill, snake_case};
+use crate::content::Skill;
 use crate::event::Mode;
 use crate::expr::{Expr, Roll, check_probability};
 use crate::id::EntityId;
+use crate::script::fault;
 use crate::script::frame::StoreName;
 use crate::script::raw::Slot;
 use crate::script::runtime::Stack;
-use crate::script::{convert, fault};
 use crate::source::SourceFile;
 use crate::world::{Functions, Roller, View};
 use crate::{Diagnostic, Id, Result, Value};
@@ -24,7 +24,6 @@ const FORMULAS_KEPT: usize = 512;
 mod price {
     pub const SUPPRESS: usize = 100;
     pub const SPAWN: usize = 100;
-    pub const DEFINITION: usize = 200;
     pub const WARNING: usize = 200;
     pub const FORMULA: usize = 20;
     pub const FORMULA_BYTE: usize = 4;
@@ -39,13 +38,15 @@ members! { CONTEXT:
     "rules" "table<string, any>" => |api| api.rules()?,
     /// Plain data shared by all scripts: for this attempt in a battle, else the story's flags.
     "flags" "table<any, any>" => |api| api.store(StoreName::Flags)?,
+    /// The story's flags. What a battle's last attempt writes to them is kept.
+    "story" "table<string, any>" => |api| api.store(if api.context().battle().is_some() { StoreName::Story } else { StoreName::Flags })?,
     /// The game's clock, in milliseconds.
     "now_ms" "number" => |api| api.context().world().now() as f64 / 1000.0,
     /// The unit that holds what is running, or that an expression is evaluated for.
     "holder" "Unit?" => |api| api.context().holder(),
     /// In an expression function called by a buff's condition: the event's fields.
     "event" "table<string, any>?" => |api| if let Access::View(view) = &api.context().access { view.event } else { None },
-    /// The owner's side by slot, the owner included. In a clash the eliminated too; in an encounter only the standing.
+    /// The owner's side by slot, the owner included. In a clash the eliminated too; in an encounter only those standing on the field.
     "allies" "(): Unit[]" => |api| api.team(Team::Allies)?,
     /// The other side, likewise.
     "enemies" "(): Unit[]" => |api| api.team(Team::Enemies)?,
@@ -53,7 +54,7 @@ members! { CONTEXT:
     "ally" "(id: string): Unit?" => |api| api.ally()?,
     /// Every skill on one side, unit by unit.
     "skills" "(side: Side): Skill[]" => |api| api.skills_on_side(|_, _| true)?,
-    /// The units on one side that are neither eliminated nor fallen, by slot.
+    /// The units on one side that are not eliminated, fallen, down or on the bench, by slot.
     "standing" "(side: Side): Unit[]" => |api| api.standing()?,
     /// The skills on one side that a random silence may pick: not protected, immune or silenced already.
     "silenceable" "(side: Side): Skill[]" => |api| api.skills_on_side(|instance, skill| !(instance.suppressed || skill.protected || skill.immune))?,
@@ -76,7 +77,11 @@ members! { CONTEXT:
     /// Whether the player's collection has this skill.
     "has_skill" "(id: string): boolean" => |api| api.context().world().collection().has(api.context().content(), &api.text(1)?),
     /// A definition of any kind, unknown keys included; nil if there is none.
-    "definition" "(kind: string, id: string): table<string, any>?" => |api| api.definition(&api.text(1)?, &api.text(2)?)?,
+    "definition" "(kind: string, id: string): table<string, any>?" => |api| { let kind = api.kind()?; api.definition(&kind, &api.text(2)?)? },
+    /// The same, read-only, and far quicker.
+    "lookup" "(kind: string, id: string): table<string, any>?" => |api| { let kind = api.kind()?; api.lookup(kind, api.text(2)?)? },
+    /// The ids of all definitions of a kind, or of those with this tag or one under it, in load order.
+    "list" "(kind: string, tag: string?): string[]" => |api| api.list()?,
     /// In a scenario action: has another action run when this one has returned.
     "run" "(action: string, arguments: table<string, any>?)" => |api| api.request()?,
 }
@@ -84,7 +89,7 @@ members! { CONTEXT:
 impl Api<'_, '_, '_, '_> {
     #[inline]
     fn team(&self, team: Team) -> Result<Units> {
-        let units = self.context().team(self.call()?.owner, team);
+        let units = self.context().team(self.owner()?, team);
         if self.context().battle().is_some() { self.units(units) } else { Ok(units) }
     }
 
@@ -98,7 +103,7 @@ impl Api<'_, '_, '_, '_> {
             let entity = scene.entity(*unit);
             entity.id == id || character.is_some() && entity.character.as_ref() == character
         };
-        Ok(self.context().members(roster.unit(self.call()?.owner).side).find(is_it))
+        Ok(self.context().members(roster.unit(self.owner()?).side).find(is_it))
     }
 
     #[inline]
@@ -116,7 +121,7 @@ impl Api<'_, '_, '_, '_> {
         for unit in roster.on_side(self.side(1)?) {
             for &index in &roster.unit(unit).skills {
                 let instance = roster.skill(index);
-                if instance.skill(content).is_some_and(|skill| is_wanted(instance, skill)) {
+                if !instance.lost && instance.skill(content).is_some_and(|skill| is_wanted(instance, skill)) {
                     found.push(index);
                 }
             }
@@ -154,32 +159,6 @@ impl Api<'_, '_, '_, '_> {
         Ok(Pushed)
     }
 
-    fn rules(&self) -> Result<Pushed> {
-        let stack = self.stack;
-        let rules = self.scene().rules;
-        let made = &stack.host().rulesets;
-        if !made.borrow().contains_key(rules.meta.id()) {
-            let mut data = Data::from_json(&rules.json().into());
-            for (key, value) in data.clone().fields() {
-                data.set(&snake_case(key), value.clone());
-            }
-            convert::push(stack, &data, true);
-            let table = stack.keep();
-            made.borrow_mut().insert(rules.meta.id().clone(), table);
-        }
-        stack.push_kept(&made.borrow()[rules.meta.id()]);
-        Ok(Pushed)
-    }
-
-    pub(super) fn definition(&self, kind: &str, id: &str) -> Result<Data> {
-        let content = self.context().content();
-        let entry = content.table_named(kind).ok().and_then(|(_, table)| table.entry(id));
-        let data =
-            entry.map_or(Data::Nil, |entry| Data::from_json(&entry.json_in(&content.locales, &content.language)));
-        self.charge(price::DEFINITION + data.weight() / 2)?;
-        Ok(data)
-    }
-
     fn formula(&self, text: &Id) -> Result<Arc<Expr>> {
         let content = self.context().content();
         let kept = &self.stack.host().formulas;
@@ -190,7 +169,7 @@ impl Api<'_, '_, '_, '_> {
             return Ok(known);
         }
         let span = SourceFile::loose("<formula>", text).whole();
-        let parsed = Expr::parse_with_words(text, &span, &content.limits, &content.die_like_stats);
+        let parsed = content.parse_formula(text, &span);
         let expr = Arc::new(parsed.map_err(|error| in_formula(text, &error))?);
         let mut kept = kept.borrow_mut();
         if kept.len() >= FORMULAS_KEPT {
@@ -227,8 +206,13 @@ impl Api<'_, '_, '_, '_> {
 
     fn evaluate(&mut self, expr: &Expr, target: Option<EntityId>) -> Result<Roll> {
         let holder = self.context().holder();
+        let rank = self.own_rank();
         match &mut self.frame.context.access {
-            Access::Stage(stage) => expr.roll(&mut stage.world.roller(&mut stage.cx, holder, target)),
+            Access::Stage(stage) => {
+                let mut roller = stage.world.roller(&mut stage.cx, holder, target);
+                roller.rank = rank;
+                expr.roll(&mut roller)
+            }
             Access::View(view) => {
                 expr.roll(&mut Roller::new(View { target, random: view.random, ..**view }, &NoFunctions))
             }

@@ -4,16 +4,17 @@ use super::arguments::{Api, Options, Units};
 use super::members;
 use crate::battle::encounter::summons::{self, Arrival};
 use crate::battle::encounter::{Area, Body, Placement, areas, movement, targeting};
-use crate::battle::{Call, Hit, HitKind, Role, Workings, operations};
+use crate::battle::{Hit, HitKind, Role, Workings};
 use crate::content::{AreaShape, Data, Hook, Team};
-use crate::event::{Mode, Point};
+use crate::event::{Mode, Point, Side};
 use crate::id::EntityId;
 use crate::world::{Pool, micros};
 use crate::{Diagnostic, Result};
 
 const AREA_KEYS: [&str; 6] = ["shape", "at", "toward", "radius", "spread", "team"];
 const PLACE_KEYS: [&str; 8] = ["shape", "at", "toward", "radius", "spread", "team", "ms", "triggers"];
-const DAMAGE_KEYS: [&str; 6] = ["type", "armour", "armor", "ignores_barriers", "ignores_dr", "reflected"];
+const DAMAGE_KEYS: [&str; 9] =
+    ["type", "armour", "armor", "ignores_barriers", "ignores_dr", "reflected", "exact", "label", "from"];
 
 /// What members cost, in steps.
 mod price {
@@ -35,9 +36,13 @@ members! { CONTEXT:
     "aim" "Point?" => |api| api.context().casting().and_then(|casting| casting.aim),
     /// In `on_use`: whether the ability was used while sneaking, and so should put no effects on enemies.
     "sneak_attack" "boolean" => |api| api.context().casting().is_some_and(|casting| casting.sneaking),
+    /// In `on_use`: the health that the ability's targets have lost to it.
+    "dealt" "number" => |api| api.context().casting().map_or(0.0, |casting| casting.dealt),
+    /// What was paid of a resource for the use that is under way.
+    "paid" "(resource: string): number" => |api| api.paid()?,
     /// The standing units in an area, nearest first. It starts at the owner and points at the aim unless told otherwise.
     "units_in" "(area: Area): Unit[]" => |api| api.units_in()?,
-    /// Adds a character to the owner's side. Options: `at`, `ms`, `health`, `decoy`. Without a character, a bare target.
+    /// Adds a character to the owner's side, in the next slot. It hears no `on_battle_start`. Options: `side`, `at`, `ms`, `health`, `decoy`. Without a character, a bare target.
     "summon" "(character: string?, options: SummonOptions?): Unit" => |api| api.summon()?,
     /// In an ability's behaviour: leaves an area that calls its `on_enter`, for `ms` or for so many `triggers`.
     "place_area" "(area: Area)" => |api| api.place_area()?,
@@ -68,16 +73,16 @@ members! { UNIT:
     "debuffs" "integer" => |api| api.entity().removable_debuffs(api.context().content()) as u32,
     /// The unit that summoned it.
     "summoner" "Unit?" => |api| api.body().and_then(|body| body.summoner),
-    /// Deals damage from the owner, and gives the health lost. Options, or just the type: `type`, `armour`, `ignores_barriers`, `ignores_dr`.
+    /// Deals damage from the owner, and gives the health lost. A text in place of the options is its type.
     "damage" "(amount: number, options: DamageOptions|string|nil): number" => |api| api.damage()?,
     /// Heals it, and gives the health regained.
-    "heal" "(amount: number): number" => |api| api.heal()?,
-    /// Adds to its `"Mana"` or `"Energy"`, or takes from it, and gives the change.
-    "restore" "(pool: \"Mana\"|\"Energy\", amount: number): number" => |api| api.restore()?,
+    "heal" "(amount: number, options: HealOptions?): number" => |api| api.heal()?,
     /// Metres to a unit or a point; 0 in a fight without positions.
     "distance_to" "(other: Unit|Point): number" => |api| api.distance_to()?,
-    /// Puts it at a point. It meets the areas on the way.
+    /// Puts it at a point, or on a grid on the nearest free square. It meets the areas on the way.
     "move_to" "(to: Unit|Point)" => |api| api.move_to()?,
+    /// Has it change places with another, if both stand on the field.
+    "swap" "(other: Unit)" => |api| api.swap()?,
     /// Pushes it so many metres away from a unit or a point; a negative distance pulls.
     "push" "(from: Unit|Point, metres: number)" => |api| api.push()?,
     /// Starts or stops its sneaking.
@@ -93,7 +98,7 @@ impl Api<'_, '_, '_, '_> {
     }
 
     /// A point, or where a unit stands. `None` for nil, and for a unit without a position.
-    fn point(&self, given: &Data) -> Result<Option<Point>> {
+    pub(super) fn point(&self, given: &Data) -> Result<Option<Point>> {
         match given {
             Data::Nil => Ok(None),
             Data::Entity(unit) => Ok(self.scene().position(*unit)),
@@ -111,7 +116,7 @@ impl Api<'_, '_, '_, '_> {
 
     fn distance_to(&mut self) -> Result<f64> {
         let to = self.point_argument()?;
-        Ok(self.scene().position(self.me()).zip(to).map_or(0.0, |(from, to)| from.distance(to)))
+        Ok(self.scene().position(self.me()).zip(to).map_or(0.0, |(from, to)| self.scene().measure(from, to)))
     }
 
     fn move_to(&mut self) -> Result<()> {
@@ -123,6 +128,15 @@ impl Api<'_, '_, '_, '_> {
         let from = self.point_argument()?;
         let metres = self.number(2)?;
         self.displace(from.and_then(|from| movement::pushed_to(self.scene(), self.me(), from, metres)))
+    }
+
+    fn swap(&mut self) -> Result<()> {
+        self.during(Mode::Encounter)?;
+        let pair = [self.me(), self.unit(1)?];
+        self.act(2 * price::MOVE, |stage| {
+            movement::swap(stage, pair);
+            Ok(())
+        })
     }
 
     /// A unit without a position has nowhere to be moved from.
@@ -153,7 +167,7 @@ impl Api<'_, '_, '_, '_> {
     fn area(&self, options: &Options) -> Result<(Area, Team)> {
         self.during(Mode::Encounter)?;
         let scene = self.scene();
-        let owner = self.call()?.owner;
+        let owner = self.owner()?;
         let at = self.point(options.0.get("at"))?.or(scene.position(owner));
         let toward = self.point(options.0.get("toward"))?.or(self.context().casting().and_then(|casting| casting.aim));
         let shape = options.choice::<AreaShape>("shape")?.unwrap_or_default();
@@ -166,7 +180,8 @@ impl Api<'_, '_, '_, '_> {
     fn units_in(&mut self) -> Result<Units> {
         let options = self.options(1, &AREA_KEYS)?;
         let (area, team) = self.area(&options)?;
-        let Call { owner, hook, .. } = self.call()?;
+        let hook = self.call()?.hook;
+        let owner = self.owner()?;
         let scene = self.scene();
         // Other hooks that run during a use, such as `on_damaged`, see the field as it is.
         self.units(match self.context().casting().filter(|_| hook == Hook::OnUse) {
@@ -191,8 +206,9 @@ impl Api<'_, '_, '_, '_> {
     fn place_area(&mut self) -> Result<()> {
         let (placement, affect) = self.placement(1)?;
         let call = self.call()?;
+        let owner = self.owner()?;
         self.act(price::AREA, |stage| {
-            areas::place(stage, call.owner, &stage.cx.content.binding(call.binding).id, Some(affect), placement);
+            areas::place(stage, owner, &stage.cx.content.binding(call.binding).id, Some(affect), placement);
             Ok(())
         })
     }
@@ -201,8 +217,9 @@ impl Api<'_, '_, '_, '_> {
         let duration = micros(self.number(1)?.clamp(0.0, LONGEST_TRAIL));
         let (piece, affect) = self.placement(2)?;
         let call = self.call()?;
+        let owner = self.owner()?;
         self.act(price::AREA, |stage| {
-            areas::start_trail(stage, call.owner, &stage.cx.content.binding(call.binding).id, affect, piece, duration);
+            areas::start_trail(stage, owner, &stage.cx.content.binding(call.binding).id, affect, piece, duration);
             Ok(())
         })
     }
@@ -210,20 +227,25 @@ impl Api<'_, '_, '_, '_> {
     fn summon(&mut self) -> Result<EntityId> {
         self.during(Mode::Encounter)?;
         let call = self.call()?;
-        let options = self.options(2, &["at", "ms", "health", "decoy"])?;
+        let options = self.options(2, &["side", "at", "ms", "health", "decoy"])?;
+        let side = options.text("side")?.map(|word| {
+            let side = [Side::Attacker, Side::Defender].into_iter().find(|side| side.name() == word.as_str());
+            side.ok_or_else(|| Options::wrong("side", "\"attacker\" or \"defender\""))
+        });
         let arrival = Arrival {
             character: self.is_given(1).then(|| self.text(1)).transpose()?,
             health: options.amount("health")?.or((!self.is_given(1)).then_some(1.0)),
             position: self.point(options.0.get("at"))?,
             duration: options.amount("ms")?.map(micros),
             decoy: options.flag("decoy"),
+            side: side.transpose()?,
         };
         self.act(price::SUMMON, |stage| summons::summon(stage, &call, &arrival))
     }
 
     fn dismiss(&mut self) -> Result<()> {
         let unit = self.me();
-        if self.body().is_none_or(|body| body.summoner.is_none()) {
+        if self.body().is_none_or(|body| !body.is_summoned()) {
             return Err(Diagnostic::error("only a summon can be dismissed").with_hint("check `unit.summoner` first"));
         }
         self.act(price::DISMISS, |stage| {
@@ -235,10 +257,29 @@ impl Api<'_, '_, '_, '_> {
 
 /// Pools.
 impl Api<'_, '_, '_, '_> {
-    /// The first argument as damage or healing from the owner. If it was just rolled, that roll explains it.
-    fn hit(&self) -> Result<(Hit, Workings)> {
-        let hit = self.context().hit_on(self.member.name, self.me())?;
+    fn paid(&self) -> Result<f64> {
+        let resource = self.context().content().resource(&self.text(1)?)?.resolved.stat.id;
+        Ok(self.context().terms().map_or(0.0, |terms| terms.paid_of(resource)))
+    }
+
+    /// The first argument as damage or healing from the owner. What the script has just explained or rolled explains it.
+    fn hit(&mut self, options: &Options) -> Result<(Hit, Workings)> {
+        let mut hit = Hit { label: options.text("label")?, ..self.context().hit_on(self.member.name, self.me())? };
+        hit.label = hit.label.map(|label| self.context().content().phrase(&label));
+        match options.0.get("from") {
+            Data::Nil => {}
+            Data::Bool(false) => hit.source.unit = None,
+            _ => hit.source.unit = self.unit_under(options, "from")?,
+        }
         let amount = Workings::unexplained(self.number(1)?);
+        if let Some(first) = self.frame.first_explained.take() {
+            let explained = &mut self.frame.context.consult(self.member.name)?.explained;
+            if explained.len() > first && explained.last().is_some_and(|last| last.value == amount.value) {
+                let mut workings = Workings::going_on_from(amount.value, true);
+                workings.add_steps(explained.drain(first..));
+                return Ok((hit, workings));
+            }
+        }
         let roll = self.frame.rolled.as_deref().filter(|roll| roll.value == amount.value);
         Ok((hit, roll.cloned().map_or(amount, Workings::starting_with)))
     }
@@ -249,28 +290,26 @@ impl Api<'_, '_, '_, '_> {
         } else {
             self.options(2, &DAMAGE_KEYS)?
         };
-        let (plain, amount) = self.hit()?;
+        let (plain, amount) = self.hit(&options)?;
+        let kind = match plain.kind {
+            _ if options.flag("exact") => HitKind::Exact,
+            _ if options.flag("reflected") => HitKind::Reflected,
+            usual => usual,
+        };
         let hit = Hit {
             damage_type: options.text("type")?.filter(|name| !name.eq_ignore_ascii_case("none")),
             armour: options.text("armour")?.or(options.text("armor")?),
             ignores_barriers: options.flag("ignores_barriers"),
             ignores_reduction: options.flag("ignores_dr"),
-            kind: if options.flag("reflected") { HitKind::Reflected } else { plain.kind },
+            kind,
             ..plain
         };
         self.change(self.buff_steps(), |context, name| context.damage(name, hit, amount))
     }
 
     fn heal(&mut self) -> Result<f64> {
-        let (hit, amount) = self.hit()?;
+        let options = if self.is_table(2) { self.options(2, &["label", "from"])? } else { Options(Data::Nil) };
+        let (hit, amount) = self.hit(&options)?;
         self.change(self.buff_steps(), |context, name| context.heal(name, hit, amount))
-    }
-
-    fn restore(&mut self) -> Result<f64> {
-        let pool = self.text(1)?.parse().ok().filter(|pool| *pool != Pool::Health);
-        let pool = pool.ok_or_else(|| self.mismatch(1, "\"Mana\" or \"Energy\""))?;
-        let unit = self.me();
-        let amount = self.number(2)?;
-        self.act(price::SMALL_CHANGE, |stage| Ok(operations::change_pool(stage, unit, pool, amount)))
     }
 }

@@ -3,9 +3,14 @@
 //! Each member is declared once, with its type and description. The editor annotations and the reference are made
 //! from these tables.
 
+mod agenda;
 mod arguments;
 mod context;
+mod default_rules;
+mod definitions;
 mod encounter;
+mod field;
+mod holdings;
 mod log;
 mod own;
 mod policy;
@@ -15,6 +20,8 @@ use std::sync::LazyLock;
 
 pub(super) use arguments::describe;
 pub(super) use context::math_random;
+pub(super) use default_rules::DEFAULT_RULES;
+pub(super) use definitions::Lookups;
 pub(super) use log::print;
 pub(super) use policy::default_choice;
 
@@ -91,13 +98,13 @@ impl Class {
     pub const ALL: [Class; 4] = [Class::Own, Class::Context, Class::Unit, Class::Skill];
 
     pub fn members(self) -> impl Iterator<Item = &'static Member> {
-        let tables: [&[Member]; 2] = match self {
-            Class::Own => [own::OWN, &[]],
-            Class::Context => [context::CONTEXT, encounter::CONTEXT],
-            Class::Unit => [unit::UNIT, encounter::UNIT],
-            Class::Skill => [own::SKILL, &[]],
+        let tables: &[&[Member]] = match self {
+            Class::Own => &[own::OWN],
+            Class::Context => &[context::CONTEXT, encounter::CONTEXT, field::CONTEXT, agenda::CONTEXT],
+            Class::Unit => &[unit::UNIT, holdings::UNIT, encounter::UNIT, field::UNIT, agenda::UNIT],
+            Class::Skill => &[own::SKILL],
         };
-        tables.into_iter().flatten()
+        tables.iter().copied().flatten()
     }
 
     /// What a script would call one of these.

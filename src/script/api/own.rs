@@ -2,7 +2,7 @@
 
 use super::arguments::Api;
 use super::members;
-use crate::battle::{Role, SkillInstance};
+use crate::battle::{Call, Role, SkillInstance};
 use crate::content::{Binding, Item, Skill};
 use crate::event::Side;
 use crate::script::frame::StoreName;
@@ -14,11 +14,13 @@ members! { OWN:
     "id" "string" => |api| &api.binding()?.id,
     /// Its name, as players see it.
     "name" "string" => |api| &api.binding()?.name,
-    /// Its `Value`, or an affect's settings. Read-only.
-    "value" "any" => |api| &api.binding()?.value,
+    /// Its `Value`, the `ValueByRank` of its rank, or an affect's settings. Read-only.
+    "value" "any" => |api| api.binding()?.value_at(api.own_rank()),
+    /// The rank at which its owner holds the skill, or uses the ability. 1 for anything else.
+    "rank" "integer" => |api| api.own_rank(),
     /// Its whole definition, unknown keys included.
     "definition" "table<string, any>" => |api| api.definition(api.binding()?.kind.name(), &api.binding()?.id)?,
-    /// The unit that holds or uses it.
+    /// The unit that holds or uses it. In the rules, the unit that the hook is about; nil if there is none.
     "owner" "Unit" => |api| api.call()?.owner,
     /// The owner's side; nil outside a battle.
     "side" "Side" => |api| api.own_side()?.map(Side::name),
@@ -64,13 +66,26 @@ impl<'b> Api<'_, '_, '_, 'b> {
 
     #[inline]
     fn own_side(&self) -> Result<Option<Side>> {
-        Ok(self.scene().side(self.call()?.owner))
+        Ok(self.call()?.owner.and_then(|owner| self.scene().side(owner)))
+    }
+
+    pub(super) fn own_rank(&self) -> u32 {
+        let context = self.context();
+        let content = context.content();
+        match context.call {
+            Some(Call { role: Role::Skill(_), owner: Some(owner), binding, .. }) => {
+                context.entity(owner).rank(content, &content.binding(binding).id)
+            }
+            Some(Call { role: Role::Ability(_), .. }) => context.terms().map_or(1, |terms| terms.rank),
+            _ => 1,
+        }
     }
 
     /// The buff that is running, if it is one and is still there.
     fn buff(&self) -> Result<Option<&BuffInstance>> {
         let call = self.call()?;
-        Ok(if let Role::Buff(number) = call.role { self.scene().entity(call.owner).buff(number) } else { None })
+        let (Role::Buff(number), Some(owner)) = (call.role, call.owner) else { return Ok(None) };
+        Ok(self.scene().entity(owner).buff(number))
     }
 
     #[inline]

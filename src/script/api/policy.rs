@@ -8,7 +8,7 @@ use crate::script::budget::charge;
 use crate::script::convert;
 use crate::script::raw::Slot;
 use crate::script::runtime::Stack;
-use crate::{Diagnostic, Result};
+use crate::{Diagnostic, Id, Result};
 
 const NAME: &str = "default_choice";
 /// Its argument after `self` and `ctx`.
@@ -54,7 +54,13 @@ fn read_decision(stack: Stack<'_>, scene: Scene<'_>) -> Result<PolicyDecision> {
         Slot::Table => Some(read_threat(stack, scene, stack.top())?),
         _ => None,
     };
-    Ok(PolicyDecision { options, movement: field(stack, DECISION, "movement")?.number().unwrap_or(0.0), threat })
+    Ok(PolicyDecision {
+        options,
+        movement: field(stack, DECISION, "movement")?.number().unwrap_or(0.0),
+        threat,
+        prompt: field(stack, DECISION, "prompt")?.text().map(Id::from),
+        may_pass: field(stack, DECISION, "pass")?.is_true(),
+    })
 }
 
 fn read_threat(stack: Stack<'_>, scene: Scene<'_>, table: i32) -> Result<PolicyThreat> {

@@ -6,6 +6,8 @@ use crate::battle::clash::{Adjustment, PowerTerms};
 use crate::battle::{BuffOptions, operations, skills};
 use crate::content::{Buff, Op, StatCode};
 use crate::event::{Mode, Side};
+use crate::script::raw::Slot;
+use crate::stat::StatId;
 use crate::world::{Application, Life, ScriptedModifier, bounded, micros};
 use crate::{Diagnostic, Result};
 
@@ -42,7 +44,7 @@ members! { UNIT:
     /// Its calculated power, from phase 3 on.
     "power" "number" => |api| api.power()?,
     /// An attribute, with buffs applied. One that is unset is 0.
-    "stat" "(code: string): number" => |api| api.entity().stat_named(&api.text(1)?),
+    "stat" "(code: string): number" => |api| api.stat()?,
     /// Whether it holds this skill, silenced or not.
     "has_skill" "(id: string): boolean" => |api| api.entity().has_skill(api.context().content(), &api.skill_id(1)?),
     /// Multiplies its power. Phase 1, or phase 2 until its power is calculated.
@@ -63,9 +65,9 @@ members! { UNIT:
     "has_buff" "(buff: string): boolean" => |api| api.stacks()? > 0,
     /// Adds a buff. Options: `stacks`, `turns` or `ms` for its duration, and `extend` to add to a duration that is running.
     "add_buff" "(buff: string, options: BuffOptions?)" => |api| api.add_buff()?,
-    /// Removes a buff with all its stacks.
-    "remove_buff" "(buff: string)" => |api| api.remove_buff()?,
-    /// Changes an attribute without a buff's definition. Options: `op`, and `turns` or `ms`. Again, it adds its time.
+    /// Removes a buff with all its stacks, or takes so many, oldest first.
+    "remove_buff" "(buff: string, stacks: integer?)" => |api| api.remove_buff()?,
+    /// Changes an attribute without a buff's definition. Options: `op`, and `turns` or `ms`. The same change again adds its time, and does not stack.
     "modify" "(stat: string, value: number, options: ModifyOptions?)" => |api| api.modify()?,
     /// Sends it an event, for its buffs' triggers and every `on_event`.
     "emit" "(event: string, fields: table<string, any>?)" => |api| api.emit()?,
@@ -94,9 +96,10 @@ impl Api<'_, '_, '_, '_> {
     }
 
     fn skills(&self) -> Result<Skills> {
-        let skills = &self.battle()?.roster().unit(self.me()).skills;
+        let roster = self.battle()?.roster();
+        let skills = &roster.unit(self.me()).skills;
         self.charge(skills.len())?;
-        Ok(Skills::from_slice(skills))
+        Ok(skills.iter().copied().filter(|&skill| !roster.skill(skill).lost).collect())
     }
 
     fn add_skill(&mut self) -> Result<bool> {
@@ -116,9 +119,24 @@ impl Api<'_, '_, '_, '_> {
         (price::BUFFS + price::EACH_BUFF * entity.buffs.len()).saturating_mul(1 + entity.links.len() / price::LINKS)
     }
 
-    fn stacks(&self) -> Result<u32> {
+    #[inline]
+    fn stat(&mut self) -> Result<f64> {
+        let code = self.text(1)?;
+        let value = self.entity().stat_named(&code);
+        if value == 0.0 && !self.entity().has_stat(StatId::of(&code)) {
+            self.doubt_stat(&code)?;
+        }
+        Ok(value)
+    }
+
+    fn stacks(&mut self) -> Result<u32> {
         self.charge(self.entity().buffs.len())?;
-        Ok(self.entity().stacks_named(self.context().content(), &self.text(1)?))
+        let id = self.text(1)?;
+        let Some(buff) = self.context().content().buffs.find(&id) else {
+            self.doubt_buff(&id)?;
+            return Ok(self.entity().stacks_named(self.context().content(), &id));
+        };
+        Ok(self.entity().stacks(buff))
     }
 
     fn add_buff(&mut self) -> Result<()> {
@@ -136,6 +154,9 @@ impl Api<'_, '_, '_, '_> {
     fn remove_buff(&mut self) -> Result<()> {
         let unit = self.me();
         let buff = self.text(1)?;
+        if let Slot::Number(stacks) = self.slot(2) {
+            return self.act(self.buff_steps(), |stage| operations::take_stacks(stage, unit, &buff, stacks as u32));
+        }
         self.change(self.buff_steps(), |context, name| context.remove_buff(name, unit, &buff))
     }
 
@@ -167,7 +188,7 @@ impl Api<'_, '_, '_, '_> {
     }
 }
 
-fn life(options: &Options) -> Result<Option<Life>> {
+pub(super) fn life(options: &Options) -> Result<Option<Life>> {
     match (options.amount("turns")?, options.amount("ms")?) {
         (Some(_), Some(_)) => {
             Err(Diagnostic::error("a duration is in `turns` or in `ms`, not both").with_hint("remove one of the two"))

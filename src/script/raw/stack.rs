@@ -279,6 +279,16 @@ impl<H: Host> Stack<'_, H> {
         Some(read(bytes))
     }
 
+    /// The same for a string that is UTF-8.
+    #[inline]
+    pub fn with_text<R>(self, index: i32, read: impl FnOnce(&str) -> R + Send) -> Option<R> {
+        self.with_bytes(index, |bytes| {
+            // SAFETY: ASCII is UTF-8. Nearly all texts are short ids, for which this is the far quicker check.
+            let ascii = bytes.is_ascii().then(|| unsafe { std::str::from_utf8_unchecked(bytes) });
+            ascii.or_else(|| std::str::from_utf8(bytes).ok()).map(read)
+        })?
+    }
+
     /// Of a string or a table.
     #[inline]
     pub fn length(self, index: i32) -> usize {

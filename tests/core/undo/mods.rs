@@ -49,14 +49,19 @@ impl Party {
 
 const BASE: &str = r#"[
   { "Kind": "ruleset", "Id": "default", "MaxRounds": 2, "RestoreAllies": false },
-  { "Kind": "ability", "Id": "jab", "RollsToHit": true, "Defence": "3", "Damage": "1d4+STR",
-    "DamageType": "physical", "MaxRange": 50 },
+  { "Kind": "ability", "Id": "jab", "RollsToHit": true, "Defence": "3", "Damage": "1d4+STR*rank",
+    "DamageType": "physical", "MaxRange": 50, "Uses": 1000 },
+  { "Kind": "ability", "Id": "kick", "Damage": "20", "DamageType": "physical" },
+  { "Kind": "resource", "Id": "Rage", "Max": 9, "Start": 0 },
+  { "Kind": "item", "Id": "helm", "Modifiers": [{ "Attribute": "Armour", "Value": 1 }] },
+  { "Kind": "hook", "Id": "on_bell" },
   { "Kind": "skill", "Items": [
     { "Id": "might", "Modifiers": [{ "Attribute": "STR", "Value": 2 }, { "Attribute": "Power", "Value": 5 }] },
     { "Id": "gift", "Buffs": ["venom"], "Modifiers": [{ "Attribute": "Power", "Value": 5 }] }
   ]},
   { "Kind": "buff", "Items": [
-    { "Id": "blessing", "DurationSeconds": 4, "Behavior": "diary", "Modifiers": [{ "Attribute": "STR", "Value": 1 }] },
+    { "Id": "fog", "Covers": "field", "Modifiers": [{ "Attribute": "STR", "Value": -1 }] },
+    { "Id": "blessing", "Tags": ["holy"], "DurationSeconds": 4, "Behavior": "diary", "Modifiers": [{ "Attribute": "STR", "Value": 1 }] },
     { "Id": "venom", "DamagePerTurn": "1d4", "MaxStacks": 5, "Behavior": "diary" },
     { "Id": "ward", "Barrier": "2" },
     { "Id": "big_ward", "Barrier": "3d6" },
@@ -66,11 +71,12 @@ const BASE: &str = r#"[
       "Modifiers": [{ "Attribute": "Armour", "Op": "%", "Value": 1 }] },
     { "Id": "temper", "ActivationTriggers": ["taunted", "healed"], "MaxStacks": 3, "DurationSeconds": 2,
       "Modifiers": [{ "Attribute": "STR", "Value": 1 }] },
-    { "Id": "auditor" }
+    { "Id": "auditor" },
+    { "Id": "listener" }
   ]},
   { "Kind": "character", "Items": [
     { "Id": "victim", "Health": 100, "Power": 100, "Mana": 9, "STR": 1, "Armour": 2, "Abilities": ["jab"],
-      "Skills": ["might"], "Buffs": ["temper"] },
+      "Skills": ["might"], "Buffs": ["temper", "listener"] },
     { "Id": "squire", "Type": "Squire", "Health": 100, "Power": 100, "Buffs": ["auditor"] },
     { "Id": "imp", "Health": 50 },
     { "Id": "stranger", "Health": 5, "Buffs": ["venom"] }
@@ -83,6 +89,8 @@ local function note(self, ctx)
   ctx:log("note", self.saved.notes, ctx:random())
 end
 return { on_apply = note, on_remove = note, on_death = note }"#;
+
+const LISTENER: &str = r#"return { on_bell = function(self, ctx) ctx:log("bell", ctx:random()) end }"#;
 
 const AUDITOR: &str = r#"return {
   on_battle_start = function(self, ctx) if ctx.mode == "encounter" then ctx:summon("imp") end end,
@@ -132,7 +140,7 @@ impl Case {
     pub fn engine(&self, switches: &Arc<Switches>) -> Engine {
         let change = switches.clone();
         let fails = switches.clone();
-        let base = [("base.json", BASE), ("diary.lua", DIARY), ("auditor.lua", AUDITOR)];
+        let base = [("base.json", BASE), ("diary.lua", DIARY), ("auditor.lua", AUDITOR), ("listener.lua", LISTENER)];
         let builder = Engine::builder()
             .function("change", move |_, _| Ok((change.change.load(Relaxed) as f64).into()))
             .function("fails", move |_, _| Ok(f64::from(fails.fails.load(Relaxed)).into()))
@@ -157,8 +165,8 @@ impl Case {
                 Holder::Action => {
                     format!("return {{ actions = {{ ['{hook}'] = function(ctx) local self {body} end }} }}")
                 }
-                Holder::Ability => format!("return {{ {hook} = function(self, ctx) {body} end, {ON_ENTER} }}"),
-                _ => format!("return {{ {hook} = function(self, ctx) {body} end }}"),
+                Holder::Ability => format!("return {{ {hook} = function(self, ctx) {body} end, {ON_ENTER}, {LATER} }}"),
+                _ => format!("return {{ {hook} = function(self, ctx) {body} end, {LATER} }}"),
             };
             files.push(("outer.lua", script));
         }
@@ -196,7 +204,7 @@ impl Case {
                 ),
                 _ => format!("{hook} = function(self, ctx) {body} end"),
             };
-            files.push(("inner.lua", format!("return {{ {script} }}")));
+            files.push(("inner.lua", format!("return {{ {script}, {LATER} }}")));
         }
         builder.mod_files("inner", files)
     }
@@ -250,6 +258,7 @@ impl Case {
     }
 }
 
+const LATER: &str = "later = function(self, ctx) ctx:log('later', ctx:random()) end";
 const ON_ENTER: &str = "on_enter = function(self, ctx, unit) unit:damage(1) end";
 const LAY_TRAP: &str = "on_use = function(self, ctx) ctx:place_area({ at = { x = 60, y = 0 }, ms = 9000 }) end";
 

@@ -585,7 +585,7 @@ class AbilityRefusedEvent(TypedDict):
 
 
 class AttackRolledEvent(TypedDict):
-    """An attack was rolled. `result` is `hit`, `miss`, `crit`, `fumble` or `saved`. The steps show how each number came about."""
+    """An attack was rolled. `result` is `hit`, `miss`, `crit`, `fumble` or `saved`. The steps show how each number came about. `rolls` is empty if it is checked again after a reaction, and if a rulebook decided, which leaves both numbers 0."""
 
     type: Literal["attack_rolled"]
     unit: NotRequired[str]
@@ -673,6 +673,119 @@ class DiedEvent(TypedDict):
     """Its side, in a battle."""
     slot: NotRequired[int]
     """Its slot on that side, from 1."""
+
+
+class DownedEvent(TypedDict):
+    """A unit has no health left, and stays in the fight."""
+
+    type: Literal["downed"]
+    unit: str
+    """Its id. In a battle two units may share one."""
+    unit_name: str
+    """What players see."""
+    side: NotRequired[Side]
+    """Its side, in a battle."""
+    slot: NotRequired[int]
+    """Its slot on that side, from 1."""
+
+
+class RevivedEvent(TypedDict):
+    """`target` had fallen or was down, and stands again with so much `health`."""
+
+    type: Literal["revived"]
+    unit: NotRequired[str]
+    unit_name: NotRequired[str]
+    side: NotRequired[Side]
+    slot: NotRequired[int]
+    skill: NotRequired[str]
+    buff: NotRequired[str]
+    ability: NotRequired[str]
+    source_name: NotRequired[str]
+    target: UnitRef
+    health: float
+
+
+class BenchedEvent(TypedDict):
+    """A unit left the field for the bench."""
+
+    type: Literal["benched"]
+    unit: str
+    """Its id. In a battle two units may share one."""
+    unit_name: str
+    """What players see."""
+    side: NotRequired[Side]
+    """Its side, in a battle."""
+    slot: NotRequired[int]
+    """Its slot on that side, from 1."""
+
+
+class BroughtInEvent(TypedDict):
+    """A unit came from the bench onto the field."""
+
+    type: Literal["brought_in"]
+    unit: str
+    """Its id. In a battle two units may share one."""
+    unit_name: str
+    """What players see."""
+    side: NotRequired[Side]
+    """Its side, in a battle."""
+    slot: NotRequired[int]
+    """Its slot on that side, from 1."""
+
+
+class ResourceChangedEvent(TypedDict):
+    """A unit's `resource`, called `name`, changed `by` so much to `amount`. Paying a cost and a refill are no events."""
+
+    type: Literal["resource_changed"]
+    unit: str
+    """Its id. In a battle two units may share one."""
+    unit_name: str
+    """What players see."""
+    side: NotRequired[Side]
+    """Its side, in a battle."""
+    slot: NotRequired[int]
+    """Its slot on that side, from 1."""
+    resource: str
+    name: str
+    by: float
+    amount: float
+
+
+class EquipmentChangedEvent(TypedDict):
+    """A unit put an item on, or took it off."""
+
+    type: Literal["equipment_changed"]
+    unit: str
+    """Its id. In a battle two units may share one."""
+    unit_name: str
+    """What players see."""
+    side: NotRequired[Side]
+    """Its side, in a battle."""
+    slot: NotRequired[int]
+    """Its slot on that side, from 1."""
+    item: str
+    name: str
+    equipped: bool
+
+
+class EffectPlacedEvent(TypedDict):
+    """A buff now covers one `side`, or without one the field, with so many `stacks`."""
+
+    type: Literal["effect_placed"]
+    buff: str
+    name: str
+    side: Side | None
+    stacks: int
+
+
+class EffectRemovedEvent(TypedDict):
+    """It no longer does."""
+
+    type: Literal["effect_removed"]
+    buff: str
+    name: str
+    side: Side | None
+    expired: bool
 
 
 class SummonedEvent(TypedDict):
@@ -793,6 +906,14 @@ Event: TypeAlias = (
     | DamagedEvent
     | HealedEvent
     | DiedEvent
+    | DownedEvent
+    | RevivedEvent
+    | BenchedEvent
+    | BroughtInEvent
+    | ResourceChangedEvent
+    | EquipmentChangedEvent
+    | EffectPlacedEvent
+    | EffectRemovedEvent
     | SummonedEvent
     | DismissedEvent
     | AreaPlacedEvent
@@ -1253,12 +1374,38 @@ class SimulationState(TypedDict):
 
 
 class PoolView(TypedDict):
-    """A unit's health, mana or energy."""
+    """A unit's health, mana or energy, or its uses of an ability."""
 
     current: float
     """What is left."""
     max: float
     """The most that it can have."""
+
+
+class ResourceView(TypedDict):
+    """One resource of a `UnitView`."""
+
+    resource: str
+    """Its id."""
+    name: str
+    """What players see."""
+    current: float
+    """What is left."""
+    max: float
+    """The most that the unit can have."""
+
+
+class Shown(TypedDict):
+    """Something that a script shows of a unit or of the fight."""
+
+    label: str
+    """What scripts know it by."""
+    name: str
+    """What players see of that."""
+    value: Any
+    """A text, a number, a boolean, or a list of those."""
+    text: str
+    """The value in words."""
 
 
 class BuffView(TypedDict):
@@ -1285,12 +1432,20 @@ class UnitView(TypedDict):
     """Its slot on that side, from 1."""
     standing: bool
     """False once it has fallen or been dismissed."""
+    down: bool
+    """Whether it has no health left, and yet has not fallen."""
+    benched: bool
+    """Whether it waits off the field."""
     health: PoolView
     """Its health."""
     mana: PoolView
     """Its mana."""
     energy: PoolView
     """Its energy."""
+    resources: list[ResourceView]
+    """The game's own resources that it has."""
+    shown: list[Shown]
+    """What scripts show of it."""
     barrier: float
     """What is left of its barrier."""
     position: Point | None
@@ -1330,6 +1485,34 @@ class AreaView(TypedDict):
     """A cone's angle in degrees, or a line's width in metres."""
 
 
+class EffectView(TypedDict):
+    """A buff that covers a side or the field."""
+
+    buff: str
+    """Its id."""
+    name: str
+    """What players see."""
+    side: Side | None
+    """Without one, it covers the field."""
+    stacks: int
+    """Its stacks."""
+    rounds: int | None
+    """The rounds that it has left, this one included, unless it stays."""
+
+
+class GridView(TypedDict):
+    """A field of squares. The square in column 0 and row 0 lies at the origin."""
+
+    square: float
+    """Metres from one square to the next."""
+    columns: int | None
+    """Without a number, there is no edge."""
+    rows: int | None
+    """Likewise."""
+    walls: list[Point]
+    """The middle of each square that nobody can enter."""
+
+
 class Threat(TypedDict):
     """An attack that is about to land."""
 
@@ -1345,11 +1528,24 @@ class Threat(TypedDict):
     """The damage that average rolls would deal, before any reduction."""
 
 
-class AbilityOption(TypedDict):
-    """One ability in a `Decision`."""
+class CostView(TypedDict):
+    """What an option takes of one resource."""
 
+    resource: str
+    """The resource's id."""
+    name: str
+    """What players see."""
+    amount: float
+    """How much."""
+
+
+class AbilityOption(TypedDict):
+    """One option of a `Decision`."""
+
+    number: int
+    """Its place among the options, from 1."""
     ability: str
-    """Its id."""
+    """Its id. It is empty for an option of a script's question that is no ability."""
     name: str
     """What players see."""
     description: str
@@ -1359,7 +1555,7 @@ class AbilityOption(TypedDict):
     refusal_code: str | None
     """The same for a program: `cooldown`, `cost`, `range` and so on."""
     targets: list[UnitRef]
-    """The units that it could be aimed at."""
+    """The units that it could be aimed at; or, if it is no ability, the one that it stands for."""
     target_count: int
     """How many of them may be named; 0 if it picks its own."""
     aimed: bool
@@ -1378,6 +1574,12 @@ class AbilityOption(TypedDict):
     """A cone's angle in degrees, or a line's width in metres."""
     hits_allies: bool
     """Whether it deals damage over an area that allies are not spared from."""
+    rank: int
+    """The rank that it would be used at."""
+    uses: PoolView | None
+    """Its uses, if they are limited."""
+    costs: list[CostView]
+    """All that it costs."""
     health_cost: float
     """The health that it costs."""
     mana_cost: float
@@ -1396,23 +1598,19 @@ class AbilityOption(TypedDict):
     """Its `ApShown`."""
 
 
-class Decision(TypedDict):
-    """A question that a fight puts to the host."""
-
-    unit: str
-    """Its id. In a battle two units may share one."""
-    unit_name: str
-    """What players see."""
-    side: NotRequired[Side]
-    """Its side, in a battle."""
-    slot: NotRequired[int]
-    """Its slot on that side, from 1."""
-    threat: Threat | None
-    """Set when it is asked whether to react; else it is its turn."""
-    options: list[AbilityOption]
-    """Its abilities, those that cannot be used now included."""
-    movement: float
-    """Metres that it may still move."""
+Decision = TypedDict("Decision", {
+    "unit": str,
+    "unit_name": str,
+    "side": NotRequired[Side],
+    "slot": NotRequired[int],
+    "threat": Threat | None,
+    "prompt": str | None,
+    "pass": bool,
+    "options": list[AbilityOption],
+    "movement": float,
+    "squares": list[Point],
+})
+"""A question that a fight puts to the host."""
 
 
 class FightView(TypedDict):
@@ -1424,6 +1622,12 @@ class FightView(TypedDict):
     """Every unit, the fallen included."""
     areas: list[AreaView]
     """The lasting areas, traps and pieces of trail."""
+    effects: list[EffectView]
+    """The buffs that cover a side or the field."""
+    shown: list[Shown]
+    """What scripts show of the fight as a whole."""
+    grid: GridView | None
+    """The ruleset's grid."""
     decision: Decision | None
     """What the fight is waiting for. A real-time fight waits for nothing."""
 
@@ -1458,6 +1662,18 @@ class UseChoice(TypedDict):
     """A point to aim at."""
 
 
+class OptionChoice(TypedDict):
+    """Takes one of the decision's options, whether or not it is an ability."""
+
+    type: Literal["option"]
+    number: int
+    """Its `number`."""
+    targets: NotRequired[list[Place]]
+    """As for `Choice::Use`. In a script's question, an only target needs no naming."""
+    aim: NotRequired[Point | None]
+    """A point to aim at."""
+
+
 class ChargeChoice(TypedDict):
     """Spends the turn charging an ability."""
 
@@ -1481,7 +1697,7 @@ class SneakChoice(TypedDict):
 
 
 class PassChoice(TypedDict):
-    """Ends the turn, or declines to react."""
+    """Ends the turn, or declines to react or to choose."""
 
     type: Literal["pass"]
 
@@ -1494,6 +1710,7 @@ class AutoChoice(TypedDict):
 
 Choice: TypeAlias = (
     UseChoice
+    | OptionChoice
     | ChargeChoice
     | MoveChoice
     | SneakChoice
