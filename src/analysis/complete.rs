@@ -13,9 +13,9 @@ use crate::content::{ENGINE_STATS, KIND_OF_KINDS, Kind, fold_key};
 use crate::engine::Library;
 use crate::expr::MATH_FUNCTIONS;
 use crate::loader::{Role as ScriptRole, is_manifest};
-use crate::scenario::{ACTIONS, COMMANDS, FUNCTIONS, HEADER_KEYS};
+use crate::scenario::{ACTIONS, COMMANDS, HEADER_KEYS, all_functions};
 use crate::source::{SourceFile, extension, folder_of};
-use crate::world::CONDITION_FUNCTIONS;
+use crate::world::{CONDITION_FUNCTIONS, STANDBY_FUNCTIONS};
 
 /// It is put in at the cursor, so that there is a word to ask about even where nothing has been typed.
 const FILLER: char = '_';
@@ -136,8 +136,10 @@ impl Analysis {
             Sort::HeaderKey => HEADER_KEYS.into(),
             Sort::Command => COMMANDS.into(),
             Sort::Action => ACTIONS.iter().map(|action| action.name).collect(),
-            Sort::Function(Place::Definition) => CONDITION_FUNCTIONS.into_iter().chain(MATH_FUNCTIONS).collect(),
-            Sort::Function(Place::Scenario) => FUNCTIONS.iter().map(|(name, _)| *name).chain(MATH_FUNCTIONS).collect(),
+            Sort::Function(Place::Definition) => {
+                CONDITION_FUNCTIONS.into_iter().chain(STANDBY_FUNCTIONS).chain(MATH_FUNCTIONS).collect()
+            }
+            Sort::Function(Place::Scenario) => all_functions().map(|(name, _)| *name).chain(MATH_FUNCTIONS).collect(),
             Sort::Variable => ACTIONS.iter().flat_map(|action| action.results()).copied().collect(),
             _ => Vec::new(),
         };

@@ -177,6 +177,9 @@ pub(super) fn parameter(action: &Action, name: &str) -> String {
         Some(Takes::Team) => "characters or entities, with commas between",
         Some(Takes::Number) => "number",
         Some(Takes::Numbers) => "numbers, with commas between",
+        Some(Takes::Ranked) => "skill or ability",
+        Some(Takes::Sides) => "allies, enemies or both",
+        Some(Takes::Point) => "two numbers, with a comma between",
         Some(Takes::Truth) => "true or false",
         _ => "text",
     };

@@ -4,8 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::actions::{ACTIONS, Action};
 use super::arguments::check_form;
-use super::functions::{FUNCTIONS, Takes, signature, standby_signature};
-use super::standby::STANDBY;
+use super::functions::{Takes, signature, standby_signature};
 use super::{Op, Scenario, Scenarios, Step, Test, Variable, Word};
 use crate::battle::Place;
 use crate::content::{Kind, Registry};
@@ -318,9 +317,7 @@ impl Checker<'_> {
                 Some(Err(warning)) => self.diagnostics.push(warning.at(&span)),
                 None if is_added => {}
                 None => self.diagnostics.push(
-                    self.vocabulary
-                        .unknown_function(function, FUNCTIONS.iter().chain(&STANDBY).map(|(name, _)| *name))
-                        .at(&span),
+                    self.vocabulary.unknown_function(function, super::all_functions().map(|(name, _)| *name)).at(&span),
                 ),
             }
         }

@@ -33,7 +33,7 @@ pub(crate) enum Takes {
 }
 
 /// Each function with its arguments. One name may have two forms.
-pub(crate) const FUNCTIONS: [(&str, &[Takes]); 12] = [
+const FUNCTIONS: [(&str, &[Takes]); 12] = [
     ("has_skill", &[Takes::Item(Kind::Skill)]),
     ("has_skill", &[Takes::Who, Takes::Item(Kind::Skill)]),
     ("has_action", &[Takes::Item(Kind::Ability)]),
@@ -56,6 +56,11 @@ pub(super) fn signature(name: &str, count: usize) -> Option<Result<&'static [Tak
 /// The same for a function that gives way to a mod's.
 pub(super) fn standby_signature(name: &str, count: usize) -> Option<Result<&'static [Takes]>> {
     signature_among(&STANDBY, name, count)
+}
+
+/// Each form of each of the engine's functions, with what it takes.
+pub(crate) fn all_functions() -> impl Iterator<Item = &'static (&'static str, &'static [Takes])> + Clone {
+    FUNCTIONS.iter().chain(&STANDBY)
 }
 
 fn signature_among(all: &[(&str, &'static [Takes])], name: &str, count: usize) -> Option<Result<&'static [Takes]>> {

@@ -25,7 +25,7 @@ pub(crate) use arguments::Arguments;
 pub(crate) use catalog::Scenarios;
 pub(crate) use check::{Vocabulary, check, mentions};
 pub(crate) use commands::COMMANDS;
-pub(crate) use functions::{FUNCTIONS, Takes, is_function};
+pub(crate) use functions::{Takes, all_functions, is_function};
 pub(crate) use lines::{Command, Line, header as parse_header, parse as parse_line};
 pub(crate) use parse::{HEADER_KEYS, is_comment};
 pub use runner::Progress;

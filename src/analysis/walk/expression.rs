@@ -6,7 +6,7 @@ use super::Walker;
 use crate::analysis::names::{Expects, Place, Sort, is_in_word, is_quote};
 use crate::content::Kind;
 use crate::expr::is_spelt_like_a_die;
-use crate::scenario::{FUNCTIONS, Takes};
+use crate::scenario::{Takes, all_functions};
 use crate::source::Span;
 
 const KEYWORDS: [&str; 6] = ["and", "or", "not", "in", "true", "false"];
@@ -104,7 +104,7 @@ fn call(function: &str, arguments: &str, place: Place) -> Bracket {
         return Bracket::Ids(vec![super::scenario::expected(Takes::Item(Kind::Buff), function)].into_iter());
     }
     let count = arguments.split(')').next().unwrap_or_default().matches(',').count() + 1;
-    let mut forms = FUNCTIONS.iter().filter(|(name, _)| place == Place::Scenario && *name == function);
+    let mut forms = all_functions().filter(|(name, _)| place == Place::Scenario && *name == function);
     match forms.find(|(_, takes)| takes.len() >= count) {
         Some((_, takes)) => {
             let expected: Vec<Expects> =
