@@ -140,6 +140,8 @@ fn version_2_opens_whole() {
     // The stamp follows the built-in behaviours, which a release may change. Failed hooks then get another try.
     fixture["session"]["world"]["stores"].as_object_mut().unwrap().remove("off");
     fixture["session"].as_object_mut().unwrap().remove("stamp");
+    // A retry then numbers its buffs from where the fight has got to.
+    fixture["session"]["fight"]["opening"].as_object_mut().unwrap().remove("counter");
     assert_holds(&parse(&session.save_to_string())["session"], &fixture["session"], "opened");
 }
 

@@ -78,8 +78,8 @@ members! { CONTEXT:
     "has_skill" "(id: string): boolean" => |api| api.context().world().collection().has(api.context().content(), &api.text(1)?),
     /// A definition of any kind, unknown keys included; nil if there is none.
     "definition" "(kind: string, id: string): table<string, any>?" => |api| { let kind = api.kind()?; api.definition(&kind, &api.text(2)?)? },
-    /// The same, read-only, and far quicker.
-    "lookup" "(kind: string, id: string): table<string, any>?" => |api| { let kind = api.kind()?; api.lookup(kind, api.text(2)?)? },
+    /// The same table or nil, read-only, and far quicker.
+    "lookup" "(kind: string, id: string): any" => |api| { let kind = api.kind()?; api.lookup(kind, api.text(2)?)? },
     /// The ids of all definitions of a kind, or of those with this tag or one under it, in load order.
     "list" "(kind: string, tag: string?): string[]" => |api| api.list()?,
     /// In a scenario action: has another action run when this one has returned.

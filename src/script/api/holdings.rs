@@ -22,7 +22,7 @@ mod price {
 
 members! { UNIT:
     /// Its character's definition, as `ctx:lookup` gives it.
-    "definition" "table<string, any>?" => |api| api.character()?,
+    "definition" "any" => |api| api.character()?,
     /// The ids of its abilities.
     "abilities" "string[]" => |api| api.abilities()?,
     /// The ids of its active buffs, oldest first.
