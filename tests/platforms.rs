@@ -1,6 +1,6 @@
 //! What must hold on every system: small stacks, paths, saves that others have open, and arithmetic.
 //!
-//! `bindings/c/tests/host.c` tries a host's locale, and `.ci/steps/package` a build that cannot unwind.
+//! `bindings/c/tests/host.c` tries a host's locale, and `.ci/package` a build that cannot unwind.
 
 mod support;
 
