@@ -30,6 +30,8 @@ compile_error!(
 // Each module imports only from those above it.
 mod id;
 
+mod json;
+
 mod stat;
 
 mod limits;
@@ -50,6 +52,8 @@ mod content;
 mod loader;
 
 mod event;
+
+mod narration;
 
 mod world;
 
@@ -89,14 +93,16 @@ pub use battle::{
 pub use content::{AppliesIn, Change, ChangeKind, Op, Rarity, Stacking};
 pub use diagnostic::{Diagnostic, Result, Severity, printable};
 pub use engine::{
-    BuffBuilder, Definition, Engine, EngineBuilder, Formula, Game, Reload, SaveLock, ScenarioInfo, Usage, native,
+    BuffBuilder, Definition, Engine, EngineBuilder, Formula, Game, Narrator, Picture, Reload, SaveLock, ScenarioInfo,
+    Usage, native,
 };
 pub use event::{Cause, CollectionTotal, Event, Mode, Outcome, Point, PowerChange, Side, Step, UnitRef};
 pub use expr::{Die, Distribution, Odds, Roll, StatRead, Value};
 pub use id::Id;
 pub use limits::Limits;
-pub use loader::ModInfo;
+pub use loader::{ModInfo, OffReason, WhyOff};
 pub use manual::{Package, editor_files, json_schema, shipped_files};
+pub use narration::{Line, LinePart, Tone, format_number};
 pub use random::fresh_seed;
 pub use scenario::Progress;
 pub use session::Session;

@@ -618,7 +618,7 @@ namespace Skillforge
         public IReadOnlyList<MethodInfo> Methods() =>
             Call("methods").AsList(item_ => new MethodInfo(item_));
 
-        /// <summary>`[{id, version, enabled, name, ...}]`, in load order</summary>
+        /// <summary>`[{id, version, enabled, name, picture, why_off, ...}]`, in load order</summary>
         public IReadOnlyList<ModInfo> Mods() =>
             Call("mods").AsList(item_ => new ModInfo(item_));
 
@@ -647,12 +647,28 @@ namespace Skillforge
             Call("ids", ("kind", kind)).AsList(item_ => item_.AsString());
 
         /// <summary>Every definition of a kind</summary>
-        public IReadOnlyList<RawJson> List(string kind) =>
-            Call("list", ("kind", kind)).AsList(item_ => item_);
+        public IReadOnlyList<RawJson> List(string kind, string? language = null) =>
+            Call("list", ("kind", kind), ("language", language)).AsList(item_ => item_);
 
         /// <summary>`{definition, history, used_by, ...}`</summary>
-        public Definition Show(string kind, string id) =>
-            new Definition(Call("show", ("kind", kind), ("id", id)));
+        public Definition Show(string kind, string id, string? language = null) =>
+            new Definition(Call("show", ("kind", kind), ("id", id), ("language", language)));
+
+        /// <summary>A definition's picture as `{mod, path, media_type, base64}`, or `null`</summary>
+        public PictureData? Picture(string kind, string id) =>
+            Call("picture", ("kind", kind), ("id", id)).AsOptional(item_ => new PictureData(item_));
+
+        /// <summary>The same by its path, in the last mod that has it</summary>
+        public PictureData? PictureNamed(string name) =>
+            Call("picture_named", ("name", name)).AsOptional(item_ => new PictureData(item_));
+
+        /// <summary>The same for a mod's own picture, also if the mod is off</summary>
+        public PictureData? ModPicture(string id) =>
+            Call("mod_picture", ("id", id)).AsOptional(item_ => new PictureData(item_));
+
+        /// <summary>Declares the game's own actions, and gives the mistakes in scenarios' use of them</summary>
+        public IReadOnlyList<Diagnostic> DeclareActions(IReadOnlyDictionary<string, RawJson> actions) =>
+            Call("declare_actions", ("actions", actions)).AsList(item_ => new Diagnostic(item_));
 
         /// <summary>Reads everything again now: `{applied, diagnostics}`</summary>
         public Reload Reload() =>
@@ -667,8 +683,8 @@ namespace Skillforge
             Call("set_watching", ("watching", watching));
 
         /// <summary>`{session, seed}`, each made up if not given. A name in use is refused</summary>
-        public Session NewSession(string? session = null, ulong? seed = null) =>
-            new Session(this, Call("new_session", ("session", session), ("seed", seed)));
+        public Session NewSession(string? session = null, ulong? seed = null, string? language = null) =>
+            new Session(this, Call("new_session", ("session", session), ("seed", seed), ("language", language)));
 
         /// <summary>The same, from a save</summary>
         public Session LoadSession(string save, string? session = null) =>
@@ -680,6 +696,14 @@ namespace Skillforge
 
         public void CloseSession(string session) =>
             Call("close_session", ("session", session));
+
+        /// <summary>Its own language, or `null` if it follows the engine's</summary>
+        public string? Language(string session) =>
+            Call("language", ("session", session)).AsOptional(item_ => item_.AsString());
+
+        /// <summary>Gives it one, or takes it away</summary>
+        public void SetLanguage(string session, string? language = null) =>
+            Call("set_language", ("session", session), ("language", language));
 
         /// <summary>The names of those that are open</summary>
         public IReadOnlyList<string> Sessions() =>
@@ -712,6 +736,14 @@ namespace Skillforge
         /// <summary>Ends it, and reports on the battles so far</summary>
         public SimulationState StopSimulation(string simulation) =>
             new SimulationState(Call("stop_simulation", ("simulation", simulation)));
+
+        /// <summary>The events as lines of plain text</summary>
+        public Reply<IReadOnlyList<string>> Narrate(IEnumerable<Event> events, string? language = null, bool? explain = null, bool? itemize = null) =>
+            new Reply<IReadOnlyList<string>>(Call("narrate", ("events", events), ("language", language), ("explain", explain), ("itemize", itemize)), value => value.AsList(item_ => item_.AsString()));
+
+        /// <summary>The same as `[{event, depth, parts}]`, for a game that styles them</summary>
+        public Reply<IReadOnlyList<Line>> NarrateStyled(IEnumerable<Event> events, string? language = null, bool? explain = null, bool? itemize = null) =>
+            new Reply<IReadOnlyList<Line>>(Call("narrate_styled", ("events", events), ("language", language), ("explain", explain), ("itemize", itemize)), value => value.AsList(item_ => new Line(item_)));
     }
 
     public sealed partial class Session
@@ -918,6 +950,10 @@ namespace Skillforge
         public Reply<Progress> Choose(int number, bool? playFights = null) =>
             new Reply<Progress>(Call("choose", ("number", number), ("play_fights", playFights)), value => global::Skillforge.Progress.From(value));
 
+        /// <summary>Says that the game's own action has been carried out</summary>
+        public Reply<Progress> AnswerAction(RawJson? result = null, long? number = null, bool? playFights = null) =>
+            new Reply<Progress>(Call("answer_action", ("result", result), ("number", number), ("play_fights", playFights)), value => global::Skillforge.Progress.From(value));
+
         /// <summary>Says where the run stands, and goes on if its fight is over</summary>
         public Reply<Progress> Resume(bool? playFights = null) =>
             new Reply<Progress>(Call("resume", ("play_fights", playFights)), value => global::Skillforge.Progress.From(value));
@@ -933,6 +969,14 @@ namespace Skillforge
         /// <summary>Sets one, or clears it</summary>
         public Reply SetFlag(string name, RawJson? value = null) =>
             new Reply(Call("set_flag", ("name", name), ("value", value)));
+
+        /// <summary>The events as lines of plain text</summary>
+        public Reply<IReadOnlyList<string>> Narrate(IEnumerable<Event> events, string? language = null, bool? explain = null, bool? itemize = null) =>
+            new Reply<IReadOnlyList<string>>(Call("narrate", ("events", events), ("language", language), ("explain", explain), ("itemize", itemize)), value => value.AsList(item_ => item_.AsString()));
+
+        /// <summary>The same as `[{event, depth, parts}]`, for a game that styles them</summary>
+        public Reply<IReadOnlyList<Line>> NarrateStyled(IEnumerable<Event> events, string? language = null, bool? explain = null, bool? itemize = null) =>
+            new Reply<IReadOnlyList<Line>>(Call("narrate_styled", ("events", events), ("language", language), ("explain", explain), ("itemize", itemize)), value => value.AsList(item_ => new Line(item_)));
     }
 
     public sealed partial class Context
@@ -1113,6 +1157,7 @@ namespace Skillforge
             "choice" => new ChoiceEvent(json),
             "chosen" => new ChosenEvent(json),
             "cue" => new CueEvent(json),
+            "action_requested" => new ActionRequestedEvent(json),
             "expectation" => new ExpectationEvent(json),
             "run_ended" => new RunEndedEvent(json),
             "skill_granted" => new SkillGrantedEvent(json),
@@ -1253,6 +1298,16 @@ namespace Skillforge
         public CueEvent(RawJson json) : base(json) { }
         public string Command { get => Json["command"].AsString(); set => Json["command"] = RawJson.From(value); }
         public IReadOnlyList<string> Values { get => Json["values"].AsList(item_ => item_.AsString()); set => Json["values"] = RawJson.From(value); }
+        public IReadOnlyDictionary<string, RawJson> Arguments { get => Json["arguments"].AsDictionary(item_ => item_); set => Json["arguments"] = RawJson.From(value); }
+    }
+
+    /// <summary>The run waits for the host to carry out the action `name`, which it has declared, and to answer request `number`.</summary>
+    public partial class ActionRequestedEvent : Event
+    {
+        public ActionRequestedEvent() : base(RawJson.Object(("type", "action_requested"))) { }
+        public ActionRequestedEvent(RawJson json) : base(json) { }
+        public long Number { get => Json["number"].AsLong(); set => Json["number"] = RawJson.From(value); }
+        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
         public IReadOnlyDictionary<string, RawJson> Arguments { get => Json["arguments"].AsDictionary(item_ => item_); set => Json["arguments"] = RawJson.From(value); }
     }
 
@@ -1973,6 +2028,19 @@ namespace Skillforge
         public IReadOnlyList<string>? Params { get => Json["params"].AsOptional(item_ => item_.AsList(item__ => item__.AsString())); set => Json["params"] = RawJson.From(value); }
     }
 
+    /// <summary>What kept a mod out. If several things did, this is the first.</summary>
+    public partial class WhyOff : Record
+    {
+        public WhyOff() { }
+        public WhyOff(RawJson json) : base(json) { }
+        /// <summary>The sort of cause.</summary>
+        public string Reason { get => Json["reason"].AsString(); set => Json["reason"] = RawJson.From(value); }
+        /// <summary>The other mods that this is about.</summary>
+        public IReadOnlyList<string> Mods { get => Json["mods"].AsList(item_ => item_.AsString()); set => Json["mods"] = RawJson.From(value); }
+        /// <summary>The same in English.</summary>
+        public string Message { get => Json["message"].AsString(); set => Json["message"] = RawJson.From(value); }
+    }
+
     /// <summary>A mod that was found, whether or not it loaded.</summary>
     public partial class ModInfo : Record
     {
@@ -1998,6 +2066,10 @@ namespace Skillforge
         public IReadOnlyList<string> Depends { get => Json["depends"].AsList(item_ => item_.AsString()); set => Json["depends"] = RawJson.From(value); }
         /// <summary>Its folder or zip.</summary>
         public string Path { get => Json["path"].AsString(); set => Json["path"] = RawJson.From(value); }
+        /// <summary>The path in it of the picture that `Engine::mod_picture` gives.</summary>
+        public string? Picture { get => Json["picture"].AsOptional(item_ => item_.AsString()); set => Json["picture"] = RawJson.From(value); }
+        /// <summary>Why it is not enabled.</summary>
+        public WhyOff? WhyOff { get => Json["why_off"].AsOptional(item_ => new WhyOff(item_)); set => Json["why_off"] = RawJson.From(value); }
     }
 
     /// <summary>A scenario that can be played.</summary>
@@ -2064,6 +2136,21 @@ namespace Skillforge
         public IReadOnlyList<Usage> UsedBy { get => Json["used_by"].AsList(item_ => new Usage(item_)); set => Json["used_by"] = RawJson.From(value); }
         /// <summary>For a character: each ability that it can use, and what gives it.</summary>
         public IReadOnlyList<Usage>? Abilities { get => Json["abilities"].AsOptional(item_ => item_.AsList(item__ => new Usage(item__))); set => Json["abilities"] = RawJson.From(value); }
+    }
+
+    /// <summary>A picture's file.</summary>
+    public partial class PictureData : Record
+    {
+        public PictureData() { }
+        public PictureData(RawJson json) : base(json) { }
+        /// <summary>The mod that has it.</summary>
+        public string Mod { get => Json["mod"].AsString(); set => Json["mod"] = RawJson.From(value); }
+        /// <summary>Its path in that mod.</summary>
+        public string Path { get => Json["path"].AsString(); set => Json["path"] = RawJson.From(value); }
+        /// <summary>Such as `image/png`.</summary>
+        public string MediaType { get => Json["media_type"].AsString(); set => Json["media_type"] = RawJson.From(value); }
+        /// <summary>Its bytes.</summary>
+        public string Base64 { get => Json["base64"].AsString(); set => Json["base64"] = RawJson.From(value); }
     }
 
     /// <summary>What came of a change to the files.</summary>
@@ -2898,6 +2985,7 @@ namespace Skillforge
             "ended" => new EndedProgress(json),
             "choice" => new ChoiceProgress(json),
             "fight" => new FightProgress(json),
+            "action" => new ActionProgress(json),
             _ => new Progress(json),
         };
     }
@@ -2927,5 +3015,44 @@ namespace Skillforge
     {
         public FightProgress() : base(RawJson.Object(("type", "fight"))) { }
         public FightProgress(RawJson json) : base(json) { }
+    }
+
+    /// <summary>It waits for the host to carry out an action that it has declared, and then for `Game::answer_action`.</summary>
+    public partial class ActionProgress : Progress
+    {
+        public ActionProgress() : base(RawJson.Object(("type", "action"))) { }
+        public ActionProgress(RawJson json) : base(json) { }
+        /// <summary>No other request of this session has it, so a host can tell one that it has carried out already.</summary>
+        public long Number { get => Json["number"].AsLong(); set => Json["number"] = RawJson.From(value); }
+        /// <summary>The action.</summary>
+        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
+        /// <summary>Each parameter's value, of its declared type.</summary>
+        public IReadOnlyDictionary<string, RawJson> Arguments { get => Json["arguments"].AsDictionary(item_ => item_); set => Json["arguments"] = RawJson.From(value); }
+    }
+
+    /// <summary>A piece of a `Line`.</summary>
+    public partial class LinePart : Record
+    {
+        public LinePart() { }
+        public LinePart(RawJson json) : base(json) { }
+        /// <summary>As a mod wrote it, so it must be shown as text and never as markup.</summary>
+        public string Text { get => Json["text"].AsString(); set => Json["text"] = RawJson.From(value); }
+        /// <summary>What its colour should say.</summary>
+        public string Tone { get => Json["tone"].AsString(); set => Json["tone"] = RawJson.From(value); }
+        /// <summary>Whether it stands out, as a name does.</summary>
+        public bool Strong { get => Json["strong"].AsBool(); set => Json["strong"] = RawJson.From(value); }
+    }
+
+    /// <summary>One line of a `Narrator`. It displays as plain, indented text that is safe for a terminal.</summary>
+    public partial class Line : Record
+    {
+        public Line() { }
+        public Line(RawJson json) : base(json) { }
+        /// <summary>The position of its event among those given, from 0. If it tells of several, that of the last.</summary>
+        public int Event { get => Json["event"].AsInt(); set => Json["event"] = RawJson.From(value); }
+        /// <summary>0 for a heading or a line of a story, 1 for what a unit does, 2 for what comes of it, and 3 for workings.</summary>
+        public int Depth { get => Json["depth"].AsInt(); set => Json["depth"] = RawJson.From(value); }
+        /// <summary>Its text, in pieces of one style each.</summary>
+        public IReadOnlyList<LinePart> Parts { get => Json["parts"].AsList(item_ => new LinePart(item_)); set => Json["parts"] = RawJson.From(value); }
     }
 }

@@ -118,7 +118,7 @@ impl<'de> Deserialize<'de> for Fighter {
         let written: Written = match serde_json::Value::deserialize(deserializer)? {
             serde_json::Value::Null => return Ok(Fighter::default()),
             serde_json::Value::String(id) => return Ok(id.as_str().into()),
-            object => serde_json::from_value(object).map_err(D::Error::custom)?,
+            object => crate::json::read(&object).map_err(D::Error::custom)?,
         };
         let Written { id, character, entity, name, stats, skills, abilities, position } = written;
         let fighter = match (id, character, entity) {

@@ -4,7 +4,7 @@ use serde_json::json;
 use skillforge::{Engine, Matchup, Result, Session, Side, fresh_seed};
 
 use super::context::{Context, Teams};
-use super::event_text::Narrator;
+use super::narration;
 use super::output::{all_problems, say_json};
 use super::{explain, run};
 
@@ -45,10 +45,7 @@ fn fight(engine: &Engine, matchup: &Matchup, explain: bool, cx: &mut Context) ->
         }
         say_json(&json);
     } else {
-        let mut narrator = Narrator::new(explain);
-        for event in &report.events {
-            narrator.tell(event);
-        }
+        narration::print(&mut engine.narrator().explain(explain), &report.events);
         if explain {
             explain::print(&report.explanation);
         }

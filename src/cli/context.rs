@@ -25,6 +25,9 @@ pub struct Globals {
     /// The ruleset to use in place of the game's own
     #[arg(long, global = true, value_name = "ID")]
     pub rules: Option<String>,
+    /// A file that declares the game's own scenario actions [default: scripts/host_actions.json, if it is there]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub actions: Option<PathBuf>,
     /// Load mods whose dependencies are missing or in conflict
     #[arg(long, global = true)]
     pub ignore_deps: bool,
@@ -44,6 +47,10 @@ impl Globals {
             .language(lang)
             .ignore_dependencies(*ignore_deps)
             .behaviors_dir(layout.game.join("scripts/behaviors"));
+        let usual = Some(layout.game.join("scripts/host_actions.json")).filter(|path| path.exists());
+        if let Some(path) = self.actions.clone().or(usual) {
+            builder = builder.actions_file(path).actions_as_cues(true);
+        }
         if let Some(id) = rules {
             builder = builder.rules(id);
         }

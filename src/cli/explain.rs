@@ -1,9 +1,8 @@
 //! `--explain`: every factor and term behind each unit's number.
 
-use skillforge::{Contribution, Explanation, Op, PowerChange, Term, UnitExplanation};
+use skillforge::{Cause, Contribution, Explanation, Op, PowerChange, Term, UnitExplanation};
 
-use super::event_text::{cause, change, unit};
-use super::output::{BOLD, DIM, PLAIN, number, paint, say, signed, table};
+use super::output::{BOLD, DIM, PLAIN, number, paint, say, signed, table, unit};
 
 pub fn print(explanation: &Explanation) {
     for explained in &explanation.units {
@@ -62,6 +61,22 @@ fn origin(mod_id: &str, file: &str) -> String {
 
 fn term_row(term: &Term) -> Vec<String> {
     vec![change(term.change, term.value), cause(&term.cause), origin(&term.mod_id, &term.file)]
+}
+
+fn change(change: PowerChange, value: f64) -> String {
+    match change {
+        PowerChange::Flat => signed(value, 0),
+        PowerChange::Variance => format!("variance locked at {}", number(value, 3)),
+        PowerChange::Eliminated => "eliminated".to_owned(),
+        PowerChange::Set => format!("set to {}", number(value, 0)),
+        _ => format!("×{}", number(value, 3)),
+    }
+}
+
+/// "Mira's Surge".
+fn cause(cause: &Cause) -> String {
+    let name = (!cause.name.is_empty()).then(|| paint(BOLD, &cause.name));
+    cause.unit.iter().map(unit).chain(name).collect::<Vec<_>>().join("'s ")
 }
 
 fn contribution_row(part: &Contribution) -> Vec<String> {

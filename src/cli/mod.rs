@@ -5,13 +5,12 @@ mod battle;
 mod check;
 mod completions;
 mod context;
-mod encounter_text;
-mod event_text;
 mod explain;
 mod init;
 mod list;
 #[cfg(feature = "lsp")]
 mod lsp;
+mod narration;
 mod new;
 mod output;
 mod pack;

@@ -1,9 +1,9 @@
-//! `skillforge new`: scaffolds a mod, a skill, a buff or an ability that works at once, with a test.
+//! `skillforge new`: scaffolds a mod, a skill, a buff or an ability that works at once, with a test; or a translation.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use skillforge::{Diagnostic, Engine, ModInfo, Result, display_path};
+use skillforge::{Diagnostic, Engine, ModInfo, Narrator, Result, display_path};
 
 use super::Context;
 use super::init::{Written, for_shell};
@@ -37,6 +37,8 @@ enum Kind {
     /// An attack that rolls to hit
     #[value(alias = "action")]
     Ability,
+    /// The narrator's sentences, to translate or reword. Its name is a language, such as `de`
+    Narration,
 }
 
 macro_rules! template {
@@ -52,6 +54,7 @@ impl Kind {
             Kind::Skill => "skill",
             Kind::Buff => "buff",
             Kind::Ability => "ability",
+            Kind::Narration => "narration",
         }
     }
 
@@ -73,6 +76,7 @@ impl Kind {
                 template!("abilities/{{id}}.json", "ability.json"),
                 template!("tests/{{id}}_ability.scenario", "ability.scenario"),
             ],
+            Kind::Narration => &[("locale/narration_{{id}}.properties", Narrator::ENGLISH)],
         }
     }
 
@@ -204,7 +208,7 @@ fn files_to_write(args: &Args, destination: &Destination) -> Vec<NewFile> {
     if args.kind != Kind::Mod {
         files.extend(args.kind.files(&args.name, folder));
     }
-    if let ModState::Loose = state {
+    if matches!(state, ModState::Loose) && args.kind != Kind::Narration {
         // Beside loose files, a folder such as `skills` would be a mod of its own.
         for file in files.iter_mut().filter(|file| !file.path.starts_with(folder.join("tests"))) {
             file.path = folder.join(file.path.file_name().unwrap_or_default());
@@ -214,7 +218,11 @@ fn files_to_write(args: &Args, destination: &Destination) -> Vec<NewFile> {
 }
 
 fn next_command(kind: Kind, destination: &Destination, cx: &Context) -> String {
-    let command = if kind == Kind::Mod { "new skill my_skill --mod" } else { "test" };
+    let command = match kind {
+        Kind::Mod => "new skill my_skill --mod",
+        Kind::Narration => "check",
+        _ => "test",
+    };
     let flags: String = cx.globals.mods.iter().map(|dir| format!(" --mods {}", for_shell(dir))).collect();
     format!("skillforge {command} {}{flags}", current_mod(cx).unwrap_or(&destination.id))
 }

@@ -5,11 +5,10 @@ use std::io::Write;
 use std::sync::OnceLock;
 
 use anstyle::{AnsiColor, Color, Style};
-use skillforge::{Diagnostic, Engine, Outcome, Rarity, Severity, Side, printable};
+pub use skillforge::format_number as number;
+use skillforge::{Diagnostic, Engine, Outcome, Rarity, Severity, Side, UnitRef, printable};
 use unicode_width::UnicodeWidthStr;
 
-/// A number from here up is written with an exponent.
-const HUGE: f64 = 1e15;
 /// A longer cell sticks out, rather than widening its whole column.
 const WIDEST_COLUMN: usize = 60;
 
@@ -60,6 +59,10 @@ pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{}{style:#}{ending}", printable(body))
 }
 
+pub fn unit(unit: &UnitRef) -> String {
+    paint(side_style(unit.side), &unit.name)
+}
+
 /// The first failure to write to stdout. The command goes on, for its save and its exit status.
 static LOST: OnceLock<std::io::Error> = OnceLock::new();
 
@@ -93,19 +96,6 @@ pub fn all_problems(engine: &Engine, of_the_run: &[Diagnostic]) -> Vec<Diagnosti
 /// A line that is not part of the result, on stderr.
 pub fn status(line: impl Display) {
     _ = writeln!(anstream::stderr(), "{line}");
-}
-
-/// A number with at most `decimals` decimals, and commas between the thousands.
-pub fn number(value: f64, decimals: usize) -> String {
-    if value.abs() >= HUGE {
-        return format!("{value:.3e}");
-    }
-    let text = format!("{:.decimals$}", value.abs());
-    let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
-    let fraction = fraction.trim_end_matches('0');
-    let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    let sign = if value < 0.0 && (whole != "0" || !fraction.is_empty()) { "-" } else { "" };
-    format!("{sign}{}{}{fraction}", groups.join(","), if fraction.is_empty() { "" } else { "." })
 }
 
 pub fn signed(value: f64, decimals: usize) -> String {

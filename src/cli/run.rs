@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use skillforge::{Choice, Engine, EngineBuilder, Game, Matchup, Progress, Result, SaveLock, Session, fresh_seed};
+use skillforge::{
+    Choice, Engine, EngineBuilder, Game, Matchup, Narrator, Progress, Result, SaveLock, Session, fresh_seed,
+};
 
 use super::context::{Context, LAYOUT};
-use super::event_text::Narrator;
 use super::output::{BOLD, DIM, PLAIN, WARN, paint, say, say_json, status};
-use super::play;
+use super::{narration, play};
 
 const DEMO: &str = "demo";
 /// How long a run waits for another that has its save.
@@ -70,7 +71,7 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
         let mut player = Player {
             engine: &engine,
             session,
-            narrator: Narrator::new(args.explain),
+            narrator: engine.narrator().explain(args.explain),
             keyboard: keyboard.as_ref(),
             watch: args.watch,
             cx,
@@ -132,7 +133,7 @@ pub fn play_battle(engine: &Engine, matchup: &Matchup, explain: bool, cx: &mut C
     let mut player = Player {
         engine,
         session: Session::new(0),
-        narrator: Narrator::new(explain),
+        narrator: engine.narrator().explain(explain),
         keyboard: Some(&keyboard),
         watch: false,
         cx,
@@ -180,18 +181,17 @@ impl Player<'_> {
         let mut game = self.engine.open(&mut self.session);
         game.play_scenario_fights(self.keyboard.is_some() && !self.cx.globals.json);
         let result = act(&mut game);
-        for event in game.take_events() {
+        // A problem goes to stderr, between the lines that it came between.
+        for events in game.take_events().split_inclusive(|event| event.diagnostic().is_some()) {
             if self.cx.globals.json {
-                say_json(&event)
+                for event in events {
+                    say_json(event);
+                }
             } else {
-                self.narrator.tell(&event)
+                narration::print(&mut self.narrator, events);
             }
-            if let Some(problem) = event.diagnostic() {
-                self.narrator.flush();
-                self.cx.report(problem);
-            }
+            self.cx.report_all(events.last().and_then(|event| event.diagnostic()));
         }
-        self.narrator.flush();
         result
     }
 
@@ -207,6 +207,10 @@ impl Player<'_> {
                     }
                 }
                 Progress::Fight if self.fight()? => self.act(|game| game.resume()),
+                Progress::Action { name, .. } => {
+                    status(paint(WARN, format!("This save waits for its game to carry out `{name}`.")));
+                    return Ok(());
+                }
                 Progress::Ended if !given.is_empty() => {
                     status(paint(
                         WARN,

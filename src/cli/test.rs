@@ -6,7 +6,7 @@ use serde::Serialize;
 use skillforge::{Diagnostic, Engine, Event, Game, Id, ModInfo, Progress, Result, ScenarioInfo, Session, Severity};
 
 use super::Context;
-use super::event_text::Narrator;
+use super::narration;
 use super::output::{BAD, DIM, GOOD, PLAIN, count, paint, say, say_json};
 use super::pack::{current_mod, load_mod, unfolded};
 
@@ -101,7 +101,7 @@ fn test_mods(engine: &Engine, mods: &[ModInfo], args: &Args, cx: &mut Context) -
         let (result, events) = play(engine, info, test, args.seed, found);
         if !cx.globals.json {
             if args.verbose {
-                narrate(&events);
+                narration::print(&mut engine.narrator().explain(true), &events);
             }
             show(&result);
         }
@@ -208,13 +208,6 @@ fn answers_of(engine: &Engine, test: &ScenarioInfo) -> VecDeque<String> {
     });
     let text = written.as_ref().and_then(|(_, value)| value.as_str()).unwrap_or_default();
     text.split([',', ' ']).filter(|answer| !answer.is_empty()).map(str::to_owned).collect()
-}
-
-fn narrate(events: &[Event]) {
-    let mut narrator = Narrator::new(true);
-    for event in events {
-        narrator.tell(event);
-    }
 }
 
 fn show(result: &TestResult) {

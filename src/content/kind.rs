@@ -1,22 +1,22 @@
 //! The kinds of thing that a mod defines. Each is one row of the table at the end.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use super::resolved::{AbilityLinks, BuffTraits, CharacterSheet, ItemLinks, ResourceLinks, RulesetLinks, SkillLinks};
 use super::{
     Ability, BehaviorRef, Binding, BindingId, Buff, Character, Class, Data, Declarations, DeclaredHook, Entries,
-    Equipment, FieldInfo, Locales, NamedFormula, Other, Perk, Race, Record, Resource, Ruleset, Shortcuts, Skill, Stat,
-    Table, fold_key,
+    Equipment, FieldInfo, Locales, Meta, NamedFormula, Other, Perk, Race, Record, Resource, Ruleset, Shortcuts, Skill,
+    Stat, Table, fold_key,
 };
 use crate::{Id, Limits};
 
 /// The body of a definition of some kind.
-pub(crate) trait Content: Record + Send + Sync + 'static {
+pub(crate) trait Content: Record + Clone + Send + Sync + 'static {
     const KIND: Kind;
 
     /// What the rules need of it with every id looked up, which [`Registry::resolve`] works out.
-    type Resolved: Default + Send + Sync;
+    type Resolved: Clone + Default + Send + Sync;
 
     /// For a kind that can run a script: the behaviour that it names, and the data that it hands over.
     fn script(&self) -> Option<(Option<&BehaviorRef>, &Data)> {
@@ -70,7 +70,7 @@ macro_rules! kinds {
         })+
 
         /// Every definition, final and typed. A reload builds a new registry; nothing changes one in use.
-        #[derive(Default)]
+        #[derive(Clone, Default)]
         pub(crate) struct Registry {
             $(pub $table: Table<$record>,)+
             pub others: BTreeMap<Id, Table<Other>>,
@@ -86,7 +86,7 @@ macro_rules! kinds {
             pub die_like_stats: Vec<Id>,
             /// The text of each named formula whose id may stand inside another formula, as no stat has that name.
             pub inline_formulas: rustc_hash::FxHashMap<Id, Id>,
-            pub locales: Locales,
+            pub locales: Arc<Locales>,
             pub language: Id,
             pub limits: Limits,
         }
@@ -98,6 +98,11 @@ macro_rules! kinds {
                     $(Kind::$kind => &self.$table,)+
                     Kind::Other => &*NONE,
                 }
+            }
+
+            pub fn metas_mut(&mut self) -> impl Iterator<Item = &mut Meta> {
+                let others = self.others.values_mut().flat_map(|table| &mut table.items).map(|item| &mut item.meta);
+                others$(.chain(self.$table.items.iter_mut().map(|item| &mut item.meta)))+
             }
 
             /// A registry with a table of each of the engine's kinds, and nothing else yet.

@@ -34,31 +34,36 @@ impl Locales {
         self.tables.values().flat_map(|table| table.keys()).map(Id::as_str)
     }
 
-    pub fn has(&self, language: &str) -> bool {
-        self.look_up(language, Some).is_some()
+    /// The tags of the tables that a language is looked up in, in that order.
+    pub fn serving(&self, language: &str) -> Vec<Id> {
+        let mut tags = Vec::new();
+        self.look_up(language, |tag, _| {
+            tags.push(tag.clone());
+            None::<()>
+        });
+        tags
     }
 
     /// Tries `zh-Hant-TW`, `zh-Hant`, `zh-TW` and `zh`, in that order.
     fn look_up<'a, T>(
         &'a self,
         language: &str,
-        find: impl Fn(&'a FxHashMap<Id, Translation>) -> Option<T>,
+        mut find: impl FnMut(&'a Id, &'a FxHashMap<Id, Translation>) -> Option<T>,
     ) -> Option<T> {
-        let within = |tag: &str| self.tables.get(tag).and_then(&find);
+        let mut within = |tag: &str| self.tables.get_key_value(tag).and_then(|(tag, table)| find(tag, table));
         let language = normal(language);
         let Some((general, rest)) = language.split_once('-') else { return within(&language) };
         let shorter = language.rmatch_indices('-').map(|(end, _)| &language[..end]).filter(|tag| *tag != general);
-        let without_script = || within(&format!("{general}-{}", rest.split_once('-')?.1));
         std::iter::once(language.as_str())
             .chain(shorter)
-            .find_map(within)
-            .or_else(without_script)
+            .find_map(&mut within)
+            .or_else(|| within(&format!("{general}-{}", rest.split_once('-')?.1)))
             .or_else(|| within(general))
     }
 
     /// The line that translates a key into this language alone.
     pub fn translation(&self, key: &str, language: &str) -> Option<&Translation> {
-        self.look_up(language, |table| table.get(key))
+        self.look_up(language, |_, table| table.get(key))
     }
 
     /// A key's line in each language that has one.

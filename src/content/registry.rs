@@ -19,6 +19,7 @@ use crate::{Diagnostic, Id, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct BindingId(pub u32);
 
+#[derive(Clone)]
 pub(crate) struct Binding {
     pub kind: Kind,
     pub id: Id,
@@ -119,7 +120,7 @@ impl Change {
 #[derive(Clone)]
 pub(crate) struct Meta {
     pub card: Card,
-    /// In the engine's language.
+    /// In the registry's language.
     pub name: Id,
     /// Where the definition in force was written.
     pub span: Span,
@@ -279,6 +280,20 @@ impl Registry {
     pub fn parse_formula(&self, text: &str, span: &Span) -> Result<Expr> {
         let Registry { inline_formulas, limits, die_like_stats, .. } = self;
         Expr::parse_with_words(text, span, limits, die_like_stats)?.inlined(inline_formulas, limits, die_like_stats)
+    }
+
+    /// A copy whose names and texts are in another language. Every key in it means the same definition.
+    pub fn translated(&self, language: &str) -> Registry {
+        let mut copy = Registry { language: language.into(), ..self.clone() };
+        for meta in copy.metas_mut().filter(|meta| meta.card.name.is_some()) {
+            meta.name = meta.name_in(&self.locales, language);
+        }
+        for binding in &mut copy.bindings {
+            if let Some(key) = self.table(binding.kind).entry(&binding.id).and_then(|it| it.meta().card.name.as_ref()) {
+                binding.name = self.locales.text(key, language);
+            }
+        }
+        copy
     }
 
     /// Words that a script gives for players: the text under that key if there is one, and else the words themselves.

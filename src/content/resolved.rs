@@ -10,7 +10,7 @@ use super::{
 use crate::Id;
 use crate::expr::Reading;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct SkillLinks {
     pub hooks: Hooks,
     /// The buff made from its `Modifiers`, then its `Buffs`.
@@ -19,7 +19,7 @@ pub(crate) struct SkillLinks {
 }
 
 /// A `None` stands for a buff that no mod defines. That was reported at load, and does nothing.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct AbilityLinks {
     /// One for each of its `Effects`.
     pub effects: Vec<Option<BuffId>>,
@@ -41,7 +41,7 @@ pub(crate) struct AbilityLinks {
     pub is_choosy: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct BuffTraits {
     pub hooks: Hooks,
     pub prevents: Prevents,
@@ -51,7 +51,7 @@ pub(crate) struct BuffTraits {
     pub has_triggers: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct CharacterSheet {
     pub attributes: Vec<(StatCode, f64)>,
     /// Today's id of each of its `Skills`.
@@ -64,7 +64,7 @@ pub(crate) struct CharacterSheet {
     pub passives: Vec<Passive>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct RulesetLinks {
     /// The abilities that everyone has.
     pub abilities: Vec<AbilityId>,
@@ -76,14 +76,14 @@ pub(crate) struct RulesetLinks {
     pub unit_hooks: Hooks,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct ItemLinks {
     pub abilities: Vec<AbilityId>,
     /// The buff made from its `Modifiers` and its script, then its `Buffs`.
     pub passives: Vec<BuffId>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct ResourceLinks {
     /// The attribute that is its maximum.
     pub stat: StatCode,

@@ -9,7 +9,7 @@ use crate::Id;
 use crate::expr::{Expr, parse_number};
 use crate::stat::StatId;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Shortcuts {
     bounds: FxHashMap<StatId, Bounds>,
     /// The declared stats whose bounds leave out 0, and which so have a value even where they are unset.

@@ -55,6 +55,7 @@ impl<T> Default for Key<T> {
 }
 
 /// One definition.
+#[derive(Clone)]
 pub(crate) struct Item<T: Content> {
     pub key: Key<T>,
     pub meta: Meta,
@@ -78,6 +79,7 @@ impl<T: Content> Deref for Item<T> {
 }
 
 /// The definitions of one kind, in the order in which they were first defined.
+#[derive(Clone)]
 pub(crate) struct Table<T: Content> {
     pub items: Vec<Item<T>>,
     keys: FxHashMap<Id, Key<T>>,

@@ -8,7 +8,7 @@ use crate::Id;
 /// Past this many from one mod, nobody reads on, and a hostile mod would only be filling memory.
 const MOST_FROM_A_MOD: usize = 2_000;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Diagnostics {
     list: Vec<Diagnostic>,
     seen: FxHashSet<(String, String, usize)>,
@@ -16,7 +16,7 @@ pub(crate) struct Diagnostics {
 }
 
 /// Errors are counted apart, so that a flood of warnings hides none.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Counts {
     errors: usize,
     others: usize,

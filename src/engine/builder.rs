@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
+use super::declared_actions::ActionSources;
 use super::native::{Behavior, Context, Extensions};
 use super::{BuffBuilder, Engine, Shared, embedded};
 use crate::loader::{Location, Sources};
@@ -18,6 +19,7 @@ pub(crate) struct Options {
     pub sources: Sources,
     pub scenarios: Vec<ScenarioSource>,
     pub extensions: Extensions,
+    pub actions: ActionSources,
     pub rules: Option<Id>,
     pub clock: Option<Clock>,
     pub debounce_time: Duration,
@@ -64,6 +66,7 @@ impl Default for EngineBuilder {
             sources,
             scenarios: Vec::new(),
             extensions: Extensions::default(),
+            actions: ActionSources::default(),
             rules: None,
             clock: None,
             debounce_time: Duration::from_millis(75),
@@ -136,6 +139,18 @@ impl EngineBuilder {
         run: impl Fn(&mut Context<'_, '_>, A) -> Result<()> + Send + Sync + 'static,
     ) -> Self {
         self.options.extensions.add_action(name, run);
+        self
+    }
+
+    /// Adds a JSON file of actions, written as for [`Engine::declare_actions`]. It is read again at each reload.
+    pub fn actions_file(mut self, path: impl Into<PathBuf>) -> Self {
+        self.options.actions.files.push(path.into());
+        self
+    }
+
+    /// For a tool that plays scenarios without their game: a declared action is then a cue, and no run waits for it.
+    pub fn actions_as_cues(mut self, as_cues: bool) -> Self {
+        self.options.actions.are_cues = as_cues;
         self
     }
 
@@ -212,13 +227,14 @@ impl EngineBuilder {
         self
     }
 
-    /// Mods to load before all others, in this order, as far as their dependencies allow.
+    /// Mods to load first, in this order, as far as their dependencies allow. `base` mods that are not in the list still
+    /// load before the player's. An id that no mod has gives a warning.
     pub fn load_order<T: AsRef<str>>(mut self, ids: impl IntoIterator<Item = T>) -> Self {
         self.options.sources.order = ids.into_iter().map(|id| id.as_ref().into()).collect();
         self
     }
 
-    /// Leaves a mod out, and with it those that need it.
+    /// Leaves a mod out, and with it those that need it. An id that no mod has gives a warning.
     pub fn disable(mut self, id: &str) -> Self {
         self.options.sources.disabled.push(id.into());
         self
@@ -289,6 +305,8 @@ impl EngineBuilder {
                 .locations
                 .insert(0, Location::Memory { name: "host".to_owned(), label: "<host>".to_owned(), files });
         }
+        // Clones of one builder share nothing once they have loaded.
+        self.options.actions.given = Arc::default();
         let reloader = super::reload::Reloader::default();
         // Watching starts first, so that no change falls between the two.
         let refused = self.watch.then(|| reloader.start(&self.options).err()).flatten();

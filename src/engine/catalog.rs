@@ -140,7 +140,12 @@ impl Engine {
     /// # Errors
     /// If there is no such kind.
     pub fn list(&self, kind: &str) -> Result<Vec<Value>> {
-        let registry = &self.library().registry;
+        self.list_in(kind, None)
+    }
+
+    /// The same in a language, such as a [session's](Session::language). `None` is the engine's.
+    pub fn list_in(&self, kind: &str, language: Option<&str>) -> Result<Vec<Value>> {
+        let registry = &self.library_in(language).registry;
         Ok(registry
             .table_named(kind)?
             .1
@@ -154,7 +159,12 @@ impl Engine {
     /// # Errors
     /// If there is no such kind or id; the hint names the nearest.
     pub fn show(&self, kind: &str, id: &str) -> Result<Definition> {
-        let library = self.library();
+        self.show_in(kind, id, None)
+    }
+
+    /// The same in a language, such as a [session's](Session::language). `None` is the engine's.
+    pub fn show_in(&self, kind: &str, id: &str, language: Option<&str>) -> Result<Definition> {
+        let library = self.library_in(language);
         let registry = &library.registry;
         let (kind, table) = registry.table_named(kind)?;
         let entry = table.entry(id).ok_or_else(|| unknown_item(kind, id, table))?;

@@ -3,26 +3,29 @@
 use std::sync::{Arc, Mutex};
 
 use super::builder::{Options, ScenarioSource};
-use super::native::Extensions;
+use super::languages::{Translations, unknown_language};
+use super::native::{Extensions, shadowed_by_host};
 use super::{link, lock, references};
 use crate::content::{Item, Registry, Ruleset, RulesetId};
-use crate::diagnostic::{Diagnostics, one_of};
+use crate::diagnostic::Diagnostics;
 use crate::loader::{self, Loaded, Mod, ModInfo, Mods, Pictures, read_text};
-use crate::scenario::{self, Scenarios, Vocabulary};
+use crate::scenario::{self, DeclaredActions, Scenarios, Vocabulary};
 use crate::script::{Program, Vm};
 use crate::source::{SourceFile, display_path, extension, read_bounded};
-use crate::{Diagnostic, Id, Result};
+use crate::{Diagnostic, Id, Result, narration};
 
 pub(crate) struct Library {
     pub registry: Arc<Registry>,
-    pub scenarios: Scenarios,
+    pub scenarios: Arc<Scenarios>,
     pub program: Arc<Program>,
-    pub vocabulary: Vocabulary,
+    pub vocabulary: Arc<Vocabulary>,
     pub extensions: Extensions,
-    pub mods: Mods,
+    pub mods: Arc<Mods>,
     pub infos: Vec<ModInfo>,
-    pub pictures: Pictures,
+    pub pictures: Arc<Pictures>,
     pub diagnostics: Vec<Diagnostic>,
+    /// Those of them that do not depend on which actions are declared.
+    before_scenarios: Arc<Diagnostics>,
     pub hash: String,
     /// Like `hash`, and also covering the host's own scenarios.
     pub stamp: Id,
@@ -32,6 +35,7 @@ pub(crate) struct Library {
     /// Which scripts loaded, so that every further Lua state has the same ones.
     loaded: Vec<bool>,
     idle: Mutex<Vec<Vm>>,
+    pub(super) translations: Translations,
 }
 
 impl Library {
@@ -58,29 +62,65 @@ impl Library {
         let scenarios = Scenarios::read(&scenarios, &added, &mods, &registry.limits, &mut diagnostics);
         let hash = scenarios.hash_with_includes(hash);
         let stamp = scenarios.stamp(&hash);
-        scenario::check(&scenarios, &registry, &vocabulary, &mut diagnostics);
+        vocabulary.declared = options.actions.read(&registry, &extensions, &mut diagnostics);
 
         let rules = choose_rules(&registry, &mods, options, &mut diagnostics);
         let start = choose_start(&scenarios, &mods, &mut diagnostics);
-        warn_of_unknown_language(&registry, &mut diagnostics);
+        diagnostics.extend(unknown_language(&registry, &registry.language));
+        check_sentences(&registry, &scenarios, &mut diagnostics);
+        let before_scenarios = Arc::new(diagnostics);
+        let diagnostics = check_scenarios(&scenarios, &registry, &mut vocabulary, &program, &before_scenarios);
         let loaded = program.ids().map(|script| vm.has_loaded(script)).collect();
         Library {
             registry: Arc::new(registry),
-            scenarios,
+            scenarios: Arc::new(scenarios),
             program,
-            vocabulary,
+            vocabulary: Arc::new(vocabulary),
             extensions,
-            mods,
+            mods: Arc::new(mods),
             infos,
-            pictures,
-            diagnostics: diagnostics.finish(),
+            pictures: Arc::new(pictures),
+            diagnostics,
+            before_scenarios,
             hash,
             stamp,
             start,
             rules,
             loaded,
             idle: Mutex::new(vec![vm]),
+            translations: Translations::default(),
         }
+    }
+
+    /// The same load around a copy of its registry. It has Lua states of its own, as those keep the names that they read.
+    pub(super) fn with_registry(&self, registry: Arc<Registry>) -> Library {
+        Library {
+            registry,
+            scenarios: self.scenarios.clone(),
+            program: self.program.clone(),
+            vocabulary: self.vocabulary.clone(),
+            extensions: self.extensions.clone(),
+            mods: self.mods.clone(),
+            infos: self.infos.clone(),
+            pictures: self.pictures.clone(),
+            diagnostics: self.diagnostics.clone(),
+            before_scenarios: self.before_scenarios.clone(),
+            hash: self.hash.clone(),
+            stamp: self.stamp.clone(),
+            start: self.start.clone(),
+            rules: self.rules,
+            loaded: self.loaded.clone(),
+            idle: Mutex::default(),
+            translations: Translations::default(),
+        }
+    }
+
+    /// The same load, with its scenarios checked against these actions of the host's.
+    pub(super) fn with_actions(&self, declared: DeclaredActions) -> Library {
+        let mut vocabulary = Vocabulary { declared, ..Vocabulary::clone(&self.vocabulary) };
+        let diagnostics =
+            check_scenarios(&self.scenarios, &self.registry, &mut vocabulary, &self.program, &self.before_scenarios);
+        Library { vocabulary: Arc::new(vocabulary), diagnostics, ..self.with_registry(self.registry.clone()) }
     }
 
     #[inline]
@@ -161,13 +201,29 @@ fn choose_rules(registry: &Registry, mods: &[Mod], options: &Options, diagnostic
     wanted.or(named).or(registry.rulesets.find("default")).unwrap_or_default()
 }
 
-fn warn_of_unknown_language(registry: &Registry, diagnostics: &mut Diagnostics) {
-    let language = &registry.language;
-    if !language.to_lowercase().starts_with("en") && !registry.locales.has(language) {
-        let known = registry.locales.languages().filter(|known| *known != "en").chain(["en"]);
-        diagnostics.push(
-            Diagnostic::warning(format!("no mod has texts in the language `{language}`"))
-                .with_hint(format!("try {}", one_of(known))),
-        );
+/// Adds the declared actions to the vocabulary, checks the scenarios against it, and gives all problems of the load.
+fn check_scenarios(
+    scenarios: &Scenarios,
+    registry: &Registry,
+    vocabulary: &mut Vocabulary,
+    program: &Program,
+    earlier: &Diagnostics,
+) -> Vec<Diagnostic> {
+    let mut diagnostics = earlier.clone();
+    for name in vocabulary.declared.names() {
+        let script = vocabulary.scripts.get(name).map(|script| program.script(*script));
+        diagnostics.extend(script.map(|script| shadowed_by_host(name, &script.file)));
+        vocabulary.actions.insert(name.clone());
     }
+    scenario::check(scenarios, registry, vocabulary, &mut diagnostics);
+    diagnostics.finish()
+}
+
+fn check_sentences(registry: &Registry, scenarios: &Scenarios, diagnostics: &mut Diagnostics) {
+    let own_texts = std::cell::LazyCell::new(|| {
+        let cards = registry.tables().flat_map(|(_, table)| table.entries()).map(|entry| &entry.meta().card);
+        let of_definitions = cards.flat_map(|card| card.name.iter().chain(&card.description));
+        of_definitions.chain(scenarios.text_keys()).map(Id::as_str).collect::<rustc_hash::FxHashSet<_>>()
+    });
+    narration::check(&registry.locales, |key| own_texts.contains(key), diagnostics);
 }

@@ -3,12 +3,16 @@
 mod buff_builder;
 mod builder;
 mod catalog;
+mod declared_actions;
 mod dispatch;
 mod embedded;
 mod game;
+mod languages;
 mod library;
 mod link;
+mod narrator;
 pub mod native;
+mod pictures;
 mod references;
 mod reload;
 mod saves;
@@ -20,6 +24,8 @@ pub use buff_builder::BuffBuilder;
 pub use builder::EngineBuilder;
 pub use catalog::{Definition, Formula, ScenarioInfo, Usage};
 pub use game::Game;
+pub use narrator::Narrator;
+pub use pictures::Picture;
 pub use reload::Reload;
 pub use saves::SaveLock;
 

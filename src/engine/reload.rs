@@ -156,6 +156,17 @@ impl Engine {
         self.adopt(library)
     }
 
+    /// Puts a library that is made from the one in use in its place, and gives the problems that this brings.
+    pub(super) fn revise(&self, revised: impl FnOnce(&Library) -> Result<Library>) -> Result<Vec<Diagnostic>> {
+        let mut attempts = lock(&self.0.reloader.attempts);
+        let old = self.library();
+        let new = revised(&old)?;
+        let problems = new_problems(&old, &new);
+        attempts.fingerprint = None;
+        *lock(&self.0.current) = Arc::new(new);
+        Ok(problems)
+    }
+
     fn adopt(&self, library: Library) -> Reload {
         let mut diagnostics = new_problems(&self.library(), &library);
         let applied = !diagnostics.iter().any(Diagnostic::is_error);

@@ -4,11 +4,11 @@ mod log;
 mod terms;
 
 pub(crate) use log::Log;
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize};
 pub use terms::{Cause, CollectionTotal, Mode, Outcome, Point, PowerChange, Side, Step, UnitRef};
 
 use crate::expr::Roll;
-use crate::{Diagnostic, Id, Rarity};
+use crate::{Diagnostic, Id, Rarity, Severity};
 
 /// Declares [`Event`]. Every variant may gain fields, and its doc comment describes the ones it has.
 macro_rules! events {
@@ -17,7 +17,9 @@ macro_rules! events {
         ///
         /// A `unit` or `cause` field is flattened into that object, as `unit`, `unit_name`, `side` and `slot`, and
         /// for a cause also `source_name` and one of `skill`, `buff` or `ability`.
-        #[derive(Clone, Debug, Serialize)]
+        ///
+        /// It can be read back from that JSON. A problem then keeps only its severity, message and hint.
+        #[derive(Clone, Debug, Serialize, Deserialize)]
         #[serde(tag = "type", rename_all = "snake_case")]
         #[non_exhaustive]
         pub enum Event {
@@ -28,24 +30,26 @@ macro_rules! events {
 
 events! {
     /// A problem came up while running.
-    Diagnostic { #[serde(flatten)] diagnostic: Diagnostic }
+    Diagnostic { #[serde(flatten, deserialize_with = "problem")] diagnostic: Diagnostic }
 
     /// A scenario began to play, with the session's `seed` and the keys of its `header` that only a host knows.
-    ScenarioStarted { scenario: Id, seed: u64, header: serde_json::Map<String, serde_json::Value> }
+    ScenarioStarted { scenario: Id, seed: u64, #[serde(deserialize_with = "crate::json::object")] header: serde_json::Map<String, serde_json::Value> }
     /// A scene was entered.
     SceneEntered { scene: Id }
     /// A line of `text` or `ptext`, with its other named `arguments` for the host.
-    Text { text: String, arguments: serde_json::Map<String, serde_json::Value> }
+    Text { text: String, #[serde(deserialize_with = "crate::json::object")] arguments: serde_json::Map<String, serde_json::Value> }
     /// A heading.
     Title { text: String }
     /// A short notice.
     Notify { text: String }
     /// The run waits for one of `options`. The other named `arguments` of the `select` are for the host.
-    Choice { prompt: String, options: Vec<String>, arguments: serde_json::Map<String, serde_json::Value> }
+    Choice { prompt: String, options: Vec<String>, #[serde(deserialize_with = "crate::json::object")] arguments: serde_json::Map<String, serde_json::Value> }
     /// Option `number`, from 1, was taken.
     Chosen { number: usize, text: String }
     /// A command or action for the host, with its positional `values` and named `arguments`.
-    Cue { command: Id, values: Vec<String>, arguments: serde_json::Map<String, serde_json::Value> }
+    Cue { command: Id, values: Vec<String>, #[serde(deserialize_with = "crate::json::object")] arguments: serde_json::Map<String, serde_json::Value> }
+    /// The run waits for the host to carry out the action `name`, which it has declared, and to answer request `number`.
+    ActionRequested { number: u64, name: Id, #[serde(deserialize_with = "crate::json::object")] arguments: serde_json::Map<String, serde_json::Value> }
     /// An `expect` was checked.
     Expectation { condition: String, passed: bool }
     /// Nothing is left to play.
@@ -154,4 +158,15 @@ impl Event {
     pub fn diagnostic(&self) -> Option<&Diagnostic> {
         if let Event::Diagnostic { diagnostic } = self { Some(diagnostic) } else { None }
     }
+}
+
+fn problem<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Diagnostic, D::Error> {
+    #[derive(Deserialize)]
+    struct Written {
+        severity: Severity,
+        message: String,
+        hint: Option<String>,
+    }
+    let Written { severity, message, hint } = Written::deserialize(deserializer)?;
+    Ok(hint.into_iter().fold(Diagnostic::error(message).with_severity(severity), Diagnostic::with_hint))
 }

@@ -1,9 +1,11 @@
 //! The small values that events are made of.
 
 use serde::ser::SerializeMap;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Map, Value as Json};
 
 use crate::Id;
+use crate::content::Kind;
 
 choice! {
     /// One of the two sides of a battle.
@@ -60,7 +62,7 @@ choice! {
 }
 
 /// What a [`PowerChanged`](super::Event::PowerChanged) event changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum PowerChange {
@@ -100,7 +102,7 @@ impl Point {
 }
 
 /// A unit or entity, as an event names it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct UnitRef {
     /// Its id. In a battle two units may share one.
@@ -152,8 +154,24 @@ impl Serialize for Cause {
     }
 }
 
+impl<'de> Deserialize<'de> for Cause {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Cause, D::Error> {
+        let written = Json::Object(Map::deserialize(deserializer)?);
+        let unit = written.get("unit").map(|_| UnitRef::deserialize(&written)).transpose();
+        let text = |key: &str| written[key].as_str().map(Id::from);
+        let mut kinds = Kind::KNOWN.into_iter().chain([Kind::Other]).map(Kind::name);
+        let (kind, id) = kinds.find_map(|kind| Some((kind.into(), text(kind)?))).unwrap_or_default();
+        Ok(Cause {
+            unit: unit.map_err(serde::de::Error::custom)?,
+            kind,
+            id,
+            name: text("source_name").unwrap_or_default(),
+        })
+    }
+}
+
 /// One step from a roll to the attack, defence, damage or healing that it became.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Step {
     /// What happened, such as `DR 5`.
@@ -163,7 +181,7 @@ pub struct Step {
 }
 
 /// The sum of one effect over the player's collection.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CollectionTotal {
     /// The effect's `Key`.

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use serde::Serialize;
 use serde::ser::SerializeMap;
+use serde::{Deserialize, Deserializer, Serialize};
 use smallvec::SmallVec;
 
 use super::{At, Node};
@@ -108,6 +108,22 @@ impl Serialize for Die {
     }
 }
 
+impl<'de> Deserialize<'de> for Die {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Die, D::Error> {
+        #[derive(Deserialize)]
+        struct Written {
+            sides: u32,
+            value: i32,
+            kept: bool,
+            #[serde(default)]
+            fudge: bool,
+        }
+        let Written { sides, value: face, kept, fudge } = Written::deserialize(deserializer)?;
+        let value = i64::from(face) + if fudge { FUDGE_OFFSET } else { 0 };
+        Ok(Die { sides, value: value.try_into().map_err(serde::de::Error::custom)?, kept, fudge })
+    }
+}
+
 /// A stat that a formula read.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -119,7 +135,7 @@ pub struct StatRead {
 }
 
 /// A formula's result and what went into it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Roll {
     /// The result, not rounded.
@@ -129,7 +145,7 @@ pub struct Roll {
     /// The sum of the terms without dice: 2 in `1d20-1d4+2`.
     pub bonus: f64,
     /// Every stat that was read, once each. In JSON, an object.
-    #[serde(serialize_with = "as_object")]
+    #[serde(serialize_with = "as_object", deserialize_with = "from_object")]
     pub stats: Vec<StatRead>,
 }
 
@@ -138,6 +154,11 @@ fn as_object<S: serde::Serializer>(stats: &[StatRead], serializer: S) -> Result<
 }
 
 /// The dice thrown so far in one evaluation.
+fn from_object<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<StatRead>, D::Error> {
+    let stats: indexmap::IndexMap<Id, f64> = crate::json::object(deserializer)?;
+    Ok(stats.into_iter().map(|(stat, value)| StatRead { stat, value }).collect())
+}
+
 pub(crate) type Thrown = SmallVec<[Die; 8]>;
 
 impl Dice {

@@ -59,6 +59,11 @@ impl Mod {
             self.id = Id::from(&*composed(id));
         }
         self.manifest = manifest;
+        if let Some(image) = self.manifest.image.as_ref().filter(|_| self.picture().is_none()) {
+            let warning = Diagnostic::warning(format!("this mod has no picture `{image}`"));
+            let warning = warning.with_hint("give the path of a PNG, JPEG, WebP, GIF or SVG file in the mod");
+            diagnostics.extend(self.place_in_manifest(image).map(|place| warning.at(&place)));
+        }
     }
 }
 

@@ -1,25 +1,39 @@
 //! Parses JSON as people write it, with comments, trailing commas and `${path}` includes.
 
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
 use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
-use super::files::Files;
+use super::files::{Files, read_text};
 use super::includes::Includes;
+use super::mods::{Mod, Tier};
 use super::repair::{Prepared, is_full_width, narrowed};
 use super::work_limits::cost;
 use crate::content::{Json, Member, Node};
-use crate::source::{SourceFile, Span};
-use crate::{Diagnostic, Result};
+use crate::diagnostic::Diagnostics;
+use crate::source::{SourceFile, Span, Tree, display_path, read_bounded};
+use crate::{Diagnostic, Limits, Result};
 
 /// Parses a file that is read for its own sake. `None` once the problem has been reported.
 pub(super) fn read(files: &mut Files<'_>, includes: &mut Includes, file: &Arc<SourceFile>) -> Option<Node> {
     includes.begin(file);
     let node = parse(files, includes, file, 0);
     files.report_failure(node)
+}
+
+/// Parses a file of the host's, which is in no mod and so includes nothing.
+pub(crate) fn read_loose_json(path: &Path, limits: &Limits, diagnostics: &mut Diagnostics) -> Option<Node> {
+    let shown = display_path(path);
+    let nobody = Mod::new("", Tree::new(shown.clone()).into(), Tier::Bare, 0);
+    let mut files = Files::new(&nobody, limits, diagnostics);
+    let decoded = read_text(read_bounded(path, limits.file_bytes), shown.clone(), &shown, &nobody.id);
+    let (file, guessed_encoding) = files.report_failure(decoded)?;
+    files.diagnostics.extend(guessed_encoding);
+    read(&mut files, &mut Includes::default(), &file)
 }
 
 fn parse(files: &mut Files<'_>, includes: &mut Includes, file: &Arc<SourceFile>, depth: usize) -> Result<Node> {

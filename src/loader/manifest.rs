@@ -20,6 +20,8 @@ record! {
         "author" author: Option<Id>,
         /// What it is.
         "description" description: Option<Id>,
+        /// The path of its picture, for a mod manager. The default is `icon`, in any format.
+        "image" ~ image: Option<Id>,
         /// Mods that load before it: `core`, `core>=1.2` or `core^1`, with a final `?` when optional.
         "depends" | "dependencies" depends: Vec<Requirement>,
         /// Mods that it cannot be loaded with, written the same way.
@@ -59,6 +61,37 @@ pub struct ModInfo {
     pub depends: Vec<Id>,
     /// Its folder or zip.
     pub path: String,
+    /// The path in it of the picture that [`Engine::mod_picture`](crate::Engine::mod_picture) gives.
+    pub picture: Option<String>,
+    /// Why it is not enabled.
+    pub why_off: Option<WhyOff>,
+}
+
+/// What kept a mod out. If several things did, this is the first.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct WhyOff {
+    /// The sort of cause.
+    pub reason: OffReason,
+    /// The other mods that this is about.
+    pub mods: Vec<Id>,
+    /// The same in English.
+    pub message: String,
+}
+
+/// The sort of thing that kept a mod out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum OffReason {
+    /// The host left it out.
+    Disabled,
+    /// What it needs is missing, off, or of another version.
+    Dependency,
+    /// It cannot be loaded with another mod.
+    Conflict,
+    /// It needs a mod that needs it.
+    Cycle,
 }
 
 /// Another mod, and which of its versions are meant.

@@ -37,9 +37,10 @@ pub(crate) use conflicts::note_conflict;
 pub(crate) use discover::{is_archive, is_local_folder};
 pub(crate) use files::{Files, TEST_FOLDERS, is_content, is_manifest, is_misnamed, read_text};
 pub(crate) use includes::Includes;
+pub(crate) use jsonc::read_loose_json;
 pub(crate) use locale::{split_entry, unescape};
 pub(crate) use manifest::Manifest;
-pub use manifest::ModInfo;
+pub use manifest::{ModInfo, OffReason, WhyOff};
 pub(crate) use mods::{BUILTIN, Mod, Mods};
 pub(crate) use patch::split_operation;
 #[cfg(feature = "workbench")]
@@ -48,7 +49,7 @@ pub(crate) use pictures::Pictures;
 use sha2::{Digest, Sha256};
 pub(crate) use work_limits::{Memory, Suggestions, cost};
 
-use crate::content::Registry;
+use crate::content::{Locales, Registry};
 use crate::diagnostic::Diagnostics;
 use crate::source::SourceFile;
 use crate::{Id, Limits};
@@ -130,12 +131,14 @@ pub(crate) struct Loaded {
 
 pub(crate) fn load(sources: &Sources, diagnostics: &mut Diagnostics) -> Loaded {
     let mut found = discover::discover(sources, diagnostics);
+    order::warn_of_unknown_ids(&found, sources, diagnostics);
     if found.iter().any(|owner| owner.manifest.standalone && !sources.disabled.contains(&owner.id)) {
         found.retain(|owner| !sources.locations.get(owner.location).is_some_and(Location::is_shipped));
     }
     let (mods, infos) = order::arrange(discover::builtin(sources), found, sources, diagnostics);
     let mut registry =
         Registry { language: sources.language.clone(), limits: sources.limits.clone(), ..Registry::default() };
+    let mut locales = Locales::default();
     let mut raw = collect::Raw::default();
     let mut scripts = Vec::new();
     let mut scenarios = Vec::new();
@@ -147,13 +150,14 @@ pub(crate) fn load(sources: &Sources, diagnostics: &mut Diagnostics) -> Loaded {
         scripts.extend(contents.scripts.into_iter().map(|file| (owner.position, file)));
         scenarios.extend(contents.scenarios);
         for file in contents.locales {
-            file.add_to(&mut registry.locales, &mods, diagnostics);
+            file.add_to(&mut locales, &mods, diagnostics);
         }
         for path in contents.pictures {
             pictures.add(owner, path);
         }
         contents.texts.hash_into(&mut hash, owner, &sources.limits);
     }
+    registry.locales = Arc::new(locales);
     let wanted = raw.behaviors_named();
     resolve::resolve(raw, &mods, &mut registry, diagnostics);
     derive::add_implied(&mut registry, &mods, diagnostics);

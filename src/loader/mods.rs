@@ -7,10 +7,10 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cache::CachedFiles;
-use super::manifest::{Manifest, ModInfo};
+use super::manifest::{Manifest, ModInfo, WhyOff};
 use super::work_limits::Memory;
 use crate::Id;
-use crate::source::{Span, Tree, composed, fold_path};
+use crate::source::{Span, Tree, composed, fold_path, is_picture};
 
 /// The id of the mod that stands for the engine's own behaviours and values.
 pub(crate) const BUILTIN: &str = "builtin";
@@ -111,19 +111,29 @@ impl Mod {
         self.manifest.version.as_deref()
     }
 
-    pub(super) fn info(&self, enabled: bool) -> ModInfo {
+    /// The path of the picture that stands for it.
+    pub fn picture(&self) -> Option<&str> {
+        let wanted = fold_path(&self.manifest.image.as_deref().unwrap_or("icon").replace('\\', "/"));
+        let pictures = || self.tree.paths().filter(|path| is_picture(path));
+        let has_that_name = |path: &&str| path.rsplit_once('.').is_some_and(|(name, _)| fold_path(name) == wanted);
+        pictures().find(|path| fold_path(path) == wanted).or_else(|| pictures().find(has_that_name))
+    }
+
+    pub(super) fn info(&self, why_off: Option<WhyOff>) -> ModInfo {
         let Manifest { name, version, author, description, depends, .. } = self.manifest.clone();
         ModInfo {
             name: name.unwrap_or_else(|| self.id.clone()),
             id: self.id.clone(),
             version,
-            enabled,
+            enabled: why_off.is_none(),
             base: self.is_base(),
             loose: self.tier == Tier::Local,
             author,
             description,
             depends: depends.into_iter().map(|requirement| requirement.written).collect(),
             path: self.tree.label.clone(),
+            picture: self.picture().map(str::to_owned),
+            why_off,
         }
     }
 }
@@ -133,6 +143,8 @@ impl Mod {
 pub(crate) struct Mods {
     list: Vec<Mod>,
     positions: FxHashMap<Id, usize>,
+    /// Those that were found and are not enabled.
+    pub(super) off: Vec<Mod>,
 }
 
 impl Mods {
@@ -149,6 +161,11 @@ impl Mods {
 
     pub fn named(&self, id: &str) -> Option<&Mod> {
         self.positions.get(id).map(|&position| &self.list[position])
+    }
+
+    /// Whether or not it is enabled.
+    pub fn found(&self, id: &str) -> Option<&Mod> {
+        self.named(id).or_else(|| self.off.iter().find(|other| other.id == id))
     }
 
     /// The mod in which something was written.

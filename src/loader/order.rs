@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::manifest::{ModInfo, Requirement};
+use super::manifest::{ModInfo, OffReason, Requirement, WhyOff};
 use super::{Mod, Mods, Sources, Suggestions};
 use crate::diagnostic::{Diagnostics, nearest};
 use crate::{Diagnostic, Id};
@@ -21,22 +21,49 @@ pub(super) fn arrange(
     diagnostics: &mut Diagnostics,
 ) -> (Mods, Vec<ModInfo>) {
     let preferred: FxHashMap<&Id, usize> = sources.order.iter().enumerate().rev().map(|(at, id)| (id, at)).collect();
-    let preference = |id: &Id| preferred.get(id).copied().unwrap_or(usize::MAX);
-    found.sort_by_cached_key(|m| (preference(&m.id), m.tier, m.location, m.id.to_lowercase(), m.id.clone()));
+    let first_of_players = found.iter().filter(|m| !m.is_base()).filter_map(|m| preferred.get(&m.id)).min().copied();
+    // The game's own mods need not be listed to stay ahead of the player's. On a tie, their tier decides.
+    let unlisted = |m: &Mod| first_of_players.filter(|_| m.is_base()).unwrap_or(usize::MAX);
+    let preference = |m: &Mod| preferred.get(&m.id).copied().unwrap_or_else(|| unlisted(m));
+    found.sort_by_cached_key(|m| (preference(m), m.tier, m.location, m.id.to_lowercase(), m.id.clone()));
     let mut plan = Plan::new(&found, sources, diagnostics);
     plan.check_requirements();
     plan.order_all();
-    let Plan { order, states, .. } = plan;
+    let Plan { order, why_off, .. } = plan;
 
-    let off = found.iter().zip(&states).filter(|(_, state)| **state == State::Off).map(|(m, _)| m.info(false));
-    let infos = order.iter().map(|&position| found[position].info(true)).chain(off).collect();
+    let off = found.iter().zip(why_off).filter(|(_, why)| why.is_some()).map(|(m, why)| m.info(why));
+    let infos = order.iter().map(|&position| found[position].info(None)).chain(off).collect();
     let mut found: Vec<Option<Mod>> = found.into_iter().map(Some).collect();
     let mut mods = Mods::default();
     mods.push(builtin);
     for next in order.into_iter().filter_map(|position| found[position].take()) {
         mods.push(next);
     }
+    mods.off = found.into_iter().flatten().collect();
     (mods, infos)
+}
+
+/// A mod manager's list may name a mod that has been removed since, or misspell one.
+pub(super) fn warn_of_unknown_ids(found: &[Mod], sources: &Sources, diagnostics: &mut Diagnostics) {
+    let known: FxHashSet<&Id> = found.iter().map(|m| &m.id).collect();
+    let mut suggestions = Suggestions::default();
+    for (ids, list) in [(&sources.order, "the load order"), (&sources.disabled, "the list of mods to disable")] {
+        for id in ids.iter().filter(|id| !known.contains(id)) {
+            let warning = Diagnostic::warning(format!("{list} has `{id}`, and no such mod was found"))
+                .with_code("unknown_mod")
+                .suggest(nearest(id, suggestions.among(found.iter().map(|m| m.id.as_str()))));
+            diagnostics.push(warning.or_hint("take it off the list, or install that mod"));
+        }
+    }
+}
+
+/// Some mods that cannot load.
+struct Refusal {
+    culprits: Vec<usize>,
+    reason: OffReason,
+    /// The mods that it is about, which may include the culprits.
+    about: Vec<Id>,
+    error: Diagnostic,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,6 +86,7 @@ struct Plan<'a> {
     mods: &'a [Mod],
     positions: FxHashMap<&'a Id, usize>,
     states: Vec<State>,
+    why_off: Vec<Option<WhyOff>>,
     /// For each mod, the edges that lead to it.
     dependents: Vec<Vec<Edge<'a>>>,
     /// For each mod, how many of its dependencies are still waiting.
@@ -76,6 +104,7 @@ impl<'a> Plan<'a> {
             mods,
             positions: mods.iter().enumerate().map(|(position, m)| (&m.id, position)).collect(),
             states: vec![State::Waiting; mods.len()],
+            why_off: vec![None; mods.len()],
             dependents: vec![Vec::new(); mods.len()],
             awaited_counts: Vec::new(),
             free: BinaryHeap::new(),
@@ -95,7 +124,8 @@ impl<'a> Plan<'a> {
         }
         for id in &sources.disabled {
             if let Some(&position) = plan.positions.get(id) {
-                plan.decide(position, State::Off);
+                let message = format!("`{id}` is disabled");
+                plan.switch_off(position, WhyOff { reason: OffReason::Disabled, mods: Vec::new(), message });
             }
         }
         plan
@@ -118,17 +148,24 @@ impl<'a> Plan<'a> {
         }
     }
 
+    fn switch_off(&mut self, position: usize, why: WhyOff) {
+        if self.states[position] == State::Waiting {
+            self.why_off[position] = Some(why);
+        }
+        self.decide(position, State::Off);
+    }
+
     fn check_requirements(&mut self) {
         let mut can_load: Vec<bool> = self.states.iter().map(|state| *state != State::Off).collect();
         let mut refusals = Vec::new();
         let mut suggestions = Suggestions::default();
         for (position, owner) in self.mods.iter().enumerate() {
             if can_load[position]
-                && let Some(error) = self.unmet_needs(owner, &mut suggestions)
+                && let Some((about, error)) = self.unmet_needs(owner, &mut suggestions)
             {
                 // A mod that cannot load anyway is in conflict with nobody.
                 can_load[position] = self.lenient;
-                refusals.push((vec![position], error));
+                refusals.push(Refusal { culprits: vec![position], reason: OffReason::Dependency, about, error });
             }
         }
         let mut pairs = FxHashSet::default();
@@ -138,16 +175,22 @@ impl<'a> Plan<'a> {
                 let Some(at) = self.positions.get(&rival.id).copied().filter(is_meant) else { continue };
                 if pairs.insert((position.min(at), position.max(at))) {
                     let error = Diagnostic::error(format!("`{}` conflicts with `{}`", owner.id, rival.id));
-                    refusals.push((vec![position, at], error.with_hint("remove one of the two").at(&rival.span)));
+                    let error = error.with_hint("remove one of the two").at(&rival.span);
+                    refusals.push(self.among_themselves(&[position, at], OffReason::Conflict, error));
                 }
             }
         }
-        for (culprits, error) in refusals {
-            self.refuse(&culprits, error);
+        for refusal in refusals {
+            self.refuse(refusal);
         }
     }
 
-    fn unmet_needs(&self, owner: &Mod, suggestions: &mut Suggestions) -> Option<Diagnostic> {
+    fn among_themselves(&self, culprits: &[usize], reason: OffReason, error: Diagnostic) -> Refusal {
+        let about = culprits.iter().take(MOST_NAMED_AGAIN).map(|&at| self.mods[at].id.clone()).collect();
+        Refusal { culprits: culprits.to_vec(), reason, about, error }
+    }
+
+    fn unmet_needs(&self, owner: &Mod, suggestions: &mut Suggestions) -> Option<(Vec<Id>, Diagnostic)> {
         let (unmet, reasons): (Vec<&Requirement>, Vec<String>) =
             owner.manifest.depends.iter().filter_map(|wanted| Some((wanted, self.problem_with(wanted)?))).unzip();
         let first = unmet.first()?;
@@ -155,7 +198,7 @@ impl<'a> Plan<'a> {
         let error = Diagnostic::error(format!("`{}` needs {}", owner.id, reasons.join(", ")))
             .suggest(similar.filter(|id| first.id != *id))
             .or_hint("install or enable what it needs, or pass `--ignore-deps`");
-        Some(error.at(&first.span))
+        Some((unmet.iter().map(|wanted| wanted.id.clone()).collect(), error.at(&first.span)))
     }
 
     fn problem_with(&self, wanted: &Requirement) -> Option<String> {
@@ -171,16 +214,21 @@ impl<'a> Plan<'a> {
     }
 
     /// Switches off the culprits and whatever needs them, with one error for the root cause.
-    fn refuse(&mut self, culprits: &[usize], error: Diagnostic) {
+    fn refuse(&mut self, Refusal { culprits, reason, about, error }: Refusal) {
         if self.lenient {
             let hint = "it is loaded anyway, so what it takes from other mods may be missing";
             self.diagnostics.push(error.into_warning().with_hint(hint));
             return;
         }
-        for &culprit in culprits {
-            self.decide(culprit, State::Off);
+        for &culprit in &culprits {
+            let own = &self.mods[culprit].id;
+            let mods = about.iter().filter(|id| *id != own).cloned().collect();
+            // The error names a whole cycle, which may be long.
+            let in_a_cycle = (reason == OffReason::Cycle).then(|| format!("`{own}` is in a cycle of dependencies"));
+            let message = in_a_cycle.unwrap_or_else(|| error.message().to_owned());
+            self.switch_off(culprit, WhyOff { reason, mods, message });
         }
-        let mut off = culprits.to_vec();
+        let mut off = culprits;
         let mut next = 0;
         while let Some(&cause) = off.get(next) {
             next += 1;
@@ -188,7 +236,9 @@ impl<'a> Plan<'a> {
                 let is_worth_naming = self.states[edge.from] == State::Waiting
                     || off.len() < MOST_NAMED_AGAIN && !off.contains(&edge.from);
                 if !edge.requirement.optional && is_worth_naming {
-                    self.decide(edge.from, State::Off);
+                    let needed = self.mods[cause].id.clone();
+                    let message = format!("`{}` needs `{needed}` (disabled)", self.mods[edge.from].id);
+                    self.switch_off(edge.from, WhyOff { reason: OffReason::Dependency, mods: vec![needed], message });
                     off.push(edge.from);
                 }
             }
@@ -229,7 +279,8 @@ impl<'a> Plan<'a> {
             return;
         }
         let members: Vec<usize> = cycle.iter().map(|edge| edge.from).collect();
-        self.refuse(&members, error.with_hint("remove one of these dependencies").at(&cycle[0].requirement.span));
+        let error = error.with_hint("remove one of these dependencies").at(&cycle[0].requirement.span);
+        self.refuse(self.among_themselves(&members, OffReason::Cycle, error));
         if self.lenient {
             self.decide(members.iter().copied().min().unwrap_or(start), State::Loaded);
         }
@@ -246,7 +297,7 @@ impl<'a> Plan<'a> {
                 Some(depth) => {
                     let error = Diagnostic::error(format!("`{}` is in a cycle of dependencies", self.mods[edge.to].id));
                     let error = error.with_hint("remove one of these dependencies").at(&edge.requirement.span);
-                    self.refuse(&path[depth..], error);
+                    self.refuse(self.among_themselves(&path[depth..], OffReason::Cycle, error));
                     return;
                 }
             }

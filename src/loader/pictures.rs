@@ -55,8 +55,14 @@ impl Pictures {
         self.by_name.get(&name).or_else(without_extension).map_or(&[], Vec::as_slice)
     }
 
+    /// The one of that name in the last mod that has any.
+    pub fn latest(&self, name: &str) -> Option<&Picture> {
+        let candidates = self.named(name);
+        let last = candidates.last()?;
+        candidates.iter().find(|picture| picture.owner == last.owner && has_extension_of(picture, name)).or(Some(last))
+    }
+
     /// The picture of a definition. A patch or a parent that gave the `Image` decides where it is looked for.
-    #[cfg(feature = "workbench")]
     pub fn of(&self, meta: &Meta, mods: &Mods) -> Option<&Picture> {
         let written_at = picture_links(meta).next().map_or(&meta.span, |link| &link.span);
         self.find(&meta.card.image.as_ref()?.0, mods.owner_of(written_at)?, mods)

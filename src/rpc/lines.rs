@@ -12,11 +12,15 @@ impl Server {
     /// # Errors
     /// If reading or writing fails.
     pub fn serve_lines(&self, mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {
-        let most = (self.message_bytes as u64).saturating_add("\r\n".len() as u64);
+        let with_line_end = |bytes: usize| (bytes as u64).saturating_add("\r\n".len() as u64);
         loop {
             let mut line = Vec::new();
-            if input.by_ref().take(most).read_until(b'\n', &mut line)? == 0 {
+            if input.by_ref().take(with_line_end(self.message_bytes)).read_until(b'\n', &mut line)? == 0 {
                 return Ok(());
+            }
+            let most = with_line_end(self.limit_for(&line));
+            if !line.ends_with(b"\n") {
+                input.by_ref().take(most - line.len() as u64).read_until(b'\n', &mut line)?;
             }
             let message = match line.strip_suffix(b"\n") {
                 Some(whole) => whole.strip_suffix(b"\r").unwrap_or(whole),

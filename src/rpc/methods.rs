@@ -7,7 +7,8 @@ use std::time::Duration;
 use serde_json::{Map, Value as Json};
 
 use super::moves::{self, UnitMove};
-use super::replies::{BattleResult, FightState, MethodInfo, SessionInfo};
+use super::narration::{SentEvent, narrate};
+use super::replies::{BattleResult, FightState, MethodInfo, PictureData, SessionInfo};
 use super::table::{Body, Method, Opened, methods};
 use super::{Error, Server};
 use crate::content::stat_code;
@@ -20,7 +21,7 @@ use crate::{
 const NOBODY: &str = "(roller)";
 
 pub(super) fn all<'a>() -> impl Iterator<Item = &'a Method> {
-    [CONTENT, SESSIONS, COLLECTION, ENTITIES, TRIALS, SIMULATIONS, FIGHTS, STORY].into_iter().flatten()
+    [CONTENT, SESSIONS, COLLECTION, ENTITIES, TRIALS, SIMULATIONS, FIGHTS, STORY, WORDS].into_iter().flatten()
 }
 
 const CONTENT: &[Method] = methods! { Server |Server { engine, added, .. }|
@@ -36,20 +37,30 @@ const CONTENT: &[Method] = methods! { Server |Server { engine, added, .. }|
     languages() => engine.languages(),
     scenarios() => engine.scenarios(),
     ids(kind: String) => engine.ids(&kind)?,
-    list(kind: String) => engine.list(&kind)?,
-    show(kind: String, id: String) => engine.show(&kind, &id)?,
+    list(kind: String, language: Option<String>) => engine.list_in(&kind, language.as_deref())?,
+    show(kind: String, id: String, language: Option<String>) => engine.show_in(&kind, &id, language.as_deref())?,
+    picture(kind: String, id: String) => engine.picture(&kind, &id)?.map(PictureData::from),
+    picture_named(name: String) => engine.picture_named(&name)?.map(PictureData::from),
+    mod_picture(id: String) => engine.mod_picture(&id)?.map(PictureData::from),
+    declare_actions(actions: Map<String, Json>) => engine.declare_actions(&actions)?,
     reload() => engine.reload(),
     poll(timeout_ms: Option<u64>) => engine.wait_for_reload(Duration::from_millis(timeout_ms.unwrap_or(0))),
     set_watching(watching: bool) => engine.set_watching(watching)?,
 };
 
 const SESSIONS: &[Method] = methods! { Server |server|
-    new_session(session: Option<String>, seed: Option<u64>) => {
-        add_session(server, session, Session::new(seed.unwrap_or_else(fresh_seed)))?
+    new_session(session: Option<String>, seed: Option<u64>, language: Option<String>) => {
+        let mut new = Session::new(seed.unwrap_or_else(fresh_seed));
+        new.set_language(language.as_deref());
+        add_session(server, session, new)?
     },
     load_session(session: Option<String>, save: String) => add_session(server, session, Session::load_from_str(&save)?)?,
     save_session(session: String) => server.sessions.with(&session, |session| session.save_to_string())?,
     close_session(session: String) => server.sessions.close(&session)?,
+    language(session: String) => server.sessions.with(&session, |session| session.language.clone())?,
+    set_language(session: String, language: Option<String>) => {
+        server.sessions.with(&session, |session| session.set_language(language.as_deref()))?
+    },
     sessions() => server.sessions.names(),
 };
 
@@ -181,6 +192,10 @@ const STORY: &[Method] = methods! { Game |Opened { game, .. }|
     start_scenario(name: String, play_fights: Option<bool>) => with_play_fights(game, play_fights).start_scenario(&name)?,
     start_scene(scene: String, play_fights: Option<bool>) => with_play_fights(game, play_fights).start_scene(&scene)?,
     choose(number: usize, play_fights: Option<bool>) => with_play_fights(game, play_fights).choose(number)?,
+    answer_action(result: Option<Json>, number: Option<u64>, play_fights: Option<bool>) => {
+        let result = plain_value("result", &result.unwrap_or_default())?;
+        with_play_fights(game, play_fights).answer_action(number, result)?
+    },
     resume(play_fights: Option<bool>) => with_play_fights(game, play_fights).resume(),
     run_action(name: String, arguments: Option<Map<String, Json>>) => {
         with_words(arguments, |words| game.run_action(&name, words))?
@@ -188,6 +203,15 @@ const STORY: &[Method] = methods! { Game |Opened { game, .. }|
     flag(name: String) => game.flag(&name),
     set_flag(name: String, value: Option<Json>) => {
         game.set_flag(&name, plain_value("value", &value.unwrap_or_default())?)
+    },
+};
+
+const WORDS: &[Method] = methods! { AnyGame |opened|
+    narrate(events: Vec<SentEvent>, language: Option<String>, explain: Option<bool>, itemize: Option<bool>) => {
+        narrate(opened, events, language, explain, itemize).iter().map(ToString::to_string).collect::<Vec<_>>()
+    },
+    narrate_styled(events: Vec<SentEvent>, language: Option<String>, explain: Option<bool>, itemize: Option<bool>) => {
+        narrate(opened, events, language, explain, itemize)
     },
 };
 
@@ -225,6 +249,8 @@ pub(super) fn with_words<T>(
 fn word(key: &str, json: &Json) -> Result<String, Error> {
     match json {
         Json::String(text) => Ok(text.clone()),
+        // `1.0` is how some hosts write 1.
+        Json::Number(number) if number.is_f64() => Ok(number.as_f64().unwrap_or_default().to_string()),
         Json::Bool(_) | Json::Number(_) => Ok(json.to_string()),
         _ => Err(Error::invalid_params(format!("`{key}` must be a number, a string or a boolean"))),
     }

@@ -14,7 +14,9 @@ mod lines;
 mod message;
 mod methods;
 mod moves;
+mod narration;
 mod replies;
+mod seeds;
 mod sessions;
 mod simulations;
 mod table;
@@ -31,9 +33,12 @@ pub use table::{Scope, Signature, signatures};
 
 use self::sessions::Sessions;
 use self::simulations::Simulations;
+use crate::session::SAVE_FORMAT;
 use crate::{Engine, Session};
 
 const MESSAGE_BYTES: usize = 16 << 20;
+/// What `save_session` gives must load, and a game may grow far past any other message.
+const SAVE_MESSAGE_BYTES: usize = 1 << 30;
 
 type AddedMethod = Box<dyn Fn(Json) -> Result<Json, Error> + Send + Sync>;
 
@@ -46,6 +51,7 @@ pub struct Server {
     simulations: Simulations,
     added: BTreeMap<String, AddedMethod>,
     message_bytes: usize,
+    save_message_bytes: usize,
 }
 
 impl Server {
@@ -57,6 +63,7 @@ impl Server {
             simulations: Simulations::default(),
             added: BTreeMap::new(),
             message_bytes: MESSAGE_BYTES,
+            save_message_bytes: SAVE_MESSAGE_BYTES,
         }
     }
 
@@ -80,17 +87,18 @@ impl Server {
         method: impl Fn(P) -> Result<R, Error> + Send + Sync + 'static,
     ) -> Server {
         let method = move |params: Json| {
-            let params = serde_json::from_value(params).map_err(|error| Error::invalid_params(error.to_string()))?;
+            let params = read_json(&params).map_err(|error| Error::invalid_params(error.to_string()))?;
             to_json(method(params)?)
         };
         self.added.insert(name.to_owned(), Box::new(method));
         self
     }
 
-    /// The most bytes that one message may have. The default is 16 MiB.
+    /// The most bytes that one message may have. The default is 16 MiB, and 1 GiB for one that holds a save.
     #[must_use]
     pub fn with_message_limit(mut self, bytes: usize) -> Server {
         self.message_bytes = bytes;
+        self.save_message_bytes = bytes;
         self
     }
 
@@ -101,7 +109,15 @@ impl Server {
 
     /// Answers one message, which is a request or a batch, on one line. Notifications have no reply.
     pub fn handle(&self, message: impl AsRef<[u8]>) -> Option<String> {
-        message::answer(message.as_ref(), self.message_bytes, &mut |method, params| self.call(method, params))
+        let message = message.as_ref();
+        message::answer(message, self.limit_for(message), &mut |method, params| self.call(method, params))
+    }
+
+    /// The most bytes for a message that starts like this.
+    fn limit_for(&self, start: &[u8]) -> usize {
+        let within_limit = start.get(..self.message_bytes).unwrap_or_default();
+        let holds_save = memchr::memmem::find(within_limit, SAVE_FORMAT.as_bytes()).is_some();
+        if holds_save { self.save_message_bytes } else { self.message_bytes }
     }
 
     fn call(&self, name: &str, params: Option<Json>) -> Result<Json, Error> {
@@ -109,7 +125,11 @@ impl Server {
             return added(Json::Object(by_name(params)?));
         }
         match methods::all().find(|method| method.name == name) {
-            Some(method) => method.call(self, by_name(params)?),
+            Some(method) => {
+                let mut result = method.call(self, by_name(params)?)?;
+                seeds::spell_out(&mut result);
+                Ok(result)
+            }
             None => {
                 let known = methods::all().map(|method| method.name).chain(self.added.keys().map(String::as_str));
                 Err(Error::no_method(name, known))
@@ -122,6 +142,15 @@ impl std::fmt::Debug for Server {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Server").field("sessions", &self.sessions.names()).finish_non_exhaustive()
     }
+}
+
+/// Reads a value as a call's parameters are read: `1.0` serves as a whole number, `[]` as `{}` and the reverse, and a
+/// `seed` may be text.
+///
+/// # Errors
+/// If it does not fit the type even so.
+pub fn read_json<T: DeserializeOwned>(json: &Json) -> serde_json::Result<T> {
+    crate::json::read(json)
 }
 
 /// Some clients send an empty list for no parameters.

@@ -1,8 +1,9 @@
 //! The results that only RPC has. They are structs, not loose JSON, so that the bindings get their fields.
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::Serialize;
 
-use crate::{BattleReport, Explanation, FightView};
+use crate::{BattleReport, Explanation, FightView, Id, Picture};
 
 /// A method that the engine answers.
 #[derive(Serialize)]
@@ -17,6 +18,26 @@ pub(super) struct MethodInfo {
 pub(super) struct SessionInfo {
     pub session: String,
     pub seed: u64,
+}
+
+/// A picture's file.
+#[derive(Serialize)]
+pub(super) struct PictureData {
+    /// The mod that has it.
+    #[serde(rename = "mod")]
+    mod_id: Id,
+    /// Its path in that mod.
+    path: String,
+    /// Such as `image/png`.
+    media_type: &'static str,
+    /// Its bytes.
+    base64: String,
+}
+
+impl From<Picture> for PictureData {
+    fn from(Picture { mod_id, path, media_type, bytes }: Picture) -> PictureData {
+        PictureData { mod_id, path, media_type, base64: BASE64_STANDARD.encode(bytes) }
+    }
 }
 
 /// How a battle went.

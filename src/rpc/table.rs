@@ -169,7 +169,7 @@ impl Method {
             Body::AnyGame(body) => (body, params.take("session")?),
         };
         let is_throwaway = session.is_none();
-        let seed = params.0.get("seed").and_then(Json::as_u64);
+        let seed = params.0.get("seed").and_then(|seed| crate::json::read_named("seed", seed).ok());
         let play = |session: &mut Session| {
             let mut opened = Opened { server, game: server.engine.open(session), is_throwaway, warnings: Vec::new() };
             let outcome = body(&mut opened, params);
@@ -189,7 +189,7 @@ impl Method {
 impl Params {
     pub fn take<T: DeserializeOwned>(&mut self, name: &str) -> Result<T, Error> {
         match self.0.remove(name) {
-            Some(given) => serde_json::from_value(given)
+            Some(given) => crate::json::read_named(name, &given)
                 .map_err(|error| Error::invalid_params(format!("the parameter `{name}` is wrong: {error}"))),
             None => serde_json::from_value(Json::Null)
                 .map_err(|_| Error::invalid_params(format!("the parameter `{name}` is missing"))),

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::actions::{ACTIONS, Action};
 use super::arguments::check_form;
+use super::declared::{DeclaredActions, Mistake, unnamed_value};
 use super::functions::{Takes, signature, standby_signature};
 use super::{Op, Scenario, Scenarios, Step, Test, Variable, Word};
 use crate::battle::Place;
@@ -16,8 +17,10 @@ use crate::world::unknown_function;
 use crate::{Diagnostic, Id};
 
 /// The actions and functions that mods and the host add.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Vocabulary {
+    /// Those of the `actions` that the run waits for.
+    pub declared: DeclaredActions,
     pub actions: FxHashSet<Id>,
     pub functions: FxHashSet<Id>,
     /// The script that adds each, unless the host does.
@@ -197,6 +200,9 @@ impl Checker<'_> {
     }
 
     fn action(&mut self, name: &Word, values: &[Word], arguments: &[(Word, Word)], line: &Span) {
+        if self.vocabulary.declared.has(&name.text) {
+            return self.declared_action(&name.text, values, arguments, line);
+        }
         let added = &self.vocabulary.actions;
         let gives_way = |action: &&Action| action.is_standby && added.contains(name.text.as_str());
         let Some(action) = Action::named(&name.text).filter(|action| !gives_way(action)) else {
@@ -234,6 +240,17 @@ impl Checker<'_> {
             })
         };
         self.diagnostics.extend(action.check_presence(is_given).err().map(|warning| warning.at(line)));
+    }
+
+    fn declared_action(&mut self, name: &str, values: &[Word], arguments: &[(Word, Word)], line: &Span) {
+        let given: Vec<(&str, Option<&str>)> = (arguments.iter())
+            .map(|(key, value)| (key.span.text(), Some(value.text.as_str()).filter(|word| !word.contains("${"))))
+            .collect();
+        let mistakes = self.vocabulary.declared.read(name, &given, self.content).err();
+        for Mistake { argument, warning } in mistakes.into_iter().flatten() {
+            self.diagnostics.push(warning.at(argument.map_or(line, |position| &arguments[position].1.span)));
+        }
+        self.diagnostics.extend(values.first().map(|value| unnamed_value(name).at(&value.span)));
     }
 
     fn value(&mut self, parameter: &str, takes: Takes, value: &str, span: &Span) {

@@ -61,7 +61,7 @@ impl Runner<'_, '_> {
         let parked = &self.play.state.story.parked;
         let position = parked.iter().position(|run| run.is_meant_by(entry) && self.has_file(run))?;
         let mut run = self.play.state.story.parked.remove(position);
-        let has_ended = run.is_lost;
+        let has_ended = run.is_lost && run.requests.is_empty();
         self.relocate(&mut run, Offers::Keep);
         (!(has_ended && run.is_lost)).then_some(run)
     }

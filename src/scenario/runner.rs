@@ -4,13 +4,13 @@ use serde::Serialize;
 
 use super::functions::Words;
 use super::work::{Work, price};
-use super::{Op, Scenario, Scenarios, Step, Test, Word};
+use super::{DeclaredActions, Op, Scenario, Scenarios, Step, Test, Word};
 use crate::content::{Item, Registry, Ruleset};
 use crate::event::Event;
 use crate::loader::Suggestions;
-use crate::session::{Play, Run};
+use crate::session::{ActionRequest, Play, Run};
 use crate::world::micros;
-use crate::{Diagnostic, Result};
+use crate::{Diagnostic, Id, Result};
 
 /// Where a run has stopped.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -31,11 +31,25 @@ pub enum Progress {
     },
     /// It waits for the fight under way to end; [`Game::resume`](crate::Game::resume) then goes on.
     Fight,
+    /// It waits for the host to carry out an action that it has declared, and then for
+    /// [`Game::answer_action`](crate::Game::answer_action).
+    #[non_exhaustive]
+    Action {
+        /// No other request of this session has it, so a host can tell one that it has carried out already.
+        number: u64,
+        /// The action.
+        name: Id,
+        /// Each parameter's value, of its declared type.
+        arguments: serde_json::Map<String, serde_json::Value>,
+    },
 }
 
 pub(crate) struct Runner<'p, 'a> {
     pub play: &'p mut Play<'a>,
     pub scenarios: &'a Scenarios,
+    pub(super) declared: &'a DeclaredActions,
+    /// What the line at hand has asked of the host.
+    pub(super) requests: Vec<ActionRequest>,
     /// False for an action that runs by itself, in no scenario.
     pub(super) can_wait: bool,
     pub(super) work: Work,
@@ -49,9 +63,14 @@ pub(super) enum Flow<'s> {
     Wait,
 }
 
+fn waiting_action(run: &Run) -> Option<Progress> {
+    let ActionRequest { number, name, arguments } = run.requests.front()?.clone();
+    Some(Progress::Action { number, name, arguments })
+}
+
 impl<'p, 'a> Runner<'p, 'a> {
-    pub fn new(play: &'p mut Play<'a>, scenarios: &'a Scenarios) -> Self {
-        Runner { play, scenarios, can_wait: false, work: Work::default() }
+    pub fn new(play: &'p mut Play<'a>, scenarios: &'a Scenarios, declared: &'a DeclaredActions) -> Self {
+        Runner { play, scenarios, declared, requests: Vec::new(), can_wait: false, work: Work::default() }
     }
 
     /// Counts work as so many steps.
@@ -132,7 +151,9 @@ impl<'p, 'a> Runner<'p, 'a> {
     }
 
     fn drive(&mut self, run: &mut Run, engine_rules: &'a Item<Ruleset>) -> Progress {
-        if run.is_lost && self.play.state.fight.is_some() {
+        if let Some(waiting) = waiting_action(run) {
+            return waiting;
+        } else if run.is_lost && self.play.state.fight.is_some() {
             return Progress::Fight;
         } else if run.is_lost && self.leave_lost(run).is_none() {
             return Progress::Ended;
@@ -148,7 +169,9 @@ impl<'p, 'a> Runner<'p, 'a> {
             match (&run.anchor, &step.op) {
                 (Some(_), Op::Select(..)) if run.offered.is_empty() => run.anchor = None,
                 (Some(_), Op::Select(..)) => return self.question(run, step),
-                (Some(_), _) if self.play.state.fight.is_some() => return Progress::Fight,
+                (Some(_), _) if self.play.state.fight.is_some() && !self.play.state.story.steps_fight => {
+                    return Progress::Fight;
+                }
                 (Some(_), _) => {
                     run.anchor = None;
                     if !std::mem::take(&mut run.repeats_line) {
@@ -159,6 +182,9 @@ impl<'p, 'a> Runner<'p, 'a> {
                     if let Err(fatal) = self.run_line(run, scenario, step) {
                         self.report(fatal.at(&step.span));
                         return Progress::Ended;
+                    }
+                    if let Some(waiting) = waiting_action(run) {
+                        return waiting;
                     }
                 }
             }
@@ -202,6 +228,7 @@ impl<'p, 'a> Runner<'p, 'a> {
         };
         self.count_scripts();
         self.work.end_line(step);
+        let flow = if self.put_requests(run) { Flow::Wait } else { flow };
         self.follow(run, scenario, flow);
         Ok(())
     }

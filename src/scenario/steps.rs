@@ -82,7 +82,7 @@ impl Runner<'_, '_> {
         self.play.host.log.push(|| event);
     }
 
-    fn cue(&mut self, command: &str, values: Vec<String>, arguments: Map<String, Json>) {
+    pub(super) fn cue(&mut self, command: &str, values: Vec<String>, arguments: Map<String, Json>) {
         let texts = values.iter().map(String::as_str).chain(arguments.values().filter_map(Json::as_str));
         self.spend(texts.map(|text| text.len() as u64 / price::TEXT_BYTES_PER_STEP).sum());
         self.log_event(Event::Cue { command: command.into(), values, arguments });
@@ -138,6 +138,9 @@ impl Runner<'_, '_> {
 
     /// Runs one of the engine's actions, or one of a mod's or the host's; any other becomes a cue.
     pub fn act(&mut self, name: &str, values: Vec<String>, given: &Arguments, depth: u32) -> Result<()> {
+        if self.declared.has(name) {
+            return self.request(name, &values, given);
+        }
         let gives_way = |action: &&Action| action.is_standby && self.play.host.scripts.has_action(name);
         let Some(action) = Action::named(name).filter(|action| !gives_way(action)) else {
             return self.act_by_script(name, values, given, depth);

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::{Op, Scenarios, Step, Text};
-use crate::Diagnostic;
 use crate::content::{Locales, Translation};
 use crate::diagnostic::{Diagnostics, near_miss, nearest};
 use crate::loader::Suggestions;
+use crate::{Diagnostic, Id};
 
 /// `assigned` are the variables and flags that some scenario sets.
 pub(super) fn check(
@@ -34,6 +34,13 @@ pub(super) fn check(
             }
             diagnostics.extend(mangled(translation, &expected).map(|warning| warning.with_hint(copy_from(original))));
         }
+    }
+}
+
+impl Scenarios {
+    /// The locale key of each text that has one.
+    pub fn text_keys(&self) -> impl Iterator<Item = &Id> {
+        self.all().flat_map(|scenario| &scenario.steps).flat_map(texts_of).filter_map(|text| text.key.as_ref())
     }
 }
 

@@ -20,7 +20,7 @@ pub(crate) struct LastBattle {
 impl State {
     /// A scenario's fight counts until the scenario has gone on, as another battle would replace its result.
     pub fn check_no_fight(&self) -> Result<()> {
-        let awaits_result = self.story.run.iter().flat_map(|run| &run.anchor).any(|anchor| !anchor.is_choice);
+        let awaits_result = self.story.run.as_ref().is_some_and(|run| run.awaits_fight());
         let (message, hint) = match &self.fight {
             Some(_) => ("a fight is under way", "finish it or stop it first"),
             None if awaits_result => ("a scenario is waiting for the result of its fight", "call `resume` first"),
@@ -169,8 +169,7 @@ impl Play<'_> {
                 return Ok(Some(fight));
             }
             Status::Failed(fault) => {
-                if let Some(run) = story.run.take_if(|run| run.anchor.as_ref().is_some_and(|anchor| !anchor.is_choice))
-                {
+                if let Some(run) = story.run.take_if(|run| run.awaits_fight()) {
                     story.park_before_fight(run);
                 }
                 fight.abandon(&mut self.stage());

@@ -3,6 +3,7 @@
 mod collection;
 mod entities;
 mod fights;
+mod long_numbers;
 mod migration;
 mod play;
 mod rebind;
@@ -13,9 +14,11 @@ use std::sync::Weak;
 
 pub(crate) use fights::{LastBattle, Trial};
 pub(crate) use play::Play;
-pub(crate) use save::SavedMod;
+pub(crate) use save::{FORMAT as SAVE_FORMAT, SavedMod};
 use serde::{Deserialize, Serialize};
-pub(crate) use story::{ADDED, Anchor, Run, SCENE_ENTRY, Story, Surroundings, lacks_mod, split_scenario_id};
+pub(crate) use story::{
+    ADDED, ActionRequest, Anchor, Run, SCENE_ENTRY, Story, Surroundings, lacks_mod, split_scenario_id,
+};
 
 use crate::Id;
 use crate::battle::Fight;
@@ -32,6 +35,8 @@ pub struct Session {
     pub(crate) state: State,
     /// The mods that it has been played with, those that are missing now included.
     pub(crate) mods: Vec<SavedMod>,
+    /// It is no part of the state, as players of one game may each have their own.
+    pub(crate) language: Option<Id>,
     /// The registry that its cached values were worked out from.
     pub(crate) bound: Weak<Registry>,
     /// Whether it has been read from a save, and not opened since.
@@ -74,12 +79,24 @@ impl Session {
             clock_read: None,
             stamp: Id::default(),
         };
-        Session { state, mods: Vec::new(), bound: Weak::new(), is_from_save: false }
+        Session { state, mods: Vec::new(), language: None, bound: Weak::new(), is_from_save: false }
     }
 
     /// The seed that it started from.
     pub fn seed(&self) -> u64 {
         self.state.seed
+    }
+
+    /// Its own language, if it has one.
+    pub fn language(&self) -> Option<&str> {
+        self.language.as_deref()
+    }
+
+    /// Gives it a language of its own, such as `ru` or `pt-BR`, for names, descriptions and scenarios' texts. It is
+    /// saved with the session. With `None` it follows the engine's.
+    pub fn set_language(&mut self, language: Option<&str>) {
+        self.language = language.map(Id::from);
+        self.bound = Weak::new();
     }
 }
 

@@ -4,11 +4,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Session, State, migration};
+use super::{Session, State, long_numbers, migration};
 use crate::source::{SourceFile, Span};
 use crate::{Diagnostic, Id, Result};
 
-const FORMAT: &str = "skillforge-save";
+pub(crate) const FORMAT: &str = "skillforge-save";
 const VERSION: u64 = 2;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -22,6 +22,8 @@ struct Save<Mods, Body> {
     format: Id,
     version: u64,
     mods: Mods,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    language: Option<Id>,
     session: Body,
 }
 
@@ -34,8 +36,15 @@ struct Label {
 impl Session {
     /// The whole session as JSON. Running on from it gives the same events as never having stopped.
     pub fn save_to_string(&self) -> String {
-        let save = Save { format: FORMAT.into(), version: VERSION, mods: &self.mods, session: &self.state };
-        serde_json::to_string_pretty(&save).expect("a session is plain data") + "\n"
+        let language = self.language.clone();
+        let save = Save { format: FORMAT.into(), version: VERSION, mods: &self.mods, language, session: &self.state };
+        let text = serde_json::to_string_pretty(&save).expect("a session is plain data");
+        if !long_numbers::may_be_in(&text) {
+            return text + "\n";
+        }
+        let mut json = serde_json::json!(save);
+        long_numbers::mark(&mut json);
+        format!("{json:#}\n")
     }
 
     /// Reads what [`Session::save_to_string`] wrote.
@@ -54,6 +63,11 @@ impl Session {
             .version
             .filter(|_| label.format.is_some_and(|format| format == FORMAT))
         {
+            Some(VERSION) if long_numbers::may_be_marked_in(text) => {
+                let mut json = serde_json::from_str(text).map_err(unreadable)?;
+                long_numbers::unmark(&mut json);
+                serde_json::from_value(json).map_err(unreadable)?
+            }
             Some(VERSION) => serde_json::from_str(text).map_err(unreadable)?,
             Some(1) => {
                 let upgraded = migration::from_version_1(serde_json::from_str(text).map_err(unreadable)?);
@@ -71,7 +85,8 @@ impl Session {
         if !save.session.is_sound() {
             return Err(unsound(whole));
         }
-        Ok(Session { state: save.session, mods: save.mods, bound: std::sync::Weak::new(), is_from_save: true })
+        let Save { mods, language, session: state, .. } = save;
+        Ok(Session { state, mods, language, bound: std::sync::Weak::new(), is_from_save: true })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Where a session stands in its scenarios.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -35,6 +35,9 @@ pub(crate) struct Story {
     /// Whether the fight under way is one whose decisions a scenario makes, line by line.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub steps_fight: bool,
+    /// How many actions the host has been asked for.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub requests_made: u64,
     /// The first release saved a scenario's name without its mod. While any such name is left, these are the mods that
     /// it can be from.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,6 +45,10 @@ pub(crate) struct Story {
     /// Only in a save, which gives a scenario's name alone where it can, and its mod here.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     mod_of_name: BTreeMap<Id, Id>,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 impl Serialize for Story {
@@ -100,7 +107,7 @@ pub(crate) struct Run {
     pub scenario: Option<Id>,
     pub step: usize,
     pub variables: BTreeMap<Id, Value>,
-    /// Set while the run waits at `step`, for a choice or for a fight.
+    /// Set while the run waits at `step`, for a choice, a fight or the host.
     pub anchor: Option<Anchor>,
     /// At a choice: the positions of the options whose conditions held.
     pub offered: Vec<usize>,
@@ -110,9 +117,26 @@ pub(crate) struct Run {
     /// Whether the rules of its fight failed, so that it goes on by starting that fight anew.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub repeats_line: bool,
+    /// What its line has asked of the host, and has had no answer to. An edit to that line does not change them.
+    #[serde(skip_serializing_if = "VecDeque::is_empty")]
+    pub requests: VecDeque<ActionRequest>,
+}
+
+/// One use of an action that the host has declared.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ActionRequest {
+    pub number: u64,
+    pub name: Id,
+    pub arguments: serde_json::Map<String, serde_json::Value>,
 }
 
 impl Run {
+    /// Whether it waits, and neither for a choice nor for the host.
+    pub fn awaits_fight(&self) -> bool {
+        self.anchor.as_ref().is_some_and(|anchor| !anchor.is_choice) && self.requests.is_empty()
+    }
+
     /// Whether it has this entry, or is now in this scene.
     pub fn is_meant_by(&self, entry: &str) -> bool {
         self.entry == entry || entry.strip_prefix(SCENE_ENTRY).is_some_and(|scene| self.scene.as_deref() == Some(scene))

@@ -11,7 +11,7 @@ mod tree;
 pub(crate) use folder::{Listed, list_directory};
 pub use paths::display_path;
 pub(crate) use paths::{
-    composed, extension, fold_path, folder_of, is_clutter, is_loadable, is_picture, resolve_path, stem,
+    composed, extension, fold_path, folder_of, is_clutter, is_loadable, is_picture, media_type, resolve_path, stem,
 };
 pub(crate) use span::{SourceFile, Span};
 pub(crate) use text::{Decoded, decode};

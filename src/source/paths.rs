@@ -67,6 +67,17 @@ pub(crate) fn is_picture(path: &str) -> bool {
     matches!(extension(path).as_str(), "png" | "jpg" | "jpeg" | "webp" | "gif" | "svg")
 }
 
+/// Of a path for which [`is_picture`] holds.
+pub(crate) fn media_type(path: &str) -> &'static str {
+    match extension(path).as_str() {
+        "svg" => "image/svg+xml",
+        "png" => "image/png",
+        "gif" => "image/gif",
+        "webp" => "image/webp",
+        _ => "image/jpeg",
+    }
+}
+
 /// In lower case, without the dot.
 pub(crate) fn extension(path: &str) -> Id {
     let written = split_at_last(file_name(path), b'.').map_or("", |(_, extension)| extension);

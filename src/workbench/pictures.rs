@@ -7,7 +7,7 @@ use super::http::Response;
 use crate::content::Meta;
 use crate::engine::Library;
 use crate::loader::Picture;
-use crate::source::{extension, fold_path};
+use crate::source::{fold_path, media_type};
 
 pub(super) const ROUTE: &str = "/pictures/";
 
@@ -32,15 +32,8 @@ pub(super) fn find(library: &Library, escaped: &str) -> Option<Response> {
     let name = unescape(escaped)?;
     let by_full_name = || library.pictures.all().find(|picture| full_name(library, picture) == name);
     let Picture { owner, path } = library.pictures.named(&name).last().or_else(by_full_name)?;
-    let content_type = match extension(path).as_str() {
-        "svg" => "image/svg+xml",
-        "png" => "image/png",
-        "gif" => "image/gif",
-        "webp" => "image/webp",
-        _ => "image/jpeg",
-    };
     let bytes = library.mods[*owner].tree.read(path, library.registry.limits.file_bytes).ok()?;
-    Some(Response::ok(content_type, bytes))
+    Some(Response::ok(media_type(path), bytes))
 }
 
 fn unescape(text: &str) -> Option<String> {

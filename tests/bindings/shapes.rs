@@ -88,6 +88,7 @@ impl Reader<'_> {
             ("u64" | "i64" | "NonZeroU64", _) => Type::Long,
             ("f32" | "f64", _) => Type::Number,
             ("str" | "String" | "Id" | "PathBuf", _) => Type::Text,
+            ("SentEvent", _) => self.named("Event"),
             ("Arc" | "Box" | "Cow", [inner]) => self.read(inner),
             ("Option", [inner]) => match self.read(inner) {
                 Type::Any => Type::Any,

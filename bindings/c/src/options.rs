@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
-use skillforge::rpc::Server;
+use skillforge::rpc::{Server, read_json};
 use skillforge::{Engine, EngineBuilder, Limits};
 
 use crate::callbacks::{Host, Kind};
@@ -20,6 +20,7 @@ struct Options {
     shipped_mods: Option<bool>,
     scenarios: Vec<Scenario>,
     behaviors_dir: Option<PathBuf>,
+    actions_file: Option<PathBuf>,
     language: Option<String>,
     rules: Option<String>,
     load_order: Vec<String>,
@@ -65,7 +66,9 @@ struct Callbacks {
 
 pub fn load(json: &[u8], host: Option<Host>) -> Result<Server, String> {
     let text = str::from_utf8(json).map_err(|error| format!("the options are not UTF-8: {error}"))?;
-    let options: Options = serde_json::from_str(text).map_err(|error| format!("the options are wrong: {error}"))?;
+    let options: Options = serde_json::from_str(text)
+        .and_then(|json| read_json(&json))
+        .map_err(|error| format!("the options are wrong: {error}"))?;
     let builder = options.callbacks.add_to(options.builder(), host)?;
     let server = Server::new(builder.load());
     Ok(match options.max_message_bytes {
@@ -103,6 +106,9 @@ impl Options {
         if let Some(path) = &self.behaviors_dir {
             builder = builder.behaviors_dir(path);
         }
+        if let Some(path) = &self.actions_file {
+            builder = builder.actions_file(path);
+        }
         if let Some(language) = &self.language {
             builder = builder.language(language);
         }
@@ -117,6 +123,7 @@ impl Options {
 
     fn reads_disk(&self) -> bool {
         self.behaviors_dir.is_some()
+            || self.actions_file.is_some()
             || self.mods.iter().flatten().any(|mods| !matches!(mods, Mods::Memory { .. }))
             || self.scenarios.iter().any(|scenario| matches!(scenario, Scenario::Disk(_)))
     }

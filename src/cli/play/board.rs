@@ -1,12 +1,12 @@
 //! Draws a paused fight: the units, what covers them, and the choices.
 
 use anstyle::Style;
-use skillforge::{AbilityOption, BuffView, Decision, EffectView, FightView, PoolView, Shown, Side, UnitRef, UnitView};
+use skillforge::{
+    AbilityOption, BuffView, Decision, EffectView, FightView, Point, PoolView, Shown, Side, UnitRef, UnitView,
+};
 
 use super::{SHORTEST_MOVE, map};
-use crate::cli::encounter_text::{covered, point};
-use crate::cli::event_text::unit;
-use crate::cli::output::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, bar, count, number, paint, say, side_style, table};
+use crate::cli::output::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, bar, count, number, paint, say, side_style, table, unit};
 
 const HEALTH_BAR_WIDTH: usize = 10;
 /// A resource with at least this maximum is shown without it, and not at all while there is none of it.
@@ -201,4 +201,13 @@ fn option_row(option: &AbilityOption, decision: &Decision) -> Vec<String> {
         paint(plain, whom),
         paint(DIM, description),
     ]
+}
+
+/// A point as it may be typed back: `4,-1.5`.
+fn point(at: Point) -> String {
+    [at.x, at.y].map(|metres| number(metres, 1).replace(',', "")).join(",")
+}
+
+fn covered(side: Option<Side>) -> String {
+    side.map_or("the field".to_owned(), |side| format!("the {}'s side", paint(side_style(Some(side)), side.name())))
 }

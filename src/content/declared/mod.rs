@@ -22,7 +22,7 @@ use crate::id::ScriptId;
 pub(crate) const KIND_OF_KINDS: &str = "kind";
 
 /// All that the mods have declared.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Declarations {
     /// The keys that mods add to each kind, by its own name.
     pub kinds: BTreeMap<Id, Keys>,
@@ -72,7 +72,7 @@ pub(crate) fn engine_keys(kind: Kind) -> Keys {
 }
 
 /// The ids in each kind's `Aliases`, with the id that each stands for today.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct FormerIds(FxHashMap<Id, FxHashMap<Id, Id>>);
 
 impl FormerIds {

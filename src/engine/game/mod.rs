@@ -12,6 +12,7 @@ use std::time::Duration;
 use super::Engine;
 use super::builder::Clock;
 use super::dispatch::Dispatch;
+use super::languages::unknown_language;
 use crate::battle::{Host, time};
 use crate::event::Log;
 use crate::scenario::Runner;
@@ -38,7 +39,7 @@ fn micros_of(time: Duration) -> Micros {
 
 impl<'s> Game<'s> {
     pub(super) fn open(engine: &Engine, session: &'s mut Session) -> Game<'s> {
-        let library = engine.library();
+        let library = engine.library_in(session.language());
         let is_current = std::ptr::eq(session.bound.as_ptr(), Arc::as_ptr(&library.registry));
         let log = Log::new(true, library.registry.limits.events);
         let mut game = Game { session, dispatch: Dispatch::new(library), log, clock: None };
@@ -64,6 +65,10 @@ impl<'s> Game<'s> {
             .mods
             .splice(0..0, enabled().map(|info| SavedMod { id: info.id.clone(), version: info.version.clone() }));
         self.play().rebind(if changed { Definitions::Changed } else { Definitions::Same }, &missing);
+        let unknown = self.session.language().and_then(|language| unknown_language(&library.registry, language));
+        if let Some(warning) = unknown {
+            self.log.report(warning.with_code("language"));
+        }
         if is_from_save {
             self.play().warn_of_switched_off();
         }
@@ -97,7 +102,8 @@ impl<'s> Game<'s> {
     fn run<T>(&mut self, act: impl FnOnce(&mut Runner<'_, '_>) -> T) -> T {
         let library = self.dispatch.library.clone();
         let Play { host: Host { content, scripts, log }, state, rules } = self.play();
-        act(&mut Runner::new(&mut Play { host: Host { content, scripts, log }, state, rules }, &library.scenarios))
+        let mut play = Play { host: Host { content, scripts, log }, state, rules };
+        act(&mut Runner::new(&mut play, &library.scenarios, &library.vocabulary.declared))
     }
 
     /// The session, for example to save it.

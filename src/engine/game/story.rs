@@ -28,6 +28,15 @@ impl Game<'_> {
         self.run(|runner| runner.choose(number))
     }
 
+    /// Says that the [action](Progress::Action) that is waiting has been carried out. The scenario reads `result` as the
+    /// flag `action.result`.
+    ///
+    /// # Errors
+    /// If no action is waiting, or `number` is that of another request.
+    pub fn answer_action(&mut self, number: Option<u64>, result: impl Into<Value>) -> Result<Progress> {
+        self.run(|runner| runner.answer(number, result.into()))
+    }
+
     /// Where the run stands. If the fight that it was waiting for has ended, it goes on from there.
     pub fn resume(&mut self) -> Progress {
         self.run(|runner| runner.advance())

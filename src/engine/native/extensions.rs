@@ -49,6 +49,10 @@ impl Extensions {
         self.behaviors.insert(name.into(), behavior);
     }
 
+    pub fn has_action(&self, name: &str) -> bool {
+        self.actions.contains_key(name)
+    }
+
     pub fn behavior_names(&self) -> Vec<Id> {
         self.behaviors.keys().cloned().collect()
     }
@@ -73,11 +77,7 @@ impl Extensions {
             } else if let Some(offered) = offered {
                 let actions = offered.actions.iter().filter(|name| self.actions.contains_key(*name));
                 let functions = offered.functions.iter().filter(|name| self.functions.contains_key(*name));
-                diagnostics.extend(actions.chain(functions).map(|name| {
-                    Diagnostic::warning(format!("`{name}` is the game's own, so this script's is never used"))
-                        .with_hint("give it another name")
-                        .at(&script.file.whole().narrowed_to(name))
-                }));
+                diagnostics.extend(actions.chain(functions).map(|name| shadowed_by_host(name, &script.file)));
             }
         }
     }
@@ -141,6 +141,13 @@ impl Behavior {
             .and_then(|answer| checked(answer, call, name))
             .map_err(|fault| fault.with_note(format!("in `{name}` of the game's behaviour `{}`", binding.behavior)))
     }
+}
+
+/// The warning for a script's action or function that has the name of one of the host's.
+pub(crate) fn shadowed_by_host(name: &str, script: &Arc<crate::source::SourceFile>) -> Diagnostic {
+    Diagnostic::warning(format!("`{name}` is the game's own, so this script's is never used"))
+        .with_hint("give it another name")
+        .at(&script.whole().narrowed_to(name))
 }
 
 fn unknown_hook(name: &str, behavior: &str) -> Diagnostic {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 pub(super) use context::finite;
 pub use context::{Context, Unit};
-pub(crate) use extensions::Extensions;
+pub(crate) use extensions::{Extensions, shadowed_by_host};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;

@@ -43,7 +43,7 @@ impl Watch {
             ScenarioSource::File(path) => Some(path),
             _ => None,
         });
-        let given = folders.chain(&options.sources.builtin_folder).chain(files);
+        let given = folders.chain(&options.sources.builtin_folder).chain(files).chain(&options.actions.files);
         let mut watch = Watch {
             targets: given.filter_map(|path| std::path::absolute(path).ok()).collect(),
             scope: Arc::default(),

@@ -25,7 +25,7 @@ class EngineMethods(Caller):
         return cast("builtins.list[types.MethodInfo]", self.call("methods"))
 
     def mods(self) -> builtins.list[types.ModInfo]:
-        """`[{id, version, enabled, name, ...}]`, in load order"""
+        """`[{id, version, enabled, name, picture, why_off, ...}]`, in load order"""
         return cast("builtins.list[types.ModInfo]", self.call("mods"))
 
     def diagnostics(self) -> builtins.list[types.Diagnostic]:
@@ -52,13 +52,29 @@ class EngineMethods(Caller):
         """The ids of a kind's definitions"""
         return cast("builtins.list[str]", self.call("ids", kind=kind))
 
-    def list(self, kind: str) -> builtins.list[Any]:
+    def list(self, kind: str, language: str | None = None) -> builtins.list[Any]:
         """Every definition of a kind"""
-        return cast("builtins.list[Any]", self.call("list", kind=kind))
+        return cast("builtins.list[Any]", self.call("list", kind=kind, language=language))
 
-    def show(self, kind: str, id: str) -> types.Definition:
+    def show(self, kind: str, id: str, language: str | None = None) -> types.Definition:
         """`{definition, history, used_by, ...}`"""
-        return cast("types.Definition", self.call("show", kind=kind, id=id))
+        return cast("types.Definition", self.call("show", kind=kind, id=id, language=language))
+
+    def picture(self, kind: str, id: str) -> types.PictureData | None:
+        """A definition's picture as `{mod, path, media_type, base64}`, or `null`"""
+        return cast("types.PictureData | None", self.call("picture", kind=kind, id=id))
+
+    def picture_named(self, name: str) -> types.PictureData | None:
+        """The same by its path, in the last mod that has it"""
+        return cast("types.PictureData | None", self.call("picture_named", name=name))
+
+    def mod_picture(self, id: str) -> types.PictureData | None:
+        """The same for a mod's own picture, also if the mod is off"""
+        return cast("types.PictureData | None", self.call("mod_picture", id=id))
+
+    def declare_actions(self, actions: Mapping[str, Any]) -> builtins.list[types.Diagnostic]:
+        """Declares the game's own actions, and gives the mistakes in scenarios' use of them"""
+        return cast("builtins.list[types.Diagnostic]", self.call("declare_actions", actions=actions))
 
     def reload(self) -> types.Reload:
         """Reads everything again now: `{applied, diagnostics}`"""
@@ -72,9 +88,9 @@ class EngineMethods(Caller):
         """Stops or starts watching the files. It is on at first"""
         self.call("set_watching", watching=watching)
 
-    def new_session(self, session: str | None = None, seed: int | None = None) -> Session:
+    def new_session(self, session: str | None = None, seed: int | None = None, language: str | None = None) -> Session:
         """`{session, seed}`, each made up if not given. A name in use is refused"""
-        return self._session(self.call("new_session", session=session, seed=seed))
+        return self._session(self.call("new_session", session=session, seed=seed, language=language))
 
     def load_session(self, save: str, session: str | None = None) -> Session:
         """The same, from a save"""
@@ -86,6 +102,14 @@ class EngineMethods(Caller):
 
     def close_session(self, session: str) -> None:
         self.call("close_session", session=session)
+
+    def language(self, session: str) -> str | None:
+        """Its own language, or `null` if it follows the engine's"""
+        return cast("str | None", self.call("language", session=session))
+
+    def set_language(self, session: str, language: str | None = None) -> None:
+        """Gives it one, or takes it away"""
+        self.call("set_language", session=session, language=language)
 
     def sessions(self) -> builtins.list[str]:
         """The names of those that are open"""
@@ -118,6 +142,14 @@ class EngineMethods(Caller):
     def stop_simulation(self, simulation: str) -> types.SimulationState:
         """Ends it, and reports on the battles so far"""
         return cast("types.SimulationState", self.call("stop_simulation", simulation=simulation))
+
+    def narrate(self, events: Sequence[types.Event], language: str | None = None, explain: bool | None = None, itemize: bool | None = None) -> Reply[builtins.list[str]]:
+        """The events as lines of plain text"""
+        return Reply.of(self.call("narrate", events=events, language=language, explain=explain, itemize=itemize))
+
+    def narrate_styled(self, events: Sequence[types.Event], language: str | None = None, explain: bool | None = None, itemize: bool | None = None) -> Reply[builtins.list[types.Line]]:
+        """The same as `[{event, depth, parts}]`, for a game that styles them"""
+        return Reply.of(self.call("narrate_styled", events=events, language=language, explain=explain, itemize=itemize))
 
 
 class SessionMethods(Caller):
@@ -323,6 +355,10 @@ class SessionMethods(Caller):
         """Takes an option; the first is 1"""
         return Reply.of(self.call("choose", number=number, play_fights=play_fights))
 
+    def answer_action(self, result: Any = None, number: int | None = None, play_fights: bool | None = None) -> Reply[types.Progress]:
+        """Says that the game's own action has been carried out"""
+        return Reply.of(self.call("answer_action", result=result, number=number, play_fights=play_fights))
+
     def resume(self, play_fights: bool | None = None) -> Reply[types.Progress]:
         """Says where the run stands, and goes on if its fight is over"""
         return Reply.of(self.call("resume", play_fights=play_fights))
@@ -338,6 +374,14 @@ class SessionMethods(Caller):
     def set_flag(self, name: str, value: Any = None) -> Reply[None]:
         """Sets one, or clears it"""
         return Reply.of(self.call("set_flag", name=name, value=value))
+
+    def narrate(self, events: Sequence[types.Event], language: str | None = None, explain: bool | None = None, itemize: bool | None = None) -> Reply[builtins.list[str]]:
+        """The events as lines of plain text"""
+        return Reply.of(self.call("narrate", events=events, language=language, explain=explain, itemize=itemize))
+
+    def narrate_styled(self, events: Sequence[types.Event], language: str | None = None, explain: bool | None = None, itemize: bool | None = None) -> Reply[builtins.list[types.Line]]:
+        """The same as `[{event, depth, parts}]`, for a game that styles them"""
+        return Reply.of(self.call("narrate_styled", events=events, language=language, explain=explain, itemize=itemize))
 
 
 class ContextMethods(Caller):

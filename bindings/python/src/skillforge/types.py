@@ -206,6 +206,15 @@ class CueEvent(TypedDict):
     arguments: dict[str, Any]
 
 
+class ActionRequestedEvent(TypedDict):
+    """The run waits for the host to carry out the action `name`, which it has declared, and to answer request `number`."""
+
+    type: Literal["action_requested"]
+    number: int
+    name: str
+    arguments: dict[str, Any]
+
+
 class ExpectationEvent(TypedDict):
     """An `expect` was checked."""
 
@@ -871,6 +880,7 @@ Event: TypeAlias = (
     | ChoiceEvent
     | ChosenEvent
     | CueEvent
+    | ActionRequestedEvent
     | ExpectationEvent
     | RunEndedEvent
     | SkillGrantedEvent
@@ -931,6 +941,21 @@ class MethodInfo(TypedDict):
     """With `?` after those that may be left out. Unknown for a method that the host has added."""
 
 
+OffReason: TypeAlias = Literal["disabled", "dependency", "conflict", "cycle"]
+"""The sort of thing that kept a mod out."""
+
+
+class WhyOff(TypedDict):
+    """What kept a mod out. If several things did, this is the first."""
+
+    reason: OffReason
+    """The sort of cause."""
+    mods: list[str]
+    """The other mods that this is about."""
+    message: str
+    """The same in English."""
+
+
 class ModInfo(TypedDict):
     """A mod that was found, whether or not it loaded."""
 
@@ -954,6 +979,10 @@ class ModInfo(TypedDict):
     """Its dependencies, as written."""
     path: str
     """Its folder or zip."""
+    picture: str | None
+    """The path in it of the picture that `Engine::mod_picture` gives."""
+    why_off: WhyOff | None
+    """Why it is not enabled."""
 
 
 class ScenarioInfo(TypedDict):
@@ -1016,6 +1045,19 @@ class Definition(TypedDict):
     """The definitions and scenarios that name it. For an ability, also the characters that have it through those."""
     abilities: NotRequired[list[Usage]]
     """For a character: each ability that it can use, and what gives it."""
+
+
+class PictureData(TypedDict):
+    """A picture's file."""
+
+    mod: str
+    """The mod that has it."""
+    path: str
+    """Its path in that mod."""
+    media_type: str
+    """Such as `image/png`."""
+    base64: str
+    """Its bytes."""
 
 
 class Reload(TypedDict):
@@ -1767,9 +1809,48 @@ class FightProgress(TypedDict):
     type: Literal["fight"]
 
 
+class ActionProgress(TypedDict):
+    """It waits for the host to carry out an action that it has declared, and then for `Game::answer_action`."""
+
+    type: Literal["action"]
+    number: int
+    """No other request of this session has it, so a host can tell one that it has carried out already."""
+    name: str
+    """The action."""
+    arguments: dict[str, Any]
+    """Each parameter's value, of its declared type."""
+
+
 Progress: TypeAlias = (
     EndedProgress
     | ChoiceProgress
     | FightProgress
+    | ActionProgress
 )
 """Where a run has stopped."""
+
+
+Tone: TypeAlias = Literal["plain", "quiet", "good", "bad", "warning", "title", "attacker", "defender", "uncommon", "rare", "epic", "legendary"]
+"""What the colour of a `LinePart` should say."""
+
+
+class LinePart(TypedDict):
+    """A piece of a `Line`."""
+
+    text: str
+    """As a mod wrote it, so it must be shown as text and never as markup."""
+    tone: Tone
+    """What its colour should say."""
+    strong: bool
+    """Whether it stands out, as a name does."""
+
+
+class Line(TypedDict):
+    """One line of a `Narrator`. It displays as plain, indented text that is safe for a terminal."""
+
+    event: int
+    """The position of its event among those given, from 0. If it tells of several, that of the last."""
+    depth: int
+    """0 for a heading or a line of a story, 1 for what a unit does, 2 for what comes of it, and 3 for workings."""
+    parts: list[LinePart]
+    """Its text, in pieces of one style each."""
