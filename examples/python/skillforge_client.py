@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import subprocess
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self, TypedDict, cast
@@ -52,6 +52,15 @@ class BattleReport(TypedDict):
     diagnostics: list[Diagnostic]
 
 
+class Progress(TypedDict, total=False):
+    """Where a scenario has stopped. The other keys are those of an `action`."""
+
+    type: Literal["ended", "choice", "fight", "action"]
+    number: int
+    name: str
+    arguments: dict[str, Any]
+
+
 class RpcError(Exception):
     """The server refused a call. `data` has the engine's diagnostic when `code` is -32000."""
 
@@ -64,8 +73,10 @@ class RpcError(Exception):
 class Skillforge:
     """A running `skillforge rpc`. Threads may share it; their calls take turns."""
 
-    def __init__(self, mods: Sequence[Path] = (), program: str = "skillforge") -> None:
+    def __init__(self, mods: Sequence[Path] = (), program: str = "skillforge", actions: Path | None = None) -> None:
         command = [program, "rpc", *(f"--mods={folder}" for folder in mods)]
+        if actions:
+            command.append(f"--actions={actions}")
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._turn = threading.Lock()
         self._last_id = 0
@@ -96,11 +107,15 @@ class Skillforge:
             raise RpcError(**reply["error"])
         return reply["result"]
 
-    def new_session(self, seed: int | None = None) -> Session:
-        return Session(self, self.call("new_session", seed=seed)["session"])
+    def new_session(self, seed: int | None = None, language: str | None = None) -> Session:
+        return Session(self, self.call("new_session", seed=seed, language=language)["session"])
 
     def load_session(self, save: str) -> Session:
         return Session(self, self.call("load_session", save=save)["session"])
+
+    def declare_actions(self, actions: Mapping[str, Mapping[str, object]]) -> list[Diagnostic]:
+        """Gives the parameters of each action that this program carries out, and gets the scenarios' mistakes."""
+        return cast("list[Diagnostic]", self.call("declare_actions", actions=actions))
 
     def poll(self, timeout_ms: int = 0) -> Reload | None:
         """Takes in the mods' changes on disk, if there are any."""
@@ -126,6 +141,17 @@ class Session:
     def battle(self, attacker: Sequence[str | Fighter], defender: Sequence[str | Fighter]) -> BattleReport:
         """Fights a whole battle. A string is a character's id, and the first attacker carries the collection."""
         return cast(BattleReport, self.call("battle", attacker=attacker, defender=defender)[0])
+
+    def narrate(self, events: Sequence[Event]) -> list[str]:
+        """Events as lines, in this session's language."""
+        return cast("list[str]", self.call("narrate", events=events)[0])
+
+    def start_scenario(self, name: str) -> tuple[Progress, list[Event]]:
+        return self.call("start_scenario", name=name)
+
+    def answer_action(self, number: int, result: bool | float | str | None = None) -> tuple[Progress, list[Event]]:
+        """Lets a scenario go on once its action is carried out. It reads `result` as `action.result`."""
+        return self.call("answer_action", number=number, result=result)
 
     def save(self) -> str:
         return cast(str, self.server.call("save_session", session=self.name))
