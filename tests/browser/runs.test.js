@@ -204,3 +204,30 @@ test("a double click answers one question", async (t) => {
   await region("Result").waitFor();
   assert.doesNotMatch(await region("Log").innerText(), /round 3/i);
 });
+
+test("fights and scenarios are told in the chosen language, in a mod's own sentences", async (t) => {
+  const german = (verb) =>
+    `Jab=Stoß\nfirst=Zuerst?\nleft=Links\nnarrator.ability_used={user} ${verb} {name}\nnarrator.round_started=Runde {round}`;
+  const [jab, ...others] = cast(3);
+  const files = {
+    "mods/m/all.json": [{ ...jab, Name: "Jab" }, ...others],
+    "mods/m/fork.scenario": `select "First?" key=first\noption "Left" key=left`,
+    "mods/m/locale/de.properties": german("nutzt"),
+  };
+  const { page, write, button, field, region, goTo } = await open(t, files, { route: "scenario" });
+  await button("Play").click();
+  await option(page, "Left").waitFor();
+  await goTo("Skills");
+  await field("Language").selectOption("de");
+  await goTo("Scenario");
+  await option(page, "Links").waitFor();
+
+  await goTo("Battle");
+  await page.getByLabel("Mode").selectOption("encounter");
+  await field("Seed").fill("18446744073709551613");
+  await button("Fight").click();
+  await shows(region("Rounds"), /seed 18446744073709551613\)\s+Runde 1[^]*Ann nutzt Stoß/i);
+  await shows(region("Result"), /seed 18446744073709551613 /);
+  write("mods/m/locale/de.properties", german("<3 wagt"));
+  await shows(region("Rounds"), /Ann <3 wagt Stoß/);
+});

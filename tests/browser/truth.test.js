@@ -126,9 +126,9 @@ function assertAddsUp(start, changes, shown, context) {
 }
 
 const NUMBERS = {
-  attack_rolled: /^(-?[\d.]+) against .*’s (-?[\d.]+):/,
+  attack_rolled: /\((-?[\d.]+) against (-?[\d.]+)\)/,
   damaged: /takes ([\d.,]+)/,
-  healed: /regains ([\d.,]+)/,
+  healed: /heals ([\d.,]+)/,
   power_calculated: /has power ([\d.,]+)/,
 };
 
@@ -198,7 +198,9 @@ test("every explanation adds up to its number, over whole fights of the shipped 
         assertAddsUp(numberIn(amounts[0]), amounts.slice(1, -1), numberIn(amounts.at(-1)), explanation);
         continue;
       }
-      for (const [index, shown] of heading.match(NUMBERS[type]).slice(1).entries()) {
+      const numbers = heading.match(NUMBERS[type]).slice(1);
+      if (heading.includes(" saves (")) numbers.reverse();
+      for (const [index, shown] of numbers.entries()) {
         const [first, ...rest] = tables[index];
         assertAddsUp(
           numberIn(first[2]),

@@ -17,16 +17,11 @@ export class Refusal extends Error {
   }
 }
 
-/**
- * A seed, which may not fit a number, is given as a string of digits.
- * @param {string} method
- * @param {Keys} params
- */
-function encode(method, { seed, ...params }) {
-  const written = JSON.stringify(seed === undefined ? params : { seed: 0, ...params });
-  const exact = seed === undefined ? written : written.replace("0", String(seed));
-  return `{"jsonrpc":"2.0","id":1,"method":${JSON.stringify(method)},"params":${exact}}`;
-}
+/** @type {(method: string, params: Keys) => string} */
+const encode = (method, params) => JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
+
+/** @type {(key: string, value: any) => any} A seed that does not fit a number is kept as its digits. */
+const withWholeSeed = (_, value) => (value?.seed_text ? { ...value, seed: value.seed_text } : value);
 
 /**
  * @param {string} body
@@ -40,7 +35,7 @@ async function post(body, signal) {
   const response = await fetch("rpc", { method: "POST", headers, body, signal }).catch(unanswered);
   const text = await response.text().catch(unanswered);
   if (!response.ok) throw new Refusal(text.trim());
-  return JSON.parse(text.replace(/"seed":(\d{16,})(?=[,}])/g, '"seed":"$1"'));
+  return JSON.parse(text, text.includes("seed_text") ? withWholeSeed : undefined);
 }
 
 /** @param {Keys} reply */

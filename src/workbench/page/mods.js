@@ -46,7 +46,7 @@ export function modsView() {
 }
 
 /** @param {Mod} mod */
-function modRow({ id, name, version, author, description, depends, path, enabled }) {
+function modRow({ id, name, version, author, description, depends, path, enabled, why_off }) {
   const state = !enabled ? "Disabled" : status.writable.includes(id) ? "Folder" : "Edits become patches";
   const facts = [`#${id}`, author && `by ${author}`, depends.length > 0 && `needs ${depends.join(", ")}`];
   return h(
@@ -60,6 +60,7 @@ function modRow({ id, name, version, author, description, depends, path, enabled
       h("span", { class: "badge" }, state),
     ),
     description && h("p", {}, description),
+    why_off && h("p", { class: "loss" }, why_off.message),
     quiet(facts.filter(Boolean).join(" · ")),
     h("div", { class: "place" }, path),
   );

@@ -17,7 +17,7 @@
  */
 /**
  * @typedef {{id: string, name: string, enabled: boolean, path: string, depends: string[], version: string | null,
- *   author: string | null, description: string | null}} Mod
+ *   author: string | null, description: string | null, why_off: {message: string} | null}} Mod
  */
 /**
  * @typedef {object} Status

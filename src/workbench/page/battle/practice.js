@@ -1,12 +1,11 @@
 // A practice fight, in which the user takes the attacker's turns.
 
-import { status } from "../api.js";
 import { fill, h, panel } from "../dom.js";
 import { recall, remember } from "../storage.js";
 import { fightView, replaceFight } from "./fight.js";
 import { logView } from "./log.js";
 import { reportView } from "./report.js";
-import { newRun, oneAtATime, play } from "./run.js";
+import { isUpToDate, newRun, oneAtATime, play } from "./run.js";
 
 /** @import {Fight, Keys} from "../types.js" */
 /** @import {Run} from "./run.js" */
@@ -64,7 +63,7 @@ export function practiceResult() {
     inTurn(async () => {
       if (!element.hasChildNodes()) draw();
       scroller.scrollTop = scroller.scrollHeight;
-      if (!state?.fight || state.run.content === status.content) return;
+      if (!state?.fight || isUpToDate(state.run)) return;
       const { run, value } = await play(state.run, "fight");
       commit({ ...state, run: { ...state.run, content: run.content }, fight: value }, []);
     });

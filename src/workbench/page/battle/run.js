@@ -2,19 +2,24 @@
 
 import { callAll, status } from "../api.js";
 import { noteRunErrors } from "../health.js";
+import { chosenLanguage, narrated } from "./narration.js";
 
 /** @import {Keys, Problem} from "../types.js" */
 /**
  * @typedef {object} Run
  * @property {string} seed
  * @property {string | null} save The game as it stands, once it has taken a step.
- * @property {Keys[]} events The latest of its events.
- * @property {string} content The content that its last step was played with.
+ * @property {Keys[]} events The latest of its events, narrated.
+ * @property {string} content The content and the language that its last step was played with.
  */
 
 const MOST_EVENTS_KEPT = 2000;
 /** The warnings that a game gives again each time that it is loaded. */
-const GIVEN_ON_LOAD = ["dormant", "switched_off"];
+const GIVEN_ON_LOAD = ["dormant", "language", "switched_off"];
+
+const currentContent = () => `${status.content} ${chosenLanguage()}`;
+/** @type {(run: Run) => boolean} */
+export const isUpToDate = (run) => run.content === currentContent();
 
 /** @type {(seed: string) => Run} */
 export const newRun = (seed) => ({ seed, save: null, events: [], content: "" });
@@ -28,17 +33,17 @@ export const newRun = (seed) => ({ seed, save: null, events: [], content: "" });
  */
 export async function play(run, method, params = {}) {
   const session = crypto.randomUUID();
-  const { content } = status;
-  const [, played, save] = await callAll([
+  const content = currentContent();
+  const [, , played, save] = await callAll([
     run.save ? ["load_session", { session, save: run.save }] : ["new_session", { session, seed: run.seed }],
+    ["set_language", { session, language: chosenLanguage() }],
     [method, { session, ...params }],
     ["save_session", { session }],
     ["close_session", { session }],
   ]);
   const isRepeat = (/** @type {Keys} */ { code, message }) =>
     GIVEN_ON_LOAD.includes(code) && run.events.some((earlier) => earlier.message === message);
-  /** @type {Keys[]} */
-  const events = played.events.filter((/** @type {Keys} */ event) => !isRepeat(event));
+  const events = await narrated(played.events.filter((/** @type {Keys} */ event) => !isRepeat(event)));
   noteRunErrors(problemsIn(events));
   const next = { seed: run.seed, save, content, events: [...run.events, ...events].slice(-MOST_EVENTS_KEPT) };
   return { run: next, value: played.value, events };

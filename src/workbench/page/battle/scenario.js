@@ -1,6 +1,6 @@
 // The Scenario view: plays a scenario, with its choices and, if wanted, its fights.
 
-import { read, Refusal, status } from "../api.js";
+import { read, Refusal } from "../api.js";
 import { button, fill, form, h, labelled, panel, setOptions } from "../dom.js";
 import { address } from "../format.js";
 import { attempt } from "../problems.js";
@@ -8,7 +8,7 @@ import { redraw } from "../redraw.js";
 import { recall, remember, remembered } from "../storage.js";
 import { fightView, focusFight, replaceFight } from "./fight.js";
 import { logView } from "./log.js";
-import { newRun, oneAtATime, play, problemsIn } from "./run.js";
+import { isUpToDate, newRun, oneAtATime, play, problemsIn } from "./run.js";
 import { seedInput } from "./seed.js";
 
 /** @import {Fight, Keys, View} from "../types.js" */
@@ -146,7 +146,7 @@ export function scenarioView() {
 
   /** A run that is waiting goes on with the new content. If its place is gone, it waits for that to come back. */
   async function followFiles() {
-    if (!state || state.progress.type === "ended" || state.run.content === status.content) return;
+    if (!state || state.progress.type === "ended" || isUpToDate(state.run)) return;
     const played = await playOn(state, "resume");
     const problems = problemsIn(played.events);
     if (played.state.progress.type === "ended" && problems.length > 0) {

@@ -1,6 +1,7 @@
 // The Skills view: the catalogue or the player's collection, as cards.
 
 import { call, fieldsOf, latestOnly, read, status } from "../api.js";
+import { chosenLanguage } from "../battle/narration.js";
 import { button, fill, h, panel, quiet, segments, setOptions } from "../dom.js";
 import { alphabetically, count, matcher, number, words } from "../format.js";
 import { listbox } from "../listbox.js";
@@ -188,7 +189,7 @@ export function skillsView() {
   async function show() {
     const codes = [...new Set([status.language, "en", ...status.languages])];
     const languages = codes.map((code) => [code, languageName(code)]);
-    setOptions(language, languages, recall("language", status.language));
+    setOptions(language, languages, chosenLanguage());
     saved = new Set(status.save?.skills);
     fill(saveProblem, status.save?.problem && problemView(status.save.problem));
     cards = await latestCards(read("page.cards", { language: language.value }));
