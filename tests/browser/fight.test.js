@@ -41,7 +41,7 @@ test("a click too far away moves as far as it can, and an aimed area is drawn wh
   await shows(page.locator(".question"), /a point on the map for Fog/);
   await page.keyboard.press("Escape");
   await clickMap(1, 0);
-  await shows(region("Log"), /Ann moves to \(-1, 0\)/);
+  await shows(region("Log"), /Ann moves [\d.]+ m, to -1,0/);
   await offer("Fog").click();
   await page.locator(".map").hover();
   await eventually(() => page.locator(".preview path").count(), 1);
@@ -74,7 +74,7 @@ test("a reaction is offered, with the buttons where they were", async (t) => {
   await shows(page.locator(".question"), /Does Ann react/);
   assert.deepEqual(await lefts(), before);
   await offer("Parry").click();
-  await shows(region("Log"), /Ann reacts with Parry and blocks/);
+  await shows(region("Log"), /Ann blocks with Parry/);
 });
 
 test("a scenario folds a finished encounter down to its last round", async (t) => {

@@ -90,7 +90,7 @@ test("a new ability reaches its file, a class, and a fight", async (t) => {
   await button("Practice").click();
   await page.getByRole("button", { name: /^Fire Palm/ }).click();
   await button("Dummy").click();
-  await shows(region("Log"), /Dummy takes 17 magical damage from Fire Palm \(33 left\)/);
+  await shows(region("Log"), /Dummy takes 17 magical \(33 left\)/);
 });
 
 test("a refused save shows its reason beside the field, and a refused delete names the user", async (t) => {

@@ -195,7 +195,7 @@ test("a double click answers one question", async (t) => {
   await button("Play").click();
   await doubleClick(option(page, "Left"), option(page, "Up"), () => option(page, "Up").waitFor());
   await option(page, "Down").click();
-  await shows(region("Story"), /› Down\s+Done\./);
+  await shows(region("Story"), /> Down\s+Done\./);
 
   await goTo("Battle");
   await button("Practice").click();
@@ -226,7 +226,7 @@ test("fights and scenarios are told in the chosen language, in a mod's own sente
   await page.getByLabel("Mode").selectOption("encounter");
   await field("Seed").fill("18446744073709551613");
   await button("Fight").click();
-  await shows(region("Rounds"), /seed 18446744073709551613\)\s+Runde 1[^]*Ann nutzt Stoß/i);
+  await shows(region("Rounds"), /seed 18446744073709551613\)[^]*Runde 1[^]*Ann nutzt Stoß/i);
   await shows(region("Result"), /seed 18446744073709551613 /);
   write("mods/m/locale/de.properties", german("<3 wagt"));
   await shows(region("Rounds"), /Ann <3 wagt Stoß/);

@@ -79,7 +79,7 @@ test("Try in battle leaves the user's teams, and stages a fight in which it can 
   await page.getByText("Bolt is lent to Rat, with 25 mana to pay for it").waitFor();
   await page.getByRole("button", { name: /^Bolt/ }).click();
   await button("Rat").or(button("Rat 2")).first().click();
-  await shows(region("Log"), /takes 3 magical damage from Bolt/);
+  await shows(region("Log"), /uses Bolt on Rat 2\s+Rat 2 takes 3 magical/);
   assert.deepEqual(await teams(), ["Ann", "Bob", "Bob"]);
 
   await goTo("Skills");
