@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use super::abilities::Accounts;
 use super::guard::Guard;
 use super::problems::take_problems;
 use super::report::Replay;
 use crate::Diagnostic;
+use crate::battle::ledger::Ledger;
 use crate::battle::{Fight, Status};
-use crate::event::{Log, Outcome};
+use crate::event::{Log, Mode, Outcome};
 use crate::random::nth_seed;
 
 /// In how many battles each of these was so of one skill on one unit.
@@ -23,6 +25,7 @@ pub(super) struct Chunk {
     /// How many of them, from the first, ran with no script held back by the guard.
     pub replayable: usize,
     pub skills: Vec<SkillCounts>,
+    pub accounts: Accounts,
     pub problems: Vec<Diagnostic>,
     /// The rules failed in the battle after its last, which ends the run.
     pub has_failed: bool,
@@ -32,12 +35,16 @@ impl Chunk {
     /// Fights the battles of a run that have these numbers. No events are built.
     pub fn fight(prepared: &Fight, guard: &Guard<'_>, run_seed: u64, numbers: Range<u64>) -> Chunk {
         let mut fight = prepared.clone();
+        if fight.battle.mode() == Mode::Encounter {
+            fight.battle.ledger = Some(Ledger::new(prepared.world.entities().len()));
+        }
         let mut log = Log::new(false, 0);
         let mut host = guard.host(&mut log);
         let mut chunk = Chunk {
             battles: Vec::with_capacity((numbers.end - numbers.start) as usize),
             replayable: 0,
             skills: vec![SkillCounts::default(); prepared.battle.roster().skills.len()],
+            accounts: Accounts::default(),
             problems: Vec::new(),
             has_failed: false,
         };
@@ -50,6 +57,9 @@ impl Chunk {
                 break;
             }
             chunk.replayable += usize::from(is_replayable);
+            if let Some(ledger) = &mut fight.battle.ledger {
+                chunk.accounts.collect(ledger);
+            }
             let battle = &fight.battle;
             let outcome = battle.outcome;
             let [attacker_total, defender_total] = battle.totals;

@@ -37,11 +37,14 @@ pub(super) struct Histogram {
     edges: Vec<f64>,
     /// A bin before the first edge, and one after each.
     counts: Vec<Outcomes>,
+    /// Whether any margin so far was not a whole number.
+    pub has_fractions: bool,
 }
 
 impl Histogram {
     #[inline]
     pub fn add(&mut self, margin: f64, outcome: Outcome) {
+        self.has_fractions = self.has_fractions || margin.fract() != 0.0;
         if !self.edges.is_empty() {
             let bin = self.edges.partition_point(|edge| *edge < margin);
             self.counts[bin].add(outcome);
@@ -59,7 +62,7 @@ impl Histogram {
         let tail = sample.len() / TAIL;
         let (low, _) = sample[tail];
         let (high, _) = sample[sample.len() - 1 - tail];
-        self.edges = round_edges(low, high);
+        self.edges = round_edges(low, high, !self.has_fractions);
         self.counts = vec![Outcomes::default(); self.edges.len() + 1];
         for (margin, outcome) in sample {
             self.add(margin, outcome);
@@ -82,14 +85,16 @@ impl Histogram {
     }
 }
 
-/// Multiples of 1, 2, 2.5 or 5 times a power of ten, from below `low` to `high`.
-fn round_edges(low: f64, high: f64) -> Vec<f64> {
+/// Multiples of 1, 2, 2.5 or 5 times a power of ten, from below `low` to `high`. Whole margins get whole edges.
+fn round_edges(low: f64, high: f64, are_whole: bool) -> Vec<f64> {
     let size = low.abs().max(high.abs());
     let span = if high - low > size * NOISE && high - low > NOISE { high - low } else { size.max(1.0) };
+    let span = if are_whole { span.max(BINS) } else { span };
     let exponent = (span / BINS).log10().floor() as i32;
     // Dividing gives 0.3 where multiplying would give 0.30000000000000004.
     let scale = |x: f64| if exponent < 0 { x / 10f64.powi(-exponent) } else { x * 10f64.powi(exponent) };
-    let step = [1.0, 2.0, 2.5, 5.0].into_iter().find(|step| scale(*step) * BINS >= span).unwrap_or(10.0);
+    let fits = |step: &f64| scale(*step) * BINS >= span && (!are_whole || scale(*step).fract() == 0.0);
+    let step = [1.0, 2.0, 2.5, 5.0].into_iter().find(fits).unwrap_or(10.0);
     let index = |margin: f64| (margin / scale(step)).ceil() as i64;
     (index(low) - 1..=index(high)).map(|index| scale(index as f64 * step)).collect()
 }

@@ -3,6 +3,7 @@
 //! Work is cut into chunks that depend on the seed alone. Threads fight them in any order, and one thread adds up the
 //! results in chunk order, so no figure depends on the number of threads.
 
+mod abilities;
 mod chunk;
 mod guard;
 mod histogram;
@@ -26,6 +27,7 @@ pub(crate) use simulation::simulate;
 
 /// The parts of a [`SimReport`], a [`Comparison`] and a [`BalanceReport`].
 pub mod lab {
+    pub use super::abilities::{AbilityRate, Impact, SourceRate};
     pub use super::histogram::Bin;
     pub use super::ranking::{Outlier, PairGain, RarityGain, SkillGain};
     pub use super::report::{Difference, Estimate, Intervals, Replay, Replays, SkillRate};

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::lab::{Bin, Interval};
+use super::lab::{AbilityRate, Bin, Interval, SourceRate};
 use crate::event::{Mode, Outcome, UnitRef};
 use crate::{Diagnostic, Id};
 
@@ -38,8 +38,14 @@ pub struct SimReport {
     pub intervals: Intervals,
     /// The battles by their margin, lowest first.
     pub histogram: Vec<Bin>,
+    /// Whether every margin was a whole number. The bins then have whole edges.
+    pub whole_margins: bool,
     /// Each skill of each unit, attackers first.
     pub skills: Vec<SkillRate>,
+    /// Each ability of each unit, attackers first and summons last. A clash has none.
+    pub abilities: Vec<AbilityRate>,
+    /// Whatever else did damage or healing.
+    pub other_sources: Vec<SourceRate>,
     /// Battles that are worth a look.
     pub replays: Replays,
     /// The problems that came up: the first at each place.

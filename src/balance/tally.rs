@@ -1,6 +1,7 @@
 //! Adds chunks up into a report, in a fixed amount of memory.
 
 use super::SimReport;
+use super::abilities::Accounts;
 use super::chunk::{Chunk, SkillCounts};
 use super::histogram::Histogram;
 use super::lab::{Difference, Interval, Intervals, Replay, Replays, SkillRate};
@@ -21,6 +22,7 @@ pub(super) struct Tally {
     rounds: u64,
     histogram: Histogram,
     skills: Vec<SkillCounts>,
+    accounts: Accounts,
     widest_win: Option<Replay>,
     widest_loss: Option<Replay>,
     closest: Option<Replay>,
@@ -62,6 +64,7 @@ impl Tally {
             sum.fired_and_won += counts.fired_and_won;
             sum.suppressed += counts.suppressed;
         }
+        self.accounts.add(&chunk.accounts);
         self.problems.extend(chunk.problems);
         self.has_failed |= chunk.has_failed;
     }
@@ -107,6 +110,7 @@ impl Tally {
             suppressed: self.per_battle(counts.suppressed),
             win_when_fired: (counts.fired > 0).then(|| counts.fired_and_won as f64 / counts.fired as f64),
         });
+        let (abilities, other_sources) = self.accounts.rates(fight, content, self.battles());
         SimReport {
             seed,
             mode: fight.battle.mode(),
@@ -122,7 +126,10 @@ impl Tally {
             mean_rounds: self.per_battle(self.rounds),
             intervals: self.intervals(),
             skills: skills.collect(),
+            abilities,
+            other_sources,
             replays: self.replays(),
+            whole_margins: !self.histogram.has_fractions,
             histogram: self.histogram.finish(),
             diagnostics: self.problems.0,
         }

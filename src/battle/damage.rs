@@ -2,7 +2,7 @@
 
 use super::hit::{Workings, stat_label};
 use super::rulebook::{self, Subject};
-use super::{Arg, Hit, HitKind, Stage, hooks, vitals};
+use super::{Arg, Hit, HitKind, Stage, hooks, ledger, vitals};
 use crate::Id;
 use crate::content::{Data, Hook, Prevented, StatOp};
 use crate::event::Event;
@@ -171,6 +171,7 @@ fn wound(stage: &mut Stage<'_>, hit: &Hit, workings: Workings, absorbed: f64) ->
         data
     };
     let has_fallen = health <= 0.0 && (amount > 0.0 || lost > 0.0) && vitals::take_lethal_hit(stage, target, &data);
+    ledger::count_wound(stage, hit, lost);
     if let Some(attacker) = hit.source.unit.filter(|_| hit.kind == HitKind::Direct) {
         hooks::notify_with(stage, attacker, Hook::OnHit, data);
         hooks::emit(stage, attacker, "hit", data);

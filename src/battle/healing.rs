@@ -1,7 +1,7 @@
 //! How a heal becomes regained health.
 
 use super::hit::Workings;
-use super::{Hit, Stage, hooks, vitals};
+use super::{Hit, Stage, hooks, ledger, vitals};
 use crate::content::{Hook, Prevented};
 use crate::event::Event;
 use crate::expr::number_text;
@@ -45,6 +45,7 @@ pub(super) fn heal(stage: &mut Stage<'_>, hit: &Hit, mut amount: Workings) -> f6
         return vitals::revive(stage, hit, amount.value);
     }
     let regained = stage.world.change_pool(hit.target, Pool::Health, amount.value);
+    ledger::count_healing(stage, hit, regained);
     amount.step(regained, || "up to full health".into());
     stage.log_event(|scene| Event::Healed {
         cause: hit.cause(scene),

@@ -19,7 +19,7 @@ pub(crate) struct Source {
     pub doer: Doer,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Doer {
     /// The host, or a scenario.
     #[default]
@@ -30,7 +30,7 @@ pub(crate) enum Doer {
 }
 
 /// The definition behind a [`Doer`].
-pub(super) struct Credit<'a> {
+pub(crate) struct Credit<'a> {
     pub kind: Kind,
     pub id: &'a Id,
     pub name: &'a Id,
@@ -38,7 +38,7 @@ pub(super) struct Credit<'a> {
 
 impl Doer {
     /// A buff that the engine made out of a part of another definition gives the credit to that one.
-    pub(super) fn definition(self, content: &Registry) -> Option<Credit<'_>> {
+    pub(crate) fn definition(self, content: &Registry) -> Option<Credit<'_>> {
         match self {
             Doer::Outside => None,
             Doer::Ability(ability) => {

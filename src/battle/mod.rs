@@ -13,6 +13,7 @@ mod fight;
 mod healing;
 mod hit;
 pub(crate) mod hooks;
+pub(crate) mod ledger;
 mod matchup;
 pub(crate) mod operations;
 mod phases;

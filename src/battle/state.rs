@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::clash::PowerTerms;
 use super::encounter::shown::Board;
 use super::encounter::{Body, Field, Policy, Queue, Step};
+use super::ledger::{Account, Ledger, Totals};
 use super::roster::{Fired, Roster, SkillIndex, Tenure, Unit};
 use crate::content::{Item, Registry, Ruleset, RulesetId, Skill};
 use crate::event::{Mode, Outcome, Side};
@@ -26,6 +27,9 @@ pub(crate) struct Battle {
     /// Why its rules failed. Nothing takes this back.
     #[serde(skip)]
     pub fault: Option<Diagnostic>,
+    /// Only a simulation keeps one, and empties it between battles.
+    #[serde(skip)]
+    pub ledger: Option<Ledger>,
 
     // Only the fight's loop writes these, between hooks.
     pub attempt: u32,
@@ -78,6 +82,7 @@ enum Undo {
     Power(EntityId, PowerTerms),
     Body(EntityId, Box<Body>),
     Fired(SkillIndex, Fired),
+    Ledger(usize, Box<Totals>),
     Suppressed,
     SkillLost(SkillIndex),
     Queued(Id),
@@ -204,6 +209,15 @@ impl Battle {
         *fired = Fired { in_attempt: true, in_battle: true };
     }
 
+    pub(super) fn add_to_ledger(&mut self, account: Account, more: Totals) {
+        let Some(ledger) = &mut self.ledger else { return };
+        let entry = ledger.accounts.entry(account);
+        let position = entry.index();
+        let totals = entry.or_default();
+        self.journal.record(|| Undo::Ledger(position, Box::new(*totals)));
+        *totals += more;
+    }
+
     pub(super) fn suppress(&mut self, side: Side, skill: &Id) {
         self.journal.record(|| Undo::Suppressed);
         self.roster.suppress(side, skill);
@@ -271,6 +285,11 @@ impl Battle {
                 Undo::Power(unit, terms) => self.roster.units[unit.index()].power = terms,
                 Undo::Body(unit, body) => self.roster.units[unit.index()].body = *body,
                 Undo::Fired(skill, fired) => self.roster.skills[skill.index()].fired = fired,
+                Undo::Ledger(position, totals) => {
+                    if let Some(ledger) = &mut self.ledger {
+                        ledger.accounts[position] = *totals;
+                    }
+                }
                 Undo::Suppressed => self.roster.lift_last_suppression(),
                 Undo::SkillLost(skill) => self.roster.skills[skill.index()].lost = false,
                 Undo::Queued(by) => self.queue.take_back(&by),

@@ -2,7 +2,7 @@
 
 use super::encounter::{covering, grid};
 use super::rulebook::{self, Subject};
-use super::{Arg, Hit, Stage, hooks};
+use super::{Arg, Hit, Stage, hooks, ledger};
 use crate::content::{Data, Hook};
 use crate::event::Event;
 use crate::id::EntityId;
@@ -64,8 +64,9 @@ pub(super) fn kill(stage: &mut Stage<'_>, hit: &Hit) {
     if stage.world.entity(hit.target).is_dead() {
         return;
     }
-    stage.world.change_pool(hit.target, Pool::Health, f64::MIN);
+    let lost = -stage.world.change_pool(hit.target, Pool::Health, f64::MIN);
     mark_dead(stage, hit.target);
+    ledger::count_wound(stage, hit, lost);
     let content = stage.cx.content;
     on_death(stage, hit, &|| hit.data(content, 0.0));
 }
@@ -81,6 +82,7 @@ pub(super) fn revive(stage: &mut Stage<'_>, hit: &Hit, health: f64) -> f64 {
     stage.world.set_alive(unit);
     stage.world.change_pool(unit, Pool::Health, health);
     let health = stage.world.entity(unit).pool(Pool::Health);
+    ledger::count_healing(stage, hit, health);
     stage.log_event(|scene| Event::Revived { cause: hit.cause(scene), target: scene.world.unit_ref(unit), health });
     grid::step_aside(stage, unit);
     if stage.cx.content.shortcuts.has_ties_to_sources {

@@ -16,7 +16,7 @@ use crate::source::Span;
 use crate::{Diagnostic, Id, Result};
 
 /// A behaviour together with the definition that it runs for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct BindingId(pub u32);
 
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use super::attack::{AttackResult, Attempted, Strike, quirks, workings};
 use super::effects;
 use super::using::Use;
 use crate::battle::rulebook::{self, Subject};
-use crate::battle::{Arg, Hit, Scene, Stage, Workings, damage, healing, hooks};
+use crate::battle::{Arg, Hit, Scene, Stage, Workings, damage, healing, hooks, ledger};
 use crate::content::{Ability, Formula, Hook, Item, Recipient};
 use crate::id::EntityId;
 use crate::world::Ending;
@@ -20,7 +20,9 @@ pub(super) fn can_reach(scene: Scene<'_>, ability: &Ability, target: EntityId) -
 pub(super) fn land(stage: &mut Stage<'_>, using: &mut Use, ability: &Item<Ability>, strike: &Strike) {
     let target = strike.target;
     let unsaved = strike.hits.iter().filter(|result| **result != AttackResult::Saved).count() as u32;
-    if strike.blocked || unsaved == 0 {
+    let landed = if strike.blocked { 0 } else { unsaved };
+    ledger::count_attacks(stage, using.user, ability.key, ability.attack_rolls, landed);
+    if landed == 0 {
         using.evaded.push(target);
     }
     if strike.blocked {

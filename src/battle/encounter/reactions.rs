@@ -6,7 +6,7 @@ use super::targeting::Targets;
 use super::using::Use;
 use super::{Action, Manner, Refusal, attack, options, policy, targeting, using};
 use crate::Id;
-use crate::battle::{Hit, Scene, Stage, hooks};
+use crate::battle::{Hit, Scene, Stage, hooks, ledger};
 use crate::content::{Ability, Aim, Hook, Item, Team};
 use crate::event::Event;
 use crate::id::EntityId;
@@ -148,6 +148,7 @@ fn react<'a>(
     let option = options_against(stage, attack, against).into_iter().find(|option| Some(option.ability.key) == key);
     let UseOption { ability, costs, .. } = option.ok_or_else(|| Refusal::ReactionNotOffered(chosen.clone()))?;
     costs.pay(stage, reactor, ability);
+    ledger::count_use(stage, reactor, ability.key);
     stage.edit_body(reactor, |body| body.reacted = true);
     stage.log_event(|scene| Event::Reacted {
         cause: scene.use_of(reactor, ability),

@@ -10,7 +10,7 @@ use super::targeting::Targets;
 use super::{Area, Manner, Placement, Refusal, areas, attack, effects, landing, options, reactions, targeting};
 use crate::Id;
 use crate::battle::{
-    Arg, Call, Doer, Hit, HitKind, Resolution, Role, Scene, Source, Stage, Workings, healing, hooks, resources,
+    Arg, Call, Doer, Hit, HitKind, Resolution, Role, Scene, Source, Stage, Workings, healing, hooks, ledger, resources,
 };
 use crate::content::{self, Ability, BindingId, Data, Hook, Item, Recipient, Team};
 use crate::event::{Event, Point};
@@ -144,6 +144,7 @@ pub(super) fn begin(
         Aiming::AtNobody => Targets::new(),
     };
     costs.pay(stage, user, ability);
+    ledger::count_use(stage, user, ability.key);
     if !matches!(aiming, Aiming::AtNobody) {
         choose_targets(stage, &mut using, ability, &named);
     }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use skillforge::lab::Estimate;
 
 use crate::cli::output::{BOLD, DIM, paint, say};
 
@@ -42,7 +43,7 @@ pub struct Meter(ProgressBar);
 
 impl Meter {
     pub fn new(unit: &str) -> Meter {
-        let template = format!("{{bar:30.cyan/dim}} {{human_pos}} of {{human_len}} {unit}, {{eta}} left");
+        let template = format!("{{bar:30.cyan/dim}} {{human_pos}} of {{human_len}} {unit}, {{eta}} left  {{msg}}");
         let style = ProgressStyle::with_template(&template).expect("the template is well formed");
         Meter(ProgressBar::hidden().with_style(style.progress_chars("━╸─")))
     }
@@ -56,6 +57,15 @@ impl Meter {
             if bar.elapsed() > DELAY {
                 shown.call_once(|| bar.set_draw_target(ProgressDrawTarget::stderr()));
             }
+            ControlFlow::Continue(())
+        }
+    }
+
+    /// Shows the figure that a run is for, beside the bar. `name` gives the words for it.
+    pub fn estimates(&self, name: fn(f64) -> String) -> impl Fn(Estimate) -> ControlFlow<()> + Send + Sync + use<> {
+        let bar = self.0.clone();
+        move |estimate| {
+            bar.set_message(format!("{} ±{:.2}", name(estimate.win), estimate.interval.error() * 100.0));
             ControlFlow::Continue(())
         }
     }
@@ -89,6 +99,14 @@ pub fn percent(rate: f64, decimals: usize) -> String {
     } else {
         format!("{value:.decimals$}%")
     }
+}
+
+pub fn win_words(rate: f64) -> String {
+    format!("win {}", percent(rate, 2))
+}
+
+pub fn change_words(change: f64) -> String {
+    format!("change {}", points(change, 2))
 }
 
 /// A change of a rate, in percentage points, with its sign unless it shows as 0.

@@ -1,5 +1,6 @@
 //! `skillforge sim`: many battles between the same teams.
 
+mod abilities;
 mod comparison;
 pub(super) mod lab;
 mod text;
@@ -11,7 +12,7 @@ use skillforge::{
     Comparison, Diagnostic, Engine, Matchup, Result, Session, SimOptions, SimReport, Simulation, fresh_seed,
 };
 
-use self::lab::{Meter, Threads, parse_count};
+use self::lab::{Meter, Threads, change_words, parse_count, win_words};
 use super::context::{Context, Teams};
 use super::output::{DIM, WARN, all_problems, number, paint, say_json, status};
 
@@ -132,22 +133,22 @@ fn measure(
     // The first run decides the number of battles. A target error is for the difference that `--without` makes, or
     // else for the win rate, and never for the change since the previous save.
     let mut measured = if let Some(baseline) = without {
-        let comparison = current.compare(baseline, &options);
+        let comparison = current.compare(baseline, &options.on_estimate(meter.estimates(change_words)));
         let report = comparison.report.clone();
         Measurements { fought: 2 * report.battles, report, without: Some(comparison), since_save: None }
     } else if let Some(baseline) = previous
         && args.until_error.is_none()
     {
-        let comparison = current.compare(baseline, &options);
+        let comparison = current.compare(baseline, &options.on_estimate(meter.estimates(change_words)));
         let report = comparison.report.clone();
         return Measurements { fought: 2 * report.battles, report, without: None, since_save: Some(comparison) };
     } else {
-        let report = current.run(&options);
+        let report = current.run(&options.on_estimate(meter.estimates(win_words)));
         Measurements { fought: report.battles, report, without: None, since_save: None }
     };
     if let Some(baseline) = previous {
         let battles = measured.report.battles;
-        measured.since_save = Some(current.compare(baseline, &common.battles(battles)));
+        measured.since_save = Some(current.compare(baseline, &common.battles(battles).on_estimate(meter.estimates(change_words))));
         measured.fought += 2 * battles;
     }
     measured

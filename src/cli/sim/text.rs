@@ -34,6 +34,7 @@ pub fn report(report: &SimReport, teams: &Teams, globals: &Globals) {
     totals(report);
     histogram(report);
     skills(report);
+    super::abilities::print(report);
     replays(report, teams, globals);
 }
 
@@ -95,6 +96,7 @@ fn histogram(report: &SimReport) {
     let widest = report.histogram.iter().filter_map(|bin| bin.up_to.or(bin.above)).map(|at| edge(at).len()).max();
     let row = |bin: &Bin| {
         let (words, end) = match (bin.above, bin.up_to) {
+            (Some(above), Some(up_to)) if report.whole_margins && up_to - above == 1.0 => (String::new(), up_to),
             (Some(above), Some(up_to)) => (format!("{} {}", edge(above), paint(DIM, "to")), up_to),
             (Some(above), None) => (paint(DIM, "above"), above),
             (None, up_to) => (paint(DIM, "up to"), up_to.unwrap_or_default()),

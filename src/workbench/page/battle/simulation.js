@@ -35,6 +35,15 @@ export function simulationView(report, { before, asked, replay }) {
     unit(row),
     ...[row.fired, row.suppressed, row.win_when_fired].map(share),
   ]);
+  const abilities = report.abilities.map((/** @type {Keys} */ row) => [
+    row.name,
+    unit(row),
+    number(row.uses, 2),
+    share(row.hit_rate),
+    number(row.damage, 1),
+    number(row.healing, 1),
+    number(row.kills, 2),
+  ]);
   const replays = Object.entries(report.replays).filter(([, battle]) => battle);
   return [
     panel(
@@ -59,6 +68,8 @@ export function simulationView(report, { before, asked, replay }) {
       ),
     ),
     skills.length > 0 && panel("Skills", table(["Skill", "Holder", "Fired", "Suppressed", "Wins when fired"], skills)),
+    abilities.length > 0 &&
+      panel("Abilities, in a battle", table(["Ability", "User", "Uses", "Hit", "Damage", "Healing", "Kills"], abilities)),
   ];
 }
 
