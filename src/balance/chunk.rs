@@ -20,6 +20,7 @@ pub(super) struct SkillCounts {
     pub suppressed: u64,
 }
 
+#[derive(Clone)]
 pub(super) struct Chunk {
     pub battles: Vec<Replay>,
     /// How many of them, from the first, ran with no script held back by the guard.

@@ -52,6 +52,13 @@ pub struct SimReport {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl SimReport {
+    /// The error of a ruleset's script that ended the run early, if one did.
+    pub fn rules_failure(&self) -> Option<&Diagnostic> {
+        self.diagnostics.iter().find(|problem| problem.code() == Some("rules"))
+    }
+}
+
 /// How a run stands while it goes on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]

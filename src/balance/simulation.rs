@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::chunk::Chunk;
 use super::guard::{Guard, Runaways};
+use super::memory::BattleMemory;
 use super::options::RunProgress;
 use super::pool::{Content, Pool};
 use super::report::Estimate;
@@ -48,9 +49,17 @@ pub struct Simulation {
     pub(crate) seed: u64,
     /// What setting the battle up had to say.
     pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) memory: Option<Arc<BattleMemory>>,
 }
 
 impl Simulation {
+    /// Has it keep its first 200,000 battles, so that later runs and comparisons on the same seeds need not fight those
+    /// again. That halves the time of comparing each save with the one before. No result depends on it.
+    #[must_use]
+    pub fn remembering(self) -> Simulation {
+        Simulation { memory: Some(Arc::default()), ..self }
+    }
+
     /// Fights the battles, each from its own seed. The same options give the same report every time.
     ///
     /// If a ruleset's script fails, the run stops before that battle, and an error with the code `rules` is in the report.
@@ -59,7 +68,7 @@ impl Simulation {
         let mut tally = self.tally();
         _ = Pool::new(vec![self.content.clone()], options.threads).run(
             plan.chunks(),
-            |guards, chunk| Chunk::fight(&self.fight, &guards[0], self.seed, plan.numbers(chunk)),
+            |guards, chunk| self.chunk(&guards[0], self.seed, plan.numbers(chunk)),
             |chunk| {
                 tally.add(chunk);
                 if tally.has_failed {
@@ -81,8 +90,8 @@ impl Simulation {
         _ = Pool::new(vec![self.content.clone(), baseline.content.clone()], options.threads).run(
             plan.chunks(),
             |guards, chunk| {
-                let new = Chunk::fight(&self.fight, &guards[0], self.seed, plan.numbers(chunk));
-                let old = Chunk::fight(&baseline.fight, &guards[1], self.seed, plan.numbers(chunk));
+                let new = self.chunk(&guards[0], self.seed, plan.numbers(chunk));
+                let old = baseline.chunk(&guards[1], self.seed, plan.numbers(chunk));
                 (new, old)
             },
             |(new, old)| {
@@ -101,6 +110,11 @@ impl Simulation {
             baseline: theirs.report(&baseline.fight, baseline.content.registry(), self.seed),
             difference: changes.difference(),
         }
+    }
+
+    fn chunk(&self, guard: &Guard<'_>, seed: u64, numbers: Range<u64>) -> Chunk {
+        let fight = || Chunk::fight(&self.fight, guard, seed, numbers.clone());
+        self.memory.as_ref().map_or_else(fight, |memory| memory.recall_or_fight(guard, seed, numbers.clone(), fight))
     }
 
     fn tally(&self) -> Tally {

@@ -3,6 +3,7 @@
 use serde_json::json;
 use skillforge::{Engine, Matchup, Result, Session, Side, fresh_seed};
 
+use super::assignments::Assignments;
 use super::context::{Context, Teams};
 use super::narration;
 use super::output::{all_problems, say_json};
@@ -12,6 +13,8 @@ use super::{explain, run};
 pub struct Args {
     #[command(flatten)]
     teams: Teams,
+    #[command(flatten)]
+    assignments: Assignments,
     /// Replay the battle with this seed [default: a new one, which is shown]
     #[arg(long)]
     seed: Option<u64>,
@@ -30,9 +33,10 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
     let engine = cx.load(cx.builder().watch(args.watch));
     let matchup = args.teams.matchup().seed(args.seed.unwrap_or_else(fresh_seed));
     if args.play {
+        let engine = args.assignments.apply(&engine, cx)?;
         return run::play_battle(&engine, &matchup.played_by_host(Side::Attacker), args.explain, cx);
     }
-    cx.repeat(&engine, args.watch, |cx| fight(&engine, &matchup, args.explain, cx))
+    cx.repeat(&engine, args.watch, |cx| fight(&args.assignments.apply(&engine, cx)?, &matchup, args.explain, cx))
 }
 
 fn fight(engine: &Engine, matchup: &Matchup, explain: bool, cx: &mut Context) -> Result<()> {

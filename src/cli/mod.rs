@@ -1,5 +1,6 @@
 //! The command line: a file for each command.
 
+mod assignments;
 mod balance;
 mod battle;
 mod check;
@@ -24,6 +25,7 @@ mod serve;
 mod show;
 mod sim;
 mod test;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -61,6 +63,8 @@ enum Command {
     Roll(roll::Args),
     /// Fight many battles and report the rates
     Sim(sim::Args),
+    /// Find the value of a key that gives a wanted win rate
+    Tune(tune::Args),
     /// Rank every skill by what it adds to a team's win rate
     Balance(balance::Args),
     /// Run the scenarios under each mod's tests/
@@ -99,6 +103,7 @@ pub fn main() -> ExitCode {
         Command::Show(args) => show::run(&args, cx),
         Command::Roll(args) => roll::run(&args, cx),
         Command::Sim(args) => sim::run(&args, cx),
+        Command::Tune(args) => tune::run(&args, cx),
         Command::Balance(args) => balance::run(&args, cx),
         Command::Test(args) => test::run(&args, cx),
         Command::Init(args) => init::run(&args, cx),

@@ -15,6 +15,7 @@ mod registry;
 mod resolved;
 mod scalar;
 mod shortcuts;
+mod slot;
 mod stat_code;
 mod table;
 
@@ -38,6 +39,7 @@ pub(crate) use scalar::{
     Amount, Arithmetic, BehaviorRef, ByResource, Condition, Cost, Formula, Fraction, Named, Percent, Picture, Ref,
 };
 pub(crate) use shortcuts::{Bounds, Shortcuts, StatDefault};
+pub(crate) use slot::{Slot, TypedValues, position_in_list};
 pub(crate) use stat_code::StatCode;
 pub(crate) use table::{
     AbilityId, BuffId, CharacterId, Entries, HookId, Item, ResourceId, RulesetId, SkillId, Table, unknown_item,

@@ -1,5 +1,6 @@
 //! The public face: loading mods, opening sessions, and reloading.
 
+mod assignments;
 mod buff_builder;
 mod builder;
 mod catalog;
@@ -16,6 +17,7 @@ mod pictures;
 mod references;
 mod reload;
 mod saves;
+mod tuning;
 mod watcher;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -29,6 +31,8 @@ pub use pictures::Picture;
 pub use reload::Reload;
 pub use saves::SaveLock;
 
+#[cfg(feature = "workbench")]
+pub(crate) use self::assignments::Address;
 pub(crate) use self::builder::{Options, ScenarioSource};
 pub(crate) use self::dispatch::Dispatch;
 pub(crate) use self::library::Library;

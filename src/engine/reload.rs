@@ -65,7 +65,7 @@ impl Reloader {
 }
 
 /// The problems of `new` that `old` lacks. Lines move as a file is edited, so each is known by its file and message.
-fn new_problems(old: &Library, new: &Library) -> Vec<Diagnostic> {
+pub(super) fn new_problems(old: &Library, new: &Library) -> Vec<Diagnostic> {
     let mut known: FxHashMap<_, usize> = FxHashMap::default();
     for problem in &old.diagnostics {
         *known.entry((problem.file(), problem.message())).or_default() += 1;

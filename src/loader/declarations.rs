@@ -171,6 +171,9 @@ impl DeclaredKeys<'_> {
 
     /// Whether the mod that wrote something has taken on a declaration. One mod's must not break a stranger's content.
     fn binds(&self, key: &Key, written: &Span) -> bool {
+        if written.file.mod_id.is_empty() {
+            return true;
+        }
         let declarer = key.span.as_ref().and_then(|span| self.mods.owner_of(span));
         declarer.zip(self.mods.owner_of(written)).is_some_and(|(declarer, writer)| {
             let follows = writer.builds_on(declarer) && !writer.is_base() || writer.tier == Tier::Local;

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::Mods;
+use super::cells::{is_made_of_cells, keep_changes};
 use super::collect::RawKind;
 use super::conflicts::{Patched, note_conflict};
 use super::declarations::DeclaredKeys;
@@ -12,7 +13,7 @@ use super::patch::{Assignment, Keys, apply_patch, deletes, same, split_operation
 use super::work_limits::{Merges, Suggestions, cost, values_in};
 use crate::content::{
     Card, Change, ChangeKind, Content, Declarations, Item, Json, Kind, Link, Locales, Member, Meta, Node, Reader,
-    Record, Table, Target,
+    Record, Table, Target, TypedValues,
 };
 use crate::diagnostic::{Diagnostics, nearest};
 use crate::source::Span;
@@ -176,7 +177,7 @@ impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
         let mut patches: Vec<&Node> = self.wildcards.iter().chain(&self.targeted[position]).copied().collect();
         if !self.wildcards.is_empty() && !self.targeted[position].is_empty() {
             let mods = self.context.mods;
-            patches.sort_by_cached_key(|patch| mods.owner_of(&patch.span).map(|owner| owner.position));
+            patches.sort_by_cached_key(|patch| mods.owner_of(&patch.span).map_or(usize::MAX, |owner| owner.position));
         }
         patches
     }
@@ -260,7 +261,9 @@ impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
     }
 
     fn patched(&mut self, id: &Id, base: Draft<'b>, patches: &[&'b Node]) -> Option<(Draft<'b>, Item<T>)> {
-        let mut patches = self.affordable(&base.node, patches);
+        let affordable = self.affordable(&base.node, patches);
+        let changes = self.without_idle_cells(&base, affordable);
+        let mut patches: Vec<&Node> = changes.iter().map(Cow::as_ref).collect();
         if patches.is_empty() {
             return self.read(&base, Problems::Report).map(|item| (base, item));
         }
@@ -292,8 +295,39 @@ impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
         affordable
     }
 
+    /// Leaves each patch that is made of cells with those that change what the patches before it have given.
+    fn without_idle_cells(&mut self, base: &Draft<'b>, patches: Vec<&'b Node>) -> Vec<Cow<'b, Node>> {
+        let has_cells = patches.iter().any(|patch| is_made_of_cells(patch));
+        let Some(mut item) = has_cells.then(|| self.read(base, Problems::Ignore)).flatten() else {
+            return patches.into_iter().map(Cow::Borrowed).collect();
+        };
+        let mut draft = base.clone();
+        let mut changes = Vec::new();
+        for mut patch in patches.into_iter().map(Cow::Borrowed) {
+            if is_made_of_cells(&patch) {
+                let values = TypedValues::of(&item, self.kind, self.declarations);
+                if let Err(error) = keep_changes(patch.to_mut(), &values.root()) {
+                    self.context.diagnostics.push(error);
+                    continue;
+                }
+                if patch.members().iter().all(|member| member.folded == "id") {
+                    continue;
+                }
+            }
+            let mut trial = draft.clone();
+            if Self::apply(&mut trial, &patch, &mut Vec::new()).is_ok()
+                && let Some(patched) = self.read(&trial, Problems::Ignore)
+            {
+                draft = trial;
+                item = patched;
+            }
+            changes.push(patch);
+        }
+        changes
+    }
+
     /// Applies a patch, unless it would leave the definition unreadable, which is reported.
-    fn apply_if_sound(&mut self, draft: &mut Draft<'b>, patch: &'b Node, set: &mut Vec<Assignment<'b>>) -> bool {
+    fn apply_if_sound<'p>(&mut self, draft: &mut Draft<'b>, patch: &'p Node, set: &mut Vec<Assignment<'p>>) -> bool {
         let mut trial = draft.clone();
         let mut more = Vec::new();
         if let Err(error) = Self::apply(&mut trial, patch, &mut more) {
@@ -308,7 +342,7 @@ impl<'a, 'b, T: Content> Resolver<'a, 'b, T> {
         true
     }
 
-    fn apply(draft: &mut Draft<'b>, patch: &'b Node, set: &mut Vec<Assignment<'b>>) -> crate::Result<()> {
+    fn apply<'p>(draft: &mut Draft<'b>, patch: &'p Node, set: &mut Vec<Assignment<'p>>) -> crate::Result<()> {
         apply_patch(draft.node.to_mut(), patch, Keys(&[Card::fields(), T::fields()]), set)?;
         let changed = patch.members().iter().filter(|member| member.folded != "id");
         let keys = changed.map(|member| split_operation(&member.key).0.into()).collect();

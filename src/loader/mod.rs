@@ -3,6 +3,7 @@
 mod behaviors;
 mod bind;
 mod cache;
+mod cells;
 mod collect;
 mod conflicts;
 mod contents;
@@ -32,6 +33,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use behaviors::{Behaviors, Role, Script};
+pub(crate) use cells::LoosePatch;
 pub(crate) use collect::{kind_of_index, patched_kind};
 pub(crate) use conflicts::note_conflict;
 pub(crate) use discover::{is_archive, is_local_folder};
@@ -94,6 +96,7 @@ pub(crate) struct Sources {
     pub language: Id,
     pub limits: Limits,
     pub drafts: Vec<DraftFile>,
+    pub assignments: Vec<LoosePatch>,
     pub cache: Option<Arc<cache::Cache>>,
 }
 
@@ -158,6 +161,11 @@ pub(crate) fn load(sources: &Sources, diagnostics: &mut Diagnostics) -> Loaded {
         contents.texts.hash_into(&mut hash, owner, &sources.limits);
     }
     registry.locales = Arc::new(locales);
+    for LoosePatch { kind, id, patch } in &sources.assignments {
+        raw.kinds.entry(kind.clone()).or_default().patches.push((id.clone(), patch.clone()));
+        hash.update(patch.span.text());
+        hash.update([0]);
+    }
     let wanted = raw.behaviors_named();
     resolve::resolve(raw, &mods, &mut registry, diagnostics);
     derive::add_implied(&mut registry, &mods, diagnostics);

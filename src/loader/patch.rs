@@ -1,6 +1,6 @@
 //! Merges one object onto another: a patch onto its target, or a child onto the parent that it extends.
 
-use crate::content::{FieldInfo, Json, Member, Node, Shape, fold_key, repeated_key};
+use crate::content::{FieldInfo, Json, Member, Node, Shape, fold_key, position_in_list, repeated_key};
 use crate::{Diagnostic, Id, Result};
 
 /// The keys that the two objects may have, so that a key's other names find each other.
@@ -37,7 +37,7 @@ pub(super) struct Assignment<'a> {
     pub member: &'a Member,
 }
 
-/// What a key's `$add`, `$remove` or `$set` asks for.
+/// What a key's `$add`, `$remove`, `$set` or `$at` asks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Operation {
     /// Objects merge, and anything else replaces.
@@ -45,6 +45,8 @@ pub(super) enum Operation {
     Set,
     Add,
     Remove,
+    /// Like `Merge`, but in a list the keys are positions.
+    At,
 }
 
 impl Operation {
@@ -55,9 +57,10 @@ impl Operation {
             "set" => Ok(Operation::Set),
             "add" => Ok(Operation::Add),
             "remove" => Ok(Operation::Remove),
+            "at" => Ok(Operation::At),
             _ => {
-                let error = Diagnostic::unknown("patch operation", written, ["add", "remove", "set"]);
-                Err(error.or_hint("write `Key$add`, `Key$remove` or `Key$set`").at(&change.key_span))
+                let error = Diagnostic::unknown("patch operation", written, ["add", "remove", "set", "at"]);
+                Err(error.or_hint("write `Key$add`, `Key$remove`, `Key$set` or `Key$at`").at(&change.key_span))
             }
         }
     }
@@ -96,7 +99,7 @@ pub(super) fn deletes(patch: &Node) -> bool {
     })
 }
 
-/// The key without its `$add`, `$remove` or `$set`.
+/// The key without its `$add`, `$remove`, `$set` or `$at`.
 pub(crate) fn split_operation(key: &str) -> (&str, &str) {
     key.rsplit_once('$').filter(|(key, _)| !key.is_empty()).unwrap_or((key, ""))
 }
@@ -126,28 +129,95 @@ fn apply<'a>(
         members.len() - 1
     });
     let slot = &mut members[position].value;
-    match (Operation::of(change)?, &change.value.json) {
-        (Operation::Merge, Json::Object(inner)) => {
-            if !slot.is_object() {
-                *slot = Node { json: Json::Object(Vec::new()), span: change.value.span.clone() };
-            }
-            for member in inner {
-                apply(slot, member, Keys(keys_within(field).as_slice()), &here, set)?;
-            }
-        }
-        (Operation::Merge | Operation::Set, _) => {
-            *slot = change.value.clone();
-            set.push(Assignment { path: here, member: change });
-        }
-        (operation, _) => edit_list(slot, change, field, operation)?,
+    // The positions in a list that is left out are those of its default.
+    if let (Some(field), Json::Null, Operation::At) = (field, &slot.json, Operation::of(change)?) {
+        *slot = Node::of(&field.default, &change.key_span);
     }
+    change_value(slot, change, field.map(|field| &field.shape), here, set)?;
     members.retain(|member| !matches!(member.value.json, Json::Null));
     Ok(())
 }
 
-fn edit_list(slot: &mut Node, change: &Member, field: Option<&FieldInfo>, operation: Operation) -> Result<()> {
-    let is_list = field.is_none_or(|field| matches!(field.shape, Shape::List(_) | Shape::Any));
-    let is_other_value = field.is_none_or(|field| matches!(field.shape, Shape::Any))
+/// `path` leads to the slot.
+fn change_value<'a>(
+    slot: &mut Node,
+    change: &'a Member,
+    shape: Option<&Shape>,
+    path: String,
+    set: &mut Vec<Assignment<'a>>,
+) -> Result<()> {
+    let is_list = matches!(slot.json, Json::Array(_)) || matches!(shape, Some(Shape::List(_)));
+    match (Operation::of(change)?, &change.value.json) {
+        (Operation::At, Json::Object(inner)) if is_list => edit_elements(slot, inner, shape, &path, set)?,
+        (Operation::Merge | Operation::At, Json::Object(inner)) => {
+            if !slot.is_object() {
+                *slot = Node { json: Json::Object(Vec::new()), span: change.value.span.clone() };
+            }
+            let fields = if let Some(Shape::Record(_, fields)) = shape { Some(*fields) } else { None };
+            for member in inner {
+                apply(slot, member, Keys(fields.as_slice()), &path, set)?;
+            }
+        }
+        (Operation::At, _) => {
+            let error = Diagnostic::error(format!("`{}` takes an object, not {}", change.key, change.value.described()));
+            return Err(error.with_hint("write { \"1\": ... } to change the first element").at(&change.value.span));
+        }
+        (Operation::Merge | Operation::Set, _) => {
+            *slot = change.value.clone();
+            set.push(Assignment { path, member: change });
+        }
+        (operation, _) => edit_list(slot, change, shape, operation)?,
+    }
+    Ok(())
+}
+
+/// Changes the elements at these positions. One past the last is added, and one that becomes `null` is removed.
+fn edit_elements<'a>(
+    list: &mut Node,
+    changes: &'a [Member],
+    shape: Option<&Shape>,
+    path: &str,
+    set: &mut Vec<Assignment<'a>>,
+) -> Result<()> {
+    let shape = if let Some(Shape::List(item)) = shape { Some(&**item) } else { None };
+    let mut items = elements(list);
+    let mut changes: Vec<_> = changes.iter().map(|it| (position_in_list(split_operation(&it.key).0), it)).collect();
+    changes.sort_by_key(|(position, _)| *position);
+    for (position, change) in changes {
+        let Some(position) = position.filter(|position| (1..=items.len() + 1).contains(position)) else {
+            let error = Diagnostic::error(format!("`{path}` has no position `{}`", split_operation(&change.key).0));
+            let hint = format!("positions count from 1; it has {}, and the next adds one", items.len());
+            return Err(error.with_hint(hint).at(&change.value.span));
+        };
+        if position > items.len() {
+            items.push(Node { json: Json::Null, span: change.value.span.clone() });
+        }
+        let item = &mut items[position - 1];
+        if let Some(Shape::Record(name, fields)) = shape {
+            spell_out(item, name, fields);
+        }
+        change_value(item, change, shape, format!("{path}.{position}"), set)?;
+    }
+    items.retain(|item| !matches!(item.json, Json::Null));
+    list.json = Json::Array(items);
+    Ok(())
+}
+
+/// Gives a record the form in which it is read: an id alone becomes an object, and an affect loses its `properties`.
+fn spell_out(record: &mut Node, name: &str, fields: &[FieldInfo]) {
+    if let Some(required) = fields.iter().find(|field| field.required).filter(|_| record.word().is_some()) {
+        record.json = Json::Object(vec![Member::new(required.keys[0], record.span.clone(), record.clone())]);
+    }
+    if let (Json::Object(members), "Affect") = (&mut record.json, name) {
+        let is_properties = |member: &mut Member| member.folded == "properties" && member.value.is_object();
+        let nested: Vec<Member> = members.extract_if(.., is_properties).collect();
+        members.extend(nested.iter().flat_map(|member| member.value.members()).cloned());
+    }
+}
+
+fn edit_list(slot: &mut Node, change: &Member, shape: Option<&Shape>, operation: Operation) -> Result<()> {
+    let is_list = matches!(shape, None | Some(Shape::List(_) | Shape::Any));
+    let is_other_value = matches!(shape, None | Some(Shape::Any))
         && matches!(slot.json, Json::Number(_) | Json::Bool(_) | Json::Object(_));
     if !is_list || is_other_value {
         let error =

@@ -25,6 +25,7 @@ use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use self::edit::save_value;
 use self::live::Live;
 use self::routes::Routes;
 use crate::{Diagnostic, Engine, Result, Session};

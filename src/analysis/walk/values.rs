@@ -59,6 +59,12 @@ impl Walker<'_> {
 
     pub(super) fn member(&mut self, key: Option<&Key>, member: &Member) {
         let Some(key) = key else { return self.value(&Type::Any, &member.value) };
+        if let (Type::List(item), "at") = (&key.takes, split_operation(&member.key).1) {
+            for element in member.value.members() {
+                self.value(item, &element.value);
+            }
+            return;
+        }
         let is_textual = match &key.takes {
             Type::List(inner) | Type::Map(inner, _) => matches!(**inner, Type::Text),
             takes => matches!(takes, Type::Text),

@@ -5,6 +5,7 @@
 //! and every battle is evidence on all the skills in it.
 
 mod league;
+mod one_skill;
 mod pairs;
 mod rarities;
 mod report;
@@ -14,6 +15,7 @@ mod study;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+pub(crate) use one_skill::{gain_of_skill, median_gain_of_peers, mode_of_skill};
 pub use report::{BalanceReport, Outlier, PairGain, RarityGain, SkillGain};
 
 use self::league::League;

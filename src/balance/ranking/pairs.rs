@@ -124,6 +124,6 @@ fn variants(league: &League<'_>, number: u64, hands: &[[Card; 2]]) -> Vec<Deal> 
 }
 
 /// Pairs attack and defend by turns.
-fn side_of(number: u64) -> Side {
+pub(super) fn side_of(number: u64) -> Side {
     if number.is_multiple_of(2) { Side::Attacker } else { Side::Defender }
 }

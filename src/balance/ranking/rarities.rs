@@ -13,7 +13,7 @@ const MEDIAN_TO_DEVIATION: f64 = 1.4826;
 /// With fewer others of its rarity, a skill is compared with all skills.
 const FEWEST_PEERS: usize = 3;
 
-fn median(mut values: Vec<f64>) -> Option<f64> {
+pub(super) fn median(mut values: Vec<f64>) -> Option<f64> {
     values.sort_by(f64::total_cmp);
     Some((values.get(values.len() / 2)? + values[(values.len() - 1) / 2]) / 2.0)
 }

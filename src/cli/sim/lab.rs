@@ -38,6 +38,15 @@ pub fn parse_count(text: &str) -> Result<u64, &'static str> {
     }
 }
 
+/// Reads `55%` or `0.55`.
+pub fn parse_share(text: &str) -> Option<f64> {
+    match text.trim().strip_suffix('%') {
+        // Dividing would make 0.07 of 7% only to within a rounding.
+        Some(percentage) => format!("{}e-2", percentage.trim()).parse().ok(),
+        None => text.trim().parse().ok(),
+    }
+}
+
 /// A progress bar on stderr, if that is a terminal. It leaves no trace.
 pub struct Meter(ProgressBar);
 
@@ -61,11 +70,17 @@ impl Meter {
         }
     }
 
+    /// Shows a few words beside the bar.
+    pub fn messages(&self) -> impl Fn(String) + Send + Sync + use<> {
+        let bar = self.0.clone();
+        move |message| bar.set_message(message)
+    }
+
     /// Shows the figure that a run is for, beside the bar. `name` gives the words for it.
     pub fn estimates(&self, name: fn(f64) -> String) -> impl Fn(Estimate) -> ControlFlow<()> + Send + Sync + use<> {
-        let bar = self.0.clone();
+        let show = self.messages();
         move |estimate| {
-            bar.set_message(format!("{} ±{:.2}", name(estimate.win), estimate.interval.error() * 100.0));
+            show(format!("{} ±{:.2}", name(estimate.win), estimate.interval.error() * 100.0));
             ControlFlow::Continue(())
         }
     }

@@ -4,6 +4,7 @@ use anstyle::Style;
 use skillforge::lab::{Bin, Interval, Replay};
 use skillforge::{Mode, Side, SimReport};
 
+use super::Args;
 use super::lab::{heading, percent, titles};
 use crate::cli::context::{Globals, Teams};
 use crate::cli::output::{
@@ -17,25 +18,31 @@ const THINNEST_BAR: f64 = 0.125 / BAR_WIDTH as f64;
 /// Of wins, draws and losses.
 const STYLES: [Style; 3] = [GOOD, WARN, BAD];
 
-pub fn report(report: &SimReport, teams: &Teams, globals: &Globals) {
-    let kind = match (report.mode, report.battles) {
-        (mode, 1) => mode.name().to_owned(),
-        (Mode::Clash, _) => "clashes".to_owned(),
-        (mode, _) => format!("{}s", mode.name()),
-    };
-    let side = |ids: &str, side| paint(side_style(Some(side)).bold(), ids.replace(',', ", "));
-    say(format!(
-        "{} against {}  {}\n",
-        side(&teams.attacker, Side::Attacker),
-        side(&teams.defender, Side::Defender),
-        paint(DIM, format!("{} {kind}, seed {}", number(report.battles as f64, 0), report.seed))
-    ));
+pub fn report(report: &SimReport, args: &Args, globals: &Globals) {
+    title(&args.teams, &format!("{}, seed {}", battles(report), report.seed));
     rates(report);
     totals(report);
     histogram(report);
     skills(report);
     super::abilities::print(report);
-    replays(report, teams, globals);
+    replays(report, args, globals);
+}
+
+/// Such as "10,000 clashes".
+pub(super) fn battles(report: &SimReport) -> String {
+    let kind = match (report.mode, report.battles) {
+        (mode, 1) => mode.name().to_owned(),
+        (Mode::Clash, _) => "clashes".to_owned(),
+        (mode, _) => format!("{}s", mode.name()),
+    };
+    format!("{} {kind}", number(report.battles as f64, 0))
+}
+
+pub(in crate::cli) fn title(teams: &Teams, aside: &str) {
+    let side = |ids: &str, side| paint(side_style(Some(side)).bold(), ids.replace(',', ", "));
+    let attacker = side(&teams.attacker, Side::Attacker);
+    let defender = side(&teams.defender, Side::Defender);
+    say(format!("{attacker} against {defender}  {}\n", paint(DIM, aside)));
 }
 
 fn rates(report: &SimReport) {
@@ -144,7 +151,7 @@ fn skills(report: &SimReport) {
     table(0, "<<><>>", &rows);
 }
 
-fn replays(report: &SimReport, teams: &Teams, globals: &Globals) {
+fn replays(report: &SimReport, args: &Args, globals: &Globals) {
     let found = &report.replays;
     let longest = found.longest.filter(|battle| battle.attempts > 1 || battle.rounds > 0);
     let named = [("Upset", found.upset), ("Rout", found.rout), ("Closest", found.closest), ("Longest", longest)];
@@ -164,11 +171,12 @@ fn replays(report: &SimReport, teams: &Teams, globals: &Globals) {
     };
     heading("Worth replaying", "");
     table(2, "<<<<", &named.iter().map(row).collect::<Vec<_>>());
-    say(format!("  {}", paint(DIM, battle_command(teams, globals, first.seed))));
+    say(format!("  {}", paint(DIM, battle_command(args, globals, first.seed))));
 }
 
 /// The command that fights one of the run's battles, ready to paste.
-fn battle_command(teams: &Teams, globals: &Globals, seed: u64) -> String {
+fn battle_command(args: &Args, globals: &Globals, seed: u64) -> String {
+    let teams = &args.teams;
     let mut command =
         format!("skillforge battle --attacker {} --defender {}", quoted(&teams.attacker), quoted(&teams.defender));
     if let Some(mode) = teams.mode {
@@ -176,6 +184,9 @@ fn battle_command(teams: &Teams, globals: &Globals, seed: u64) -> String {
     }
     if let Some(name) = &teams.policy {
         command += &format!(" --policy {}", quoted(name));
+    }
+    for assignment in &args.assignments.set {
+        command += &format!(" --set {}", quoted(assignment));
     }
     for folder in &globals.mods {
         command += &format!(" --mods {}", quoted(&skillforge::display_path(folder)));
@@ -191,6 +202,6 @@ fn battle_command(teams: &Teams, globals: &Globals, seed: u64) -> String {
 
 /// A word as a POSIX shell takes it.
 fn quoted(word: &str) -> String {
-    let is_safe = word.chars().all(|c| c.is_alphanumeric() || "_-.,/:".contains(c));
+    let is_safe = word.chars().all(|c| c.is_alphanumeric() || "_-.,/:=+%".contains(c));
     if is_safe { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

@@ -43,7 +43,7 @@ impl Game<'_> {
         let mut play = self.play();
         play.host.log = &mut log;
         let Trial { fight, seed, warnings } = play.prepare_trial(matchup)?;
-        Ok(Simulation { content, fight, seed, warnings })
+        Ok(Simulation { content, fight, seed, warnings, memory: None })
     }
 }
 

@@ -23,14 +23,14 @@ use crate::{Change, Diagnostic, Id};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(in crate::workbench) struct Save {
-    kind: Id,
-    id: Id,
+    pub(super) kind: Id,
+    pub(super) id: Id,
     /// The keys to save, with `null` for one to remove.
-    values: Values,
+    pub(super) values: Values,
     /// The values that were edited. What has changed on disk since then is kept.
-    base: Option<Values>,
+    pub(super) base: Option<Values>,
     /// With this, a definition that has changed at all since it was opened is refused.
-    version: Option<String>,
+    pub(super) version: Option<String>,
 }
 
 /// An object that edits are written to.
