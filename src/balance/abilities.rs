@@ -111,10 +111,23 @@ impl Accounts {
                     let has_attacked = totals.attacks > 0 && (is_attack || impact.damage > 0.0);
                     let hit_rate = has_attacked.then(|| totals.hits as f64 / totals.attacks as f64);
                     let uses = per_battle(totals.uses as f64);
-                    abilities.push(AbilityRate { ability: id.clone(), name: name.clone(), unit, uses, hit_rate, impact });
+                    abilities.push(AbilityRate {
+                        ability: id.clone(),
+                        name: name.clone(),
+                        unit,
+                        uses,
+                        hit_rate,
+                        impact,
+                    });
                 }
                 holder if impact.damage + impact.friendly_fire + impact.healing > 0.0 => {
-                    others.push(SourceRate { kind: kind.name().into(), id: id.clone(), name: name.clone(), holder, impact });
+                    others.push(SourceRate {
+                        kind: kind.name().into(),
+                        id: id.clone(),
+                        name: name.clone(),
+                        holder,
+                        impact,
+                    });
                 }
                 _ => {}
             }

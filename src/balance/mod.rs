@@ -24,8 +24,8 @@ mod tuning;
 
 pub use options::SimOptions;
 pub(crate) use pool::Content;
-pub(crate) use ranking::{gain_of_skill, median_gain_of_peers, mode_of_skill, rank};
 pub use ranking::{BalanceOptions, BalanceReport};
+pub(crate) use ranking::{gain_of_skill, median_gain_of_peers, mode_of_skill, rank};
 pub use report::{Comparison, SimReport};
 pub use simulation::Simulation;
 pub(crate) use simulation::simulate;

@@ -23,7 +23,8 @@ impl FromStr for ValueRange {
         // `1...5` could be from 1 to .5, or from 1. to 5.
         let ends = ends.split_once("..").filter(|_| !ends.contains("..."));
         let (from, to) = ends.ok_or_else(|| refusal(format!("`{text}` is not a range")))?;
-        let range = ValueRange { from: number(from)?, to: number(to)?, step: step.map(number).transpose()?.map(f64::abs) };
+        let range =
+            ValueRange { from: number(from)?, to: number(to)?, step: step.map(number).transpose()?.map(f64::abs) };
         if range.step == Some(0.0) {
             return Err(refusal("the step cannot be 0".to_owned()));
         }

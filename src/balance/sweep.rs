@@ -98,7 +98,8 @@ impl Sweep {
             let (simulation, read_back) = prepare(&text)?;
             let (watching, on_estimate) = (stages.clone(), options.on_estimate.clone());
             let options = options.clone().on_progress(stages.next(move |battles| battles.saturating_mul(to_come)));
-            let report = simulation.run(&options.on_estimate(move |estimate| watching.heed(on_estimate.notify(estimate))));
+            let report =
+                simulation.run(&options.on_estimate(move |estimate| watching.heed(on_estimate.notify(estimate))));
             let note = format!("with {}={text}", self.key);
             if let Some(failure) = report.rules_failure() {
                 return Err(failure.clone().with_note(note));

@@ -97,7 +97,9 @@ fn enter(stage: &mut Stage<'_>, source: Source, more: Totals) {
     let Some(ledger) = scene.battle.and_then(|battle| battle.ledger.as_ref()) else { return };
     let actor = match source.unit {
         Some(unit) if unit.index() < ledger.first_units => Actor::Unit(unit),
-        Some(unit) => scene.side(unit).map_or(Actor::Nobody, |side| Actor::Summons(side, scene.entity(unit).id.clone())),
+        Some(unit) => {
+            scene.side(unit).map_or(Actor::Nobody, |side| Actor::Summons(side, scene.entity(unit).id.clone()))
+        }
         None => Actor::Nobody,
     };
     if let Some(battle) = stage.battle_mut() {

@@ -4,16 +4,24 @@ use serde_json::Value;
 use skillforge::{Rarity, Result};
 
 use super::Context;
-use super::output::{DIM, PLAIN, paint, rarity_style, say, say_json, table};
+use super::output::{DIM, PLAIN, paint, rarity_style, say, say_json, table, write_out};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// skill, ability, buff, character, class, race, perk, item, stat, formula, ruleset, or a kind of the game's own
     kind: String,
+    /// Print a table for a spreadsheet, which also serves as a mod's patches/KIND.csv
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
 }
 
 pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
-    let definitions = cx.load(cx.builder()).list(&args.kind)?;
+    let engine = cx.load(cx.builder());
+    if args.csv {
+        write_out(std::io::stdout(), engine.list_as_csv(&args.kind)?.as_bytes());
+        return Ok(());
+    }
+    let definitions = engine.list(&args.kind)?;
     if cx.globals.json {
         say_json(&definitions);
     } else if definitions.is_empty() {

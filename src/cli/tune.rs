@@ -156,7 +156,12 @@ fn print(args: &Args, tuning: &Tuning) {
     let mut rows = vec![titles("Tried", &[name, "", &labels])];
     for Probe { value, result, interval, .. } in &tuning.probes {
         let style = if *value == tuning.value { BOLD } else { PLAIN };
-        rows.push(vec![paint(style, value), paint(style, words(*result)), error(interval.error()), axis.row(*result, *interval)]);
+        rows.push(vec![
+            paint(style, value),
+            paint(style, words(*result)),
+            error(interval.error()),
+            axis.row(*result, *interval),
+        ]);
     }
     table(2, ">>><", &rows);
 

@@ -128,7 +128,9 @@ impl Address {
         let mut typed = TypedValues::of(entry, &self.kind, &registry.declarations);
         let binding = entry.meta().binding.map(|binding| registry.binding(binding));
         let declared = binding.and_then(|it| registry.declarations.of_script(it.script.as_ref()?.0)?.value.as_ref());
-        if let (Some((binding, declared)), Type::Object(Object { keys, .. })) = (binding.zip(declared), &mut typed.takes) {
+        if let (Some((binding, declared)), Type::Object(Object { keys, .. })) =
+            (binding.zip(declared), &mut typed.takes)
+        {
             typed.values["Value"] = binding.value.to_json();
             *keys = keys.iter().map(|key| if key.name() == "Value" { declared } else { key }).cloned().collect();
         }
@@ -163,7 +165,9 @@ impl Address {
         let is_character = self.kind == Kind::Character.name();
         if parent.route.is_empty() {
             let has_it = |entry: &dyn Entry| entry.field(&folded).is_some();
-            return folded == "$delete" || registry.table_of(&self.kind).entries().any(has_it) || is_character && is_stat();
+            return folded == "$delete"
+                || registry.table_of(&self.kind).entries().any(has_it)
+                || is_character && is_stat();
         }
         let mut params = registry.declarations.behaviors.iter().filter_map(|script| script.params.as_ref());
         let is_param = params.any(|keys| keys.iter().any(|key| key.answers_to(&folded)));

@@ -154,6 +154,15 @@ impl Engine {
             .collect())
     }
 
+    /// The definitions of a kind as a table for a spreadsheet. As a mod's `patches/<kind>.csv` it changes nothing until
+    /// a cell is edited.
+    ///
+    /// # Errors
+    /// If there is no such kind.
+    pub fn list_as_csv(&self, kind: &str) -> Result<String> {
+        crate::loader::write_table(&self.library().registry, kind)
+    }
+
     /// One definition, with its history and its users.
     ///
     /// # Errors

@@ -6,6 +6,7 @@ use super::Engine;
 use super::assignments::Address;
 use crate::balance::{self, Figure, Goal, Knob, Measurement, Notation, Numbers, Request};
 use crate::content::{Kind, Type, stat_code};
+use crate::expr::parse_number;
 use crate::lab::{Sweep, SweepReport, TuneOptions, Tuning};
 use crate::{BalanceOptions, Diagnostic, Matchup, Result, Session, SimOptions, Simulation};
 
@@ -93,7 +94,8 @@ impl Engine {
         let library = snapshot.library();
         let address = Address::of(&library, key)?;
         if address.kind != Kind::Skill.name() {
-            let error = Diagnostic::error(format!("without teams only a skill can be tuned, and not a {}", address.kind));
+            let error =
+                Diagnostic::error(format!("without teams only a skill can be tuned, and not a {}", address.kind));
             return Err(error.with_hint("name an attacker and a defender"));
         }
         let skill = address.entry(&library)?.meta().id();
@@ -132,14 +134,24 @@ impl Engine {
         let slot = typed.root().at(&address.steps());
         let is_formula = slot.is_setting || matches!(slot.takes, Some(Type::Formula));
         let is_attribute = address.kind == Kind::Character.name() && (slot.route[0] == "Stats" || slot.takes.is_none());
+        let percentage = slot
+            .value
+            .and_then(Value::as_str)
+            .and_then(|text| parse_number(&text.replace('%', "e-2")).filter(|_| text.ends_with('%')));
         let (notation, present) = match (slot.value, &slot.route[..]) {
+            _ if let Some(share) = percentage => (Notation::Plain, share),
             (Some(Value::Number(number)), _) => (Notation::Plain, number.as_f64().unwrap_or_default()),
-            (Some(Value::String(text)), _) if is_formula || Notation::split(text).0 == Notation::Plain => Notation::split(text),
+            (Some(Value::String(text)), _) if is_formula || Notation::split(text).0 == Notation::Plain => {
+                Notation::split(text)
+            }
             // It may have a default, or be worked out from others.
             (None, [.., code]) if is_attribute => {
                 (Notation::Plain, self.open(&mut Session::new(0)).stat(entry.meta().id(), &stat_code(code))?)
             }
-            (None, _) if matches!(slot.takes, Some(Type::Number(_) | Type::Formula)) => (Notation::Plain, 0.0),
+            (None, _) => {
+                let error = Diagnostic::error(format!("`{key}` has no value to start from"));
+                return Err(error.with_hint("give it one, in its file or with `--set`"));
+            }
             _ => {
                 let hint = match slot.keys().next() {
                     _ if slot.is_list() => format!("name a position in it, as in `{key}.1`"),
@@ -153,7 +165,7 @@ impl Engine {
             Some(Type::Number(numeric)) if numeric.is_whole => Numbers::OnlyWhole,
             // A chance of 0 or 1 is whole only by accident.
             Some(Type::Number(numeric)) if numeric.takes_percent && (0.0..=1.0).contains(&present) => Numbers::Any,
-            _ if present.fract() == 0.0 => Numbers::Whole,
+            _ if present.fract() == 0.0 && percentage.is_none() => Numbers::Whole,
             _ => Numbers::Any,
         };
         Ok(Knob { key: key.trim().to_owned(), present, notation, numbers })

@@ -3,9 +3,10 @@
 use serde_json::Value;
 
 use super::patch::split_operation;
+use super::table::is_table;
 use crate::content::{Json, Member, Node, Slot, Type, position_in_list};
 use crate::expr::parse_number;
-use crate::source::{Span, extension};
+use crate::source::Span;
 use crate::{Diagnostic, Id, Limits, Result};
 
 /// A patch that is in no mod, and applies after all that are.
@@ -27,7 +28,7 @@ impl LoosePatch {
 }
 
 pub(super) fn is_made_of_cells(patch: &Node) -> bool {
-    patch.span.file.mod_id.is_empty() || extension(&patch.span.file.inner) == "csv"
+    patch.span.file.mod_id.is_empty() || is_table(&patch.span.file.inner)
 }
 
 /// Keys and positions with dots between, as the members of a patch that lead there.
@@ -44,7 +45,8 @@ impl KeyPath {
             return Err(too_deep(span, limits));
         }
         let member = |(index, step): (usize, &&str)| {
-            let leads_into_list = steps.get(index + 1).is_some_and(|next| position_in_list(split_operation(next).0).is_some());
+            let leads_into_list =
+                steps.get(index + 1).is_some_and(|next| position_in_list(split_operation(next).0).is_some());
             let key = if leads_into_list { format!("{step}$at") } else { (*step).to_owned() };
             Member::implied(&key, Json::Object(Vec::new()), span)
         };
@@ -139,7 +141,7 @@ pub(super) fn keep_changes(patch: &mut Node, target: &Slot<'_>) -> Result<()> {
                 keep_changes(&mut member.value, &slot)?;
                 !member.value.members().is_empty()
             }
-            "" => {
+            "" | "set" => {
                 fit(&mut member.value, &slot)?;
                 !says(&member.value, &slot)
             }

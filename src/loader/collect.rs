@@ -8,7 +8,7 @@ use super::behaviors::key;
 use super::files::{Files, is_manifest};
 use super::repair::narrowed;
 use super::work_limits::cost;
-use super::{Includes, jsonc};
+use super::{Includes, jsonc, table};
 use crate::content::{Json, Kind, Member, Node, repeated_key, snake_case};
 use crate::diagnostic::{Diagnostics, near_miss};
 use crate::source::{Span, stem};
@@ -74,20 +74,26 @@ impl Raw {
         }
     }
 
-    /// Sorts the JSON files at these paths.
+    /// Sorts the JSON files and tables at these paths.
     pub fn collect(&mut self, files: &mut Files<'_>, mut paths: Vec<&str>) {
         for nested in paths.extract_if(.., |path| is_manifest(path)).filter(|path| path.contains('/')) {
             let warning = Diagnostic::warning("this manifest is not read, as it is not at the top of its mod");
             files.report_on(nested, warning.with_hint("put each mod directly in the mods directory"));
         }
-        // `patches/<kind>/*.json` goes before `patches/<kind>.json`.
-        paths.sort_by_cached_key(|path| path.to_lowercase().replace('/', "\0"));
+        // `patches/<kind>/*.json` goes before `patches/<kind>.json`. Tables go last, as they list final values.
+        paths.sort_by_cached_key(|path| (table::is_table(path), path.to_lowercase().replace('/', "\0")));
         let mut includes = Includes::default();
         let mut parsed = Vec::new();
         for path in paths {
             let file =
                 if patched_kind(path).is_some() { files.text_or_report(path) } else { files.definitions_text(path) };
-            parsed.extend(file.and_then(|file| jsonc::read(files, &mut includes, &file)).map(|node| (path, node)));
+            let Some(file) = file else { continue };
+            let node = if table::is_table(path) {
+                table::read(files, &file)
+            } else {
+                jsonc::read(files, &mut includes, &file)
+            };
+            parsed.extend(node.map(|node| (path, node)));
         }
         for (path, node) in parsed.into_iter().filter(|(path, _)| !includes.included.contains(*path)) {
             let charged = files.charge(path, items_in(&node) * cost::DEFINITION);

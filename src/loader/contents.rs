@@ -7,10 +7,11 @@ use rayon::prelude::*;
 use super::collect::Raw;
 use super::files::{Files, Texts, is_content};
 use super::locale::{self, LocaleFile};
+use super::table::{is_other_sheet, is_table};
 use super::{Mod, Mods};
-use crate::Limits;
 use crate::diagnostic::Diagnostics;
 use crate::source::{SourceFile, extension, is_picture};
+use crate::{Diagnostic, Limits};
 
 /// With fewer files than this beside the largest mod's, threads would cost more than they save.
 const FILES_WORTH_THREADS: usize = 500;
@@ -48,7 +49,11 @@ fn read<'a>(owner: &'a Mod, limits: &Limits) -> Contents<'a> {
     let mut data = Vec::new();
     let mut others = Vec::new();
     for path in owner.tree.paths().filter(|path| is_content(path) && !owner.removed.iter().any(|gone| gone == path)) {
-        if matches!(extension(path).as_str(), "json" | "jsonc") { data.push(path) } else { others.push(path) }
+        if matches!(extension(path).as_str(), "json" | "jsonc") || is_table(path) {
+            data.push(path)
+        } else {
+            others.push(path)
+        }
     }
     contents.raw.collect(&mut files, data);
     let mut locales = Vec::new();
@@ -58,10 +63,19 @@ fn read<'a>(owner: &'a Mod, limits: &Limits) -> Contents<'a> {
             "scenario" => contents.scenarios.extend(files.text_or_report(path)),
             "properties" => locales.push(path),
             _ if is_picture(path) => contents.pictures.push(path),
+            _ if is_other_sheet(path) && !has_table_beside(owner, path) => {
+                let warning = Diagnostic::warning("this file is not loaded, as a table must be a `.csv`");
+                files.report_on(path, warning.with_hint("save it as CSV UTF-8, under the name of its kind"));
+            }
             _ => files.warn_if_misnamed(path),
         }
     }
     contents.locales = locale::read_all(&mut files, &locales);
     contents.texts = files.texts;
     contents
+}
+
+/// A workbook may be kept beside the table that is saved from it.
+fn has_table_beside(owner: &Mod, path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(name, _)| owner.tree.find(&format!("{name}.csv")).is_some())
 }

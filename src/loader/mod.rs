@@ -25,6 +25,7 @@ mod patch;
 mod pictures;
 mod repair;
 mod resolve;
+mod table;
 mod version;
 mod work_limits;
 mod wrapper;
@@ -49,6 +50,7 @@ pub(crate) use patch::split_operation;
 pub(crate) use pictures::Picture;
 pub(crate) use pictures::Pictures;
 use sha2::{Digest, Sha256};
+pub(crate) use table::write_table;
 pub(crate) use work_limits::{Memory, Suggestions, cost};
 
 use crate::content::{Locales, Registry};

@@ -159,7 +159,8 @@ fn change_value<'a>(
             }
         }
         (Operation::At, _) => {
-            let error = Diagnostic::error(format!("`{}` takes an object, not {}", change.key, change.value.described()));
+            let error =
+                Diagnostic::error(format!("`{}` takes an object, not {}", change.key, change.value.described()));
             return Err(error.with_hint("write { \"1\": ... } to change the first element").at(&change.value.span));
         }
         (Operation::Merge | Operation::Set, _) => {

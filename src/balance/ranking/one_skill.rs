@@ -10,7 +10,7 @@ use super::runner::{Runner, Trial};
 use super::study::Study;
 use crate::balance::Measurement;
 use crate::balance::pool::Content;
-use crate::balance::statistics::Moments;
+use crate::balance::statistics::{Interval, Moments};
 use crate::content::{Item, Ruleset};
 use crate::event::Mode;
 use crate::{Diagnostic, Id, Result};
@@ -61,7 +61,10 @@ pub(crate) fn gain_of_skill(
     if gain.count == 0 {
         return Err(problems.into_iter().next().unwrap_or_else(|| Diagnostic::error("no battle was fought")));
     }
-    Ok(Measurement { figure: gain.mean, interval: gain.interval().within_one(), battles: 2 * gain.count, problems })
+    // Where no battle has ended otherwise, the next one still might.
+    let variance = gain.variance_of_mean() + (gain.count as f64).powi(-2);
+    let interval = Interval::around(gain.mean, variance).within_one();
+    Ok(Measurement { figure: gain.mean, interval, battles: 2 * gain.count, problems })
 }
 
 /// The league that measures a skill, and its card there.

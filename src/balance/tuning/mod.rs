@@ -71,7 +71,10 @@ impl TuneOptions {
 
     /// Is called on the calling thread, many times a second, with the battles fought and a guess at their final number.
     /// If it breaks, the search ends with the best value so far, and the verdict is [`Verdict::Stopped`].
-    pub fn on_progress(mut self, listener: impl Fn(u64, u64) -> ControlFlow<()> + Send + Sync + 'static) -> TuneOptions {
+    pub fn on_progress(
+        mut self,
+        listener: impl Fn(u64, u64) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> TuneOptions {
         self.on_progress = Listener::new(move |RunProgress { done, total }| listener(done, total));
         self
     }
@@ -142,7 +145,8 @@ pub(crate) fn tune(
     stages: &Stages,
     measure: impl Fn(Request<'_>) -> Result<Measurement>,
 ) -> Result<Tuning> {
-    let battles = options.battles.unwrap_or(if goal.mode == Mode::Clash { DEFAULT_CLASHES } else { DEFAULT_ENCOUNTERS });
+    let battles =
+        options.battles.unwrap_or(if goal.mode == Mode::Clash { DEFAULT_CLASHES } else { DEFAULT_ENCOUNTERS });
     let measure = |value: f64, battles: u64, seed: u64, to_come: u64| {
         let on_progress = Box::new(stages.next(move |_| to_come));
         measure(Request { text: &knob.notation.write(value), battles, seed, on_progress })
@@ -158,7 +162,8 @@ pub(crate) fn tune(
     let finding = Search::new(knob, options.range, goal.target, battles)?.run(&mut probe, &|| stages.is_stopped())?;
 
     let fresh_seed = nth_seed(goal.seed, CONFIRMATION);
-    let confirmation = if stages.is_stopped() { None } else { Some(measure(finding.best.value, battles, fresh_seed, 0)?) };
+    let confirmation =
+        if stages.is_stopped() { None } else { Some(measure(finding.best.value, battles, fresh_seed, 0)?) };
     let confirmation = confirmation.filter(|_| !stages.is_stopped());
     let verdict = verdict(&finding, confirmation.as_ref(), goal.target);
     Ok(Tuning::new(knob, goal, finding, verdict, confirmation, fresh_seed))

@@ -94,7 +94,8 @@ impl Tuning {
         fresh_seed: u64,
     ) -> Tuning {
         let best = finding.best;
-        let of_search = Measurement { figure: best.result, interval: best.interval, battles: best.battles, problems: Vec::new() };
+        let of_search =
+            Measurement { figure: best.result, interval: best.interval, battles: best.battles, problems: Vec::new() };
         let Measurement { figure, interval, battles, problems } = confirmation.unwrap_or(of_search);
         let words = Words { knob, goal, finding: &finding };
         let turn = turning_point(&finding.probes);
@@ -161,8 +162,11 @@ impl Words<'_> {
         // Rough and full measurements differ by chance, even of battles that the key does not touch.
         let is_flat = probes.iter().all(|probe| probe.battles != probes[0].battles || probe.result == probes[0].result);
         let error = if is_flat && probes.len() > 2 {
-            Diagnostic::error(format!("{target} is out of reach: every value {tried} gives {}", self.figure(best.result)))
-                .with_hint("check that these battles use the key, and are close enough for it to matter")
+            Diagnostic::error(format!(
+                "{target} is out of reach: every value {tried} gives {}",
+                self.figure(best.result)
+            ))
+            .with_hint("check that these battles use the key, and are close enough for it to matter")
         } else {
             Diagnostic::error(format!("{target} is out of reach: of the values {tried}, at best {}", self.probe(best)))
                 .with_hint("give another range, or tune another key")

@@ -1,7 +1,7 @@
 //! Looks for the place at which a noisy curve crosses a target.
 //!
 //! A rough scan brackets the crossing, and interpolation closes in on it. Only a value that may be the answer is
-//! measured in full. All values are fought on the same seeds, so the curve that is searched is smooth.
+//! measured in full. All values are fought on the same seeds, so that luck bends the curve as little as it can.
 
 use std::collections::BTreeMap;
 
@@ -20,6 +20,8 @@ const LEAST_BATTLES: u64 = 100;
 const MOST_DOUBLINGS: u32 = 8;
 /// With no crossing in sight, this many values around the best are tried, as a peak may lie between two probes.
 const MOST_LOOKS_AT_A_PEAK: u32 = 6;
+/// How often interpolation may fail to halve the bracket once one of its ends is near the target.
+const PATIENCE_NEAR_THE_TARGET: u32 = 3;
 const MOST_MEASUREMENTS: usize = 100;
 /// A value is good enough when it misses by this part of its own error.
 const CLOSE_ENOUGH: f64 = 0.25;
@@ -55,6 +57,8 @@ pub(super) struct Search {
     looks_at_a_peak: u32,
     /// The width of the bracket when it was last narrowed.
     last_width: Option<i64>,
+    /// How often in a row it was not halved.
+    creeping_steps: u32,
 }
 
 enum Tried {
@@ -67,6 +71,8 @@ enum Tried {
 enum Next {
     Rough(i64),
     Full(i64),
+    /// Roughly, and then in full if it may be the answer.
+    Closer(i64),
 }
 
 /// A value that has been measured.
@@ -107,6 +113,7 @@ impl Search {
             tried: BTreeMap::new(),
             looks_at_a_peak: 0,
             last_width: None,
+            creeping_steps: 0,
         })
     }
 
@@ -114,6 +121,12 @@ impl Search {
         for _ in 0..MOST_MEASUREMENTS {
             let Some(next) = self.next() else { break };
             self.take(next, measure);
+            if let Next::Closer(index) = next
+                && matches!(self.tried.get(&index), Some(Tried::Rough(probe)) if probe.may_be(self.target))
+                && !is_stopped()
+            {
+                self.take(Next::Full(index), measure);
+            }
             if is_stopped() {
                 break;
             }
@@ -127,7 +140,9 @@ impl Search {
 
     fn take(&mut self, next: Next, measure: &mut Measure<'_>) {
         let (index, battles) = match next {
-            Next::Rough(index) => (index, (self.full_battles / ROUGH_PART).max(LEAST_BATTLES).min(self.full_battles)),
+            Next::Rough(index) | Next::Closer(index) => {
+                (index, (self.full_battles / ROUGH_PART).max(LEAST_BATTLES).min(self.full_battles))
+            }
             Next::Full(index) => (index, self.full_battles),
         };
         let full_so_far = self.known().iter().filter(|known| known.is_full).count() as u64;
@@ -163,16 +178,20 @@ impl Search {
         if closest.is_full && self.is_close_enough(&closest) {
             return None;
         }
-        if !closest.is_full && closest.probe.may_be(self.target) {
-            return Some(Next::Full(closest.index));
-        }
         let width = high.index - low.index;
-        // Interpolation creeps along a curve that bends. Where it did not halve the bracket, that is done outright.
-        let has_crept = self.last_width.replace(width).is_some_and(|last| 2 * width > last) && !closest.is_full;
-        let guess = if has_crept { low.index + width / 2 } else { self.roundest_near_crossing(&low.probe, &high.probe) };
+        // Interpolation creeps along a curve that bends. Where it fails to halve the bracket, that is done outright.
+        let has_crept = self.last_width.replace(width).is_some_and(|last| 2 * width > last + 1);
+        self.creeping_steps = if has_crept { self.creeping_steps + 1 } else { 0 };
+        let patience = if closest.probe.may_be(self.target) { PATIENCE_NEAR_THE_TARGET } else { 0 };
+        let middle = low.index + width / 2;
+        let guess =
+            if self.creeping_steps > patience { middle } else { self.roundest_near_crossing(&low.probe, &high.probe) };
         let inside = (width > 1).then(|| guess.clamp(low.index + 1, high.index - 1));
-        let unmeasured = inside.filter(|index| !self.tried.contains_key(index)).map(Next::Rough);
-        unmeasured.or_else(|| ends.iter().find(|end| !end.is_full).map(|end| Next::Full(end.index)))
+        match inside.map(|index| (index, self.tried.get(&index))) {
+            Some((index, None)) => Some(Next::Closer(index)),
+            Some((index, Some(Tried::Rough(_)))) => Some(Next::Full(index)),
+            _ => ends.iter().find(|end| !end.is_full).map(|end| Next::Full(end.index)),
+        }
     }
 
     /// 0.55 is a better answer than 0.5503, if the battles cannot tell them apart.
@@ -217,10 +236,12 @@ impl Search {
         Some(best.index.midpoint(further.index)).filter(|index| !self.tried.contains_key(index))
     }
 
-    /// Of the neighbours that lie on both sides of the target, those nearest to the present value.
+    /// Of the neighbours that lie on both sides of the target, those nearest to the present value. A rough figure that
+    /// may be the target lies on neither side.
     fn bracket(&self) -> Option<[Known; 2]> {
         let side = |known: &Known| known.probe.result.total_cmp(&self.target);
-        let known = self.known();
+        let mut known = self.known();
+        known.retain(|known| known.is_full || !known.probe.may_be(self.target));
         let crossings = known.array_windows().copied().filter(|[low, high]| side(low) != side(high));
         crossings.min_by_key(|[low, high]| (self.present.clamp(low.index, high.index) - self.present).abs())
     }

@@ -35,7 +35,9 @@ pub fn print(report: &SimReport) {
     if rows.is_empty() {
         return;
     }
-    rows.sort_by_key(|row| (row.unit.is_none(), row.unit.map(|unit| (unit.side, unit.slot.is_none(), unit.slot, &unit.id))));
+    rows.sort_by_key(|row| {
+        (row.unit.is_none(), row.unit.map(|unit| (unit.side, unit.slot.is_none(), unit.slot, &unit.id)))
+    });
 
     let most_damage = rows.iter().map(|row| row.impact.damage).fold(f64::MIN_POSITIVE, f64::max);
     let own_side = if rows.iter().any(|row| row.impact.friendly_fire > 0.0) { "friendly fire" } else { "" };

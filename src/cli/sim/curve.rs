@@ -31,7 +31,8 @@ impl Axis {
     }
 
     pub fn row(&self, figure: f64, interval: Interval) -> String {
-        let column = |figure: f64| ((figure - self.low) / (self.high - self.low) * (COLUMNS - 1) as f64).round() as isize;
+        let column =
+            |figure: f64| ((figure - self.low) / (self.high - self.low) * (COLUMNS - 1) as f64).round() as isize;
         let [low, middle, high] = [interval.low, figure, interval.high].map(column);
         let background = |at| if at == column(self.mark) { '┊' } else { '·' };
         let foreground = |at| match at {

@@ -88,8 +88,7 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
         }
         let current = engine.open(&mut Session::new(0)).simulation(&matchup)?;
         let current = if args.watch { current.remembering() } else { current };
-        let without =
-            if args.without.is_empty() { None } else { Some(leave_out(args, &engine, &matchup, cx)?) };
+        let without = if args.without.is_empty() { None } else { Some(leave_out(args, &engine, &matchup, cx)?) };
         let began = Instant::now();
         let measured = measure(args, &current, without.as_ref(), previous.as_ref());
         let time = began.elapsed();
@@ -168,7 +167,8 @@ fn measure(
     };
     if let Some(baseline) = previous {
         let battles = measured.report.battles;
-        let options = SimOptions::default().threads(args.threads.count()).battles(battles).on_progress(meter.listener());
+        let options =
+            SimOptions::default().threads(args.threads.count()).battles(battles).on_progress(meter.listener());
         measured.since_save = Some(current.compare(baseline, &options.on_estimate(meter.estimates(change_words))));
     }
     measured

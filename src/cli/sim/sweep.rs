@@ -23,7 +23,9 @@ pub fn run(sweep: &Sweep, args: &Args, engine: &Engine, matchup: &Matchup, cx: &
     if cx.globals.json {
         let diagnostics = all_problems(engine, &report.diagnostics);
         let SweepReport { key, sweep, .. } = &report;
-        say_json(&json!({ "seed": first.seed, "mode": first.mode, "key": key, "sweep": sweep, "diagnostics": diagnostics }));
+        say_json(
+            &json!({ "seed": first.seed, "mode": first.mode, "key": key, "sweep": sweep, "diagnostics": diagnostics }),
+        );
     } else {
         let is_even = report.sweep.iter().all(|point| point.report.battles == first.battles);
         let each = if is_even { format!(" of {}", text::battles(first)) } else { String::new() };
@@ -43,14 +45,16 @@ fn print(report: &SweepReport) {
     let has_draws = reports().any(|report| report.draw > 0.0);
     let has_rounds = reports().any(|report| report.mean_rounds > 0.0);
     let labels = axis.labels(|rate| percent(rate, 0));
-    let extras = |draw: String, rounds: String| [has_draws.then_some(draw), has_rounds.then_some(rounds)].into_iter().flatten();
+    let extras =
+        |draw: String, rounds: String| [has_draws.then_some(draw), has_rounds.then_some(rounds)].into_iter().flatten();
     let mut header = titles(&report.key, &["win", "", &labels]);
     header.extend(extras(paint(DIM, "draw"), paint(DIM, "rounds")));
     let mut rows = vec![header];
     for point in &report.sweep {
         let SimReport { win, draw, mean_rounds, intervals, .. } = &point.report;
         let error = paint(DIM, format!("±{:.2}", intervals.win.error() * 100.0));
-        let mut row = vec![paint(PLAIN, &point.text), paint(BOLD, percent(*win, 2)), error, axis.row(*win, intervals.win)];
+        let mut row =
+            vec![paint(PLAIN, &point.text), paint(BOLD, percent(*win, 2)), error, axis.row(*win, intervals.win)];
         row.extend(extras(percent(*draw, 1), format!("{mean_rounds:.1}")));
         rows.push(row);
     }

@@ -118,6 +118,8 @@ impl Scope {
         if path.ancestors().any(|folder| self.test_folders.contains(folder)) {
             return is_manifest(name) || self.loads_tests && extension(name) == "scenario";
         }
-        is_loadable(name) || is_picture(name) || is_archive(name) || is_misnamed(name)
+        let is_patches = |folder: &Path| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("patches"));
+        let is_table = extension(name) == "csv" && path.ancestors().any(is_patches);
+        is_table || is_loadable(name) || is_picture(name) || is_archive(name) || is_misnamed(name)
     }
 }

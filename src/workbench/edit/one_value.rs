@@ -39,7 +39,8 @@ pub fn save_value(engine: &Engine, key: &str, text: &str) -> Result<Vec<String>>
     // A new attribute joins the others, if they stand under `Stats`.
     let typed = TypedValues::of(entry, &address.kind, &library.registry.declarations);
     let has_stats = typed.root().child("Stats").keys().next().is_some();
-    if matches!(&route[..], [only] if has_stats && typed.root().child(only).takes.is_none() && !base.contains_key(only)) {
+    if matches!(&route[..], [only] if has_stats && typed.root().child(only).takes.is_none() && !base.contains_key(only))
+    {
         route.insert(0, "Stats".to_owned());
     }
 

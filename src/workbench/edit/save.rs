@@ -18,6 +18,7 @@ use super::{Editor, Values, Written, check_settable, editable_values, find, find
 use crate::content::{ChangeKind, Entry, Meta};
 use crate::engine::Library;
 use crate::rpc::Error;
+use crate::source::extension;
 use crate::{Change, Diagnostic, Id};
 
 #[derive(Deserialize)]
@@ -128,10 +129,17 @@ impl Editor {
         let id = draft.meta.id();
         let trial = self.try_out(library, draft.documents(), draft.kind, id)?;
         let saved = find(&trial, draft.kind, id)?;
+        let keys = Keys::Definition(draft.kind);
+        // A patch after a table would leave a cell that looks as if it counted.
+        for table in saved.meta().history.iter().filter(|change| extension(&change.file) == "csv") {
+            if let Some(key) = draft.changed.iter().find(|key| sets(table, keys, key)) {
+                let message = format!("`{key}` is set by a table");
+                return Err(refuse_field(key, message, format!("change it in {}:{}", table.file, table.line)));
+            }
+        }
         if let Some(patch) = &draft.patch {
             let history = saved.meta().history.iter().rev();
             let later = history.take_while(|change| !patch.site.document.is(&change.mod_id, &change.file));
-            let keys = Keys::Definition(draft.kind);
             for later in later {
                 if let Some(key) = draft.changed.iter().find(|key| sets(later, keys, key)) {
                     let message = format!("`{}` patches `{key}` after this edit would", later.mod_id);
