@@ -101,6 +101,6 @@ fn main() -> Result<(), Failure> {
     let five_a_side = teams("mira,agott,coco,himmel,tohru", "old_knight,frieren,kyo,agott,coco");
     tune("five against five", "character.mira.Power", &five_a_side)?;
     save("a unit's health", "character", r#"[{ "Id": "grukk", "Health": 90 }]"#)?;
-    save("an ability's damage", "ability", r#"[{ "Id": "ember_dart", "Damage": "1d8+INT+2" }]"#)?;
+    save("an ability's damage", "ability", r#"[{ "Id": "ember_dart", "Damage": "[1d6]+INT+2" }]"#)?;
     save("a stat that orders turns", "character", r#"[{ "Id": "kestrel", "REFLEX": 5 }]"#)
 }

@@ -2443,6 +2443,60 @@ namespace Skillforge
         public double? WinWhenFired { get => Json["win_when_fired"].AsNullable(item_ => item_.AsDouble()); set => Json["win_when_fired"] = RawJson.From(value); }
     }
 
+    /// <summary>What one unit did with one ability. Each figure but `hit_rate` is an average for a battle.</summary>
+    public partial class AbilityRate : Record
+    {
+        public AbilityRate() { }
+        public AbilityRate(RawJson json) : base(json) { }
+        /// <summary>The ability's id.</summary>
+        public string Ability { get => Json["ability"].AsString(); set => Json["ability"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
+        /// <summary>Its id. In a battle two units may share one.</summary>
+        public string Unit { get => Json["unit"].AsString(); set => Json["unit"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string UnitName { get => Json["unit_name"].AsString(); set => Json["unit_name"] = RawJson.From(value); }
+        /// <summary>Its side, in a battle.</summary>
+        public string? Side { get => Json["side"].AsOptional(item_ => item_.AsString()); set => Json["side"] = RawJson.From(value); }
+        /// <summary>Its slot on that side, from 1.</summary>
+        public int? Slot { get => Json["slot"].AsNullable(item_ => item_.AsInt()); set => Json["slot"] = RawJson.From(value); }
+        /// <summary>How often it was used, as a reaction too.</summary>
+        public double Uses { get => Json["uses"].AsDouble(); set => Json["uses"] = RawJson.From(value); }
+        /// <summary>The share of its attacks that were not missed, saved against or blocked. `None` if it made none.</summary>
+        public double? HitRate { get => Json["hit_rate"].AsNullable(item_ => item_.AsDouble()); set => Json["hit_rate"] = RawJson.From(value); }
+        /// <summary>The health that enemies lost. Overkill, and what barriers took, do not count.</summary>
+        public double Damage { get => Json["damage"].AsDouble(); set => Json["damage"] = RawJson.From(value); }
+        /// <summary>The health that its own side lost.</summary>
+        public double FriendlyFire { get => Json["friendly_fire"].AsDouble(); set => Json["friendly_fire"] = RawJson.From(value); }
+        /// <summary>The health that was regained.</summary>
+        public double Healing { get => Json["healing"].AsDouble(); set => Json["healing"] = RawJson.From(value); }
+        /// <summary>The enemies that it felled or downed.</summary>
+        public double Kills { get => Json["kills"].AsDouble(); set => Json["kills"] = RawJson.From(value); }
+    }
+
+    /// <summary>What was done to health by something that is no ability, such as a poison, a skill or the rules.</summary>
+    public partial class SourceRate : Record
+    {
+        public SourceRate() { }
+        public SourceRate(RawJson json) : base(json) { }
+        /// <summary>`buff`, `skill`, `ruleset` or another kind.</summary>
+        public string Kind { get => Json["kind"].AsString(); set => Json["kind"] = RawJson.From(value); }
+        /// <summary>Its id.</summary>
+        public string Id { get => Json["id"].AsString(); set => Json["id"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
+        /// <summary>The unit that it acted for, if there is one.</summary>
+        public UnitRef? Holder { get => Json["holder"].AsOptional(item_ => new UnitRef(item_)); set => Json["holder"] = RawJson.From(value); }
+        /// <summary>The health that enemies lost. Overkill, and what barriers took, do not count.</summary>
+        public double Damage { get => Json["damage"].AsDouble(); set => Json["damage"] = RawJson.From(value); }
+        /// <summary>The health that its own side lost.</summary>
+        public double FriendlyFire { get => Json["friendly_fire"].AsDouble(); set => Json["friendly_fire"] = RawJson.From(value); }
+        /// <summary>The health that was regained.</summary>
+        public double Healing { get => Json["healing"].AsDouble(); set => Json["healing"] = RawJson.From(value); }
+        /// <summary>The enemies that it felled or downed.</summary>
+        public double Kills { get => Json["kills"].AsDouble(); set => Json["kills"] = RawJson.From(value); }
+    }
+
     /// <summary>One battle of a run.</summary>
     public partial class Replay : Record
     {
@@ -2510,8 +2564,14 @@ namespace Skillforge
         public Intervals Intervals { get => new Intervals(Json["intervals"]); set => Json["intervals"] = RawJson.From(value); }
         /// <summary>The battles by their margin, lowest first.</summary>
         public IReadOnlyList<Bin> Histogram { get => Json["histogram"].AsList(item_ => new Bin(item_)); set => Json["histogram"] = RawJson.From(value); }
+        /// <summary>Whether every margin was a whole number. The bins then have whole edges.</summary>
+        public bool WholeMargins { get => Json["whole_margins"].AsBool(); set => Json["whole_margins"] = RawJson.From(value); }
         /// <summary>Each skill of each unit, attackers first.</summary>
         public IReadOnlyList<SkillRate> Skills { get => Json["skills"].AsList(item_ => new SkillRate(item_)); set => Json["skills"] = RawJson.From(value); }
+        /// <summary>Each ability of each unit, attackers first and summons last. A clash has none.</summary>
+        public IReadOnlyList<AbilityRate> Abilities { get => Json["abilities"].AsList(item_ => new AbilityRate(item_)); set => Json["abilities"] = RawJson.From(value); }
+        /// <summary>Whatever else did damage or healing.</summary>
+        public IReadOnlyList<SourceRate> OtherSources { get => Json["other_sources"].AsList(item_ => new SourceRate(item_)); set => Json["other_sources"] = RawJson.From(value); }
         /// <summary>Battles that are worth a look.</summary>
         public Replays Replays { get => new Replays(Json["replays"]); set => Json["replays"] = RawJson.From(value); }
         /// <summary>The problems that came up: the first at each place.</summary>

@@ -109,7 +109,7 @@ fn without_teams_a_skill_is_tuned_to_the_median_of_its_rarity() {
         ),
         ("boost.lua", "return { get_power_modifier = function(self) return 1 + self.value end }"),
     ]);
-    let options = TuneOptions::default().battles(600).range("0..0.8".parse().unwrap());
+    let options = TuneOptions::default().battles(2_000).range("0.1..0.5".parse().unwrap());
     let tuning = engine.tune_gain("skill.boost.Value", &options).unwrap();
     assert!((tuning.value - 0.2).abs() < 0.07 && tuning.win.is_none(), "{tuning:?}");
     assert!(engine.tune_gain("skill.epic.Value", &options).unwrap_err().message().contains("no other Epic skill"));

@@ -1324,6 +1324,56 @@ class SkillRate(TypedDict):
     """The share that its own side won, of the battles in which it fired."""
 
 
+class AbilityRate(TypedDict):
+    """What one unit did with one ability. Each figure but `hit_rate` is an average for a battle."""
+
+    ability: str
+    """The ability's id."""
+    name: str
+    """What players see."""
+    unit: str
+    """Its id. In a battle two units may share one."""
+    unit_name: str
+    """What players see."""
+    side: NotRequired[Side]
+    """Its side, in a battle."""
+    slot: NotRequired[int]
+    """Its slot on that side, from 1."""
+    uses: float
+    """How often it was used, as a reaction too."""
+    hit_rate: float | None
+    """The share of its attacks that were not missed, saved against or blocked. `None` if it made none."""
+    damage: float
+    """The health that enemies lost. Overkill, and what barriers took, do not count."""
+    friendly_fire: float
+    """The health that its own side lost."""
+    healing: float
+    """The health that was regained."""
+    kills: float
+    """The enemies that it felled or downed."""
+
+
+class SourceRate(TypedDict):
+    """What was done to health by something that is no ability, such as a poison, a skill or the rules."""
+
+    kind: str
+    """`buff`, `skill`, `ruleset` or another kind."""
+    id: str
+    """Its id."""
+    name: str
+    """What players see."""
+    holder: UnitRef | None
+    """The unit that it acted for, if there is one."""
+    damage: float
+    """The health that enemies lost. Overkill, and what barriers took, do not count."""
+    friendly_fire: float
+    """The health that its own side lost."""
+    healing: float
+    """The health that was regained."""
+    kills: float
+    """The enemies that it felled or downed."""
+
+
 class Replay(TypedDict):
     """One battle of a run."""
 
@@ -1385,8 +1435,14 @@ class SimReport(TypedDict):
     """How well the rates and totals are known."""
     histogram: list[Bin]
     """The battles by their margin, lowest first."""
+    whole_margins: bool
+    """Whether every margin was a whole number. The bins then have whole edges."""
     skills: list[SkillRate]
     """Each skill of each unit, attackers first."""
+    abilities: list[AbilityRate]
+    """Each ability of each unit, attackers first and summons last. A clash has none."""
+    other_sources: list[SourceRate]
+    """Whatever else did damage or healing."""
     replays: Replays
     """Battles that are worth a look."""
     diagnostics: list[Diagnostic]
