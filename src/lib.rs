@@ -38,6 +38,8 @@ mod limits;
 
 mod random;
 
+mod survey;
+
 mod journal;
 
 mod source;
@@ -86,9 +88,9 @@ pub mod workbench;
 pub use analysis::{Rename, RenamedFile};
 pub use balance::{BalanceOptions, BalanceReport, Comparison, SimOptions, SimReport, Simulation, lab};
 pub use battle::{
-    AbilityOption, AreaView, BattleReport, BuffView, Choice, CostView, Decision, EffectView, Explanation, FightView,
-    Fighter, GridView, Matchup, Place, PoolView, ResourceView, Shown, Skipped, TeamReport, Term, Threat,
-    UnitExplanation, UnitReport, UnitView,
+    AbilityOption, AbilityStatus, AreaView, BattleReport, BuffView, Choice, CooldownView, CostView, Decision,
+    EffectView, Explanation, FightView, Fighter, GridView, Matchup, Place, PoolView, Preview, ResourceView, Shown,
+    Skipped, Spread, TeamReport, Term, Threat, Timer, UnitExplanation, UnitReport, UnitStatus, UnitView,
 };
 pub use content::{AppliesIn, Change, ChangeKind, Op, Rarity, Stacking};
 pub use diagnostic::{Diagnostic, Result, Severity, printable};

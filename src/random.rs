@@ -17,6 +17,8 @@ pub(crate) struct Random {
     forced: Cow<'static, [f64]>,
     /// Draws so far, those taken back included: a measure of work.
     draws: u64,
+    /// In a survey, for each forced draw: how high it could have been without deciding anything otherwise.
+    ceilings: Option<Box<[f64]>>,
 }
 
 /// How far a stream has come.
@@ -57,20 +59,45 @@ impl Random {
 
     #[inline]
     fn starting_with(forced: Cow<'static, [f64]>, stream: Xoshiro256PlusPlus) -> Random {
-        Random { position: Position { stream, forced_used: 0 }, forced, draws: 0 }
+        Random { position: Position { stream, forced_used: 0 }, forced, draws: 0, ceilings: None }
     }
 
     /// A number from 0 up to, but not including, 1.
     #[inline]
     pub fn draw(&mut self) -> f64 {
+        self.draw_for(|value| value)
+    }
+
+    /// `ceiling` gives the least draw above its argument for which the caller would decide otherwise.
+    #[inline]
+    fn draw_for(&mut self, ceiling: impl FnOnce(f64) -> f64) -> f64 {
         self.draws += 1;
-        match self.forced.get(self.position.forced_used) {
-            Some(value) => {
-                self.position.forced_used += 1;
-                value.clamp(0.0, 1.0f64.next_down())
-            }
-            None => self.position.stream.random(),
+        let index = self.position.forced_used;
+        let Some(value) = self.forced.get(index) else { return self.position.stream.random() };
+        let value = value.clamp(0.0, 1.0f64.next_down());
+        self.position.forced_used += 1;
+        if let Some(known) = self.ceilings.as_mut().and_then(|ceilings| ceilings.get_mut(index)) {
+            *known = known.min(ceiling(value));
         }
+        value
+    }
+
+    /// A draw that picks one of `count` equal parts.
+    #[inline]
+    fn draw_among(&mut self, count: f64) -> f64 {
+        self.draw_for(|value| ((value * count).floor() + 1.0) / count) * count
+    }
+
+    /// A stream that begins with these draws, and notes [`Random::ceilings`] for them.
+    pub fn surveyed(draws: Vec<f64>, seed: u64) -> Random {
+        let ceilings = Some(vec![f64::INFINITY; draws.len()].into());
+        Random { ceilings, ..Random::starting_with(draws.into(), Xoshiro256PlusPlus::seed_from_u64(seed)) }
+    }
+
+    /// One for each of the surveyed draws that has been taken, if only to be taken back.
+    pub fn ceilings(&self) -> &[f64] {
+        let all = self.ceilings.as_deref().unwrap_or_default();
+        &all[..all.partition_point(|ceiling| ceiling.is_finite())]
     }
 
     pub fn draws(&self) -> u64 {
@@ -89,18 +116,18 @@ impl Random {
 
     #[inline]
     pub fn chance(&mut self, probability: f64) -> bool {
-        self.draw() < probability
+        self.draw_for(|value| if value < probability { probability.min(1.0) } else { 1.0 }) < probability
     }
 
     /// An index into a list of `count` things.
     #[inline]
     pub fn below(&mut self, count: usize) -> usize {
-        ((self.draw() * count as f64) as usize).min(count.saturating_sub(1))
+        (self.draw_among(count as f64) as usize).min(count.saturating_sub(1))
     }
 
     /// A whole number from `low` to `high`, both included.
     pub fn whole(&mut self, low: f64, high: f64) -> f64 {
-        (low + (self.draw() * (high - low + 1.0)).floor()).min(high)
+        (low + self.draw_among(high - low + 1.0).floor()).min(high)
     }
 
     #[inline]

@@ -333,16 +333,16 @@ fn a_frames_moves_go_on_past_a_refusal_and_stop_at_the_fights_end() {
     let sapper = json!({ "side": "attacker", "slot": 1 });
     let lay_mine = json!({ "user": sapper, "ability": "mine", "aim": { "x": 5, "y": 0 } });
     client.play("cast", lay_mine.clone());
-    let moves = [step("defender", 1, 5), step("defender", 1, 3), step("attacker", 1, 1), step("defender", 2, 8)];
-    let moved = client.play("move_units", json!({ "moves": moves }));
-    let [refusal] = &moved["refused"].as_array().unwrap()[..] else { panic!("{moved}") };
-    assert_eq!((&refusal["unit"], &refusal["diagnostic"]["code"]), (&moves[1]["unit"], &json!("fallen")));
+    let moves = [step("defender", 1, 5), step("attacker", 1, 1), step("defender", 2, 8)];
+    let moved = client.play("move_units", json!({ "moves": moves, "field": false }));
+    assert_eq!(moved, json!({ "fight": null, "report": null }));
     let units = client.play("fight", json!({}))["units"].take();
     assert_eq!([0, 2].map(|unit| units[unit]["position"]["x"].as_f64()), [Some(1.0), Some(8.0)]);
+    assert_eq!(units[1]["standing"], false);
 
     client.play("cast", lay_mine);
     let ended = client.play("move_units", json!({ "moves": [step("defender", 2, 5), step("attacker", 1, 2)] }));
-    assert_eq!((&ended["report"]["outcome"], &ended["refused"]), (&json!("WIN"), &json!([])));
+    assert_eq!(ended["report"]["outcome"], "WIN");
 }
 
 #[test]

@@ -120,13 +120,16 @@ fn unused_keys(fixture: &str) -> Vec<String> {
     used.into_iter().filter(|(_, used)| !used).map(|(key, _)| key).collect()
 }
 
-/// One paused fight cannot be of every sort at once, and the run that waits for it offers no choice.
+/// One paused fight cannot be of every sort at once (`tests/live` has a save in real time), and the run that waits for it offers no choice.
 #[test]
 fn the_fixtures_use_every_kind_of_state() {
     let excluded =
         ["battle.casual", "battle.real_time", "run.offered", "strike.blocked", "using.certain", "using.charged"];
     assert_eq!(unused_keys(VERSION_1), excluded);
-    assert_eq!(unused_keys(&VERSION_2), ["run.offered", "strike.blocked", "terms.paid", "use.certain", "use.charged"]);
+    assert_eq!(
+        unused_keys(&VERSION_2),
+        ["entities.given_name", "run.offered", "strike.blocked", "terms.paid", "use.certain", "use.charged"]
+    );
 }
 
 #[test]
@@ -156,6 +159,10 @@ fn version_1_opens_as_the_same_game_as_version_2() {
     });
     // The migration cannot know which passives have a script, so it queues an `on_apply` for each.
     first["session"]["fight"]["opening"].as_object_mut().unwrap().remove("signals");
+    // Version 1 wrote out a summon's name, which version 2 looks up.
+    for unit in first["session"]["fight"]["world"]["entities"].as_array_mut().unwrap() {
+        unit.as_object_mut().unwrap().remove("given_name");
+    }
     // Version 2 also knows the lines around a waiting choice.
     assert_holds(&second, &first, "save");
 }

@@ -36,9 +36,9 @@ def cases() -> list[tuple[str, list[Call], list[Call]]]:
         places = [{"side": side, "slot": slot + 1} for side in ("attacker", "defender") for slot in range(len(team))]
         moves = [{"unit": place, "to": {"x": number / 3, "y": 1.5}} for number, place in enumerate(places)]
         # So short a step keeps the fight from reaching its last round, however often it is taken.
-        advance: Call = ("advance_fight", {"seconds": 0.001})
-        singly: list[Call] = [("move_unit", move) for move in moves]
-        together: Call = ("move_units", {"moves": moves})
+        advance: Call = ("advance_fight", {"seconds": 0.001, "field": False})
+        singly: list[Call] = [("move_unit", {**move, "field": False}) for move in moves]
+        together: Call = ("move_units", {"moves": moves, "field": False})
         found.append((f"A frame of {units} units, with `move_unit` for each", [start], [*singly, advance]))
         found.append((f"A frame of {units} units, with `move_units`", [start], [together, advance]))
     return found

@@ -694,6 +694,14 @@ namespace Skillforge
         public string SaveSession(string session) =>
             Call("save_session", ("session", session)).AsString();
 
+        /// <summary>`{session, seed}` of a copy with dice of its own, named `to`</summary>
+        public Session ForkSession(string session, string? to = null, ulong? seed = null) =>
+            new Session(this, Call("fork_session", ("session", session), ("to", to), ("seed", seed)));
+
+        /// <summary>A hash of the game, for lockstep</summary>
+        public string StateHash(string session) =>
+            Call("state_hash", ("session", session)).AsString();
+
         public void CloseSession(string session) =>
             Call("close_session", ("session", session));
 
@@ -847,6 +855,42 @@ namespace Skillforge
         public Reply Damage(string who, double amount) =>
             new Reply(Call("damage", ("who", who), ("amount", amount)));
 
+        /// <summary>The health regained</summary>
+        public Reply<double> Heal(string who, double amount) =>
+            new Reply<double>(Call("heal", ("who", who), ("amount", amount)), value => value.AsDouble());
+
+        /// <summary>What is left of it</summary>
+        public Reply<double> Resource(string who, string resource) =>
+            new Reply<double>(Call("resource", ("who", who), ("resource", resource)), value => value.AsDouble());
+
+        public Reply SetResource(string who, string resource, double amount) =>
+            new Reply(Call("set_resource", ("who", who), ("resource", resource), ("amount", amount)));
+
+        public Reply Equip(string who, string item) =>
+            new Reply(Call("equip", ("who", who), ("item", item)));
+
+        /// <summary>Whether it was worn</summary>
+        public Reply<bool> Unequip(string who, string item) =>
+            new Reply<bool>(Call("unequip", ("who", who), ("item", item)), value => value.AsBool());
+
+        /// <summary>None: it sets the rank in a skill or an ability</summary>
+        public Reply SetRank(string who, string id, int rank) =>
+            new Reply(Call("set_rank", ("who", who), ("id", id), ("rank", rank)));
+
+        public Reply GrantAbility(string who, string ability) =>
+            new Reply(Call("grant_ability", ("who", who), ("ability", ability)));
+
+        public Reply RemoveAbility(string who, string ability) =>
+            new Reply(Call("remove_ability", ("who", who), ("ability", ability)));
+
+        /// <summary>All that a HUD shows</summary>
+        public Reply<UnitStatus> Status(string who) =>
+            new Reply<UnitStatus>(Call("status", ("who", who)), value => new UnitStatus(value));
+
+        /// <summary>A description in that one's own numbers</summary>
+        public Reply<string> Describe(string who, string kind, string id) =>
+            new Reply<string>(Call("describe", ("who", who), ("kind", kind), ("id", id)), value => value.AsString());
+
         /// <summary>None: it fills pools and ends cooldowns</summary>
         public Reply Restore(string who) =>
             new Reply(Call("restore", ("who", who)));
@@ -895,44 +939,68 @@ namespace Skillforge
             new Reply(Call("start_simulation", ("simulation", simulation), ("attacker", attacker), ("defender", defender), ("battles", battles), ("mode", mode), ("rules", rules), ("seed", seed), ("lease_ms", leaseMs), ("policy", policy)));
 
         /// <summary>Starts one. `played` lists the sides whose decisions it pauses for</summary>
-        public Reply<FightState> StartFight(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, string? mode = null, string? rules = null, ulong? seed = null, IEnumerable<string>? played = null, bool? realTime = null, string? policy = null) =>
-            new Reply<FightState>(Call("start_fight", ("attacker", attacker), ("defender", defender), ("mode", mode), ("rules", rules), ("seed", seed), ("played", played), ("real_time", realTime), ("policy", policy)), value => new FightState(value));
+        public Reply<FightState> StartFight(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, string? mode = null, string? rules = null, ulong? seed = null, IEnumerable<string>? played = null, bool? realTime = null, string? policy = null, bool? openEnded = null, bool? field = null) =>
+            new Reply<FightState>(Call("start_fight", ("attacker", attacker), ("defender", defender), ("mode", mode), ("rules", rules), ("seed", seed), ("played", played), ("real_time", realTime), ("policy", policy), ("open_ended", openEnded), ("field", field)), value => new FightState(value));
 
         /// <summary>Gives `{round, units, areas, effects, shown, grid, decision}`, or `null`</summary>
         public Reply<FightView?> Fight() =>
             new Reply<FightView?>(Call("fight"), value => value.AsOptional(item_ => new FightView(item_)));
 
         /// <summary>Answers `decision`</summary>
-        public Reply<FightState> Decide(Choice choice) =>
-            new Reply<FightState>(Call("decide", ("choice", choice)), value => new FightState(value));
+        public Reply<FightState> Decide(Choice choice, bool? field = null) =>
+            new Reply<FightState>(Call("decide", ("choice", choice), ("field", field)), value => new FightState(value));
+
+        /// <summary>Gives `{hit, crit, kill, damage, damage_on_hit, healing, ...}`</summary>
+        public Reply<Preview> Preview(Place user, string ability, Place target) =>
+            new Reply<Preview>(Call("preview", ("user", user), ("ability", ability), ("target", target)), value => new Preview(value));
+
+        /// <summary>Brings a unit in, and gives its place</summary>
+        public Reply<Place> JoinFight(string side, Fighter fighter) =>
+            new Reply<Place>(Call("join_fight", ("side", side), ("fighter", fighter)), value => new Place(value));
+
+        /// <summary>Takes one out</summary>
+        public Reply<FightState> LeaveFight(Place unit, bool? field = null) =>
+            new Reply<FightState>(Call("leave_fight", ("unit", unit), ("field", field)), value => new FightState(value));
 
         /// <summary>In real time: uses an ability</summary>
-        public Reply<FightState> Cast(Place user, string ability, IEnumerable<Place>? targets = null, Point? aim = null) =>
-            new Reply<FightState>(Call("cast", ("user", user), ("ability", ability), ("targets", targets), ("aim", aim)), value => new FightState(value));
+        public Reply<FightState> Cast(Place user, string ability, IEnumerable<Place>? targets = null, Point? aim = null, bool? field = null) =>
+            new Reply<FightState>(Call("cast", ("user", user), ("ability", ability), ("targets", targets), ("aim", aim), ("field", field)), value => new FightState(value));
 
         /// <summary>In real time: uses one that the game's own physics says has hit these units</summary>
-        public Reply<FightState> CastHitting(Place user, string ability, IEnumerable<Place> hit) =>
-            new Reply<FightState>(Call("cast_hitting", ("user", user), ("ability", ability), ("hit", hit)), value => new FightState(value));
+        public Reply<FightState> CastHitting(Place user, string ability, IEnumerable<Place> hit, bool? field = null) =>
+            new Reply<FightState>(Call("cast_hitting", ("user", user), ("ability", ability), ("hit", hit), ("field", field)), value => new FightState(value));
 
-        /// <summary>In real time: charges one</summary>
-        public Reply<FightState> Charge(Place user, string ability) =>
-            new Reply<FightState>(Call("charge", ("user", user), ("ability", ability)), value => new FightState(value));
+        /// <summary>In real time: pays for one, and gives a projectile's number</summary>
+        public Reply<long> Launch(Place user, string ability, Point? aim = null) =>
+            new Reply<long>(Call("launch", ("user", user), ("ability", ability), ("aim", aim)), value => value.AsLong());
 
-        /// <summary>In real time: moves a unit</summary>
-        public Reply<FightState> MoveUnit(Place unit, Point to) =>
-            new Reply<FightState>(Call("move_unit", ("unit", unit), ("to", to)), value => new FightState(value));
+        /// <summary>In real time: ends its flight</summary>
+        public Reply<FightState> Land(long projectile, IEnumerable<Place>? hit = null, Point? at = null, bool? field = null) =>
+            new Reply<FightState>(Call("land", ("projectile", projectile), ("hit", hit), ("at", at), ("field", field)), value => new FightState(value));
 
-        /// <summary>In real time: makes each of the moves `[{unit, to}]` in turn</summary>
-        public Reply<MovesResult> MoveUnits(IEnumerable<UnitMove> moves) =>
-            new Reply<MovesResult>(Call("move_units", ("moves", moves)), value => new MovesResult(value));
+        /// <summary>In real time: hits units with it, and lets it fly on</summary>
+        public Reply<FightState> Pierce(long projectile, IEnumerable<Place> hit, bool? field = null) =>
+            new Reply<FightState>(Call("pierce", ("projectile", projectile), ("hit", hit), ("field", field)), value => new FightState(value));
+
+        /// <summary>In real time: charges an ability</summary>
+        public Reply<FightState> Charge(Place user, string ability, bool? field = null) =>
+            new Reply<FightState>(Call("charge", ("user", user), ("ability", ability), ("field", field)), value => new FightState(value));
+
+        /// <summary>In real time: has a unit walk</summary>
+        public Reply<FightState> MoveUnit(Place unit, Point to, bool? field = null) =>
+            new Reply<FightState>(Call("move_unit", ("unit", unit), ("to", to), ("field", field)), value => new FightState(value));
+
+        /// <summary>In real time: sets the positions `[{unit, to}]`, whatever roots a unit</summary>
+        public Reply<FightState> MoveUnits(IEnumerable<UnitMove> moves, bool? field = null) =>
+            new Reply<FightState>(Call("move_units", ("moves", moves), ("field", field)), value => new FightState(value));
 
         /// <summary>Turns a unit</summary>
-        public Reply<FightState> Face(Place unit, Point toward) =>
-            new Reply<FightState>(Call("face", ("unit", unit), ("toward", toward)), value => new FightState(value));
+        public Reply<FightState> Face(Place unit, Point toward, bool? field = null) =>
+            new Reply<FightState>(Call("face", ("unit", unit), ("toward", toward), ("field", field)), value => new FightState(value));
 
         /// <summary>In real time: moves the fight's clock on</summary>
-        public Reply<FightState> AdvanceFight(double seconds) =>
-            new Reply<FightState>(Call("advance_fight", ("seconds", seconds)), value => new FightState(value));
+        public Reply<FightState> AdvanceFight(double seconds, bool? field = null) =>
+            new Reply<FightState>(Call("advance_fight", ("seconds", seconds), ("field", field)), value => new FightState(value));
 
         /// <summary>Calls the fight off</summary>
         public Reply<FightState> StopFight() =>
@@ -1202,6 +1270,8 @@ namespace Skillforge
             "effect_placed" => new EffectPlacedEvent(json),
             "effect_removed" => new EffectRemovedEvent(json),
             "summoned" => new SummonedEvent(json),
+            "joined" => new JoinedEvent(json),
+            "left" => new LeftEvent(json),
             "dismissed" => new DismissedEvent(json),
             "area_placed" => new AreaPlacedEvent(json),
             "area_triggered" => new AreaTriggeredEvent(json),
@@ -1958,6 +2028,37 @@ namespace Skillforge
         public double Health { get => Json["health"].AsDouble(); set => Json["health"] = RawJson.From(value); }
     }
 
+    /// <summary>The host brought a unit into the fight.</summary>
+    public partial class JoinedEvent : Event
+    {
+        public JoinedEvent() : base(RawJson.Object(("type", "joined"))) { }
+        public JoinedEvent(RawJson json) : base(json) { }
+        /// <summary>Its id. In a battle two units may share one.</summary>
+        public string Unit { get => Json["unit"].AsString(); set => Json["unit"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string UnitName { get => Json["unit_name"].AsString(); set => Json["unit_name"] = RawJson.From(value); }
+        /// <summary>Its side, in a battle.</summary>
+        public string? Side { get => Json["side"].AsOptional(item_ => item_.AsString()); set => Json["side"] = RawJson.From(value); }
+        /// <summary>Its slot on that side, from 1.</summary>
+        public int? Slot { get => Json["slot"].AsNullable(item_ => item_.AsInt()); set => Json["slot"] = RawJson.From(value); }
+        public double Health { get => Json["health"].AsDouble(); set => Json["health"] = RawJson.From(value); }
+    }
+
+    /// <summary>The host took a unit out of it.</summary>
+    public partial class LeftEvent : Event
+    {
+        public LeftEvent() : base(RawJson.Object(("type", "left"))) { }
+        public LeftEvent(RawJson json) : base(json) { }
+        /// <summary>Its id. In a battle two units may share one.</summary>
+        public string Unit { get => Json["unit"].AsString(); set => Json["unit"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string UnitName { get => Json["unit_name"].AsString(); set => Json["unit_name"] = RawJson.From(value); }
+        /// <summary>Its side, in a battle.</summary>
+        public string? Side { get => Json["side"].AsOptional(item_ => item_.AsString()); set => Json["side"] = RawJson.From(value); }
+        /// <summary>Its slot on that side, from 1.</summary>
+        public int? Slot { get => Json["slot"].AsNullable(item_ => item_.AsInt()); set => Json["slot"] = RawJson.From(value); }
+    }
+
     /// <summary>A summon's time ran out.</summary>
     public partial class DismissedEvent : Event
     {
@@ -2196,6 +2297,189 @@ namespace Skillforge
         public string File { get => Json["file"].AsString(); set => Json["file"] = RawJson.From(value); }
     }
 
+    /// <summary>A unit's health, mana or energy, or its uses of an ability.</summary>
+    public partial class PoolView : Record
+    {
+        public PoolView() { }
+        public PoolView(RawJson json) : base(json) { }
+        /// <summary>What is left.</summary>
+        public double Current { get => Json["current"].AsDouble(); set => Json["current"] = RawJson.From(value); }
+        /// <summary>The most that it can have.</summary>
+        public double Max { get => Json["max"].AsDouble(); set => Json["max"] = RawJson.From(value); }
+    }
+
+    /// <summary>One resource of a `UnitView`.</summary>
+    public partial class ResourceView : Record
+    {
+        public ResourceView() { }
+        public ResourceView(RawJson json) : base(json) { }
+        /// <summary>Its id.</summary>
+        public string Resource { get => Json["resource"].AsString(); set => Json["resource"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
+        /// <summary>What is left.</summary>
+        public double Current { get => Json["current"].AsDouble(); set => Json["current"] = RawJson.From(value); }
+        /// <summary>The most that the unit can have.</summary>
+        public double Max { get => Json["max"].AsDouble(); set => Json["max"] = RawJson.From(value); }
+    }
+
+    /// <summary>Something that a script shows of a unit or of the fight.</summary>
+    public partial class Shown : Record
+    {
+        public Shown() { }
+        public Shown(RawJson json) : base(json) { }
+        /// <summary>What scripts know it by.</summary>
+        public string Label { get => Json["label"].AsString(); set => Json["label"] = RawJson.From(value); }
+        /// <summary>What players see of that.</summary>
+        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
+        /// <summary>A text, a number, a boolean, or a list of those.</summary>
+        public RawJson Value { get => Json["value"]; set => Json["value"] = RawJson.From(value); }
+        /// <summary>The value in words.</summary>
+        public string Text { get => Json["text"].AsString(); set => Json["text"] = RawJson.From(value); }
+    }
+
+    /// <summary>Something that runs out. In a fight with turns, each turn counts as a round's seconds.</summary>
+    public partial class Timer : Record
+    {
+        public Timer() { }
+        public Timer(RawJson json) : base(json) { }
+        /// <summary>What is left of it.</summary>
+        public double SecondsLeft { get => Json["seconds_left"].AsDouble(); set => Json["seconds_left"] = RawJson.From(value); }
+        /// <summary>What it had when it began, or was last renewed.</summary>
+        public double Seconds { get => Json["seconds"].AsDouble(); set => Json["seconds"] = RawJson.From(value); }
+        /// <summary>In a fight with turns: the same in turns, the one under way included.</summary>
+        public int? TurnsLeft { get => Json["turns_left"].AsNullable(item_ => item_.AsInt()); set => Json["turns_left"] = RawJson.From(value); }
+        /// <summary>Likewise.</summary>
+        public int? Turns { get => Json["turns"].AsNullable(item_ => item_.AsInt()); set => Json["turns"] = RawJson.From(value); }
+    }
+
+    /// <summary>One buff of a `UnitView`.</summary>
+    public partial class BuffView : Record
+    {
+        public BuffView() { }
+        public BuffView(RawJson json) : base(json) { }
+        /// <summary>Its id.</summary>
+        public string Buff { get => Json["buff"].AsString(); set => Json["buff"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
+        /// <summary>Its active stacks.</summary>
+        public int Stacks { get => Json["stacks"].AsInt(); set => Json["stacks"] = RawJson.From(value); }
+        /// <summary>Until the last of them goes, unless it stays.</summary>
+        public Timer? Timer { get => Json["timer"].AsOptional(item_ => new Timer(item_)); set => Json["timer"] = RawJson.From(value); }
+    }
+
+    /// <summary>An ability that cannot be used again yet.</summary>
+    public partial class CooldownView : Record
+    {
+        public CooldownView() { }
+        public CooldownView(RawJson json) : base(json) { }
+        /// <summary>Its id.</summary>
+        public string Ability { get => Json["ability"].AsString(); set => Json["ability"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
+        /// <summary>What is left of it.</summary>
+        public double SecondsLeft { get => Json["seconds_left"].AsDouble(); set => Json["seconds_left"] = RawJson.From(value); }
+        /// <summary>What it had when it began, or was last renewed.</summary>
+        public double Seconds { get => Json["seconds"].AsDouble(); set => Json["seconds"] = RawJson.From(value); }
+        /// <summary>In a fight with turns: the same in turns, the one under way included.</summary>
+        public int? TurnsLeft { get => Json["turns_left"].AsNullable(item_ => item_.AsInt()); set => Json["turns_left"] = RawJson.From(value); }
+        /// <summary>Likewise.</summary>
+        public int? Turns { get => Json["turns"].AsNullable(item_ => item_.AsInt()); set => Json["turns"] = RawJson.From(value); }
+    }
+
+    /// <summary>What an option takes of one resource.</summary>
+    public partial class CostView : Record
+    {
+        public CostView() { }
+        public CostView(RawJson json) : base(json) { }
+        /// <summary>The resource's id.</summary>
+        public string Resource { get => Json["resource"].AsString(); set => Json["resource"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
+        /// <summary>How much.</summary>
+        public double Amount { get => Json["amount"].AsDouble(); set => Json["amount"] = RawJson.From(value); }
+    }
+
+    /// <summary>One ability of a `UnitStatus`.</summary>
+    public partial class AbilityStatus : Record
+    {
+        public AbilityStatus() { }
+        public AbilityStatus(RawJson json) : base(json) { }
+        /// <summary>Its id.</summary>
+        public string Ability { get => Json["ability"].AsString(); set => Json["ability"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
+        /// <summary>The unit's rank in it.</summary>
+        public int Rank { get => Json["rank"].AsInt(); set => Json["rank"] = RawJson.From(value); }
+        /// <summary>Its cooldown, while that runs.</summary>
+        public Timer? Cooldown { get => Json["cooldown"].AsOptional(item_ => new Timer(item_)); set => Json["cooldown"] = RawJson.From(value); }
+        /// <summary>Its uses, if they are limited.</summary>
+        public PoolView? Uses { get => Json["uses"].AsOptional(item_ => new PoolView(item_)); set => Json["uses"] = RawJson.From(value); }
+        /// <summary>All that it costs this unit.</summary>
+        public IReadOnlyList<CostView> Costs { get => Json["costs"].AsList(item_ => new CostView(item_)); set => Json["costs"] = RawJson.From(value); }
+        /// <summary>Why it cannot be used now, whatever the target.</summary>
+        public string? Refusal { get => Json["refusal"].AsOptional(item_ => item_.AsString()); set => Json["refusal"] = RawJson.From(value); }
+        /// <summary>The same for a program: `cooldown`, `cost`, `prevented` and so on.</summary>
+        public string? RefusalCode { get => Json["refusal_code"].AsOptional(item_ => item_.AsString()); set => Json["refusal_code"] = RawJson.From(value); }
+    }
+
+    /// <summary>One unit or entity as it stands, with its abilities.</summary>
+    public partial class UnitStatus : Record
+    {
+        public UnitStatus() { }
+        public UnitStatus(RawJson json) : base(json) { }
+        /// <summary>Its id. In a battle two units may share one.</summary>
+        public string Unit { get => Json["unit"].AsString(); set => Json["unit"] = RawJson.From(value); }
+        /// <summary>What players see.</summary>
+        public string UnitName { get => Json["unit_name"].AsString(); set => Json["unit_name"] = RawJson.From(value); }
+        /// <summary>Its side, in a battle.</summary>
+        public string? Side { get => Json["side"].AsOptional(item_ => item_.AsString()); set => Json["side"] = RawJson.From(value); }
+        /// <summary>Its slot on that side, from 1.</summary>
+        public int? Slot { get => Json["slot"].AsNullable(item_ => item_.AsInt()); set => Json["slot"] = RawJson.From(value); }
+        /// <summary>False once it has fallen or been dismissed.</summary>
+        public bool Standing { get => Json["standing"].AsBool(); set => Json["standing"] = RawJson.From(value); }
+        /// <summary>Whether it has no health left, and yet has not fallen.</summary>
+        public bool Down { get => Json["down"].AsBool(); set => Json["down"] = RawJson.From(value); }
+        /// <summary>Whether it waits off the field.</summary>
+        public bool Benched { get => Json["benched"].AsBool(); set => Json["benched"] = RawJson.From(value); }
+        /// <summary>Its health.</summary>
+        public PoolView Health { get => new PoolView(Json["health"]); set => Json["health"] = RawJson.From(value); }
+        /// <summary>Its mana.</summary>
+        public PoolView Mana { get => new PoolView(Json["mana"]); set => Json["mana"] = RawJson.From(value); }
+        /// <summary>Its energy.</summary>
+        public PoolView Energy { get => new PoolView(Json["energy"]); set => Json["energy"] = RawJson.From(value); }
+        /// <summary>The game's own resources that it has.</summary>
+        public IReadOnlyList<ResourceView> Resources { get => Json["resources"].AsList(item_ => new ResourceView(item_)); set => Json["resources"] = RawJson.From(value); }
+        /// <summary>What scripts show of it.</summary>
+        public IReadOnlyList<Shown> Shown { get => Json["shown"].AsList(item_ => new Shown(item_)); set => Json["shown"] = RawJson.From(value); }
+        /// <summary>What is left of its barrier.</summary>
+        public double Barrier { get => Json["barrier"].AsDouble(); set => Json["barrier"] = RawJson.From(value); }
+        /// <summary>Where it stands.</summary>
+        public Point? Position { get => Json["position"].AsOptional(item_ => new Point(item_)); set => Json["position"] = RawJson.From(value); }
+        /// <summary>The direction that it faces, of length 1.</summary>
+        public Point Facing { get => new Point(Json["facing"]); set => Json["facing"] = RawJson.From(value); }
+        /// <summary>Whether it is sneaking.</summary>
+        public bool Sneaking { get => Json["sneaking"].AsBool(); set => Json["sneaking"] = RawJson.From(value); }
+        /// <summary>Whether it is a decoy.</summary>
+        public bool Decoy { get => Json["decoy"].AsBool(); set => Json["decoy"] = RawJson.From(value); }
+        /// <summary>The name of the ability that it has charged.</summary>
+        public string? Charged { get => Json["charged"].AsOptional(item_ => item_.AsString()); set => Json["charged"] = RawJson.From(value); }
+        /// <summary>Its active buffs that are not passives.</summary>
+        public IReadOnlyList<BuffView> Buffs { get => Json["buffs"].AsList(item_ => new BuffView(item_)); set => Json["buffs"] = RawJson.From(value); }
+        /// <summary>Its cooldowns that are running.</summary>
+        public IReadOnlyList<CooldownView> Cooldowns { get => Json["cooldowns"].AsList(item_ => new CooldownView(item_)); set => Json["cooldowns"] = RawJson.From(value); }
+        /// <summary>Whether a buff keeps it from acting.</summary>
+        public bool Stunned { get => Json["stunned"].AsBool(); set => Json["stunned"] = RawJson.From(value); }
+        /// <summary>Whether a buff keeps it from moving.</summary>
+        public bool Rooted { get => Json["rooted"].AsBool(); set => Json["rooted"] = RawJson.From(value); }
+        /// <summary>Its abilities, those that cannot be used now included.</summary>
+        public IReadOnlyList<AbilityStatus> Abilities { get => Json["abilities"].AsList(item_ => new AbilityStatus(item_)); set => Json["abilities"] = RawJson.From(value); }
+        /// <summary>The ids of its skills.</summary>
+        public IReadOnlyList<string> Skills { get => Json["skills"].AsList(item_ => item_.AsString()); set => Json["skills"] = RawJson.From(value); }
+        /// <summary>The ids of the items that it wears.</summary>
+        public IReadOnlyList<string> Equipment { get => Json["equipment"].AsList(item_ => item_.AsString()); set => Json["equipment"] = RawJson.From(value); }
+    }
+
     /// <summary>One result and how likely it is.</summary>
     public partial class Odds : Record
     {
@@ -2243,6 +2527,15 @@ namespace Skillforge
         public IReadOnlyDictionary<string, double>? Stats { get => Json["stats"].AsOptional(item_ => item_.AsDictionary(item__ => item__.AsDouble())); set => Json["stats"] = RawJson.From(value); }
         public IReadOnlyList<string>? Skills { get => Json["skills"].AsOptional(item_ => item_.AsList(item__ => item__.AsString())); set => Json["skills"] = RawJson.From(value); }
         public IReadOnlyList<string>? Abilities { get => Json["abilities"].AsOptional(item_ => item_.AsList(item__ => item__.AsString())); set => Json["abilities"] = RawJson.From(value); }
+        public string? Class { get => Json["class"].AsOptional(item_ => item_.AsString()); set => Json["class"] = RawJson.From(value); }
+        public string? Race { get => Json["race"].AsOptional(item_ => item_.AsString()); set => Json["race"] = RawJson.From(value); }
+        public IReadOnlyList<string>? Equipment { get => Json["equipment"].AsOptional(item_ => item_.AsList(item__ => item__.AsString())); set => Json["equipment"] = RawJson.From(value); }
+        /// <summary>By skill or ability.</summary>
+        public IReadOnlyDictionary<string, int>? Ranks { get => Json["ranks"].AsOptional(item_ => item_.AsDictionary(item__ => item__.AsInt())); set => Json["ranks"] = RawJson.From(value); }
+        /// <summary>One stack for each.</summary>
+        public IReadOnlyList<string>? Buffs { get => Json["buffs"].AsOptional(item_ => item_.AsList(item__ => item__.AsString())); set => Json["buffs"] = RawJson.From(value); }
+        /// <summary>What it starts with. The stat of the same name is the maximum.</summary>
+        public IReadOnlyDictionary<string, double>? Resources { get => Json["resources"].AsOptional(item_ => item_.AsDictionary(item__ => item__.AsDouble())); set => Json["resources"] = RawJson.From(value); }
         public Point? Position { get => Json["position"].AsOptional(item_ => new Point(item_)); set => Json["position"] = RawJson.From(value); }
     }
 
@@ -2604,60 +2897,6 @@ namespace Skillforge
         public SimReport? Report { get => Json["report"].AsOptional(item_ => new SimReport(item_)); set => Json["report"] = RawJson.From(value); }
     }
 
-    /// <summary>A unit's health, mana or energy, or its uses of an ability.</summary>
-    public partial class PoolView : Record
-    {
-        public PoolView() { }
-        public PoolView(RawJson json) : base(json) { }
-        /// <summary>What is left.</summary>
-        public double Current { get => Json["current"].AsDouble(); set => Json["current"] = RawJson.From(value); }
-        /// <summary>The most that it can have.</summary>
-        public double Max { get => Json["max"].AsDouble(); set => Json["max"] = RawJson.From(value); }
-    }
-
-    /// <summary>One resource of a `UnitView`.</summary>
-    public partial class ResourceView : Record
-    {
-        public ResourceView() { }
-        public ResourceView(RawJson json) : base(json) { }
-        /// <summary>Its id.</summary>
-        public string Resource { get => Json["resource"].AsString(); set => Json["resource"] = RawJson.From(value); }
-        /// <summary>What players see.</summary>
-        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
-        /// <summary>What is left.</summary>
-        public double Current { get => Json["current"].AsDouble(); set => Json["current"] = RawJson.From(value); }
-        /// <summary>The most that the unit can have.</summary>
-        public double Max { get => Json["max"].AsDouble(); set => Json["max"] = RawJson.From(value); }
-    }
-
-    /// <summary>Something that a script shows of a unit or of the fight.</summary>
-    public partial class Shown : Record
-    {
-        public Shown() { }
-        public Shown(RawJson json) : base(json) { }
-        /// <summary>What scripts know it by.</summary>
-        public string Label { get => Json["label"].AsString(); set => Json["label"] = RawJson.From(value); }
-        /// <summary>What players see of that.</summary>
-        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
-        /// <summary>A text, a number, a boolean, or a list of those.</summary>
-        public RawJson Value { get => Json["value"]; set => Json["value"] = RawJson.From(value); }
-        /// <summary>The value in words.</summary>
-        public string Text { get => Json["text"].AsString(); set => Json["text"] = RawJson.From(value); }
-    }
-
-    /// <summary>One buff of a `UnitView`.</summary>
-    public partial class BuffView : Record
-    {
-        public BuffView() { }
-        public BuffView(RawJson json) : base(json) { }
-        /// <summary>Its id.</summary>
-        public string Buff { get => Json["buff"].AsString(); set => Json["buff"] = RawJson.From(value); }
-        /// <summary>What players see.</summary>
-        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
-        /// <summary>Its active stacks.</summary>
-        public int Stacks { get => Json["stacks"].AsInt(); set => Json["stacks"] = RawJson.From(value); }
-    }
-
     /// <summary>One unit of a `FightView`.</summary>
     public partial class UnitView : Record
     {
@@ -2701,6 +2940,12 @@ namespace Skillforge
         public string? Charged { get => Json["charged"].AsOptional(item_ => item_.AsString()); set => Json["charged"] = RawJson.From(value); }
         /// <summary>Its active buffs that are not passives.</summary>
         public IReadOnlyList<BuffView> Buffs { get => Json["buffs"].AsList(item_ => new BuffView(item_)); set => Json["buffs"] = RawJson.From(value); }
+        /// <summary>Its cooldowns that are running.</summary>
+        public IReadOnlyList<CooldownView> Cooldowns { get => Json["cooldowns"].AsList(item_ => new CooldownView(item_)); set => Json["cooldowns"] = RawJson.From(value); }
+        /// <summary>Whether a buff keeps it from acting.</summary>
+        public bool Stunned { get => Json["stunned"].AsBool(); set => Json["stunned"] = RawJson.From(value); }
+        /// <summary>Whether a buff keeps it from moving.</summary>
+        public bool Rooted { get => Json["rooted"].AsBool(); set => Json["rooted"] = RawJson.From(value); }
     }
 
     /// <summary>One area of a `FightView`.</summary>
@@ -2773,21 +3018,8 @@ namespace Skillforge
         public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
         /// <summary>Whom it would hit.</summary>
         public UnitRef Target { get => new UnitRef(Json["target"]); set => Json["target"] = RawJson.From(value); }
-        /// <summary>The damage that average rolls would deal, before any reduction.</summary>
+        /// <summary>The damage that average rolls would deal, with the attacker's charge and hooks, before any reduction.</summary>
         public double Damage { get => Json["damage"].AsDouble(); set => Json["damage"] = RawJson.From(value); }
-    }
-
-    /// <summary>What an option takes of one resource.</summary>
-    public partial class CostView : Record
-    {
-        public CostView() { }
-        public CostView(RawJson json) : base(json) { }
-        /// <summary>The resource's id.</summary>
-        public string Resource { get => Json["resource"].AsString(); set => Json["resource"] = RawJson.From(value); }
-        /// <summary>What players see.</summary>
-        public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
-        /// <summary>How much.</summary>
-        public double Amount { get => Json["amount"].AsDouble(); set => Json["amount"] = RawJson.From(value); }
     }
 
     /// <summary>One option of a `Decision`.</summary>
@@ -2839,7 +3071,7 @@ namespace Skillforge
         public double ManaCost { get => Json["mana_cost"].AsDouble(); set => Json["mana_cost"] = RawJson.From(value); }
         /// <summary>The energy that it costs.</summary>
         public double EnergyCost { get => Json["energy_cost"].AsDouble(); set => Json["energy_cost"] = RawJson.From(value); }
-        /// <summary>The damage that average rolls would deal to one target, before any reduction.</summary>
+        /// <summary>The damage that average rolls would deal to one target, with its user's charge and hooks, before any reduction.</summary>
         public double Damage { get => Json["damage"].AsDouble(); set => Json["damage"] = RawJson.From(value); }
         /// <summary>The same with a charge, if the ability has a `ChargedDamage`.</summary>
         public double? ChargedDamage { get => Json["charged_damage"].AsNullable(item_ => item_.AsDouble()); set => Json["charged_damage"] = RawJson.From(value); }
@@ -2885,7 +3117,7 @@ namespace Skillforge
         public FightView(RawJson json) : base(json) { }
         /// <summary>The round under way, from 1.</summary>
         public int Round { get => Json["round"].AsInt(); set => Json["round"] = RawJson.From(value); }
-        /// <summary>Every unit, the fallen included.</summary>
+        /// <summary>Every unit, the fallen included, but for those that have left and fallen newcomers that have been forgotten.</summary>
         public IReadOnlyList<UnitView> Units { get => Json["units"].AsList(item_ => new UnitView(item_)); set => Json["units"] = RawJson.From(value); }
         /// <summary>The lasting areas, traps and pieces of trail.</summary>
         public IReadOnlyList<AreaView> Areas { get => Json["areas"].AsList(item_ => new AreaView(item_)); set => Json["areas"] = RawJson.From(value); }
@@ -2895,7 +3127,7 @@ namespace Skillforge
         public IReadOnlyList<Shown> Shown { get => Json["shown"].AsList(item_ => new Shown(item_)); set => Json["shown"] = RawJson.From(value); }
         /// <summary>The ruleset's grid.</summary>
         public GridView? Grid { get => Json["grid"].AsOptional(item_ => new GridView(item_)); set => Json["grid"] = RawJson.From(value); }
-        /// <summary>What the fight is waiting for. A real-time fight waits for nothing.</summary>
+        /// <summary>What the fight is waiting for. A real-time fight waits for nothing, nor does an open-ended one between waves.</summary>
         public Decision? Decision { get => Json["decision"].AsOptional(item_ => new Decision(item_)); set => Json["decision"] = RawJson.From(value); }
     }
 
@@ -2904,13 +3136,13 @@ namespace Skillforge
     {
         public FightState() { }
         public FightState(RawJson json) : base(json) { }
-        /// <summary>The field, while the fight goes on.</summary>
+        /// <summary>The field, while the fight goes on, unless the call has left it out.</summary>
         public FightView? Fight { get => Json["fight"].AsOptional(item_ => new FightView(item_)); set => Json["fight"] = RawJson.From(value); }
         /// <summary>How it went, once it is over.</summary>
         public BattleResult? Report { get => Json["report"].AsOptional(item_ => new BattleResult(item_)); set => Json["report"] = RawJson.From(value); }
     }
 
-    /// <summary>Names one unit of a fight.</summary>
+    /// <summary>Names one unit of a fight, and never another.</summary>
     public partial class Place : Record
     {
         public Place() { }
@@ -3005,6 +3237,46 @@ namespace Skillforge
         public AutoChoice(RawJson json) : base(json) { }
     }
 
+    /// <summary>The range of a number that depends on dice.</summary>
+    public partial class Spread : Record
+    {
+        public Spread() { }
+        public Spread(RawJson json) : base(json) { }
+        /// <summary>The lowest that it can be.</summary>
+        public double Least { get => Json["least"].AsDouble(); set => Json["least"] = RawJson.From(value); }
+        /// <summary>Its average.</summary>
+        public double Mean { get => Json["mean"].AsDouble(); set => Json["mean"] = RawJson.From(value); }
+        /// <summary>The highest that it can be.</summary>
+        public double Most { get => Json["most"].AsDouble(); set => Json["most"] = RawJson.From(value); }
+    }
+
+    /// <summary>What one use of an ability would do to one target, with every hook, reaction and reduction.</summary>
+    public partial class Preview : Record
+    {
+        public Preview() { }
+        public Preview(RawJson json) : base(json) { }
+        /// <summary>The chance, from 0 to 1, that an attack of it is neither missed, saved against nor blocked.</summary>
+        public double Hit { get => Json["hit"].AsDouble(); set => Json["hit"] = RawJson.From(value); }
+        /// <summary>The chance that one of them is a crit.</summary>
+        public double Crit { get => Json["crit"].AsDouble(); set => Json["crit"] = RawJson.From(value); }
+        /// <summary>The chance that it leaves a standing target with no health.</summary>
+        public double Kill { get => Json["kill"].AsDouble(); set => Json["kill"] = RawJson.From(value); }
+        /// <summary>The damage of the whole use, in which a miss counts as 0. What comes later, over time or from a trap, is left out.</summary>
+        public Spread Damage { get => new Spread(Json["damage"]); set => Json["damage"] = RawJson.From(value); }
+        /// <summary>The same, given that it hits. `None` if it cannot.</summary>
+        public Spread? DamageOnHit { get => Json["damage_on_hit"].AsOptional(item_ => new Spread(item_)); set => Json["damage_on_hit"] = RawJson.From(value); }
+        /// <summary>The health that the target would regain.</summary>
+        public Spread Healing { get => new Spread(Json["healing"]); set => Json["healing"] = RawJson.From(value); }
+        /// <summary>False if the dice can fall in too many ways, so that the figures come from samples.</summary>
+        public bool Exact { get => Json["exact"].AsBool(); set => Json["exact"] = RawJson.From(value); }
+        /// <summary>Why it cannot be used on that target now. The figures are those that it would have otherwise.</summary>
+        public string? Refusal { get => Json["refusal"].AsOptional(item_ => item_.AsString()); set => Json["refusal"] = RawJson.From(value); }
+        /// <summary>The same for a program: `cooldown`, `cost`, `range` and so on.</summary>
+        public string? RefusalCode { get => Json["refusal_code"].AsOptional(item_ => item_.AsString()); set => Json["refusal_code"] = RawJson.From(value); }
+        /// <summary>The problems that the use would meet.</summary>
+        public IReadOnlyList<Diagnostic> Diagnostics { get => Json["diagnostics"].AsList(item_ => new Diagnostic(item_)); set => Json["diagnostics"] = RawJson.From(value); }
+    }
+
     /// <summary>Where one unit is to go.</summary>
     public partial class UnitMove : Record
     {
@@ -3012,26 +3284,6 @@ namespace Skillforge
         public UnitMove(RawJson json) : base(json) { }
         public Place Unit { get => new Place(Json["unit"]); set => Json["unit"] = RawJson.From(value); }
         public Point To { get => new Point(Json["to"]); set => Json["to"] = RawJson.From(value); }
-    }
-
-    /// <summary>A unit that could not move.</summary>
-    public partial class RefusedMove : Record
-    {
-        public RefusedMove() { }
-        public RefusedMove(RawJson json) : base(json) { }
-        public Place Unit { get => new Place(Json["unit"]); set => Json["unit"] = RawJson.From(value); }
-        public Diagnostic Diagnostic { get => new Diagnostic(Json["diagnostic"]); set => Json["diagnostic"] = RawJson.From(value); }
-    }
-
-    /// <summary>What came of several moves.</summary>
-    public partial class MovesResult : Record
-    {
-        public MovesResult() { }
-        public MovesResult(RawJson json) : base(json) { }
-        /// <summary>The units that stayed where they were.</summary>
-        public IReadOnlyList<RefusedMove> Refused { get => Json["refused"].AsList(item_ => new RefusedMove(item_)); set => Json["refused"] = RawJson.From(value); }
-        /// <summary>How the fight went, if a move ended it.</summary>
-        public BattleResult? Report { get => Json["report"].AsOptional(item_ => new BattleResult(item_)); set => Json["report"] = RawJson.From(value); }
     }
 
     /// <summary>Where a run has stopped.</summary>

@@ -1,5 +1,6 @@
 //! How a hit becomes lost health.
 
+use super::encounter::Counts;
 use super::hit::{Workings, stat_label};
 use super::rulebook::{self, Subject};
 use super::{Arg, Hit, HitKind, Stage, hooks, ledger, vitals};
@@ -28,6 +29,9 @@ pub(super) fn deal(stage: &mut Stage<'_>, hit: &Hit, mut amount: Workings) -> f6
     }
     if let Some(attacker) = hit.source.unit.filter(|_| hit.can_be_modified()) {
         hooks::modify(stage, attacker, Hook::ModifyDamageDealt, &mut amount, &|amount| hit.data(content, amount));
+    }
+    if stage.estimates(hit, Counts::Damage, amount.value) {
+        return 0.0;
     }
     if hit.kind != HitKind::Exact
         && let Some(immunity) = stage.world.entity(hit.target).prevented_by(content, Prevented::Damage)
@@ -155,6 +159,7 @@ fn wound(stage: &mut Stage<'_>, hit: &Hit, workings: Workings, absorbed: f64) ->
     let amount = workings.value;
     let lost = 0.0 - stage.world.change_pool(target, Pool::Health, -amount);
     let health = stage.world.entity(target).pool(Pool::Health);
+    stage.observe(hit, Counts::Damage, amount);
     stage.log_event(|scene| Event::Damaged {
         cause: hit.cause(scene),
         target: scene.world.unit_ref(target),

@@ -4,14 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::encounter::{Agenda, Place, field, turns};
 use super::phases::{self, AttemptResult, Verdict};
-use super::roster::Tenure;
 use super::{Battle, Phase, Resolution, Scripts, Stage, Venue, clash, hooks};
 use crate::Diagnostic;
 use crate::content::Registry;
 use crate::event::{Event, Log, Side};
 use crate::id::EntityId;
 use crate::random::Random;
-use crate::world::{Cx, Definitions, World};
+use crate::world::{Cx, Definitions, Entity, World};
 
 /// What a battle needs from the engine.
 pub(crate) struct Host<'a> {
@@ -47,8 +46,9 @@ pub(crate) struct Fight {
     pub played: Vec<Side>,
     pub random: Random,
     pub seed: u64,
-    /// For each unit that is an entity of the session, its place there.
-    pub(super) homes: Vec<Option<EntityId>>,
+    /// The entities that had joined an attempt which a retry has dropped, until the session takes them back.
+    #[serde(skip)]
+    pub sent_home: Vec<EntityId>,
     /// The unit that carries the collection.
     pub(super) carrier: Option<EntityId>,
 }
@@ -77,13 +77,23 @@ impl Fight {
         (stage, &mut self.agenda)
     }
 
+    /// For a host's call on one unit. What that gives or takes for good, it also gives or takes in the opening.
+    pub fn stage_for_host<'a>(&'a mut self, host: &'a mut Host<'_>) -> Stage<'a> {
+        let Fight { world, opening, battle, random, .. } = self;
+        let rules = battle.rules(host.content);
+        let scripts = host.scripts;
+        let mut stage = Stage::new(host.cx(random), scripts, rules, world, Venue::Battle(battle));
+        stage.opening = Some(opening);
+        stage
+    }
+
     /// Starts the battle afresh. All that an earlier one left is dropped; only the room that it took is reused.
     pub fn begin(&mut self, host: &mut Host<'_>, seed: u64) {
         self.seed = seed;
         self.random = Random::new(seed);
         self.world.reset_to(&self.opening);
+        self.battle.next_attempt(host.content);
         self.battle.reset();
-        self.battle.next_attempt(host.content, self.homes.len());
         let team = |side| self.battle.roster().on_side(side).map(|unit| self.world.unit_ref(unit)).collect();
         host.log.push(|| Event::BattleStarted {
             mode: self.battle.mode(),
@@ -105,7 +115,9 @@ impl Fight {
                 Some((_, Verdict::Retry)) => {
                     // All is taken back but `self.memory`, the events so far and the random stream.
                     self.world.rewind_to(&self.opening);
-                    self.battle.next_attempt(host.content, self.homes.len());
+                    let newcomers = self.battle.roster().units.iter().skip(self.opening.entities().len());
+                    self.sent_home.extend(newcomers.filter_map(|unit| unit.home));
+                    self.battle.next_attempt(host.content);
                 }
                 Some((AttemptResult { totals, .. }, Verdict::Final(outcome))) => {
                     self.battle.outcome = outcome;
@@ -142,7 +154,8 @@ impl Fight {
 
     /// Brings the fight up to date after a reload, or after it was read from a save.
     pub fn rebind(&mut self, host: &mut Host<'_>, definitions: Definitions) {
-        self.battle.bind(host.content);
+        self.battle.bind(host.content, self.opening.entities().len());
+        self.battle.may_have_dormant = true;
         if definitions == Definitions::Changed {
             self.world.switch_all_on();
             self.opening.switch_all_on();
@@ -154,11 +167,30 @@ impl Fight {
         self.opening.drop_stale_signals();
         self.world.number_after(&self.opening);
         hooks::change(&mut self.stage(host), |world, cx| world.rebind(cx, definitions));
+        self.battle.may_have_dormant = self.world.entities().iter().any(Entity::is_dormant);
+    }
+
+    /// Has its worlds and the session's all go on from the highest number, as each does once it is next written.
+    pub fn share_all_numbers(&mut self, session: &mut World) {
+        self.world.number_after(&self.opening);
+        self.world.share_numbers(session);
+        self.opening.number_after(session);
+    }
+
+    /// Every unit but those that have left.
+    pub fn units(&self) -> impl Iterator<Item = (EntityId, &Entity)> {
+        self.world.present().filter(|(unit, _)| !self.battle.roster().unit(*unit).has_left)
+    }
+
+    /// The entity of the session that a unit is.
+    pub fn home_of(&self, unit: EntityId) -> Option<EntityId> {
+        self.battle.roster().units.get(unit.index())?.home
     }
 
     /// Each unit that is an entity of the session, with its place there.
     pub fn homes(&self) -> impl Iterator<Item = (EntityId, EntityId)> {
-        EntityId::up_to(self.homes.len()).zip(&self.homes).filter_map(|(unit, home)| Some((unit, (*home)?)))
+        let units = &self.battle.roster().units;
+        EntityId::up_to(units.len()).zip(units).filter_map(|(id, unit)| Some((id, unit.home?)))
     }
 
     /// The unit that an entity of the session is in this fight.
@@ -166,32 +198,43 @@ impl Fight {
         self.homes().find(|(_, home)| *home == entity).map(|(unit, _)| unit)
     }
 
-    /// The first unit with this id, of those that have not fallen if there are any; else the one with a tag such as `d2`.
+    /// The first unit with this id, of those that have not fallen if there are any; else the one with a tag such as `d2`,
+    /// unless that is a character's id.
     pub fn find(&self, content: &Registry, who: &str) -> Option<EntityId> {
         let id = content.characters.current_id(who);
-        let named = self.world.present().filter(|(_, entity)| entity.id == who || entity.id == id);
-        let tagged = || {
-            let place = Place::from_tag(who)?;
-            self.world.present().find(|(_, entity)| entity.place == Some((place.side, place.slot)))
-        };
-        named.min_by_key(|(_, entity)| entity.is_dead()).or_else(tagged).map(|(unit, _)| unit)
+        let named = || self.units().filter(|(_, entity)| entity.id == who || entity.id == id);
+        let first = named().find(|(_, entity)| !entity.is_dead()).or_else(|| named().next());
+        let tagged =
+            || self.battle.roster().at(Place::from_tag(who).filter(|_| content.characters.get(who).is_none())?);
+        first.map(|(unit, _)| unit).or_else(tagged)
     }
 
     /// Whether a fight that was read from a save holds together.
     pub fn is_sound(&self, session: &World) -> bool {
         let units = self.world.entities().len();
-        let first_units = self.homes.len();
-        let mut lasting = self.battle.roster().skills.iter().filter(|skill| skill.tenure == Tenure::Battle);
-        first_units == self.opening.entities().len()
-            && first_units <= units
+        let first_units = self.opening.entities().len();
+        let is_away_if_it_left = |world: &World| {
+            self.battle
+                .roster()
+                .units
+                .iter()
+                .zip(world.entities())
+                .all(|(unit, entity)| unit.has_left == entity.is_away)
+        };
+        first_units <= units
             && self.world.present().count() == units
             && self.opening.present().count() == first_units
             && self.homes().all(|(_, home)| session.try_entity(home).is_some())
-            && lasting.all(|skill| skill.unit.index() < first_units)
-            && self.world.entities().iter().chain(self.opening.entities()).all(|unit| !unit.is_away)
+            && self.carrier.is_none_or(|carrier| carrier.index() < first_units)
+            && is_away_if_it_left(&self.world)
+            && is_away_if_it_left(&self.opening)
             && self.world.is_sound()
             && self.opening.is_sound()
             && self.battle.is_sound(&self.world)
             && self.agenda.units().all(|unit| unit.index() < units)
     }
+}
+
+pub(crate) fn no_fight() -> Diagnostic {
+    Diagnostic::error("no fight is under way").with_code("no_fight").with_hint("start one first")
 }

@@ -1,5 +1,6 @@
 //! How a heal becomes regained health.
 
+use super::encounter::Counts;
 use super::hit::Workings;
 use super::{Hit, Stage, hooks, ledger, vitals};
 use crate::content::{Hook, Prevented};
@@ -26,6 +27,9 @@ pub(super) fn heal(stage: &mut Stage<'_>, hit: &Hit, mut amount: Workings) -> f6
     if let Some(healer) = hit.source.unit.filter(|_| hit.can_be_modified()) {
         hooks::modify(stage, healer, Hook::ModifyHealingGiven, &mut amount, &data);
     }
+    if stage.estimates(hit, Counts::Healing, amount.value) {
+        return 0.0;
+    }
     for step in stage.rules.healing_modifiers() {
         if let Some(stat) = &step.stat {
             amount.apply_stat(stage.scene(), hit.target, stat, step.op);
@@ -46,6 +50,7 @@ pub(super) fn heal(stage: &mut Stage<'_>, hit: &Hit, mut amount: Workings) -> f6
     }
     let regained = stage.world.change_pool(hit.target, Pool::Health, amount.value);
     ledger::count_healing(stage, hit, regained);
+    stage.observe(hit, Counts::Healing, regained);
     amount.step(regained, || "up to full health".into());
     stage.log_event(|scene| Event::Healed {
         cause: hit.cause(scene),

@@ -11,7 +11,7 @@ use crate::id::EntityId;
 use crate::world::{BuffChange, Cx, Signal, World};
 
 /// The events that battles send to units.
-pub(crate) const ENGINE_EVENTS: [&str; 14] = [
+pub(crate) const ENGINE_EVENTS: [&str; 16] = [
     "battle_started",
     "battle_won",
     "battle_drawn",
@@ -26,6 +26,8 @@ pub(crate) const ENGINE_EVENTS: [&str; 14] = [
     "died",
     "healed",
     "revived",
+    "joined",
+    "leaving",
 ];
 
 pub(super) type Calls = SmallVec<[Call; 2]>;

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use crate::Id;
 use crate::event::{Mode, Point, Side};
+use crate::world::Outfit;
 
 /// One unit of a [`Matchup`]. A `&str` converts into the character of that id.
 ///
@@ -23,6 +24,9 @@ pub struct Fighter {
     pub(crate) stats: Vec<(Id, f64)>,
     pub(crate) skills: Vec<Id>,
     pub(crate) abilities: Vec<Id>,
+    pub(crate) outfit: Outfit,
+    pub(crate) buffs: Vec<Id>,
+    pub(crate) resources: Vec<(Id, f64)>,
     pub(crate) position: Option<Point>,
 }
 
@@ -84,6 +88,48 @@ impl Fighter {
         self
     }
 
+    /// Its class, in place of its character's. That gives abilities by the stat `Level`.
+    #[must_use]
+    pub fn class(mut self, id: &str) -> Fighter {
+        self.outfit.class = Some(id.into());
+        self
+    }
+
+    /// Its race, in place of its character's.
+    #[must_use]
+    pub fn race(mut self, id: &str) -> Fighter {
+        self.outfit.race = Some(id.into());
+        self
+    }
+
+    /// Adds an item to what it wears.
+    #[must_use]
+    pub fn equipped(mut self, item: &str) -> Fighter {
+        self.outfit.equipment.push(item.into());
+        self
+    }
+
+    /// Sets its rank in a skill or an ability.
+    #[must_use]
+    pub fn rank(mut self, id: &str, rank: u32) -> Fighter {
+        self.outfit.ranks.push((id.into(), rank));
+        self
+    }
+
+    /// Adds a stack of a buff, which ends with this battle if not before.
+    #[must_use]
+    pub fn buff(mut self, id: &str) -> Fighter {
+        self.buffs.push(id.into());
+        self
+    }
+
+    /// How much of a resource, such as `Health`, it starts an encounter with. The stat of that name is the maximum.
+    #[must_use]
+    pub fn resource(mut self, id: &str, amount: f64) -> Fighter {
+        self.resources.push((id.into(), amount));
+        self
+    }
+
     /// Where it starts an encounter, in metres.
     #[must_use]
     pub fn at(mut self, x: f64, y: f64) -> Fighter {
@@ -113,6 +159,12 @@ impl<'de> Deserialize<'de> for Fighter {
             stats: BTreeMap<Id, f64>,
             skills: Vec<Id>,
             abilities: Vec<Id>,
+            class: Option<Id>,
+            race: Option<Id>,
+            equipment: Vec<Id>,
+            ranks: BTreeMap<Id, u32>,
+            buffs: Vec<Id>,
+            resources: BTreeMap<Id, f64>,
             position: Option<Point>,
         }
         let written: Written = match serde_json::Value::deserialize(deserializer)? {
@@ -120,16 +172,28 @@ impl<'de> Deserialize<'de> for Fighter {
             serde_json::Value::String(id) => return Ok(id.as_str().into()),
             object => crate::json::read(&object).map_err(D::Error::custom)?,
         };
-        let Written { id, character, entity, name, stats, skills, abilities, position } = written;
-        let fighter = match (id, character, entity) {
+        let fighter = match (written.id, written.character, written.entity) {
             (Some(id), None, None) => Fighter::new(&id),
             (None, Some(id), None) => Fighter::character(&id),
             (None, None, Some(id)) => Fighter::entity(&id),
             _ => return Err(D::Error::custom("a fighter needs exactly one of `id`, `character` and `entity`")),
         };
-        Ok(stats.iter().fold(Fighter { name, skills, abilities, position, ..fighter }, |fighter, (code, value)| {
-            fighter.stat(code, *value)
-        }))
+        Ok(Fighter {
+            name: written.name,
+            stats: written.stats.into_iter().collect(),
+            skills: written.skills,
+            abilities: written.abilities,
+            outfit: Outfit {
+                class: written.class,
+                race: written.race,
+                equipment: written.equipment,
+                ranks: written.ranks.into_iter().collect(),
+            },
+            buffs: written.buffs,
+            resources: written.resources.into_iter().collect(),
+            position: written.position,
+            ..fighter
+        })
     }
 }
 
@@ -147,6 +211,7 @@ pub struct Matchup {
     pub(crate) seed: Option<u64>,
     pub(crate) played: Vec<Side>,
     pub(crate) real_time: bool,
+    pub(crate) open_ended: bool,
     pub(crate) policy: Option<Id>,
 }
 
@@ -172,7 +237,7 @@ impl Matchup {
 
     /// The same battle with every decision left to the policies.
     pub(crate) fn by_policy(&self) -> Matchup {
-        Matchup { played: Vec::new(), real_time: false, ..self.clone() }
+        Matchup { played: Vec::new(), real_time: false, open_ended: false, ..self.clone() }
     }
 
     /// Without this, the battle is a clash if every unit has `Power` and no script replaces a rule, and else an encounter.
@@ -215,6 +280,13 @@ impl Matchup {
     #[must_use]
     pub fn real_time(mut self) -> Matchup {
         self.real_time = true;
+        self
+    }
+
+    /// An encounter that an empty side does not end, for units that come in waves. It may start without defenders.
+    #[must_use]
+    pub fn open_ended(mut self) -> Matchup {
+        self.open_ended = true;
         self
     }
 }

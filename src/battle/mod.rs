@@ -9,10 +9,12 @@ mod context;
 mod damage;
 pub(crate) mod declared;
 pub(crate) mod encounter;
+mod entrant;
 mod fight;
 mod healing;
 mod hit;
 pub(crate) mod hooks;
+pub(crate) mod joining;
 pub(crate) mod ledger;
 mod matchup;
 pub(crate) mod operations;
@@ -33,16 +35,18 @@ mod write_back;
 
 pub(crate) use context::{Access, BuffOptions, Context, Team};
 pub use encounter::{
-    AbilityOption, AreaView, BuffView, Choice, CostView, Decision, EffectView, FightView, GridView, Place, PoolView,
-    ResourceView, Shown, Threat, UnitView,
+    AbilityOption, AbilityStatus, AreaView, BuffView, Choice, CooldownView, CostView, Decision, EffectView, FightView,
+    GridView, Place, PoolView, Preview, ResourceView, Shown, Spread, Threat, Timer, UnitStatus, UnitView,
 };
-pub(crate) use fight::{Fight, Host, Status};
+pub(crate) use fight::{Fight, Host, Status, no_fight};
 pub(crate) use hit::{Doer, Hit, HitKind, Source, Workings, roll_step};
 pub(crate) use hooks::ENGINE_EVENTS;
 pub use matchup::{Fighter, Matchup};
+pub(crate) use operations::Who;
 pub use report::{BattleReport, Explanation, Skipped, TeamReport, Term, UnitExplanation, UnitReport};
 pub(crate) use roster::{SkillIndex, SkillInstance};
 pub(crate) use savepoint::Savepoint;
 pub(crate) use scene::{Scene, needs_battle, needs_mode};
 pub(crate) use stage::{Arg, Call, NamedFunction, Request, Role, Scripts, Stage, Venue};
 pub(crate) use state::{Battle, Phase, Resolution};
+pub(crate) use write_back::send_home;

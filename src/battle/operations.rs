@@ -13,6 +13,15 @@ use crate::id::EntityId;
 use crate::world::{Application, BuffNumber, Cx, Ending, Store, StoreKey, World};
 use crate::{Diagnostic, Id, Result};
 
+/// Whom a host or a scenario has named.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Who {
+    /// Of the session. It may be away in the paused fight.
+    Entity(EntityId),
+    /// A unit of the paused fight that is no entity of the session.
+    Unit(EntityId),
+}
+
 impl Venue<'_> {
     /// The unit that an entity of `world` is in the paused fight, if it is away in it.
     #[inline]
@@ -34,6 +43,14 @@ impl Stage<'_> {
     #[inline]
     pub(super) fn fighter(&self, entity: EntityId) -> Option<(&Fight, EntityId)> {
         self.venue.fighter(self.world, entity)
+    }
+
+    /// The unit that someone is in the paused fight.
+    pub fn unit_in_fight(&self, who: Who) -> Option<EntityId> {
+        match who {
+            Who::Entity(entity) => self.fighter(entity).map(|(_, unit)| unit),
+            Who::Unit(unit) => Some(unit),
+        }
     }
 
     #[inline]
@@ -70,23 +87,43 @@ fn edit<T>(
 ) -> Result<T> {
     let fighter = stage.fighter(entity).map(|(_, unit)| unit);
     let (Some(unit), Venue::Session(Some(fight))) = (fighter, &mut stage.venue) else {
-        return hooks::change(stage, |world, cx| change(world, cx, entity));
+        let result = match stage.opening.as_deref_mut().filter(|_| stage.chain.is_empty()) {
+            Some(opening) => edit_fighter(stage.world, opening, &mut stage.cx, entity, &change),
+            None => change(stage.world, &mut stage.cx, entity),
+        };
+        hooks::run_signals(stage);
+        return result;
     };
     fight.world.share_numbers(stage.world);
     let last = fight.world.last_number();
-    let Cx { content, functions, .. } = stage.cx;
-    let mut dice = fight.random.clone();
-    let result = change(&mut fight.world, &mut Cx::new(content, functions, &mut fight.random, stage.cx.log), unit)?;
-    // Only the fighter can refuse. Where the other two would, they are left as they are.
-    let mut unread = Log::unread();
-    let unseen = &mut Cx::new(content, functions, &mut dice, &mut unread);
-    _ = fight.opening.number_from(last, |opening| change(opening, unseen, unit));
-    fight.opening.drop_stale_signals();
-    fight.opening.share_numbers(stage.world);
+    let cx = &mut Cx::new(stage.cx.content, stage.cx.functions, &mut fight.random, stage.cx.log);
+    let result = edit_fighter(&mut fight.world, &mut fight.opening, cx, unit, &change)?;
+    fight.world.share_numbers(stage.world);
     let change_at_home = |home: &mut World| change(home, &mut stage.cx, entity);
     _ = stage.world.number_from(last, |home| home.as_of(fight.world.now(), change_at_home));
     run_fighters_hooks(stage, entity, unit, last);
     hooks::run_signals(stage);
+    Ok(result)
+}
+
+/// Only the fighter can refuse. Where the opening or its home would, they are left as they are.
+fn edit_fighter<T>(
+    world: &mut World,
+    opening: &mut World,
+    cx: &mut Cx<'_>,
+    unit: EntityId,
+    change: &dyn Fn(&mut World, &mut Cx<'_>, EntityId) -> Result<T>,
+) -> Result<T> {
+    let last = world.last_number();
+    let mut dice = cx.random.clone();
+    let result = change(world, cx, unit)?;
+    if opening.try_entity(unit).is_some() {
+        let mut unread = Log::unread();
+        let unseen = &mut Cx::new(cx.content, cx.functions, &mut dice, &mut unread);
+        _ = opening.number_from(last, |opening| change(opening, unseen, unit));
+        opening.drop_stale_signals();
+        opening.share_numbers(world);
+    }
     Ok(result)
 }
 
@@ -96,7 +133,7 @@ fn run_fighters_hooks(stage: &mut Stage<'_>, entity: EntityId, unit: EntityId, l
     let Venue::Session(Some(fight)) = &stage.venue else { return };
     for number in stage.world.entity(entity).buffs_where(|instance| instance.number > BuffNumber(last)) {
         let state = fight.world.stored(Store::State, &StoreKey::buff(unit, number));
-        let state = state.map_entities(&|unit| fight.homes.get(unit.index()).copied().flatten());
+        let state = state.map_entities(&|unit| fight.home_of(unit));
         stage.world.store(Store::State, &StoreKey::buff(entity, number), state);
     }
 }
@@ -114,12 +151,14 @@ pub(super) fn pass_copy_to_fighter(stage: &mut Stage<'_>, entity: EntityId, numb
             Some(copy) => world.follow_copy(cx, unit, copy.clone(), &home_clock),
             None => world.drop_buff(cx, unit, number, Ending::Removed),
         };
-        fight.opening.number_after(&fight.world);
-        follow(
-            &mut fight.opening,
-            &mut Cx::new(host.content, host.scripts, &mut fight.random.clone(), &mut Log::unread()),
-        );
-        fight.opening.drop_stale_signals();
+        if fight.opening.try_entity(unit).is_some() {
+            fight.opening.number_after(&fight.world);
+            follow(
+                &mut fight.opening,
+                &mut Cx::new(host.content, host.scripts, &mut fight.random.clone(), &mut Log::unread()),
+            );
+            fight.opening.drop_stale_signals();
+        }
         hooks::change(&mut fight.stage(host), follow);
     });
 }
@@ -310,8 +349,9 @@ fn edit_link(
         return hooks::change(stage, |world, cx| change(world, cx, from, to));
     };
     edit(stage, from, |world, cx, from| {
-        let is_at_home = world.entity(from).is_away;
-        change(world, cx, from, if is_at_home { to } else { other })
+        let to = if world.entity(from).is_away { to } else { other };
+        // The opening lacks a unit that has joined since.
+        if world.try_entity(to).is_some() { change(world, cx, from, to) } else { Ok(()) }
     })
 }
 
@@ -354,4 +394,11 @@ fn source_where_it_lands(stage: &Stage<'_>, hit: &Hit) -> Source {
 /// Gives the change that was made.
 pub(crate) fn change_resource(stage: &mut Stage<'_>, entity: EntityId, resource: &Item<Resource>, by: f64) -> f64 {
     reach(stage, entity, |stage, entity| resources::change(stage, entity, resource, by))
+}
+
+/// Within its bounds. Taking all health this way is no hit, and fells a fighter all the same.
+pub(crate) fn set_resource(stage: &mut Stage<'_>, entity: EntityId, resource: &Item<Resource>, amount: f64) {
+    let (world, unit) = stage.whereabouts(entity);
+    let by = amount - world.entity(unit).amount(resource);
+    change_resource(stage, entity, resource, by);
 }

@@ -2,10 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use super::{Arg, Call, Phase, Scene, Stage, hooks, rulebook};
+use super::{Arg, Call, Phase, Role, Scene, Stage, hooks, rulebook};
 use crate::Diagnostic;
 use crate::content::{Data, Hook};
 use crate::event::{Event, Mode, Outcome, Side};
+use crate::id::EntityId;
 
 /// What an attempt's resolution came to.
 #[derive(Clone, Copy)]
@@ -42,9 +43,31 @@ pub(super) fn enter(stage: &mut Stage<'_>, phase: Phase) {
 pub(super) fn start(stage: &mut Stage<'_>, mode: Mode) {
     hooks::run_signals(stage);
     for unit in stage.scene().everyone() {
-        hooks::emit(stage, unit, "battle_started", || Data::object([("mode", Data::Text(mode.name().into()))]));
+        announce_start(stage, unit, mode);
     }
     run_hook(stage, Hook::OnBattleStart);
+}
+
+#[inline]
+fn announce_start(stage: &mut Stage<'_>, unit: EntityId, mode: Mode) {
+    if !stage.scene().has_left(unit) {
+        hooks::emit(stage, unit, "battle_started", || Data::object([("mode", Data::Text(mode.name().into()))]));
+    }
+}
+
+/// The same for the skills and buffs of one unit, whose battle starts as it joins.
+pub(super) fn start_late(stage: &mut Stage<'_>, unit: EntityId) {
+    hooks::run_signals(stage);
+    announce_start(stage, unit, Mode::Encounter);
+    for call in hooks::calls(stage.scene(), unit, Hook::OnBattleStart) {
+        let runs = match call.role {
+            Role::Skill(skill) => stage.scene().battle.is_some_and(|battle| battle.roster().skill(skill).leads),
+            role => role != Role::Rules,
+        };
+        if runs && hooks::is_still_due(stage.scene(), &call) {
+            stage.call(call, &[]);
+        }
+    }
 }
 
 /// Phase 4.
@@ -105,7 +128,8 @@ fn accept(stage: &mut Stage<'_>, call: &Call, verdict: Verdict) -> Option<Verdic
 fn announce_to_skills(stage: &mut Stage<'_>, outcome: Outcome) {
     let listening = stage.scene().battle.map(|battle| battle.roster()).filter(|roster| roster.hooks.has(Hook::OnEvent));
     for skill in listening.map(|roster| roster.order.clone()).unwrap_or_default() {
-        if let Some(call) = hooks::skill_call(stage.scene(), skill, Hook::OnEvent) {
+        let is_there = |call: &Call| call.owner.is_none_or(|owner| !stage.scene().has_left(owner));
+        if let Some(call) = hooks::skill_call(stage.scene(), skill, Hook::OnEvent).filter(is_there) {
             let name = result_event(outcome.seen_by(side_of(stage, &call)));
             stage.call(call, &[Arg::Data(&Data::object([("name", Data::Text(name.into()))]))]);
         }
@@ -155,7 +179,7 @@ fn in_running_order<T>(
         if !scene.rulebook_has(hook) && !scene.world.entities().iter().any(|entity| entity.summary.hooks.has(hook)) {
             return Vec::new();
         }
-        let of_buffs = scene.everyone().flat_map(|unit| hooks::buff_calls(scene, unit, hook));
+        let of_buffs = scene.taking_part().flat_map(|unit| hooks::buff_calls(scene, unit, hook));
         of_buffs.chain(rulebook::call_of(scene, hook, None)).collect()
     };
     hooks::in_priority_order(stage, next_skill, others, each)

@@ -138,7 +138,7 @@ impl Fight {
         events.retain(|event| event.diagnostic().is_none());
         let last_retry = events.iter().rposition(|event| matches!(event, Event::Retry { .. }));
         let last_attempt = &events[last_retry.unwrap_or(0)..];
-        let units = self.world.present().map(|(unit, _)| self.explain(content, unit, last_attempt)).collect();
+        let units = self.units().map(|(unit, _)| self.explain(content, unit, last_attempt)).collect();
         BattleReport {
             seed: self.seed,
             mode: self.battle.mode(),

@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::clash::PowerTerms;
-use super::encounter::Body;
+use super::encounter::{Body, Place};
 use crate::Id;
 use crate::content::{AppliesIn, BindingId, Hooks, Item, Registry, Skill, SkillId};
 use crate::event::{Point, Side};
 use crate::id::EntityId;
+use crate::world::Renumbering;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -18,6 +19,15 @@ pub(crate) struct Roster {
     /// Indexed by [`SkillIndex`].
     pub skills: Vec<SkillInstance>,
     suppressed: Vec<(Side, Id)>,
+    /// By [`Side`], the highest slot of the units that are no longer in the list.
+    #[serde(skip_serializing_if = "is_unused")]
+    spent_slots: [u32; 2],
+    /// By [`Side`], each unit with its slot, in the order of those.
+    #[serde(skip)]
+    by_slot: [Vec<(u32, EntityId)>; 2],
+    /// How many units each attempt starts with. Those after them are newcomers.
+    #[serde(skip)]
+    pub first_units: usize,
     /// Every instance, by priority, then side, then slot, then the order in `Skills`.
     #[serde(skip)]
     pub order: Vec<SkillIndex>,
@@ -33,6 +43,18 @@ pub(crate) struct Unit {
     pub slot: u32,
     /// Where the host or its character places it.
     pub start: Option<Point>,
+    /// By resource, what the host has it start with.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub starting_amounts: Vec<(Id, f64)>,
+    /// The entity of the session that it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub home: Option<EntityId>,
+    /// The abilities that this entity has for the battle alone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lent_abilities: Vec<Id>,
+    /// The host has taken it out, and no retry brings it back.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_left: bool,
     pub body: Body,
     #[serde(skip)]
     pub power: PowerTerms,
@@ -42,6 +64,10 @@ pub(crate) struct Unit {
     /// At least the hooks that those have.
     #[serde(skip)]
     pub hooks: Hooks,
+}
+
+fn is_unused(slots: &[u32; 2]) -> bool {
+    *slots == [0; 2]
 }
 
 /// An instance's place in its roster.
@@ -134,11 +160,83 @@ impl Roster {
         self.unit(unit).skills.iter().map(|&skill| self.skill(skill))
     }
 
-    /// By slot, summons last.
+    /// By slot, less those that have left.
     #[inline]
     pub fn on_side(&self, side: Side) -> impl Iterator<Item = EntityId> {
-        let units = self.units.iter().enumerate();
-        units.filter(move |(_, unit)| unit.side == side).map(|(index, _)| EntityId(index as u32))
+        self.by_slot[side as usize].iter().map(|(_, unit)| *unit).filter(|unit| !self.unit(*unit).has_left)
+    }
+
+    /// The unit in a place, unless it has left.
+    #[inline]
+    pub fn at(&self, place: Place) -> Option<EntityId> {
+        let side = &self.by_slot[place.side as usize];
+        let (_, unit) = side[side.binary_search_by_key(&place.slot, |(slot, _)| *slot).ok()?];
+        (!self.unit(unit).has_left).then_some(unit)
+    }
+
+    /// The highest slot of a side that a unit has now.
+    pub fn last_slot(&self, side: Side) -> u32 {
+        self.by_slot[side as usize].last().map_or(0, |(slot, _)| *slot)
+    }
+
+    /// The highest that any unit has ever had, in any attempt.
+    pub fn highest_slot(&self, side: Side) -> u32 {
+        self.last_slot(side).max(self.spent_slots[side as usize])
+    }
+
+    /// Its slot must be the highest of its side.
+    pub(super) fn add_unit(&mut self, unit: Unit) {
+        self.by_slot[unit.side as usize].push((unit.slot, EntityId(self.units.len() as u32)));
+        self.units.push(unit);
+    }
+
+    /// Takes back the last [`Roster::add_unit`].
+    pub(super) fn pop_unit(&mut self) {
+        if let Some(unit) = self.units.pop() {
+            self.by_slot[unit.side as usize].pop();
+        }
+    }
+
+    fn spend_slots(&mut self) {
+        self.spent_slots = [Side::Attacker, Side::Defender].map(|side| self.highest_slot(side));
+    }
+
+    fn index_slots(&mut self) {
+        self.by_slot = Default::default();
+        for (id, unit) in EntityId::up_to(self.units.len()).zip(&self.units) {
+            self.by_slot[unit.side as usize].push((unit.slot, id));
+        }
+    }
+
+    /// Its skills stay, for what it has set in motion, and others of its side lead in their place.
+    pub(super) fn withdraw(&mut self, unit: EntityId) {
+        self.units[unit.index()].has_left = true;
+        for skill in self.unit(unit).skills.clone() {
+            if std::mem::take(&mut self.skills[skill.index()].leads) {
+                self.pass_lead(&self.skill(skill).id.clone(), self.unit(unit).side);
+            }
+        }
+    }
+
+    fn pass_lead(&mut self, skill: &Id, side: Side) {
+        let is_there = |holder: &Unit| holder.side == side && !holder.has_left;
+        let mut holders = self.skills.iter_mut().filter(|other| other.id == *skill);
+        if let Some(next) = holders.find(|other| is_there(&self.units[other.unit.index()])) {
+            next.leads = true;
+        }
+    }
+
+    pub(super) fn renumber(&mut self, content: &Registry, new: &Renumbering) {
+        self.spend_slots();
+        self.remove_skills(content, |instance| new.of(instance.unit).is_none());
+        for instance in &mut self.skills {
+            new.update(&mut instance.unit);
+        }
+        new.sift(&mut self.units);
+        for Unit { body, .. } in &mut self.units {
+            body.renumber(new);
+        }
+        self.index_slots();
     }
 
     #[inline]
@@ -179,8 +277,9 @@ impl Roster {
             return false;
         }
         let side = self.unit(unit).side;
+        let is_there = |holder: &Unit| holder.side == side && !holder.has_left;
         let leads = skill.overlap
-            || !self.skills.iter().filter(is_same).any(|other| !other.lost && self.unit(other.unit).side == side);
+            || !self.skills.iter().filter(is_same).any(|other| !other.lost && is_there(self.unit(other.unit)));
         let suppressed = !skill.immune && self.is_suppressed(side, skill.meta.id());
         let mut instance = SkillInstance { unit, copy, tenure, leads, suppressed, ..SkillInstance::default() };
         instance.bind(Some(skill));
@@ -217,11 +316,7 @@ impl Roster {
     pub(super) fn remove_skills(&mut self, content: &Registry, is_unwanted: impl Fn(&SkillInstance) -> bool) {
         let removed: Vec<SkillInstance> = self.skills.extract_if(.., |instance| is_unwanted(instance)).collect();
         for leader in removed.iter().filter(|instance| instance.leads) {
-            let side = self.unit(leader.unit).side;
-            let mut holders = self.skills.iter_mut().filter(|other| other.id == leader.id);
-            if let Some(next) = holders.find(|other| self.units[other.unit.index()].side == side) {
-                next.leads = true;
-            }
+            self.pass_lead(&leader.id, self.unit(leader.unit).side);
         }
         self.arrange(content);
     }
@@ -253,25 +348,33 @@ impl Roster {
         for (_, skill) in &mut self.suppressed {
             *skill = content.skills.current_id(skill);
         }
+        self.index_slots();
         self.arrange(content);
     }
 
-    pub(super) fn forget_firing(&mut self) {
+    /// Takes back what a retry leaves.
+    pub(super) fn reset(&mut self) {
+        self.spent_slots = [0; 2];
         for instance in &mut self.skills {
             instance.fired.in_battle = false;
         }
     }
 
-    /// Takes back all that an attempt did. The first `units` are those that it started with.
-    pub(super) fn rewind(&mut self, content: &Registry, units: usize) {
-        let is_passing = |instance: &SkillInstance| instance.tenure == Tenure::Attempt;
-        while self.skills.last().is_some_and(is_passing) {
+    /// Takes back all that an attempt did.
+    pub(super) fn rewind(&mut self, content: &Registry) {
+        let first_units = self.first_units;
+        let is_passing =
+            |instance: &SkillInstance| instance.tenure == Tenure::Attempt || instance.unit.index() >= first_units;
+        while self.skills.last().is_some_and(|last| last.tenure == Tenure::Attempt) {
             self.pop_skill();
         }
         if self.skills.iter().any(is_passing) {
             self.remove_skills(content, is_passing);
         }
-        self.units.truncate(units);
+        while self.units.len() > first_units {
+            self.spend_slots();
+            self.pop_unit();
+        }
         for unit in &mut self.units {
             unit.power = PowerTerms::default();
         }
@@ -287,6 +390,11 @@ impl Roster {
     pub(super) fn is_sound(&self, count: usize) -> bool {
         let summoners = self.units.iter().filter_map(|unit| unit.body.summoner);
         let holders = self.skills.iter().map(|instance| instance.unit);
-        self.units.len() == count && holders.chain(summoners).all(|unit| unit.index() < count)
+        let is_in_order =
+            |side| self.units.iter().filter(|unit| unit.side == side).is_sorted_by(|a, b| a.slot < b.slot);
+        self.units.len() == count
+            && is_in_order(Side::Attacker)
+            && is_in_order(Side::Defender)
+            && holders.chain(summoners).all(|unit| unit.index() < count)
     }
 }

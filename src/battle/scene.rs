@@ -62,6 +62,22 @@ impl<'a> Scene<'a> {
         EntityId::up_to(self.units().len())
     }
 
+    /// The same, less those that the host has taken out.
+    #[inline]
+    pub fn taking_part(self) -> impl Iterator<Item = EntityId> + Clone {
+        self.everyone().filter(move |&unit| !self.has_left(unit))
+    }
+
+    #[inline]
+    pub fn has_left(self, id: EntityId) -> bool {
+        self.unit(id).is_some_and(|unit| unit.has_left)
+    }
+
+    #[inline]
+    pub fn is_open_ended(self) -> bool {
+        self.battle.is_some_and(|battle| battle.is_open_ended)
+    }
+
     /// The units that have neither fallen nor been dismissed, and are not on the bench.
     #[inline]
     pub fn living(self) -> impl Iterator<Item = EntityId> + Clone {
@@ -127,6 +143,7 @@ impl<'a> Scene<'a> {
 
     /// The character of a unit that is still in the fight, and that no loaded mod defines.
     pub fn dormant_fighter(self) -> Option<&'a Id> {
+        self.battle.filter(|battle| battle.may_have_dormant)?;
         let mut entities = self.everyone().map(|unit| self.entity(unit));
         entities.find(|entity| !entity.is_dead() && entity.is_dormant())?.character.as_ref()
     }

@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::encounter::{Agenda, Policy};
-use super::matchup::Basis;
-use super::roster::{Roster, Tenure, Unit};
-use super::{Battle, Fight, Fighter, Host, Matchup, Resolution, SkillInstance, Stage, hooks};
-use crate::content::{Hook, Item, Registry, Ruleset, Runs, Skill, SkillType, StatCode};
-use crate::event::{Event, Log, Mode, Point, Side};
+use super::encounter::{Agenda, Place, Policy};
+use super::entrant::{self, Entrant};
+use super::roster::{Roster, Tenure};
+use super::{Battle, Fight, Host, Matchup, Resolution, SkillInstance, Stage};
+use crate::content::{Hook, Item, Registry, Ruleset, Runs, Skill, SkillType};
+use crate::event::{Event, Log, Mode, Side};
 use crate::id::EntityId;
 use crate::random::Random;
 use crate::stat::StatId;
@@ -16,14 +16,6 @@ use crate::{Diagnostic, Result};
 
 /// The first attacker.
 pub(super) const CARRIER: EntityId = EntityId(0);
-
-/// A unit on its way into a battle.
-pub(super) struct Entrant {
-    pub entity: Entity,
-    pub side: Side,
-    pub slot: u32,
-    pub start: Option<Point>,
-}
 
 /// For the entities of one world that enter a battle: the unit that each becomes.
 pub(super) type Units = FxHashMap<EntityId, EntityId>;
@@ -37,20 +29,17 @@ impl Fight {
         check_rulebook(content, rules)?;
         check_size(matchup, content.limits.units)?;
         let policy = matchup.policy.as_deref().map_or(Ok(Policy::Own), str::parse)?;
-        let mut entrants = Vec::new();
+        let mut entrants: Vec<Entrant> = Vec::new();
         let mut units = Units::default();
-        let mut homes = Vec::new();
         for (side, slot, fighter) in matchup.fighters() {
-            let original = original_of(stage, fighter)?;
-            let entity = entity_for(content, fighter, original.map(|original| stage.world.entity(original)))?;
+            let original = entrant::original_of(stage, fighter)?;
+            let mut entrant = Entrant::of(stage, fighter, original, Place { side, slot })?;
             // An entity that is named twice is itself the first time, and after that a double.
-            let is_itself = fighter.basis == Basis::Entity && !homes.contains(&original);
-            homes.push(original.filter(|_| is_itself));
+            entrant.unit.home.take_if(|home| entrants.iter().any(|other| other.unit.home == Some(*home)));
             if let Some(original) = original {
                 units.entry(original).or_insert(EntityId(entrants.len() as u32));
             }
-            let start = fighter.position.or_else(|| defined_position(content, &entity));
-            entrants.push(Entrant { entity, side, slot, start });
+            entrants.push(entrant);
         }
         for entrant in &mut entrants {
             entrant.entity.map_entities(|entity| units.get(&entity).copied());
@@ -64,7 +53,7 @@ impl Fight {
         fight.battle.resolution = resolution(matchup, rules, &fight.world);
         fight.battle.policy = policy;
         fight.played.clone_from(&matchup.played);
-        fight.homes = homes;
+        fight.battle.is_open_ended = matchup.open_ended;
         fight.carrier = Some(CARRIER);
         warn_of_misfits(&fight, content, stage.cx.log);
         Ok(fight)
@@ -79,14 +68,22 @@ impl Fight {
     ) -> Fight {
         let content = host.content;
         let mut roster = Roster::default();
-        for Entrant { mut entity, side, slot, start } in entrants {
-            entity.place = Some((side, slot));
-            world.admit(entity);
-            roster.units.push(Unit { side, slot, start, ..Unit::default() });
+        roster.first_units = entrants.len();
+        let mut given_buffs = Vec::new();
+        for Entrant { mut entity, unit, buffs } in entrants {
+            entity.place = Some((unit.side, unit.slot));
+            let id = world.admit(entity);
+            given_buffs.push((id, buffs));
+            roster.add_unit(unit);
         }
         // Setting up draws on no battle's stream, so that every seed starts from the same units.
         let mut log = Log::unread();
-        world.bind_entities(&mut Cx::new(content, host.scripts, &mut Random::new(0), &mut log), Definitions::Changed);
+        let mut dice = Random::new(0);
+        let cx = &mut Cx::new(content, host.scripts, &mut dice, &mut log);
+        world.bind_entities(cx, Definitions::Changed);
+        for (unit, buffs) in given_buffs {
+            entrant::give_buffs(&mut world, cx, unit, &buffs);
+        }
         for problem in log.take_since(0).iter().filter_map(Event::diagnostic) {
             host.log.report(problem.clone());
         }
@@ -98,7 +95,7 @@ impl Fight {
         }
         roster.arrange(content);
         Fight {
-            homes: vec![None; roster.units.len()],
+            sent_home: Vec::new(),
             opening: world.snapshot(),
             world,
             battle: Battle::new(Resolution::default(), rules, roster),
@@ -113,13 +110,15 @@ impl Fight {
 
 fn check_terms(matchup: &Matchup) -> Result<()> {
     for side in [Side::Attacker, Side::Defender] {
-        if !matchup.fighters().any(|(found, ..)| found == side) {
+        let may_be_empty = matchup.open_ended && side == Side::Defender;
+        if !may_be_empty && !matchup.fighters().any(|(found, ..)| found == side) {
             return Err(Diagnostic::error(format!("the {} has no units", side.name()))
                 .with_hint("name at least one character on each side"));
         }
     }
-    if matchup.real_time && matchup.mode == Some(Mode::Clash) {
-        return Err(Diagnostic::error("a clash cannot be fought in real time").with_hint("leave out the mode"));
+    if matchup.mode == Some(Mode::Clash) && (matchup.real_time || matchup.open_ended) {
+        let manner = if matchup.real_time { "fought in real time" } else { "open-ended" };
+        return Err(Diagnostic::error(format!("a clash cannot be {manner}")).with_hint("leave out the mode"));
     }
     Ok(())
 }
@@ -152,83 +151,38 @@ fn resolution(matchup: &Matchup, rules: &Item<Ruleset>, world: &World) -> Resolu
     match matchup.mode {
         _ if matchup.real_time => Resolution::RealTime,
         Some(Mode::Clash) => Resolution::Clash,
-        None if all_have_power() && !has_own_turns => Resolution::Clash,
+        None if all_have_power() && !has_own_turns && !matchup.open_ended => Resolution::Clash,
         _ => Resolution::Turns,
-    }
-}
-
-/// The session's entity that a fighter stands for or is copied from.
-fn original_of(stage: &mut Stage<'_>, fighter: &Fighter) -> Result<Option<EntityId>> {
-    let content = stage.cx.content;
-    match fighter.basis {
-        Basis::Entity => hooks::change(stage, |world, cx| world.find_or_spawn(cx, &fighter.id)).map(Some),
-        Basis::Character if content.characters.find(&fighter.id).is_none() => {
-            stage.world.find(content, &fighter.id).map(Some).ok_or_else(|| content.characters.unknown(&fighter.id))
-        }
-        _ => Ok(None),
-    }
-}
-
-fn entity_for(content: &Registry, fighter: &Fighter, original: Option<&Entity>) -> Result<Entity> {
-    let mut entity = match original {
-        Some(original) => ready_to_fight(content, original)?,
-        None if fighter.basis == Basis::Character => {
-            let character = content.characters.current_id(&fighter.id);
-            Entity::new(character.clone(), Some(character))
-        }
-        None => Entity::new(fighter.id.clone(), None),
-    };
-    let coordinates = fighter.position.iter().flat_map(|at| [at.x, at.y]);
-    if fighter.id.is_empty() || !fighter.stats.iter().map(|(_, value)| *value).chain(coordinates).all(f64::is_finite) {
-        return Err(
-            Diagnostic::error("a fighter needs an id, and finite numbers").with_hint("check what it was built from")
-        );
-    }
-    entity.given_name = fighter.name.clone().or(entity.given_name);
-    entity.bases.extend(fighter.stats.iter().map(|(code, value)| (StatCode::new(code), *value)));
-    for id in &fighter.skills {
-        entity.gained_skills.push(content.skills.require(id)?.meta.id().clone());
-    }
-    for id in &fighter.abilities {
-        entity.gained_abilities.push(content.abilities.require(id)?.meta.id().clone());
-    }
-    Ok(entity)
-}
-
-/// A copy of an entity, unless no loaded mod defines its character.
-pub(super) fn ready_to_fight(content: &Registry, entity: &Entity) -> Result<Entity> {
-    match &entity.character {
-        Some(missing) if entity.is_dormant() => Err(content.characters.unknown(missing)),
-        _ => Ok(entity.clone()),
-    }
-}
-
-fn defined_position(content: &Registry, entity: &Entity) -> Option<Point> {
-    match content.characters.get(entity.character.as_ref()?)?.position[..] {
-        [x, y] => Some(Point::new(x, y)),
-        _ => None,
     }
 }
 
 /// Copies what the units' scripts keep. Functions that are off stay so, as do the instances that `stays_off` picks.
 pub(super) fn copy_stores(from: &World, to: &mut World, units: &Units, stays_off: impl Fn(&StoreOwner) -> bool) {
+    for &original in units.keys() {
+        copy_stores_of(from, to, original, units, &stays_off);
+    }
+    for (key, name) in from.switched_off().filter(|(key, _)| matches!(key.owner, StoreOwner::Function(_))) {
+        to.switch_off(key.clone(), name.clone());
+    }
+}
+
+/// The same for one of those units, without the functions.
+pub(super) fn copy_stores_of(
+    from: &World,
+    to: &mut World,
+    original: EntityId,
+    units: &Units,
+    stays_off: impl Fn(&StoreOwner) -> bool,
+) {
     let unit_of = |entity| units.get(&entity).copied();
-    for (&original, &unit) in units {
-        for store in [Store::State, Store::Saved] {
-            for (key, data) in from.stored_by(store, Some(original)) {
-                to.store(
-                    store,
-                    &StoreKey { entity: Some(unit), owner: key.owner.clone() },
-                    data.map_entities(&unit_of),
-                );
-            }
+    let in_battle = |key: &StoreKey| StoreKey { entity: unit_of(original), owner: key.owner.clone() };
+    for store in [Store::State, Store::Saved] {
+        for (key, data) in from.stored_by(store, Some(original)) {
+            to.store(store, &in_battle(key), data.map_entities(&unit_of));
         }
     }
-    for (key, name) in from.switched_off() {
-        let unit = key.entity.and_then(unit_of);
-        if matches!(key.owner, StoreOwner::Function(_)) || unit.is_some() && stays_off(&key.owner) {
-            to.switch_off(StoreKey { entity: unit, owner: key.owner.clone() }, name.clone());
-        }
+    for (key, name) in from.switched_off().filter(|(key, _)| key.entity == Some(original) && stays_off(&key.owner)) {
+        to.switch_off(in_battle(key), name.clone());
     }
 }
 

@@ -1,6 +1,6 @@
 //! The one dispatcher of hooks. It owns the limits on chains, and what becomes of a hook that fails.
 
-use super::encounter::{Body, Casting};
+use super::encounter::{Body, Casting, Watch};
 use super::rulebook::Subject;
 use super::{Battle, Doer, Fight, Scene, SkillIndex, Source};
 use crate::content::{Answer, Binding, BindingId, Data, Hook, Item, Kind, Purity, Ruleset};
@@ -99,6 +99,10 @@ pub(crate) struct Stage<'a> {
     pub rules: &'a Item<Ruleset>,
     pub world: &'a mut World,
     pub venue: Venue<'a>,
+    /// In a host's call on one unit of a battle: what a retry rewinds `world` to.
+    pub(super) opening: Option<&'a mut World>,
+    /// In a trial: what is being measured.
+    pub(super) watch: Option<Box<Watch>>,
     pub requests: Vec<Request>,
     pub(super) activity: Activity,
     /// The steps that scripts have given for a number, until the rule that works it out takes them.
@@ -185,6 +189,8 @@ impl<'a> Stage<'a> {
             rules,
             world,
             venue,
+            opening: None,
+            watch: None,
             requests: Vec::new(),
             activity: Activity::Read,
             explained: Vec::new(),

@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::clash::PowerTerms;
 use super::encounter::shown::Board;
-use super::encounter::{Body, Field, Policy, Queue, Step};
+use super::encounter::{Body, Field, Policy, Projectiles, Queue, Step};
 use super::ledger::{Account, Ledger, Totals};
 use super::roster::{Fired, Roster, SkillIndex, Tenure, Unit};
 use crate::content::{Item, Registry, Ruleset, RulesetId, Skill};
 use crate::event::{Mode, Outcome, Side};
 use crate::id::EntityId;
 use crate::journal::{Journal, Mark, Stamp};
-use crate::world::World;
+use crate::world::{Renumbering, World};
 use crate::{Diagnostic, Id};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -24,6 +24,15 @@ pub(crate) struct Battle {
     has_rulebook: bool,
     #[serde(skip_serializing_if = "Policy::is_own")]
     pub policy: Policy,
+    /// It goes on when a side is empty.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_open_ended: bool,
+    /// Whether not even a retry gives a slot out again, as holds once units have come or gone for good.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_places: bool,
+    /// False if every unit's character is known to be defined.
+    #[serde(skip)]
+    pub may_have_dormant: bool,
     /// Why its rules failed. Nothing takes this back.
     #[serde(skip)]
     pub fault: Option<Diagnostic>,
@@ -36,6 +45,11 @@ pub(crate) struct Battle {
     pub phase: Phase,
     /// From 1; 0 before the first, and in a clash.
     pub round: u32,
+    /// The round that `MaxRounds` counts from: in an open-ended fight, that in which a unit last joined.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub rounds_from: u32,
+    #[serde(skip_serializing_if = "Projectiles::is_empty")]
+    pub(super) projectiles: Projectiles,
     /// The attacker's, once the battle is over.
     pub outcome: Outcome,
     /// By [`Side`], once the battle is over.
@@ -51,6 +65,10 @@ pub(crate) struct Battle {
     rules_key: RulesetId,
     #[serde(skip)]
     journal: Journal<Undo>,
+}
+
+fn is_zero(round: &u32) -> bool {
+    *round == 0
 }
 
 /// What happens between the start and end phases.
@@ -144,27 +162,52 @@ impl Battle {
     }
 
     /// Looks every definition up again. A ruleset that is gone gives way to the default one.
-    pub(super) fn bind(&mut self, content: &Registry) {
+    pub(super) fn bind(&mut self, content: &Registry, first_units: usize) {
+        self.roster.first_units = first_units;
         let rulesets = &content.rulesets;
         self.rules_key = rulesets.find(&self.rules).or(rulesets.find("default")).unwrap_or_default();
         self.roster.bind(content);
     }
 
-    /// Goes back to before the first attempt.
+    /// Makes the attempt that is about to begin the first.
     pub(super) fn reset(&mut self) {
-        self.attempt = 0;
+        self.attempt = 1;
+        self.keeps_places = self.is_open_ended;
         self.fault = None;
-        self.roster.forget_firing();
+        self.roster.reset();
     }
 
-    /// Takes back all that the last attempt did. The first `units` are those that it started with.
-    pub(super) fn next_attempt(&mut self, content: &Registry, units: usize) {
-        self.roster.rewind(content, units);
+    /// Takes back all that the last attempt did.
+    pub(super) fn next_attempt(&mut self, content: &Registry) {
+        self.roster.rewind(content);
+        if !self.projectiles.is_empty() {
+            self.projectiles = Projectiles::default();
+        }
+        self.rounds_from = 0;
         self.field = Field::default();
         self.queue = Queue::default();
         self.attempt += 1;
         self.phase = Phase::Start;
         self.round = 0;
+    }
+
+    /// The slot for the next unit that comes to a side.
+    pub(super) fn next_slot(&self, side: Side) -> u32 {
+        let taken = if self.keeps_places { self.roster.highest_slot(side) } else { self.roster.last_slot(side) };
+        taken.saturating_add(1)
+    }
+
+    /// Those on whose behalf something lies on the field, or flies over it.
+    pub(super) fn owners(&self) -> impl Iterator<Item = EntityId> {
+        self.field.owners().chain(self.projectiles.units())
+    }
+
+    /// It must keep all [`Battle::owners`], and nothing may be queued. No savepoint may be open.
+    pub(super) fn renumber(&mut self, content: &Registry, new: &Renumbering) {
+        self.keeps_places = true;
+        self.roster.renumber(content, new);
+        self.field.renumber(new);
+        self.projectiles.renumber(new);
     }
 
     /// Whether a battle that was read from a save holds together.
@@ -175,7 +218,7 @@ impl Battle {
             && self.attempt < 1 << 20
             && self.round < 1 << 30
             && self.roster.is_sound(units)
-            && self.field.owners().chain(self.queue.units()).all(|owner| owner.index() < units)
+            && self.owners().chain(self.queue.units()).all(|owner| owner.index() < units)
     }
 }
 
@@ -251,7 +294,7 @@ impl Battle {
 
     pub(super) fn add_unit(&mut self, unit: Unit) {
         self.journal.record(|| Undo::UnitAdded);
-        self.roster.units.push(unit);
+        self.roster.add_unit(unit);
     }
 
     /// For a change that moves instances, and which therefore no hook of this battle may make.
@@ -294,9 +337,7 @@ impl Battle {
                 Undo::SkillLost(skill) => self.roster.skills[skill.index()].lost = false,
                 Undo::Queued(by) => self.queue.take_back(&by),
                 Undo::SkillAdded => self.roster.pop_skill(),
-                Undo::UnitAdded => {
-                    self.roster.units.pop();
-                }
+                Undo::UnitAdded => self.roster.pop_unit(),
                 Undo::Roster(roster) => self.roster = *roster,
                 Undo::Field(field) => {
                     self.field = *field;

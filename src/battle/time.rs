@@ -10,7 +10,7 @@ use crate::id::EntityId;
 use crate::world::{BuffNumber, Ending, Falls, Micros, Work, bounded};
 
 /// The clock stops here, a hundred thousand years on, so that no deadline overflows.
-const END_OF_TIME: Micros = Micros::MAX / 2;
+pub(super) const END_OF_TIME: Micros = Micros::MAX / 2;
 
 /// Runs all that is due by `time`, in deadline order. Time never goes back.
 #[inline]

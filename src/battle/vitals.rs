@@ -1,6 +1,6 @@
 //! How a unit falls, goes down, comes back, and leaves or takes the field.
 
-use super::encounter::{covering, grid};
+use super::encounter::{Counts, covering, grid};
 use super::rulebook::{self, Subject};
 use super::{Arg, Hit, Stage, hooks, ledger};
 use crate::content::{Data, Hook};
@@ -83,6 +83,7 @@ pub(super) fn revive(stage: &mut Stage<'_>, hit: &Hit, health: f64) -> f64 {
     stage.world.change_pool(unit, Pool::Health, health);
     let health = stage.world.entity(unit).pool(Pool::Health);
     ledger::count_healing(stage, hit, health);
+    stage.observe(hit, Counts::Healing, health);
     stage.log_event(|scene| Event::Revived { cause: hit.cause(scene), target: scene.world.unit_ref(unit), health });
     grid::step_aside(stage, unit);
     if stage.cx.content.shortcuts.has_ties_to_sources {

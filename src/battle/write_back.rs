@@ -5,7 +5,7 @@ use super::roster::Tenure;
 use super::{Fight, Resolution, Stage, hooks, time};
 use crate::content::{Data, Registry};
 use crate::id::EntityId;
-use crate::world::{Store, StoreKey, StoreOwner, World};
+use crate::world::{Clock, Store, StoreKey, StoreOwner, World};
 
 /// For each unit of a battle, its place in the world that it goes back to.
 #[derive(Clone, Copy)]
@@ -17,7 +17,11 @@ impl Homes<'_> {
     }
 
     fn iter(self) -> impl Iterator<Item = (EntityId, EntityId)> {
-        EntityId::up_to(self.0.len()).filter_map(move |unit| Some((unit, self.of(unit)?)))
+        self.units().filter_map(move |unit| Some((unit, self.of(unit)?)))
+    }
+
+    pub fn units(self) -> impl Iterator<Item = EntityId> + Clone {
+        EntityId::up_to(self.0.len())
     }
 }
 
@@ -26,35 +30,47 @@ impl Fight {
     pub fn write_back(&mut self, session: &mut Stage<'_>) {
         let content = session.cx.content;
         self.random.hand_forced_to(session.cx.random);
-        self.world.set_counting_turns(content, false);
+        let homes = self.list_homes();
+        let homes = Homes(&homes);
+        self.bring_home(session, homes, homes.units());
+        self.keep_story(content, session.world, homes);
+        self.announce_result(session, homes);
+    }
+
+    /// The same for one unit that leaves in mid-fight. It hears no result.
+    pub(super) fn write_back_early(&mut self, session: &mut Stage<'_>, unit: EntityId) {
+        let homes = self.list_homes();
+        self.bring_home(session, Homes(&homes), [unit].into_iter());
+    }
+
+    fn list_homes(&self) -> Vec<Option<EntityId>> {
+        self.battle.roster().units.iter().map(|unit| unit.home).collect()
+    }
+
+    fn bring_home(&mut self, session: &mut Stage<'_>, homes: Homes<'_>, units: impl Iterator<Item = EntityId> + Clone) {
+        let content = session.cx.content;
+        let returning: Vec<EntityId> = units.clone().filter_map(|unit| homes.of(unit)).collect();
         self.world.share_numbers(session.world);
-        let homes = Homes(&self.homes);
-        self.send_home(session.world);
-        time::catch_up(session, self.world.now(), &|entity| self.unit_of(entity).is_some());
+        send_home(session.world, returning.iter().copied());
+        time::catch_up(session, self.world.now(), &|entity| returning.contains(&entity));
         if !self.battle.rules(content).restore_allies {
-            self.keep_wounds(content, session.world, homes);
-            for (_, home) in homes.iter() {
+            for unit in units.clone() {
+                self.keep_wounds(content, session.world, homes, unit);
+            }
+            for &home in &returning {
                 hooks::change(session, |world, cx| world.sync_passives(cx, home));
             }
         }
-        self.keep_story(content, session.world, homes);
-        self.keep_store(content, session.world, homes, Store::Saved);
-        self.announce_result(session);
+        for unit in units {
+            self.keep_store(content, session.world, homes, unit, Store::Saved);
+        }
     }
 
     /// For a fight whose rules failed: the session's entities come home as they left.
     pub fn abandon(&mut self, session: &mut Stage<'_>) {
         self.random.hand_forced_to(session.cx.random);
         self.world.share_numbers(session.world);
-        self.send_home(session.world);
-    }
-
-    fn send_home(&self, session: &mut World) {
-        for (_, home) in self.homes() {
-            if session.entity(home).is_away {
-                session.set_away(home, false);
-            }
-        }
+        send_home(session.world, self.homes().map(|(_, home)| home));
     }
 
     /// The story's flags that the battle has changed, and what the rules have saved.
@@ -81,29 +97,44 @@ impl Fight {
     }
 
     /// Pools, cooldowns and a unit's own buffs go home, but for the statuses of a fight.
-    pub(super) fn keep_wounds(&self, content: &Registry, world: &mut World, homes: Homes<'_>) {
-        for (unit, home) in homes.iter() {
-            let mut fighter = self.world.entity(unit).clone();
-            fighter.map_entities(|unit| homes.of(unit));
-            if self.battle.resolution != Resolution::SingleUse {
-                fighter.buffs.retain(|instance| !instance.for_the_fight && !instance.covering);
-            }
-            world.bring_home(content, home, fighter);
+    pub(super) fn keep_wounds(&self, content: &Registry, world: &mut World, homes: Homes<'_>, unit: EntityId) {
+        let Some(home) = homes.of(unit) else { return };
+        let mut fighter = self.world.entity(unit).clone();
+        fighter.map_entities(|unit| homes.of(unit));
+        if self.battle.resolution != Resolution::SingleUse {
+            fighter.adopt_clock(content, &Clock { counts_turns: false, ..*self.world.clock() });
+            fighter.buffs.retain(|instance| !instance.for_the_fight && !instance.covering);
         }
+        let lent = &self.battle.roster().unit(unit).lent_abilities;
+        fighter.gained_abilities.retain(|id| !lent.contains(id) || world.entity(home).gained_abilities.contains(id));
+        world.bring_home(content, home, fighter);
     }
 
-    pub(super) fn keep_store(&self, content: &Registry, world: &mut World, homes: Homes<'_>, store: Store) {
-        // The carrier may have no home, and its cards have one all the same.
-        for unit in EntityId::up_to(homes.0.len()) {
-            // What was there at the start and is gone now must be cleared at home too.
-            for (key, _) in self.opening.stored_by(store, Some(unit)).chain(self.world.stored_by(store, Some(unit))) {
-                // What is unchanged stays as it is at home, where it may refer to entities that took no part.
-                let kept = self.world.stored(store, key);
-                if kept != self.opening.stored(store, key)
-                    && let Some(key_at_home) = self.key_at_home(content, world, homes, key)
-                {
-                    world.store(store, &key_at_home, kept.map_entities(&|unit| homes.of(unit)));
-                }
+    /// The carrier may have no home, and its cards have one all the same.
+    pub(super) fn keep_store(
+        &self,
+        content: &Registry,
+        world: &mut World,
+        homes: Homes<'_>,
+        unit: EntityId,
+        store: Store,
+    ) {
+        let is_newcomer = self.opening.try_entity(unit).is_none();
+        let (origin, holder) = match homes.of(unit) {
+            Some(home) if is_newcomer => (&*world, home),
+            _ => (&self.opening, unit),
+        };
+        // What was there at the start and is gone now must be cleared at home too.
+        let stored = origin.stored_by(store, Some(holder)).chain(self.world.stored_by(store, Some(unit)));
+        let keys: Vec<StoreKey> =
+            stored.map(|(key, _)| StoreKey { entity: Some(unit), owner: key.owner.clone() }).collect();
+        for key in &keys {
+            // What is unchanged stays as it is at home, where it may refer to entities that took no part.
+            let kept = self.world.stored(store, key);
+            if (is_newcomer || kept != self.opening.stored(store, key))
+                && let Some(key_at_home) = self.key_at_home(content, world, homes, key)
+            {
+                world.store(store, &key_at_home, kept.map_entities(&|unit| homes.of(unit)));
             }
         }
     }
@@ -138,8 +169,7 @@ impl Fight {
     }
 
     /// Buffs hear of the result at home, where what they do lasts, and are lent what they kept in the battle for that.
-    fn announce_result(&self, session: &mut Stage<'_>) {
-        let homes = Homes(&self.homes);
+    fn announce_result(&self, session: &mut Stage<'_>, homes: Homes<'_>) {
         let mut displaced = Vec::new();
         for (unit, home) in homes.iter() {
             for number in session.world.entity(home).buffs_where(|_| true) {
@@ -160,6 +190,14 @@ impl Fight {
             if session.world.entity(home).buff(number).is_some() {
                 session.world.store(store, &StoreKey::buff(home, number), data);
             }
+        }
+    }
+}
+
+pub(crate) fn send_home(session: &mut World, entities: impl Iterator<Item = EntityId>) {
+    for entity in entities {
+        if session.entity(entity).is_away {
+            session.set_away(entity, false);
         }
     }
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::{Entry, fold_key};
 use crate::Id;
-use crate::expr::{Reading, number_text};
+use crate::expr::{Expr, Reading, number_text};
 
 /// Each `{path}` or `{path:%}` in a text, braces included.
 fn placeholders(text: &str) -> impl Iterator<Item = &str> {
@@ -27,6 +27,16 @@ pub(crate) fn fill_description_at<'a>(
     definition: &(impl Entry + ?Sized),
     rank: u32,
 ) -> (String, Vec<&'a str>) {
+    fill_description_with(text, definition, rank, &mut |quoted| at_rank(definition.meta().formula(quoted)?, rank))
+}
+
+/// The same with what `work_out` has to say in place of each thing quoted. Where it has nothing, that stands.
+pub(crate) fn fill_description_with<'a>(
+    text: &'a str,
+    definition: &(impl Entry + ?Sized),
+    rank: u32,
+    work_out: &mut dyn FnMut(&str) -> Option<String>,
+) -> (String, Vec<&'a str>) {
     let (mut filled, mut rest, mut unknown) = (String::new(), text, Vec::new());
     let mut fields = FxHashMap::default();
     for placeholder in placeholders(text) {
@@ -38,7 +48,7 @@ pub(crate) fn fill_description_at<'a>(
             .entry(fold_key(steps.next().unwrap_or(path)))
             .or_insert_with_key(|key| field_at(definition, key, rank));
         let quoted = field.as_ref().and_then(|field| quote(field, steps, format));
-        let quoted = quoted.map(|quoted| work_out(definition, &quoted, rank).unwrap_or(quoted));
+        let quoted = quoted.map(|quoted| work_out(&quoted).unwrap_or(quoted));
         unknown.extend(quoted.is_none().then_some(placeholder));
         filled.extend([before, quoted.as_deref().unwrap_or(placeholder)]);
         rest = after;
@@ -58,9 +68,8 @@ fn field_at(definition: &(impl Entry + ?Sized), key: &Id, rank: u32) -> Option<V
     }
 }
 
-/// The number that one of a definition's formulas comes to, if it depends on the rank and on nothing else.
-fn work_out(definition: &(impl Entry + ?Sized), formula: &str, rank: u32) -> Option<String> {
-    let (expr, _) = definition.meta().expressions.iter().find(|(expr, _)| expr.text == formula)?;
+/// The number that a formula comes to, if it depends on the rank and on nothing else.
+fn at_rank(expr: &Expr, rank: u32) -> Option<String> {
     let is_of_rank = expr.names().next().is_some() && expr.names().all(|name| name.reading == Reading::Rank);
     is_of_rank.then(|| expr.arithmetic(|_| rank.into())).flatten().map(number_text)
 }

@@ -1,5 +1,6 @@
 //! What mods define: the typed kinds, how JSON becomes them, and the frozen registry that holds them.
 
+mod background;
 mod data;
 mod describe;
 #[macro_use]
@@ -19,12 +20,13 @@ mod slot;
 mod stat_code;
 mod table;
 
+pub(crate) use background::Background;
 pub(crate) use data::{Data, number_json};
 pub(crate) use declared::{
     BehaviorKeys, Declarations, Declaring, FormerIds, KIND_OF_KINDS, Key, KeyDeclaration, Keys, Numeric, Object,
     Reading, TYPE_WORDS, Type, engine_keys, find_given,
 };
-pub(crate) use describe::{fill_description, fill_description_at};
+pub(crate) use describe::{fill_description, fill_description_at, fill_description_with};
 pub(crate) use field::{Field, FieldInfo, Link, Reader, Record, Setting, Shape, Target, repeated_key};
 pub(crate) use hook::{Answer, Hook, Hooks, Purity, Runs};
 pub(crate) use json::{Json, Member, Node, fold_key, snake_case};

@@ -139,6 +139,11 @@ impl Meta {
         &self.card.id
     }
 
+    /// That one of its formulas which is written so.
+    pub fn formula(&self, text: &str) -> Option<&Expr> {
+        self.expressions.iter().map(|(expr, _)| &**expr).find(|expr| expr.text == text)
+    }
+
     pub fn name_in(&self, locales: &Locales, language: &str) -> Id {
         self.card.name.as_ref().map_or_else(|| readable(self.id()), |key| locales.text(key, language))
     }

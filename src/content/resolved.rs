@@ -1,11 +1,11 @@
 //! What the rules need of each definition, with every id looked up once, when the mods have loaded.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{
-    Ability, AbilityId, Aim, BindingId, Buff, BuffId, ByResource, Character, Content, Cost, Equipment, Formula, Hook,
-    Hooks, Item, Kind, Meta, Pool, Prevented, Recipient, Ref, Registry, Resource, ResourceId, Shortcuts, Skill,
-    SkillId, StatCode, Table, Targets, part_id,
+    Ability, AbilityId, Aim, Background, BindingId, Buff, BuffId, ByResource, Character, Content, Cost, Equipment,
+    Formula, Hook, Hooks, Item, Kind, Meta, Pool, Prevented, Recipient, Ref, Registry, Resource, ResourceId, Shortcuts,
+    Skill, SkillId, StatCode, Table, Targets, part_id,
 };
 use crate::Id;
 use crate::expr::Reading;
@@ -218,7 +218,7 @@ impl Registry {
     }
 
     /// The buff made from a definition's `Modifiers` and script, if that does anything, and then those that it names.
-    fn passives_of(&self, kind: Kind, meta: &Meta, named: &[Ref<Buff>]) -> Vec<BuffId> {
+    pub(super) fn passives_of(&self, kind: Kind, meta: &Meta, named: &[Ref<Buff>]) -> Vec<BuffId> {
         let does_anything = |buff: &&Item<Buff>| {
             !buff.modifiers.is_empty() || !self.hooks_of(&buff.meta).without(Hook::Choose).is_empty()
         };
@@ -294,55 +294,9 @@ fn character_sheet(content: &Registry, character: &Item<Character>) -> Character
         attributes: character.attributes().map(|(code, base)| (StatCode::new(&code), base)).collect(),
         skills: character.skills.iter().map(|skill| content.skills.current_id(skill)).collect(),
         equipment: character.equipment.iter().map(|item| content.items.current_id(item)).collect(),
-        grants: character_grants(content, character),
-        passives: character_passives(content, character),
+        grants: Background::of(character).grants(content),
+        passives: Background::of(character).passives(content),
     }
-}
-
-fn character_grants(content: &Registry, character: &Character) -> Vec<Grant> {
-    let mut grants = Vec::new();
-    let mut grant = |ability: &Ref<Ability>, giver: Giver, needs: Requirement| {
-        grants.extend(content.abilities.find(ability).map(|ability| Grant { ability, giver, needs }));
-    };
-    for ability in &character.abilities {
-        grant(ability, Giver::Character, Requirement::Nothing);
-    }
-    for given in character.class.iter().filter_map(|id| content.classes.get(id)).flat_map(|class| &class.abilities) {
-        grant(&given.ability, Giver::Class, Requirement::Level(given.from));
-    }
-    for ability in character.race.iter().filter_map(|id| content.races.get(id)).flat_map(|race| &race.abilities) {
-        grant(ability, Giver::Race, Requirement::Nothing);
-    }
-    for held in &character.perks {
-        let abilities = content.perks.get(&held.perk).into_iter().flat_map(|perk| &perk.abilities);
-        for given in abilities.filter(|given| given.from <= held.rank) {
-            grant(&given.ability, Giver::Perk, Requirement::Nothing);
-        }
-    }
-    grants
-}
-
-fn character_passives(content: &Registry, character: &Item<Character>) -> Vec<Passive> {
-    let mut passives = Vec::new();
-    let mut copies = FxHashMap::<(Kind, Id), usize>::default();
-    let mut give = |kind: Kind, meta: &Meta, buffs: &[Ref<Buff>]| {
-        let copy = copies.entry((kind, meta.id().clone())).or_default();
-        for buff in content.passives_of(kind, meta, buffs) {
-            passives.push(Passive { grantor: Passive::grantor(kind, meta.id(), *copy), buff });
-        }
-        *copy += 1;
-    };
-    give(Kind::Character, &character.meta, &character.buffs);
-    for class in character.class.iter().filter_map(|id| content.classes.get(id)) {
-        give(Kind::Class, &class.meta, &class.buffs);
-    }
-    for race in character.race.iter().filter_map(|id| content.races.get(id)) {
-        give(Kind::Race, &race.meta, &race.buffs);
-    }
-    for perk in character.perks.iter().filter_map(|held| content.perks.get(&held.perk)) {
-        give(Kind::Perk, &perk.meta, &perk.buffs);
-    }
-    passives
 }
 
 fn item_links(content: &Registry, item: &Item<Equipment>) -> ItemLinks {

@@ -143,6 +143,10 @@ events! {
     EffectRemoved { buff: Id, name: Id, side: Option<Side>, expired: bool }
     /// `target` joined the fight, as a summon or a `decoy`.
     Summoned { #[serde(flatten)] cause: Cause, target: UnitRef, decoy: bool, health: f64 }
+    /// The host brought a unit into the fight.
+    Joined { #[serde(flatten)] unit: UnitRef, health: f64 }
+    /// The host took a unit out of it.
+    Left { #[serde(flatten)] unit: UnitRef }
     /// A summon's time ran out.
     Dismissed { #[serde(flatten)] unit: UnitRef }
     /// A lasting area, a trap or a piece of trail appeared, under the number `area`.

@@ -52,7 +52,9 @@ impl Teller<'_> {
             }
             Event::Benched { unit: who, .. } => words.say("benched", &[("unit", unit(who))]),
             Event::BroughtIn { unit: who, .. } => words.say("brought_in", &[("unit", unit(who))]),
-            Event::Dismissed { unit: who, .. } => words.say("dismissed", &[("unit", unit(who))]),
+            Event::Dismissed { unit: who, .. } | Event::Left { unit: who, .. } => {
+                words.say("dismissed", &[("unit", unit(who))])
+            }
             _ => return None,
         })
     }
@@ -153,6 +155,9 @@ impl Teller<'_> {
             Event::EffectRemoved { name, side: None, .. } => words.say("effect_removed", &[("name", strong(name))]),
             Event::EffectRemoved { name, side: Some(side), .. } => {
                 words.say("effect_removed.side", &[("name", strong(name)), ("side", words.side(*side))])
+            }
+            Event::Joined { unit: who, health, .. } => {
+                words.say("summoned", &[("target", unit(who)), ("health", words.number(*health, 1))])
             }
             Event::Summoned { target, decoy, health, .. } => words.say(
                 if *decoy { "summoned.decoy" } else { "summoned" },

@@ -6,16 +6,13 @@ use std::time::Duration;
 
 use serde_json::{Map, Value as Json};
 
-use super::moves::{self, UnitMove};
+use super::fights::{FIGHTS, Who};
 use super::narration::{SentEvent, narrate};
-use super::replies::{BattleResult, FightState, MethodInfo, PictureData, SessionInfo};
+use super::replies::{BattleResult, MethodInfo, PictureData, SessionInfo};
 use super::table::{Body, Method, Opened, methods};
 use super::{Error, Server};
 use crate::content::stat_code;
-use crate::{
-    AppliesIn, BattleReport, Choice, Diagnostic, Engine, Fighter, Formula, Game, Id, Matchup, Mode, Place, Point,
-    Session, Side, Value, fresh_seed,
-};
+use crate::{AppliesIn, Diagnostic, Engine, Fighter, Formula, Game, Id, Matchup, Mode, Session, Value, fresh_seed};
 
 /// The entity that rolls when no character does.
 const NOBODY: &str = "(roller)";
@@ -56,6 +53,11 @@ const SESSIONS: &[Method] = methods! { Server |server|
     },
     load_session(session: Option<String>, save: String) => add_session(server, session, Session::load_from_str(&save)?)?,
     save_session(session: String) => server.sessions.with(&session, |session| session.save_to_string())?,
+    fork_session(session: String, to: Option<String>, seed: Option<u64>) => {
+        let fork = server.sessions.with(&session, |session| session.fork(seed.unwrap_or_else(fresh_seed)))?;
+        add_session(server, to, fork)?
+    },
+    state_hash(session: String) => server.sessions.with(&session, |session| session.state_hash())?,
     close_session(session: String) => server.sessions.close(&session)?,
     language(session: String) => server.sessions.with(&session, |session| session.language.clone())?,
     set_language(session: String, language: Option<String>) => {
@@ -65,11 +67,11 @@ const SESSIONS: &[Method] = methods! { Server |server|
 };
 
 const COLLECTION: &[Method] = methods! { Game |Opened { game, .. }|
-    grant_skill(skill: String, who: Option<String>) => match who {
+    grant_skill(skill: String, who: Option<Who>) => match who {
         Some(who) => game.grant_skill_to(&who, &skill)?,
         None => game.grant_skill(&skill)?,
     },
-    remove_skill(skill: String, who: Option<String>) => match who {
+    remove_skill(skill: String, who: Option<Who>) => match who {
         Some(who) => game.remove_skill_from(&who, &skill)?,
         None => game.remove_skill(&skill)?,
     },
@@ -77,36 +79,46 @@ const COLLECTION: &[Method] = methods! { Game |Opened { game, .. }|
     collection() => game.collection(),
     collection_totals(only: Option<AppliesIn>) => game.collection_totals(only),
     action_pool() => game.action_pool(),
-    equip_action(who: String, ability: String) => game.equip_action(&who, &ability)?,
+    equip_action(who: Who, ability: String) => game.equip_action(&who, &ability)?,
     party() => game.party(),
-    add_to_party(who: String) => game.add_to_party(&who)?,
-    remove_from_party(who: String) => game.remove_from_party(&who)?,
+    add_to_party(who: Who) => game.add_to_party(&who)?,
+    remove_from_party(who: Who) => game.remove_from_party(&who)?,
 };
 
 const ENTITIES: &[Method] = methods! { Game |Opened { game, .. }|
     spawn(id: String, entity_type: String) => game.spawn(&id, &entity_type)?,
     spawn_character(id: String, character: String) => game.spawn_character(&id, &character)?,
-    despawn(who: String) => game.despawn(&who)?,
+    despawn(who: Who) => game.despawn(&who)?,
     entities() => game.entities(),
-    stat(who: String, code: String) => game.stat(&who, &code)?,
-    stats(who: String) => game.stats(&who)?.into_iter().collect::<BTreeMap<_, _>>(),
-    set_stat(who: String, code: String, value: f64) => game.set_stat(&who, &code, value)?,
-    contributions(who: String, code: String) => game.contributions(&who, &code)?,
-    add_buff(who: String, buff: String) => game.add_buff(&who, &buff)?,
-    remove_buff(who: String, buff: String) => game.remove_buff(&who, &buff)?,
-    deactivate_buff(who: String, buff: String) => game.deactivate_buff(&who, &buff)?,
-    stacks(who: String, buff: String) => game.stacks(&who, &buff)?,
-    emit(who: String, event: String, fields: Option<Map<String, Json>>) => {
+    stat(who: Who, code: String) => game.stat(&who, &code)?,
+    stats(who: Who) => game.stats(&who)?.into_iter().collect::<BTreeMap<_, _>>(),
+    set_stat(who: Who, code: String, value: f64) => game.set_stat(&who, &code, value)?,
+    contributions(who: Who, code: String) => game.contributions(&who, &code)?,
+    add_buff(who: Who, buff: String) => game.add_buff(&who, &buff)?,
+    remove_buff(who: Who, buff: String) => game.remove_buff(&who, &buff)?,
+    deactivate_buff(who: Who, buff: String) => game.deactivate_buff(&who, &buff)?,
+    stacks(who: Who, buff: String) => game.stacks(&who, &buff)?,
+    emit(who: Who, event: String, fields: Option<Map<String, Json>>) => {
         let fields = fields.iter().flatten().map(|(key, field)| Ok((key.as_str(), plain_value(key, field)?)));
         game.emit(&who, &event, &fields.collect::<Result<Vec<_>, Error>>()?)?
     },
-    link(from: String, to: String, pull: Option<bool>) => game.link(&from, &to, pull.unwrap_or(true))?,
-    unlink(from: String, to: String) => game.unlink(&from, &to)?,
-    health(who: String) => game.health(&who)?,
-    damage(who: String, amount: f64) => game.damage(&who, amount)?,
-    restore(who: String) => game.restore(&who)?,
-    abilities(who: String) => game.abilities(&who)?,
-    use_ability(who: String, ability: String, target: Option<String>) => {
+    link(from: Who, to: Who, pull: Option<bool>) => game.link(&from, &to, pull.unwrap_or(true))?,
+    unlink(from: Who, to: Who) => game.unlink(&from, &to)?,
+    health(who: Who) => game.health(&who)?,
+    damage(who: Who, amount: f64) => game.damage(&who, amount)?,
+    heal(who: Who, amount: f64) => game.heal(&who, amount)?,
+    resource(who: Who, resource: String) => game.resource(&who, &resource)?,
+    set_resource(who: Who, resource: String, amount: f64) => game.set_resource(&who, &resource, amount)?,
+    equip(who: Who, item: String) => game.equip(&who, &item)?,
+    unequip(who: Who, item: String) => game.unequip(&who, &item)?,
+    set_rank(who: Who, id: String, rank: u32) => game.set_rank(&who, &id, rank)?,
+    grant_ability(who: Who, ability: String) => game.grant_ability(&who, &ability)?,
+    remove_ability(who: Who, ability: String) => game.remove_ability(&who, &ability)?,
+    status(who: Who) => game.status(&who)?,
+    describe(who: Who, kind: String, id: String) => game.describe(&who, &kind, &id)?,
+    restore(who: Who) => game.restore(&who)?,
+    abilities(who: Who) => game.abilities(&who)?,
+    use_ability(who: Who, ability: String, target: Option<Who>) => {
         game.use_ability(&who, &ability, target.as_deref())?
     },
     now() => game.now().as_secs_f64(),
@@ -156,38 +168,6 @@ const SIMULATIONS: &[Method] = methods! { Server |Server { simulations, .. }|
     stop_simulation(simulation: String) => simulations.stop(&simulation)?,
 };
 
-const FIGHTS: &[Method] = methods! { Game |Opened { game, .. }|
-    start_fight(
-        attacker: Vec<Fighter>, defender: Vec<Fighter>, mode: Option<Mode>, rules: Option<String>, seed: Option<u64>,
-        played: Option<Vec<Side>>, real_time: Option<bool>, policy: Option<String>
-    ) => {
-        let matchup = matchup(attacker, defender, mode, rules, seed, policy);
-        let matchup = played.into_iter().flatten().fold(matchup, Matchup::played_by_host);
-        let matchup = if real_time == Some(true) { matchup.real_time() } else { matchup };
-        fight_state(game.start_fight(&matchup)?, game)
-    },
-    fight() => game.fight(),
-    decide(choice: Choice) => fight_state(game.decide(&choice)?, game),
-    cast(user: Place, ability: String, targets: Option<Vec<Place>>, aim: Option<Point>) => {
-        fight_state(game.cast(user, &ability, &targets.unwrap_or_default(), aim)?, game)
-    },
-    cast_hitting(user: Place, ability: String, hit: Vec<Place>) => {
-        fight_state(game.cast_hitting(user, &ability, &hit)?, game)
-    },
-    charge(user: Place, ability: String) => {
-        game.charge(user, &ability)?;
-        fight_state(None, game)
-    },
-    move_unit(unit: Place, to: Point) => fight_state(game.move_unit(unit, to)?, game),
-    move_units(moves: Vec<UnitMove>) => moves::move_units(game, moves)?,
-    face(unit: Place, toward: Point) => {
-        game.face(unit, toward)?;
-        fight_state(None, game)
-    },
-    advance_fight(seconds: f64) => fight_state(game.advance_fight(duration(seconds)?)?, game),
-    stop_fight() => fight_state(game.stop_fight()?, game),
-};
-
 const STORY: &[Method] = methods! { Game |Opened { game, .. }|
     start_scenario(name: String, play_fights: Option<bool>) => with_play_fights(game, play_fights).start_scenario(&name)?,
     start_scene(scene: String, play_fights: Option<bool>) => with_play_fights(game, play_fights).start_scene(&scene)?,
@@ -220,7 +200,7 @@ fn add_session(server: &Server, name: Option<String>, session: Session) -> Resul
     Ok(SessionInfo { session: server.sessions.add(name, session)?, seed })
 }
 
-fn duration(seconds: f64) -> Result<Duration, Error> {
+pub(super) fn duration(seconds: f64) -> Result<Duration, Error> {
     Duration::try_from_secs_f64(seconds)
         .map_err(|error| Error::invalid_params(format!("the parameter `seconds` is wrong: {error}")))
 }
@@ -302,7 +282,7 @@ fn unknown_stat(engine: &Engine, formula: &Formula, code: &Id) -> Option<Diagnos
     Some(warning.or_hint("neither the formula nor any mod uses it, so it changes nothing"))
 }
 
-fn matchup(
+pub(super) fn matchup(
     attacker: Vec<Fighter>,
     defender: Vec<Fighter>,
     mode: Option<Mode>,
@@ -311,10 +291,6 @@ fn matchup(
     policy: Option<String>,
 ) -> Matchup {
     Matchup { mode, rules: rules.map(Id::from), seed, policy: policy.map(Id::from), ..Matchup::new(attacker, defender) }
-}
-
-fn fight_state(ended: Option<BattleReport>, game: &mut Game<'_>) -> FightState {
-    FightState { fight: game.fight(), report: ended.map(BattleResult::explained) }
 }
 
 fn with_play_fights<'g, 's>(game: &'g mut Game<'s>, play_fights: Option<bool>) -> &'g mut Game<'s> {

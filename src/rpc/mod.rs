@@ -10,10 +10,10 @@
 
 mod callbacks;
 mod error;
+mod fights;
 mod lines;
 mod message;
 mod methods;
-mod moves;
 mod narration;
 mod replies;
 mod seeds;

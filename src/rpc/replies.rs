@@ -63,7 +63,7 @@ impl BattleResult {
 /// Where a fight stands after a step.
 #[derive(Serialize)]
 pub(super) struct FightState {
-    /// The field, while the fight goes on.
+    /// The field, while the fight goes on, unless the call has left it out.
     pub fight: Option<FightView>,
     /// How it went, once it is over.
     pub report: Option<BattleResult>,

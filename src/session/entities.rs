@@ -1,9 +1,9 @@
 //! A session's entities by their ids, as a host and a scenario name them.
 
-use super::play::find_or_spawn;
+use super::naming::find_or_spawn;
 use super::{Play, State};
 use crate::battle::encounter::single_use;
-use crate::battle::{Hit, HitKind, Source, Stage, Workings, hooks, operations};
+use crate::battle::{Hit, HitKind, Source, Stage, Venue, Who, Workings, hooks, operations};
 use crate::content::{Data, Registry};
 use crate::event::Event;
 use crate::expr::Expr;
@@ -38,11 +38,12 @@ impl Play<'_> {
 
     pub fn despawn(&mut self, who: &str) -> Result<()> {
         let content = self.host.content;
-        let entity = self.state.world.find(content, who).ok_or_else(|| self.state.world.unknown(content, who))?;
-        if self.state.world.entity(entity).is_away {
+        let entity = self.state.world.find(content, who);
+        if self.name(who)?.is_fighting(&self.state.world) {
             let error = Diagnostic::error(format!("`{who}` is in a fight"));
-            return Err(error.with_code("busy").with_hint("finish the fight first"));
+            return Err(error.with_code("busy").with_hint("finish the fight first, or call `leave_fight`"));
         }
+        let entity = entity.ok_or_else(|| self.state.world.unknown(content, who))?;
         self.leave_party(who)?;
         let stage = &mut self.stage();
         hooks::change(stage, |world, cx| world.strip(cx, entity));
@@ -102,6 +103,46 @@ impl Play<'_> {
         self.on_checked(who, operations::restore)
     }
 
+    pub fn set_resource(&mut self, who: &str, resource: &str, amount: f64) -> Result<()> {
+        let resource = self.host.content.resource(resource)?;
+        self.on_checked(who, |stage, entity| {
+            operations::set_resource(stage, entity, resource, amount);
+            Ok(())
+        })
+    }
+
+    pub fn equip(&mut self, who: &str, item: &str) -> Result<()> {
+        let item = self.host.content.items.require(item)?;
+        self.on_checked(who, |stage, entity| operations::equip(stage, entity, item))
+    }
+
+    pub fn unequip(&mut self, who: &str, item: &str) -> Result<bool> {
+        let item = self.host.content.items.require(item)?;
+        self.on_checked(who, |stage, entity| operations::unequip(stage, entity, item))
+    }
+
+    pub fn set_rank(&mut self, who: &str, of: &str, rank: u32) -> Result<()> {
+        self.on_checked(who, |stage, entity| operations::set_rank(stage, entity, of, rank))
+    }
+
+    pub fn grant_ability(&mut self, who: &str, ability: &str) -> Result<()> {
+        let ability = self.host.content.abilities.require(ability)?.meta.id();
+        self.on_checked(who, |stage, entity| operations::give_ability(stage, entity, ability).map(drop))
+    }
+
+    pub fn remove_ability(&mut self, who: &str, ability: &str) -> Result<()> {
+        let ability = self.host.content.abilities.require(ability)?.meta.id();
+        self.on_checked(who, |stage, entity| operations::forbid_ability(stage, entity, ability))
+    }
+
+    /// Gives back this much health, as any heal does. Gives what was regained.
+    pub fn heal(&mut self, who: &str, amount: f64) -> Result<f64> {
+        self.on_checked(who, |stage, target| {
+            let hit = Hit::new(Source::default(), target, HitKind::Exact);
+            Ok(operations::heal(stage, hit, Workings::unexplained(amount)))
+        })
+    }
+
     /// Takes exactly this much health.
     pub fn damage(&mut self, who: &str, amount: f64) -> Result<()> {
         self.on_checked(who, |stage, target| {
@@ -122,23 +163,20 @@ impl Play<'_> {
     }
 
     pub fn link(&mut self, from: &str, to: &str, pull: bool) -> Result<()> {
-        self.on(from, |stage, from| {
-            let to = find_or_spawn(stage, to)?;
-            operations::link(stage, from, to, pull)
-        })
+        self.on_pair([from, to], |stage, from, to| operations::link(stage, from, to, pull))
     }
 
     pub fn unlink(&mut self, from: &str, to: &str) -> Result<()> {
-        self.on(from, |stage, from| {
-            let to = find_or_spawn(stage, to)?;
-            operations::unlink(stage, from, to)
-        })
+        self.on_pair([from, to], operations::unlink)
     }
 
     pub fn use_ability(&mut self, who: &str, ability: &str, target: Option<&str>) -> Result<()> {
         let ability = self.host.content.abilities.require(ability)?;
-        self.on(who, |stage, user| {
-            let target = target.map(|target| find_or_spawn(stage, target)).transpose()?;
+        let user = self.name(who)?;
+        let target = target.map(|target| self.name(target)).transpose()?;
+        self.stage().all_or_nothing(|stage| {
+            let user = user.or_spawn(stage)?;
+            let target = target.map(|target| target.or_spawn(stage)).transpose()?;
             single_use::run(stage, user, ability, target)
         })
     }
@@ -151,14 +189,15 @@ impl Play<'_> {
         dice: Option<&mut Random>,
         evaluate: impl FnOnce(&Expr, &mut Roller<'_>) -> Result<T>,
     ) -> Result<T> {
+        let who = who.map(|who| self.name(who)).transpose()?;
         self.stage().all_or_nothing(|stage| {
-            let entity = who.map(|who| find_or_spawn(stage, who)).transpose()?;
-            let (world, holder) = match entity {
-                Some(entity) => {
-                    let (world, holder) = stage.venue.whereabouts(stage.world, entity);
+            let (world, holder) = match (who.map(|who| who.or_spawn(stage)).transpose()?, &stage.venue) {
+                (Some(Who::Entity(entity)), venue) => {
+                    let (world, holder) = venue.whereabouts(stage.world, entity);
                     (world, Some(holder))
                 }
-                None => (&*stage.world, None),
+                (Some(Who::Unit(unit)), Venue::Session(Some(fight))) => (&fight.world, Some(unit)),
+                _ => (&*stage.world, None),
             };
             let Cx { content, functions, .. } = stage.cx;
             let mut cx = Cx::new(content, functions, dice.unwrap_or(stage.cx.random), stage.cx.log);

@@ -4,9 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Play, State};
 use crate::battle::encounter::{self, Agenda, Refusal, turns};
-use crate::battle::{Choice, Fight, FightView, Matchup, Resolution, Stage, Status};
-use crate::content::{Data, Registry};
-use crate::id::EntityId;
+use crate::battle::{Choice, Fight, FightView, Matchup, Resolution, Stage, Status, no_fight, send_home};
+use crate::content::Data;
 use crate::{Diagnostic, Id, Result};
 
 /// What `power(who)` and `fired(skill)` read.
@@ -27,16 +26,6 @@ impl State {
             None => return Ok(()),
         };
         Err(Diagnostic::error(message).with_code("busy").with_hint(hint))
-    }
-}
-
-impl State {
-    /// The unit that a scenario means by `who` in the fight that it steps through, unless that is an entity of the session.
-    #[inline]
-    pub fn stepped_unit(&self, content: &Registry, who: &str) -> Option<(&Fight, EntityId)> {
-        let fight = self.fight.as_deref().filter(|_| self.story.steps_fight)?;
-        let is_at_home = self.world.find(content, who).is_some_and(|entity| self.world.entity(entity).is_away);
-        Some((fight, fight.find(content, who).filter(|_| !is_at_home)?))
     }
 }
 
@@ -63,7 +52,11 @@ impl Play<'_> {
         let mut fight = Box::new(self.stage().all_or_nothing(|stage| Fight::prepare(stage, matchup))?);
         fight.begin(&mut self.host, matchup.seed.unwrap_or_else(|| self.state.random.seed()));
         self.state.random.hand_forced_to(&mut fight.random);
-        self.run_fight(fight)
+        let ended = self.run_fight(fight)?;
+        for (_, home) in self.state.fight.iter().flat_map(|fight| fight.homes()) {
+            self.state.world.set_away(home, true);
+        }
+        Ok(ended)
     }
 
     /// Sets a battle up without any effect on the session. It gives the seed that the battle would get, too.
@@ -76,16 +69,22 @@ impl Play<'_> {
         Ok(Trial { fight: fight?, seed, warnings })
     }
 
-    /// Does something in the paused fight, and runs on to the next pause. If that is refused, nothing has changed.
-    fn in_fight(&mut self, act: impl FnOnce(&mut Stage<'_>, &mut Agenda) -> Result<()>) -> Result<Option<Box<Fight>>> {
+    /// Does something in the paused fight. If that is refused, nothing has changed.
+    fn change_fight<T>(&mut self, act: impl FnOnce(&mut Stage<'_>, &mut Agenda) -> Result<T>) -> Result<T> {
         let fight = self.state.fight.as_mut().ok_or_else(no_fight)?;
         fight.world.share_numbers(&mut self.state.world);
         let (mut stage, agenda) = fight.stage_and_agenda(&mut self.host);
         let acted = stage.all_or_nothing(|stage| act(stage, agenda));
         drop(stage);
-        if fight.battle.fault.is_none() {
-            acted?;
+        fight.world.share_numbers(&mut self.state.world);
+        if fight.battle.fault.is_some() {
+            self.run_on()?;
         }
+        acted
+    }
+
+    /// Runs the fight under way to its next pause.
+    pub(super) fn run_on(&mut self) -> Result<Option<Box<Fight>>> {
         self.state.fight.take().map_or(Ok(None), |fight| self.run_fight(fight))
     }
 
@@ -99,18 +98,21 @@ impl Play<'_> {
     pub fn decide(&mut self, choice: &Choice) -> Result<Option<Box<Fight>>> {
         self.go_on(Some(Resolution::Turns), |stage, agenda| match choice {
             // A reload can take a decision away, for example by stunning whoever had to make it.
-            Choice::Auto | Choice::Pass if !agenda.awaits_decision(stage.scene()) => Ok(()),
+            Choice::Auto | Choice::Pass if !agenda.awaits_decision(stage.scene()) => {
+                agenda.end_lull();
+                Ok(())
+            }
             _ => turns::decide(stage, agenda, choice),
         })
     }
 
-    /// [`Play::in_fight`] for a fight that can go on. `needed` is the kind that the call is for, unless it is for both.
-    pub fn go_on(
+    /// [`Play::change_fight`] for a fight that can go on. `needed` is the kind that the call is for, unless it is for both.
+    pub fn within_fight<T>(
         &mut self,
         needed: Option<Resolution>,
-        act: impl FnOnce(&mut Stage<'_>, &mut Agenda) -> Result<(), Refusal>,
-    ) -> Result<Option<Box<Fight>>> {
-        self.in_fight(|stage, agenda| {
+        act: impl FnOnce(&mut Stage<'_>, &mut Agenda) -> Result<T, Refusal>,
+    ) -> Result<T> {
+        self.change_fight(|stage, agenda| {
             if needed.is_some_and(|needed| !stage.scene().is(needed)) {
                 let error = Diagnostic::error("this call is for the other kind of fight").with_code("wrong_fight");
                 return Err(error.with_hint(
@@ -122,11 +124,22 @@ impl Play<'_> {
         })
     }
 
+    /// The same, and then runs on to the next pause.
+    pub fn go_on(
+        &mut self,
+        needed: Option<Resolution>,
+        act: impl FnOnce(&mut Stage<'_>, &mut Agenda) -> Result<(), Refusal>,
+    ) -> Result<Option<Box<Fight>>> {
+        self.within_fight(needed, act)?;
+        self.run_on()
+    }
+
     pub fn stop_fight(&mut self) -> Result<Option<Box<Fight>>> {
-        self.in_fight(|_, agenda| {
+        self.change_fight(|_, agenda| {
             agenda.stop();
             Ok(())
-        })
+        })?;
+        self.run_on()
     }
 
     /// Leaves all the rest of the fight's decisions to the policies.
@@ -160,6 +173,7 @@ impl Play<'_> {
 
     fn run_fight(&mut self, mut fight: Box<Fight>) -> Result<Option<Box<Fight>>> {
         let status = fight.run(&mut self.host);
+        send_home(&mut self.state.world, fight.sent_home.drain(..));
         let story = &mut self.state.story;
         story.steps_fight &= matches!(status, Status::Paused);
         match status {
@@ -177,20 +191,14 @@ impl Play<'_> {
             }
             Status::Paused => {}
         }
-        let world = &mut self.state.world;
-        fight.world.share_numbers(world);
-        for (_, home) in fight.homes() {
-            if !world.entity(home).is_away {
-                world.set_away(home, true);
-            }
-        }
+        fight.world.share_numbers(&mut self.state.world);
         self.state.fight = Some(fight);
         Ok(None)
     }
 
     fn remember(&mut self, fight: &Fight) {
         let battle = &fight.battle;
-        let powers = fight.world.present().map(|(unit, entity)| (entity.id.clone(), fight.score(unit))).collect();
+        let powers = fight.units().map(|(unit, entity)| (entity.id.clone(), fight.score(unit))).collect();
         let fired =
             battle.roster().skills.iter().filter(|skill| skill.fired.in_battle).map(|skill| skill.id.clone()).collect();
         self.state.last_battle = LastBattle { powers, fired };
@@ -199,10 +207,6 @@ impl Play<'_> {
         world.set_flag("battle.attempts", Data::Number(battle.attempt.into()));
         world.set_flag("battle.rounds", Data::Number(battle.round.into()));
     }
-}
-
-pub(crate) fn no_fight() -> Diagnostic {
-    Diagnostic::error("no fight is under way").with_code("no_fight").with_hint("start one first")
 }
 
 /// A battle that is set up to be fought many times, apart from its session.

@@ -61,21 +61,24 @@ fn upgrade_fight(fight: &mut Object, session: &mut Value) -> Option<()> {
     upgrade_world(&mut opening)?;
     opening["signals"] = signals_of_new_passives(&opening, session);
     fight.insert("opening".into(), opening);
-    for home in fight.get("homes")?.as_array()?.iter().filter_map(Value::as_u64) {
+    let homes: Vec<Option<u64>> = serde_json::from_value(fight.remove("homes")?).ok()?;
+    for &home in homes.iter().flatten() {
         let entity = session.get_mut("entities")?.get_mut(usize::try_from(home).ok()?)?;
         entity.as_object_mut()?.insert("is_away".into(), true.into());
     }
 
-    let first_units = fight["homes"].as_array()?.len();
     let acting = fight["world"]["clock"]["acting"].clone();
     let battle = fight.get_mut("battle")?.as_object_mut()?;
     let is_real_time = battle.remove("real_time")?.as_bool()?;
     let played = battle.remove("played")?;
     let mut encounter = battle.remove("encounter")?;
     // Summons act last without being listed.
-    encounter.get_mut("order")?.as_array_mut()?.truncate(first_units);
+    encounter.get_mut("order")?.as_array_mut()?.truncate(homes.len());
     let agenda = agenda(&encounter, &acting, is_real_time)?;
     upgrade_battle(battle, encounter.as_object_mut()?, is_real_time)?;
+    for (unit, home) in items(battle.get_mut("roster")?, "units").zip(homes) {
+        unit.as_object_mut()?.insert("home".into(), home.into());
+    }
     fight.insert("played".into(), played);
     fight.insert("agenda".into(), agenda);
     Some(())

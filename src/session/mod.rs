@@ -3,8 +3,11 @@
 mod collection;
 mod entities;
 mod fights;
+mod fork;
+mod live;
 mod long_numbers;
 mod migration;
+mod naming;
 mod play;
 mod rebind;
 mod save;

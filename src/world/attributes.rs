@@ -260,6 +260,7 @@ impl World {
         let mut stale: SmallVec<[EntityId; 4]> = smallvec![id];
         while let Some(id) = stale.pop() {
             self.entity_mut(id).recompute(content);
+            self.is_judged &= self.entity(id).is_standing();
             if !self.entity(id).links.is_empty() {
                 stale.extend(self.update_readings(content, id));
             }

@@ -66,6 +66,19 @@ pub(crate) enum Falls {
 }
 
 impl Entity {
+    /// Measures what is left of each duration as this clock does: in turns if it counts them, else in time.
+    pub fn adopt_clock(&mut self, content: &Registry, clock: &Clock) {
+        for instance in &mut self.buffs {
+            instance.adopt_clock(content, clock);
+        }
+        if !clock.counts_turns {
+            for cooldown in &mut self.cooldowns {
+                cooldown.until = cooldown.until.max(clock.now.saturating_add(clock.time_of(cooldown.turns)));
+                cooldown.turns = 0;
+            }
+        }
+    }
+
     /// Time stands still for an entity that is away. It catches up when it comes home.
     #[inline]
     pub(super) fn next_due_time(&self) -> Option<Micros> {
@@ -216,16 +229,7 @@ impl World {
             if self.entity(id).buffs.is_empty() && self.entity(id).cooldowns.is_empty() {
                 continue;
             }
-            let entity = self.entity_mut(id);
-            for instance in &mut entity.buffs {
-                instance.adopt_clock(content, &clock);
-            }
-            if !counts_turns {
-                for cooldown in &mut entity.cooldowns {
-                    cooldown.until = cooldown.until.max(clock.now.saturating_add(clock.time_of(cooldown.turns)));
-                    cooldown.turns = 0;
-                }
-            }
+            self.entity_mut(id).adopt_clock(content, &clock);
             self.reschedule(content, id);
         }
     }

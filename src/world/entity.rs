@@ -11,7 +11,7 @@ use super::loadout::Grants;
 use super::{BuffInstance, BuffNumber, Due, Micros, World};
 use crate::Id;
 use crate::content::{
-    Ability, AbilityId, Buff, BuffId, Character, CharacterId, Hooks, Item, Pool, Prevented, Prevents, Registry,
+    Ability, AbilityId, Buff, BuffId, Character, CharacterId, Hooks, Item, Kind, Pool, Prevented, Prevents, Registry,
     StatCode,
 };
 use crate::event::Side;
@@ -25,6 +25,12 @@ pub(crate) struct Entity {
     pub id: Id,
     pub character: Option<Id>,
     pub given_name: Option<Id>,
+    /// For a summon without a character: the kind of the definition that made it, whose id and name it has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub maker_kind: Option<Id>,
+    /// The number after its name, which tells it from others of that name in a battle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub namesake: Option<u32>,
     pub given_type: Option<Id>,
     /// Base values that were set, in place of the character's.
     pub bases: Vec<(StatCode, f64)>,
@@ -43,7 +49,8 @@ pub(crate) struct Entity {
     pub cooldowns: Vec<Cooldown>,
     /// Its side and slot, in a battle's world.
     pub place: Option<(Side, u32)>,
-    /// It is in a fight, and what the session holds here is only what it will come home to. Nothing happens to that.
+    /// It is elsewhere, and nothing happens to what this world holds of it. A session's entity is then in a fight, and
+    /// will come home to this. A battle's unit has left for good.
     pub is_away: bool,
 
     // The rest is worked out from the above and the definitions.
@@ -75,6 +82,9 @@ pub(crate) struct Vitals {
     /// What is left, by [`Pool`]. `None` is what the resource starts with, which for most is full, whatever the maximum.
     pub(super) pools: [Option<f64>; 3],
     pub(super) dead: bool,
+    /// When it last fell, or was dismissed.
+    #[serde(skip_serializing_if = "is_zero")]
+    fell_at: Micros,
     /// It counts as dead, but left without falling.
     #[serde(skip_serializing_if = "is_false")]
     dismissed: bool,
@@ -87,6 +97,10 @@ pub(crate) struct Vitals {
 
 pub(super) fn is_false(flag: &bool) -> bool {
     !flag
+}
+
+pub(super) fn is_zero(time: &Micros) -> bool {
+    *time == 0
 }
 
 /// What the rules keep asking of an entity, so that they need not go through its buffs.
@@ -152,8 +166,12 @@ impl Entity {
             }
             self.character = Some(character.meta.id().clone());
         }
-        let defined_name = character.map(|character| &character.meta.name);
+        let maker = || content.table(Kind::named(self.maker_kind.as_ref()?)?).entry(&self.id);
+        let defined_name = character.map(|character| &character.meta.name).or_else(|| Some(&maker()?.meta().name));
         self.name = self.given_name.as_ref().or(defined_name).unwrap_or(&self.id).clone();
+        if let Some(number) = self.namesake {
+            self.name = format!("{} {number}", self.name).into();
+        }
         let defined_type = character.map(|character| character.entity_type.clone().unwrap_or(Id::fixed("Character")));
         self.entity_type = self.given_type.clone().or(defined_type).unwrap_or(Id::fixed("Entity"));
         self.bind_attributes(content);
@@ -173,6 +191,11 @@ impl Entity {
     #[inline]
     pub fn is_dead(&self) -> bool {
         self.vitals.dead
+    }
+
+    /// When it fell or was dismissed, if it is dead.
+    pub fn dead_since(&self) -> Option<Micros> {
+        self.vitals.dead.then_some(self.vitals.fell_at)
     }
 
     /// Whether it is dead, and could be brought back.
@@ -312,13 +335,17 @@ impl World {
         if left != self.entity(id).vitals.pools[pool as usize] {
             self.vitals_mut(id).pools[pool as usize] = left;
         }
+        self.is_judged &= after > 0.0 || pool != Pool::Health;
         after - before
     }
 
     pub fn set_dead(&mut self, id: EntityId) {
+        let now = self.now();
         let vitals = self.vitals_mut(id);
         vitals.dead = true;
         vitals.down = false;
+        vitals.fell_at = now;
+        self.is_judged = false;
     }
 
     pub fn set_dismissed(&mut self, id: EntityId) {
@@ -328,6 +355,7 @@ impl World {
 
     pub fn set_down(&mut self, id: EntityId) {
         self.vitals_mut(id).down = true;
+        self.is_judged = false;
     }
 
     /// It is neither dead nor down. Giving it health is the caller's part.
@@ -347,6 +375,7 @@ impl World {
         entity.vitals = Vitals { benched: entity.vitals.benched, ..Vitals::default() };
         entity.restore_holdings();
         entity.cooldowns.clear();
+        self.is_judged = false;
     }
 
     /// Replaces an ability's cooldown. It runs until both the turns and the time have passed.

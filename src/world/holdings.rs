@@ -1,11 +1,12 @@
-//! What only some games' entities have: amounts of their own resources, spent uses, ranks, and changes of equipment.
+//! What only some games' entities have: amounts of their own resources, spent uses, ranks, and what differs
+//! from their character in equipment, class and race.
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Entity, World};
 use crate::Id;
-use crate::content::{Ability, Item, Registry};
+use crate::content::{Ability, Background, Item, Registry};
 use crate::id::EntityId;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -28,6 +29,21 @@ pub(super) struct Holdings {
     /// One for each copy of its character's that it no longer wears.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lost_items: Vec<Id>,
+    /// In place of its character's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<Id>,
+    /// Likewise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub race: Option<Id>,
+}
+
+/// What a host gives a fighter beside, or in place of, what its character has.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Outfit {
+    pub class: Option<Id>,
+    pub race: Option<Id>,
+    pub equipment: Vec<Id>,
+    pub ranks: Vec<(Id, u32)>,
 }
 
 /// A few values, each under the id of a definition.
@@ -64,6 +80,8 @@ static NO_HOLDINGS: Holdings = Holdings {
     lost_abilities: Vec::new(),
     gained_items: Vec::new(),
     lost_items: Vec::new(),
+    class: None,
+    race: None,
 };
 
 impl Entity {
@@ -105,6 +123,33 @@ impl Entity {
         worn
     }
 
+    /// For an entity that is in no world yet.
+    pub fn outfit(&mut self, Outfit { class, race, equipment, ranks }: Outfit) {
+        let holdings = self.holdings_mut();
+        holdings.class = class.or(holdings.class.take());
+        holdings.race = race.or(holdings.race.take());
+        holdings.gained_items.extend(equipment);
+        for (of, rank) in ranks {
+            holdings.ranks.set(&of, rank);
+        }
+    }
+
+    /// Its character's class, race and perks, but for those that it has of its own.
+    pub fn background<'a>(&'a self, content: &'a Registry) -> Background<'a> {
+        let of_character = self.definition(content).map(Background::of).unwrap_or_default();
+        let Holdings { class, race, .. } = self.holdings();
+        Background {
+            class: class.as_deref().or(of_character.class),
+            race: race.as_deref().or(of_character.race),
+            ..of_character
+        }
+    }
+
+    /// Whether that differs from what its character's sheet was worked out from.
+    pub(super) fn has_own_background(&self) -> bool {
+        self.holdings().class.is_some() || self.holdings().race.is_some()
+    }
+
     /// Follows renames.
     pub(super) fn bind_holdings(&mut self, content: &Registry) {
         let Some(holdings) = &mut self.holdings else { return };
@@ -121,6 +166,8 @@ impl Entity {
         for item in holdings.gained_items.iter_mut().chain(&mut holdings.lost_items) {
             *item = content.items.current_id(item);
         }
+        holdings.class = holdings.class.as_ref().map(|class| content.classes.current_id(class));
+        holdings.race = holdings.race.as_ref().map(|race| content.races.current_id(race));
     }
 
     pub(super) fn restore_holdings(&mut self) {

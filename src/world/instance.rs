@@ -38,6 +38,9 @@ pub(crate) struct BuffInstance {
     /// What is left of its barrier.
     pub barrier: f64,
     pub next_tick: Option<Micros>,
+    /// How long it had left when it was last applied, unless that was for ever.
+    #[serde(skip_serializing_if = "super::entity::is_zero")]
+    pub duration: Micros,
     /// Added while its conditions did not hold.
     pub waiting: bool,
     /// The types that a source is handing it on to; none until it has begun.
@@ -195,7 +198,14 @@ impl BuffInstance {
                 self.stacks = smallvec![stack];
             }
         }
+        self.duration = self.longest_life(clock).map_or(0, |life| life.left(clock));
         true
+    }
+
+    /// That of the stack which will go last. `None` if it has none, or one that stays.
+    pub fn longest_life(&self, clock: &Clock) -> Option<Life> {
+        let lives = self.stacks.iter().map(|stack| stack.life);
+        lives.max_by_key(|life| life.left(clock)).filter(|life| *life != Life::Forever)
     }
 
     /// Measures what is left of each stack as this clock does: in turns if it counts them, else in time.

@@ -17,6 +17,8 @@ pub(super) struct Grants {
     list: Option<Arc<[Grant]>>,
     /// Whether an ability stands in the list twice.
     has_repeats: bool,
+    /// Whether one in the list takes a hit for an ally.
+    intercepts: bool,
     /// Those that it has lost, which not even the ruleset gives it.
     lost: Option<Arc<[AbilityId]>>,
 }
@@ -72,6 +74,12 @@ impl Entity {
         abilities
     }
 
+    /// False if nothing but the ruleset could give it an ability that takes a hit for an ally.
+    #[inline]
+    pub fn may_intercept(&self) -> bool {
+        self.grants.intercepts
+    }
+
     pub(super) fn bind_loadout(&mut self, content: &Registry) {
         for skill in [&mut self.gained_skills, &mut self.lost_skills, &mut self.carried_skills].into_iter().flatten() {
             *skill = content.skills.current_id(skill);
@@ -87,7 +95,9 @@ impl Entity {
         for ability in self.gained_abilities.iter().filter_map(|id| content.abilities.find(id)) {
             list.push(Grant { ability, giver: Giver::Character, needs: Requirement::Nothing });
         }
-        if let Some(character) = self.definition(content) {
+        if self.has_own_background() {
+            list.extend(self.background(content).grants(content));
+        } else if let Some(character) = self.definition(content) {
             list.extend_from_slice(&character.resolved.grants);
         }
         for item in self.equipment(content).into_iter().filter_map(|id| content.items.get(id)) {
@@ -102,8 +112,12 @@ impl Entity {
         let distinct: FxHashSet<AbilityId> = list.iter().map(|grant| grant.ability).collect();
         let lost = &self.holdings().lost_abilities;
         let lost = (!lost.is_empty()).then(|| lost.iter().filter_map(|id| content.abilities.find(id)).collect());
-        self.grants =
-            Grants { has_repeats: distinct.len() < list.len(), list: (!list.is_empty()).then(|| list.into()), lost };
+        self.grants = Grants {
+            has_repeats: distinct.len() < list.len(),
+            intercepts: list.iter().any(|grant| content.abilities[grant.ability].takes_hit_instead),
+            list: (!list.is_empty()).then(|| list.into()),
+            lost,
+        };
     }
 }
 

@@ -17,6 +17,7 @@ mod passives;
 mod propagation;
 mod rebind;
 mod removal;
+mod renumbering;
 mod resources;
 mod stores;
 mod tags;
@@ -36,9 +37,11 @@ pub(crate) use entity::Entity;
 pub(crate) use env::{
     CONDITION_FUNCTIONS, Functions, Roller, STANDBY_FUNCTIONS, UseTerms, View, or_report, unknown_function,
 };
+pub(crate) use holdings::Outfit;
 pub(crate) use instance::{BuffInstance, BuffNumber, Life, ScriptedModifier};
 pub(crate) use rebind::Definitions;
 pub(crate) use removal::Ending;
+pub(crate) use renumbering::Renumbering;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 pub(crate) use stores::{Store, StoreKey, StoreOwner};
@@ -82,6 +85,9 @@ pub(crate) struct World {
     /// When each entity next has something due.
     #[serde(skip)]
     timers: BTreeSet<(Micros, EntityId)>,
+    /// Whether nobody can have fallen, or run out of health, since [`World::mark_judged`].
+    #[serde(skip)]
+    is_judged: bool,
     #[serde(skip)]
     journal: Journal<Undo>,
 }
@@ -157,6 +163,17 @@ impl World {
     #[inline]
     pub fn now(&self) -> Micros {
         self.clock.now
+    }
+
+    #[inline]
+    pub fn is_judged(&self) -> bool {
+        self.is_judged
+    }
+
+    /// Spares a fight from counting its units again until one of them may have fallen.
+    #[inline]
+    pub fn mark_judged(&mut self) {
+        self.is_judged = true;
     }
 
     pub fn collection(&self) -> &Collection {

@@ -81,7 +81,9 @@ impl BuffInstance {
 
 fn wanted_passives(entity: &Entity, content: &Registry) -> IndexSet<Passive, FxBuildHasher> {
     let mut wanted = IndexSet::default();
-    if let Some(character) = entity.definition(content) {
+    if entity.has_own_background() {
+        wanted.extend(entity.background(content).passives(content));
+    } else if let Some(character) = entity.definition(content) {
         wanted.extend(character.resolved.passives.iter().cloned());
     }
     let mut worn = FxHashMap::<&Id, usize>::default();

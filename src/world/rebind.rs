@@ -28,9 +28,7 @@ impl World {
         let vitals: Vec<_> = self.entities.iter().map(|entity| entity.vitals).collect();
         let amounts = |entity: &mut Entity| Some(std::mem::take(&mut entity.holdings.as_mut()?.amounts));
         let amounts: Vec<_> = everyone.clone().map(|id| amounts(self.entity_mut(id))).collect();
-        self.by_id.clear();
-        self.vacant.clear();
-        self.timers.clear();
+        self.clear_indexes();
         for id in everyone.clone() {
             self.entity_mut(id).bind(content);
             self.index(id);

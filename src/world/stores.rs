@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::undo::Undo;
-use super::{BuffNumber, World};
+use super::{BuffNumber, Renumbering, World};
 use crate::Id;
 use crate::content::{Data, Registry};
 use crate::id::EntityId;
@@ -110,6 +110,13 @@ impl<T: Clone> ByInstance<T> {
         }
     }
 
+    fn renumber(&mut self, new: &Renumbering) {
+        let renumbered = |(mut key, value): (StoreKey, T)| {
+            key.entity.as_mut().is_none_or(|holder| new.update(holder)).then_some((key, value))
+        };
+        self.0 = std::mem::take(&mut self.0).into_iter().filter_map(renumbered).collect();
+    }
+
     fn follow_renames(&mut self, content: &Registry) {
         let renamed = |(mut key, value): (StoreKey, T)| {
             match &mut key.owner {
@@ -187,6 +194,20 @@ impl Stores {
     pub fn reset_to(&mut self, snapshot: &Stores) {
         self.memory.rewind_to(&snapshot.memory);
         self.off.rewind_to(&snapshot.off);
+    }
+
+    pub fn renumber(&mut self, new: &Renumbering) {
+        let renumbered = |data: &Data| data.map_entities(&|entity| new.of(entity));
+        for store in Store::ALL {
+            let shelf = self.shelf_mut(store);
+            shelf.renumber(new);
+            for kept in shelf.0.values_mut() {
+                kept.data = renumbered(&kept.data);
+            }
+        }
+        self.off.renumber(new);
+        self.flags.data = renumbered(&self.flags.data);
+        self.story = self.story.as_deref().map(|story| Arc::new(renumbered(story)));
     }
 
     pub fn follow_renames(&mut self, content: &Registry) {

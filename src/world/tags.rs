@@ -12,14 +12,8 @@ impl Entity {
 
     /// Whether `is_it` holds for one of its buffs in force, skills or items, or for its character, class, race or perks.
     fn any_card(&self, content: &Registry, is_it: impl Fn(&Card) -> bool) -> bool {
-        let of_character = |character: &Item<crate::content::Character>| {
-            let class = character.class.iter().filter_map(|id| Some(&content.classes.get(id)?.meta));
-            let race = character.race.iter().filter_map(|id| Some(&content.races.get(id)?.meta));
-            let perks = character.perks.iter().filter_map(|held| Some(&content.perks.get(&held.perk)?.meta));
-            is_it(&character.meta.card) || class.chain(race).chain(perks).any(|meta| is_it(&meta.card))
-        };
         self.buffs_in_force(content).any(|(_, buff)| is_it(&buff.meta.card))
-            || self.definition(content).is_some_and(of_character)
+            || self.background(content).parts(content).any(|(_, meta, _)| is_it(&meta.card))
             || self.skills(content).filter_map(|id| content.skills.get(id)).any(|skill| is_it(&skill.meta.card))
             || self.equipment(content).iter().filter_map(|id| content.items.get(id)).any(|item| is_it(&item.meta.card))
     }

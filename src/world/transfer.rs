@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::instance::Source;
 use super::{BuffChange, BuffInstance, BuffNumber, Clock, Cx, Ending, Entity, Micros, Signal, World};
 use crate::Id;
 use crate::content::Registry;
@@ -51,6 +52,46 @@ impl World {
         self.insert(entity)
     }
 
+    /// Adds an entity to a battle that is under way. Its ties to other units, which only it has so far, become mutual.
+    pub fn admit_late(&mut self, cx: &mut Cx<'_>, mut entity: Entity) -> EntityId {
+        entity.bind(cx.content);
+        entity.adopt_clock(cx.content, &self.clock);
+        let id = self.admit(entity);
+        for source in self.entity(id).linked_from.clone() {
+            self.push_link(source, id);
+        }
+        for member in self.entity(id).links.clone() {
+            self.entity_mut(member).linked_from.push(id);
+            let is_from_it = |copy: &BuffInstance| {
+                copy.source.is_some_and(|it| it.entity.is_none() && self.entity(id).buff(it.number).is_some())
+            };
+            for copy in self.entity(member).buffs_where(is_from_it) {
+                self.edit_buff(member, copy, |copy| {
+                    copy.source = copy.source.map(|it| Source { entity: Some(id), ..it })
+                });
+            }
+        }
+        self.touch(cx.content, id);
+        self.sync_passives(cx, id);
+        id
+    }
+
+    /// Takes a unit out of a battle for good. What it spreads to those that it is `linked_at_home` with stays, as if it
+    /// had never taken part.
+    pub fn withdraw(&mut self, cx: &mut Cx<'_>, id: EntityId, linked_at_home: &[EntityId]) {
+        for member in self.entity(id).links.clone() {
+            if linked_at_home.contains(&member) {
+                self.entity_mut(member).map_entities(|other| (other != id).then_some(other));
+            }
+            self.unlink(cx, id, member);
+        }
+        self.set_dismissed(id);
+        self.set_away(id, true);
+        for source in self.entity(id).linked_from.clone() {
+            self.unlink(cx, source, id);
+        }
+    }
+
     /// Two wolves become "Wolf" and "Wolf 2".
     pub fn number_namesakes(&mut self) {
         let mut counts = FxHashMap::<Id, u32>::default();
@@ -62,8 +103,11 @@ impl World {
                     break;
                 }
                 let entity = self.entity_mut(id);
+                // "Wolf 2" may be another's own name.
+                if entity.namesake.replace(*count).is_some() {
+                    entity.given_name = Some(entity.name.clone());
+                }
                 entity.name = format!("{} {count}", entity.name).into();
-                entity.given_name = Some(entity.name.clone());
             }
         }
     }

@@ -107,6 +107,7 @@ impl World {
             }
         }
         self.clock = snapshot.clock;
+        self.is_judged = false;
         self.signals.clone_from(&snapshot.signals);
         self.stores.rewind_to(&snapshot.stores);
     }
@@ -234,6 +235,14 @@ impl World {
 
 /// Keeping the indexes in step with the places.
 impl World {
+    /// [`World::index`] must follow for every place.
+    pub(super) fn clear_indexes(&mut self) {
+        self.by_id.clear();
+        self.vacant.clear();
+        self.timers.clear();
+        self.is_judged = false;
+    }
+
     fn put(&mut self, id: EntityId, entity: Entity) -> Entity {
         self.unindex(id);
         let old = std::mem::replace(&mut self.entities[id.index()], entity);

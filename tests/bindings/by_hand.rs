@@ -55,5 +55,14 @@ struct Fighter {
     stats: BTreeMap<String, f64>,
     skills: Vec<String>,
     abilities: Vec<String>,
+    class: String,
+    race: String,
+    equipment: Vec<String>,
+    /// By skill or ability.
+    ranks: BTreeMap<String, u32>,
+    /// One stack for each.
+    buffs: Vec<String>,
+    /// What it starts with. The stat of the same name is the maximum.
+    resources: BTreeMap<String, f64>,
     position: Point,
 }

@@ -87,8 +87,8 @@ impl Reader<'_> {
             ("u8" | "u16" | "u32" | "i8" | "i16" | "i32" | "usize", _) => Type::Integer,
             ("u64" | "i64" | "NonZeroU64", _) => Type::Long,
             ("f32" | "f64", _) => Type::Number,
-            ("str" | "String" | "Id" | "PathBuf", _) => Type::Text,
             ("SentEvent", _) => self.named("Event"),
+            ("str" | "String" | "Id" | "PathBuf" | "Who", _) => Type::Text,
             ("Arc" | "Box" | "Cow", [inner]) => self.read(inner),
             ("Option", [inner]) => match self.read(inner) {
                 Type::Any => Type::Any,

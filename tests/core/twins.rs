@@ -113,8 +113,14 @@ fn saves_and_reloads_change_nothing_in_the_example_games() {
         let mut event_types = BTreeSet::new();
         let random = Xoshiro256PlusPlus::seed_from_u64(7);
         let reloads = Reloads::AfterAnEdit;
-        let mut twins =
-            Twins { servers: &servers, random, reloads, history: Vec::new(), event_types: &mut event_types };
+        let mut twins = Twins {
+            servers: &servers,
+            random,
+            reloads,
+            history: Vec::new(),
+            in_flight: 0,
+            event_types: &mut event_types,
+        };
         twins.call("new_session", json!({ "seed": 7 }));
         for _ in 0..CALLS {
             twins.interrupt(&folder);
@@ -141,8 +147,14 @@ fn play_games(seeds: Range<u64>, reloads: Reloads) {
     let mut event_types = BTreeSet::new();
     for seed in seeds {
         let random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut twins =
-            Twins { servers: &servers, random, reloads, history: Vec::new(), event_types: &mut event_types };
+        let mut twins = Twins {
+            servers: &servers,
+            random,
+            reloads,
+            history: Vec::new(),
+            in_flight: 0,
+            event_types: &mut event_types,
+        };
         twins.call("new_session", json!({ "seed": seed }));
         for _ in 0..CALLS {
             twins.interrupt(&folder);
@@ -151,7 +163,9 @@ fn play_games(seeds: Range<u64>, reloads: Reloads) {
         }
         twins.call("close_session", json!({}));
     }
-    for reached in ["retry", "reacted", "summoned", "area_placed", "power_calculated", "choice", "died", "log"] {
+    for reached in
+        ["retry", "reacted", "summoned", "area_placed", "power_calculated", "choice", "died", "log", "joined", "left"]
+    {
         assert!(event_types.contains(reached), "no game had a `{reached}` event");
     }
 }
@@ -162,6 +176,8 @@ struct Twins<'a> {
     random: Xoshiro256PlusPlus,
     reloads: Reloads,
     history: Vec<String>,
+    /// The last projectile that was launched.
+    in_flight: u64,
     event_types: &'a mut BTreeSet<String>,
 }
 
@@ -170,6 +186,11 @@ fn send(server: &Server, method: &str, params: &Value) -> Value {
     let reply: Value = serde_json::from_str(&server.handle(request.to_string()).unwrap()).unwrap();
     assert!(reply.get("error").is_none_or(|error| error["code"] == -32000), "{request} gave {reply}");
     reply
+}
+
+fn saved(server: &Server) -> Value {
+    let reply = send(server, "save_session", &json!({ "session": "game" }));
+    serde_json::from_str(reply["result"].as_str().unwrap()).unwrap()
 }
 
 /// The events of a reply, be it a result or a refusal.
@@ -239,6 +260,23 @@ impl Twins<'_> {
         self.call("flag", json!({ "name": name }));
         let method = self.pick(&["now", "entities", "party", "collection", "action_pool"]);
         self.call(method, json!({}));
+        if self.random.random_range(0..8) == 0 {
+            // Only one of the two is asked, so that any trace of the asking shows.
+            let [user, target] = ["attacker", "defender"].map(|side| json!({ "side": side, "slot": 1 }));
+            send(&self.servers[1], "status", &json!({ "session": "game", "who": who }));
+            let preview = json!({ "session": "game", "user": user, "ability": "rivet_gun", "target": target });
+            send(&self.servers[1], "preview", &preview);
+            let [steady, interrupted] =
+                self.servers.each_ref().map(|server| send(server, "state_hash", &json!({ "session": "game" })));
+            if steady != interrupted {
+                let [steady, interrupted] = self.servers.each_ref().map(saved);
+                panic!(
+                    "{}\nThe hashes differ, and the saves at {:?}",
+                    self.history.join("\n"),
+                    difference(&steady, &interrupted)
+                );
+            }
+        }
     }
 
     fn act(&mut self) {
@@ -246,6 +284,7 @@ impl Twins<'_> {
         match (fight.is_null(), self.random.random_range(0..10)) {
             (true, 0) => self.start_fight(),
             (true, 1..4) | (false, 0) => self.tell_story(),
+            (false, 1) => self.come_or_go(&fight),
             (false, 3..) if fight["decision"].is_null() => self.play_frame(&fight),
             (false, 3..) => self.decide(&fight["decision"]),
             _ => self.change_the_world(),
@@ -287,7 +326,23 @@ impl Twins<'_> {
             2 | 3 => matchup["real_time"] = true.into(),
             _ => matchup["played"] = json!([self.pick(&["attacker", "defender"])]),
         }
+        matchup["open_ended"] = self.random.random_bool(0.3).into();
         self.change("start_fight", matchup);
+    }
+
+    fn come_or_go(&mut self, fight: &Value) {
+        let unit = fight["units"].as_array().unwrap().choose(&mut self.random).map(place);
+        let side = self.pick(&["attacker", "defender"]);
+        let (method, params) = match (self.random.random_range(0..7), unit) {
+            (0 | 1, Some(unit)) => ("leave_fight", json!({ "unit": unit })),
+            (2, Some(unit)) => ("add_buff", json!({ "who": unit, "buff": self.pick(HEALTHY_BUFFS) })),
+            (3, Some(unit)) => {
+                (self.pick(&["grant_skill", "remove_skill"]), json!({ "who": unit, "skill": self.pick(SKILLS) }))
+            }
+            (4 | 5, _) => ("join_fight", json!({ "side": side, "fighter": { "entity": self.pick(FIGHTERS) } })),
+            _ => ("join_fight", json!({ "side": side, "fighter": self.pick(FOES) })),
+        };
+        self.change(method, params);
     }
 
     fn tell_story(&mut self) {
@@ -315,13 +370,23 @@ impl Twins<'_> {
 
     fn play_frame(&mut self, fight: &Value) {
         let units = fight["units"].as_array().unwrap();
-        let [user, other] = [(); 2].map(|()| units.choose(&mut self.random).unwrap());
-        let abilities = self.call("abilities", json!({ "who": user["unit"] }));
+        let [Some(user), Some(other)] = [(); 2].map(|()| units.choose(&mut self.random)) else {
+            return self.change("stop_fight", json!({}));
+        };
+        let abilities = self.call("abilities", json!({ "who": place(user) }));
         let ability = abilities.as_array().and_then(|abilities| abilities.choose(&mut self.random));
         let to = json!({ "x": self.random.random_range(-4..4), "y": self.random.random_range(-2..2) });
         let (method, params) = match (self.random.random_range(0..16), ability) {
             (0, _) => ("stop_fight", json!({})),
-            (1 | 2, _) => ("move_unit", json!({ "unit": place(user), "to": to })),
+            (1, _) => ("move_unit", json!({ "unit": place(user), "to": to })),
+            (2, _) => ("move_units", json!({ "moves": [{ "unit": place(user), "to": to }] })),
+            (11, Some(ability)) => {
+                let launched = self.call("launch", json!({ "user": place(user), "ability": ability }));
+                self.history.push(format!("launch {ability} by {}", place(user)));
+                let projectile = std::mem::replace(&mut self.in_flight, launched.as_u64().unwrap_or(0));
+                ("land", json!({ "projectile": projectile, "hit": [place(other)] }))
+            }
+            (12, _) => ("decide", json!({ "choice": { "type": "pass" } })),
             (3..7, Some(ability)) => {
                 ("cast", json!({ "user": place(user), "ability": ability, "targets": [place(other)] }))
             }

@@ -9,6 +9,7 @@ use super::questions::{Ask, Prompt};
 use super::reactions::Attack;
 use super::script_steps::{Caller, Order, ScriptStep};
 use super::using::Use;
+use super::{forgetting, judge};
 use crate::battle::{Scene, Stage};
 use crate::content::Prevented;
 use crate::event::Outcome;
@@ -59,6 +60,10 @@ pub(in crate::battle) enum Step {
     RealTime {
         next_round: Micros,
     },
+    /// In an open-ended fight with an empty side: waits for the host to let the next round begin.
+    Lull,
+    /// Forgets the newcomers that are gone. No step after it refers to a unit.
+    Forget,
     /// The fight has been called off.
     Stop,
 }
@@ -127,6 +132,28 @@ impl Agenda {
     /// Calls the fight off. With both sides standing, it is a draw.
     pub fn stop(&mut self) {
         self.steps = VecDeque::from([Step::Stop]);
+    }
+
+    /// Lets the next round begin, if it waits for that.
+    pub fn end_lull(&mut self) {
+        self.steps.retain(|step| !matches!(step, Step::Lull));
+    }
+
+    /// Has a round come next, once the host has had the chance to bring in a wave.
+    pub(super) fn plan_round(&mut self, scene: Scene<'_>) {
+        self.put_first([Step::StartRound]);
+        if scene.is_open_ended() && judge::has_empty_side(scene) {
+            self.put_first([Step::Lull]);
+        }
+        self.plan_to_forget(scene);
+    }
+
+    /// Does nothing in the middle of a round, whose end will see to it.
+    pub(in crate::battle) fn plan_to_forget(&mut self, scene: Scene<'_>) {
+        let is_between_rounds = |step: &Step| matches!(step, Step::StartRound | Step::Lull | Step::RealTime { .. });
+        if forgetting::may_be_due(scene) && self.steps.iter().all(is_between_rounds) {
+            self.put_first([Step::Forget]);
+        }
     }
 
     /// Puts steps in front of the rest, in this order.
@@ -226,6 +253,8 @@ impl Step {
             | Step::Judge
             | Step::Finish(_)
             | Step::RealTime { .. }
+            | Step::Lull
+            | Step::Forget
             | Step::Stop => Vec::new(),
         }
     }

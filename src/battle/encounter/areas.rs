@@ -244,7 +244,8 @@ fn fire(stage: &mut Stage<'_>, area: &LastingArea, unit: EntityId) {
     let Some(ability) = content.abilities.get(&area.ability) else { return };
     let aim = area.placement.area.at;
     let Some(affect) = area.affect else {
-        return using::strike_again(stage, Use::unprovoking(area.owner, ability, unit, aim), ability);
+        let terms = using::terms_of(stage.scene(), area.owner, ability);
+        return using::strike_again(stage, Use { terms, ..Use::unprovoking(area.owner, ability, unit, aim) }, ability);
     };
     let binding = using::script_of(ability, affect);
     if let Some(binding) = binding.filter(|binding| content.binding(*binding).hooks.has(Hook::OnEnter)) {

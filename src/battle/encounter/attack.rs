@@ -62,6 +62,14 @@ pub(crate) struct AttackRoll {
     dice: [Roll; 2],
 }
 
+impl Strike {
+    /// So many attacks that came to the same, unrolled.
+    #[inline]
+    pub(super) fn of(target: EntityId, result: AttackResult, count: u32) -> Strike {
+        Strike { target, hits: smallvec![result; count as usize], ..Strike::default() }
+    }
+}
+
 impl Attempted {
     pub(super) fn of(using: &Use, ability: &Item<Ability>, target: EntityId, result: AttackResult) -> Attempted {
         let Use { user, sneaking, charged, .. } = *using;
@@ -86,10 +94,15 @@ type Quirks<'a> = SmallVec<[&'a (Id, Quirk); 2]>;
 
 /// Rolls each of a use's attacks on one target.
 pub(super) fn roll_to_hit(stage: &mut Stage<'_>, using: &Use, ability: &Item<Ability>, target: EntityId) -> Strike {
-    let automatic = if ability.rolls_to_hit && !using.certain { ability.automatic_hits } else { ability.attack_rolls };
-    let mut strike = Strike { target, hits: smallvec![AttackResult::Hit; automatic as usize], ..Strike::default() };
+    let automatic = if ability.rolls_to_hit { ability.automatic_hits } else { ability.attack_rolls };
+    let mut strike = Strike::of(target, AttackResult::Hit, automatic);
     for _ in automatic..ability.attack_rolls {
-        let (result, score) = roll_one(stage, &Attempted::of(using, ability, target, AttackResult::Hit));
+        let attempted = Attempted::of(using, ability, target, AttackResult::Hit);
+        if using.certain {
+            strike.hits.push(if roll_for_crit(stage, &attempted) { AttackResult::Crit } else { AttackResult::Hit });
+            continue;
+        }
+        let (result, score) = roll_one(stage, &attempted);
         if !matches!(result, AttackResult::Miss | AttackResult::Fumble) {
             if stage.rules.recheck_after_reaction {
                 strike.scores.resize(strike.hits.len(), None);
@@ -104,6 +117,35 @@ pub(super) fn roll_to_hit(stage: &mut Stage<'_>, using: &Use, ability: &Item<Abi
         hooks::emit(stage, using.user, "missed", || use_data(ability, None));
     }
     strike
+}
+
+/// For an attack that is known to hit. Nothing is rolled if it cannot crit.
+fn roll_for_crit(stage: &mut Stage<'_>, attempted: &Attempted) -> bool {
+    if stage.scene().rulebook_has(Hook::RollAttack) {
+        return ask_rulebook(stage, attempted).0 == AttackResult::Crit;
+    }
+    let Attempted { user, target, .. } = *attempted;
+    let ability = &stage.cx.content.abilities[attempted.ability];
+    let quirks = quirks(stage, ability, user, target);
+    let percent = crit_percent(stage, attempted, &quirks);
+    percent > 0.0 && {
+        let (roll, _) = roll_attack(stage, attempted, ability, target, &quirks);
+        is_among(&roll, dice_counted(stage.rules), Extreme::Top, percent)
+    }
+}
+
+#[inline]
+fn crit_percent(stage: &mut Stage<'_>, attempted: &Attempted, quirks: &Quirks<'_>) -> f64 {
+    let content = stage.cx.content;
+    let ability = &content.abilities[attempted.ability];
+    let about = |_| Hit::by(attempted.user, ability, attempted.target).data(content, 0.0);
+    let percent = ability.crit_percent.0 + quirks.iter().map(|(_, quirk)| quirk.crit_percent.0).sum::<f64>();
+    hooks::modified(stage, attempted.user, Hook::ModifyCritPercent, bounded(percent), &about)
+}
+
+/// How many of an attack's dice decide a crit or a fumble.
+fn dice_counted(rules: &Ruleset) -> usize {
+    if rules.crit_on_natural_die { 1 } else { usize::MAX }
 }
 
 /// Decides one attack, by the rulebook or else by the dice, and tells of it.
@@ -167,10 +209,8 @@ pub(super) fn roll_against_defence(stage: &mut Stage<'_>, attempted: &Attempted)
     let (defence_roll, mut defence) = roll_defence(stage, user, ability, target, &quirks);
     hooks::modify(stage, target, Hook::ModifyDefence, &mut defence, &about);
 
-    let crit_percent = ability.crit_percent.0 + quirks.iter().map(|(_, quirk)| quirk.crit_percent.0).sum::<f64>();
-    let crit_percent = hooks::modified(stage, user, Hook::ModifyCritPercent, bounded(crit_percent), &about);
-
-    let dice_counted = if stage.rules.crit_on_natural_die { 1 } else { usize::MAX };
+    let crit_percent = crit_percent(stage, attempted, &quirks);
+    let dice_counted = dice_counted(stage.rules);
     let result = if is_among(&attack_roll, dice_counted, Extreme::Top, crit_percent) {
         AttackResult::Crit
     } else if is_among(&attack_roll, dice_counted, Extreme::Bottom, ability.fumble_percent.0) {

@@ -9,8 +9,8 @@ use crate::battle::Scene;
 use crate::event::{Point, Side, UnitRef};
 use crate::id::EntityId;
 
-/// Names one unit of a fight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// Names one unit of a fight, and never another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Place {
     /// Its side.
     pub side: Side,
@@ -27,6 +27,13 @@ impl Place {
     /// The defender in this slot.
     pub fn defender(slot: u32) -> Place {
         Place { side: Side::Defender, slot }
+    }
+}
+
+/// As in `defender:2`. Any call that takes an entity's id takes this too.
+impl std::fmt::Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.side.name(), self.slot)
     }
 }
 
@@ -152,9 +159,26 @@ impl Place {
         }
     }
 
+    /// Reads what [`Display`](std::fmt::Display) writes.
+    pub(crate) fn from_text(text: &str) -> Option<Place> {
+        let (side, slot) = text.split_once(':')?;
+        let side = [Side::Attacker, Side::Defender].into_iter().find(|known| known.name() == side)?;
+        Some(Place { side, slot: slot.parse().ok()? })
+    }
+
+    #[inline]
     pub(crate) fn find(self, scene: Scene<'_>) -> Result<EntityId, Refusal> {
-        let position = scene.units().iter().position(|unit| unit.side == self.side && unit.slot == self.slot);
-        position.map(|index| EntityId(index as u32)).ok_or(Refusal::NobodyAt(self))
+        scene.battle.and_then(|battle| battle.roster().at(self)).ok_or(Refusal::NobodyAt(self))
+    }
+
+    /// `None` for a unit that has left or been forgotten. Only a place that was never given out is refused.
+    #[inline]
+    pub(crate) fn find_unless_gone(self, scene: Scene<'_>) -> Result<Option<EntityId>, Refusal> {
+        let highest = scene.battle.map_or(0, |battle| battle.roster().highest_slot(self.side));
+        match self.find(scene) {
+            Err(_) if (1..=highest).contains(&self.slot) => Ok(None),
+            found => found.map(Some),
+        }
     }
 
     pub(crate) fn find_all(places: &[Place], scene: Scene<'_>) -> Result<Targets, Refusal> {

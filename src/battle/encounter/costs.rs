@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::options::use_data;
-use super::using;
+use super::{CostView, using};
 use crate::battle::{Stage, hooks};
 use crate::content::{Ability, Cost, Hook, Item, Pool, Registry, ResourceId};
 use crate::id::EntityId;
@@ -84,6 +84,20 @@ impl Costs {
     #[inline]
     pub fn due(&self) -> impl Iterator<Item = (ResourceId, f64)> {
         self.amounts.iter().copied().filter(|(_, cost)| *cost > 0.0)
+    }
+
+    pub fn views(&self, content: &Registry) -> Vec<CostView> {
+        let view = |(resource, amount)| {
+            let meta = &content.resources[resource].meta;
+            CostView { resource: meta.id().clone(), name: meta.name.clone(), amount }
+        };
+        self.due().map(view).collect()
+    }
+
+    /// Those of a use that has been paid for.
+    pub fn paid(content: &Registry, terms: &UseTerms) -> Costs {
+        let amounts = terms.paid.iter().filter_map(|(id, amount)| Some((content.resources.find(id)?, *amount)));
+        Costs { amounts: amounts.collect(), rank: terms.rank, is_free: false }
     }
 
     /// What the ability's formulas and scripts may know of them.

@@ -130,7 +130,7 @@ fn give_share(stage: &mut Stage<'_>, effect: &Covering, unit: EntityId, stacks: 
     Ok(())
 }
 
-pub(super) fn cover_newcomer(stage: &mut Stage<'_>, unit: EntityId) {
+pub(in crate::battle) fn cover_newcomer(stage: &mut Stage<'_>, unit: EntityId) {
     for effect in all(stage.scene()).to_vec() {
         if let Err(error) = give_share(stage, &effect, unit, effect.stacks) {
             stage.cx.log.report(error);

@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::agenda::Question;
 use super::options::UseOption;
 use super::questions::{Assessed, Offer, Prompt};
-use super::view::{PoolView, ability_name};
-use super::{estimate, movement, options, questions, reactions, targeting, using};
+use super::view::{PoolView, ability_name, uses_view};
+use super::{figures, movement, options, questions, reactions, targeting};
 use crate::Id;
 use crate::battle::{Scene, Stage};
 use crate::content::{Entry, Team};
@@ -47,7 +47,7 @@ pub struct Threat {
     pub name: Id,
     /// Whom it would hit.
     pub target: UnitRef,
-    /// The damage that average rolls would deal, before any reduction.
+    /// The damage that average rolls would deal, with the attacker's charge and hooks, before any reduction.
     pub damage: f64,
 }
 
@@ -99,7 +99,7 @@ pub struct AbilityOption {
     pub mana_cost: f64,
     /// The energy that it costs.
     pub energy_cost: f64,
-    /// The damage that average rolls would deal to one target, before any reduction.
+    /// The damage that average rolls would deal to one target, with its user's charge and hooks, before any reduction.
     pub damage: f64,
     /// The same with a charge, if the ability has a `ChargedDamage`.
     pub charged_damage: Option<f64>,
@@ -148,7 +148,7 @@ pub(super) fn decision(stage: &mut Stage<'_>, question: Question<'_>) -> Decisio
                 ability: attack.ability.clone(),
                 name: ability_name(stage.scene(), attack.ability).clone(),
                 target: stage.world.unit_ref(attack.target),
-                damage: estimate::of_attack(stage, attack),
+                damage: figures::of_attack(stage, attack),
             });
         }
         Question::Prompt(prompt) => {
@@ -196,14 +196,7 @@ fn offer_view(stage: &mut Stage<'_>, prompt: &Prompt, offer: &Offer) -> AbilityO
 fn option_view(stage: &mut Stage<'_>, unit: EntityId, option: &UseOption<'_>) -> AbilityOption {
     let content = stage.cx.content;
     let ability = option.ability;
-    let estimate = estimate::of_option(stage, unit, option);
-    let charged_damage = using::with_terms(stage, option.costs.terms(content), |stage| {
-        estimate::charged(stage, unit, ability, estimate.damage)
-    });
-    let cost_view = |(resource, amount)| {
-        let meta = &content.resources[resource].meta;
-        CostView { resource: meta.id().clone(), name: meta.name.clone(), amount }
-    };
+    let figures = figures::of_option(stage, unit, option);
     let scene = stage.scene();
     let area = ability.is_area().then(|| targeting::area_of(scene, unit, ability, None));
     AbilityOption {
@@ -222,20 +215,16 @@ fn option_view(stage: &mut Stage<'_>, unit: EntityId, option: &UseOption<'_>) ->
         shape: area.map(|area| area.shape.name().into()),
         radius: ability.radius.0,
         spread: area.and_then(|area| area.opening()),
-        hits_allies: area.is_some() && estimate.damage > 0.0 && ability.team() != Team::Enemy,
+        hits_allies: area.is_some() && figures.damage > 0.0 && ability.team() != Team::Enemy,
         rank: option.costs.rank,
-        uses: scene
-            .entity(unit)
-            .uses_left(ability)
-            .zip(ability.uses)
-            .map(|(left, all)| PoolView { current: left.into(), max: all.into() }),
-        costs: option.costs.due().map(cost_view).collect(),
+        uses: uses_view(scene, unit, ability),
+        costs: option.costs.views(content),
         health_cost: option.costs.of_pool(content, Pool::Health),
         mana_cost: option.costs.of_pool(content, Pool::Mana),
         energy_cost: option.costs.of_pool(content, Pool::Energy),
-        damage: estimate.damage,
-        charged_damage,
-        healing: estimate.healing,
+        damage: figures.damage,
+        charged_damage: figures.charged_damage,
+        healing: figures.healing,
         ends_turn: ability.ends_turn,
         ap_shown: ability.ap_shown.map(|points| points.0),
     }

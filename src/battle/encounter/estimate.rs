@@ -1,4 +1,4 @@
-//! What an ability can be expected to do, for a policy to weigh and a host to show. It draws no dice.
+//! What an ability can be expected to do, for a policy to weigh. It reads formulas, and draws no dice.
 
 use super::options::UseOption;
 use super::reactions::Attack;

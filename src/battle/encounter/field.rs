@@ -7,11 +7,11 @@ use super::covering::Covering;
 use super::shown::Board;
 use crate::Id;
 use crate::battle::roster::Unit;
-use crate::battle::{Resolution, Scene, Stage, resources};
+use crate::battle::{Resolution, Scene, Stage, Venue, resources};
 use crate::content::{Data, Moment};
 use crate::event::{Event, Point, Side};
 use crate::id::EntityId;
-use crate::world::Micros;
+use crate::world::{Micros, Renumbering};
 
 /// Metres between neighbours when a side lines up.
 const FILE_WIDTH: f64 = 2.0;
@@ -59,6 +59,14 @@ impl Field {
         let casters = self.effects.iter().filter_map(|effect| effect.caster);
         self.areas.iter().map(|area| area.owner).chain(self.trails.iter().map(|trail| trail.owner)).chain(casters)
     }
+
+    pub fn renumber(&mut self, new: &Renumbering) {
+        self.areas.retain_mut(|area| new.update(&mut area.owner));
+        self.trails.retain_mut(|trail| new.update(&mut trail.owner));
+        for effect in &mut self.effects {
+            effect.caster = effect.caster.and_then(|caster| new.of(caster));
+        }
+    }
 }
 
 impl<'a> Scene<'a> {
@@ -88,7 +96,7 @@ pub(crate) fn line_up(stage: &mut Stage<'_>) {
         f64::from(last_slot.unwrap_or(1) + 1) / 2.0
     });
     let bodies = scene.everyone().zip(scene.units()).map(|(id, unit)| Body {
-        position: starting_position(scene, id, unit, middles[unit.side as usize]),
+        position: starting_position(scene, id, unit, middles[unit.side as usize]).filter(|_| !unit.has_left),
         ..Body::facing_the_enemy(unit.side)
     });
     let mut bodies: Vec<Body> = bodies.collect();
@@ -102,12 +110,25 @@ pub(crate) fn line_up(stage: &mut Stage<'_>) {
             stage.log_event(|scene| Event::Moved { unit: scene.world.unit_ref(unit), from: None, to });
         }
         stage.edit_body(unit, |old| *old = body);
-        resources::renew(stage, unit, Moment::Battle);
+        fill_resources(stage, unit);
+    }
+}
+
+/// Gives a unit what it starts a battle with.
+#[inline]
+pub(in crate::battle) fn fill_resources(stage: &mut Stage<'_>, unit: EntityId) {
+    resources::renew(stage, unit, Moment::Battle);
+    let Venue::Battle(battle) = &stage.venue else { return };
+    for (resource, amount) in &battle.roster().unit(unit).starting_amounts {
+        if let Ok(resource) = stage.cx.content.resource(resource) {
+            let by = amount - stage.world.entity(unit).amount(resource);
+            stage.world.change_amount(unit, resource, by);
+        }
     }
 }
 
 /// Where a unit that joins later lines up: in the middle of its side.
-pub(super) fn place_for_newcomer(scene: Scene<'_>, id: EntityId) -> Option<Point> {
+pub(in crate::battle) fn place_for_newcomer(scene: Scene<'_>, id: EntityId) -> Option<Point> {
     let unit = scene.unit(id)?;
     starting_position(scene, id, unit, unit.slot.into())
 }
@@ -117,7 +138,11 @@ impl Body {
         self.summoner.is_some() || self.is_stray
     }
 
-    pub(super) fn facing_the_enemy(side: Side) -> Body {
+    pub(in crate::battle) fn renumber(&mut self, new: &Renumbering) {
+        self.is_stray |= self.summoner.take_if(|summoner| !new.update(summoner)).is_some();
+    }
+
+    pub(in crate::battle) fn facing_the_enemy(side: Side) -> Body {
         Body { facing: Point::new(-half_of(side), 0.0), ..Body::default() }
     }
 }

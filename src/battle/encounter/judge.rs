@@ -17,20 +17,42 @@ use crate::world::Pool;
 pub(super) fn judge(stage: &mut Stage<'_>, agenda: &mut Agenda) -> Option<AttemptResult> {
     let is_out_of_rounds = match agenda.steps.front() {
         Some(Step::Use(..)) => return None,
-        Some(Step::StartRound) => stage.scene().round() >= stage.rules.max_rounds,
+        Some(Step::StartRound) => rounds_counted(stage.scene()) >= stage.rules.max_rounds,
         Some(Step::Stop) | None => return Some(call_off(stage)),
         Some(&Step::Finish(outcome)) => return Some(AttemptResult { outcome, totals: settle_totals(stage) }),
         Some(step) if step.caller().is_some_and(|caller| !caller.is_rules()) => return None,
         Some(_) => false,
     };
+    if stage.world.is_judged() && !is_out_of_rounds {
+        return None;
+    }
     let totals = settle_totals(stage);
-    if totals.iter().all(|total| *total > 0.0) && !is_out_of_rounds || stage.scene().has_queued_steps() {
+    let goes_on = totals.iter().all(|total| *total > 0.0) || stage.scene().is_open_ended();
+    if goes_on {
+        stage.world.mark_judged();
+    }
+    if goes_on && !is_out_of_rounds || stage.scene().has_queued_steps() {
         return None;
     }
     if stage.scene().rulebook_has(Hook::DecideWinner) {
         return ask_rulebook(stage, agenda, totals, is_out_of_rounds);
     }
     Some(AttemptResult { outcome: outcome_of(totals), totals })
+}
+
+/// Whether a unit has yet to fall for want of health, or a side is empty where that ends the fight.
+pub(super) fn is_due(scene: Scene<'_>) -> bool {
+    let is_due =
+        |count: HealthCount| count.first_spent.is_some() || count.totals.contains(&0.0) && !scene.is_open_ended();
+    !scene.world.is_judged() && is_due(count_health(scene))
+}
+
+fn rounds_counted(scene: Scene<'_>) -> u32 {
+    scene.battle.map_or(0, |battle| battle.round.saturating_sub(battle.rounds_from))
+}
+
+pub(super) fn has_empty_side(scene: Scene<'_>) -> bool {
+    count_health(scene).totals.contains(&0.0)
 }
 
 fn outcome_of(totals: [f64; 2]) -> Outcome {

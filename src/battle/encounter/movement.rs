@@ -104,6 +104,24 @@ pub(crate) fn steer(stage: &mut Stage<'_>, unit: EntityId, to: Point) -> Result<
     Ok(())
 }
 
+/// In real time: puts a unit where the host's physics has it, whatever holds it. It is no event, as the host knows.
+pub(crate) fn carry(stage: &mut Stage<'_>, unit: EntityId, to: Point) {
+    let to = to.on_the_field();
+    let from = stage.scene().position(unit);
+    if from == Some(to) {
+        return;
+    }
+    let direction = from.and_then(|from| from.direction_to(to));
+    stage.edit_body(unit, |body| {
+        body.position = Some(to);
+        body.facing = direction.unwrap_or(body.facing);
+    });
+    if let Some(from) = from.filter(|_| stage.world.entity(unit).is_on_the_field()) {
+        areas::lay_trails(stage, unit, to);
+        areas::cross(stage, unit, from, to, &[]);
+    }
+}
+
 /// Moves a unit of its own will.
 fn go(stage: &mut Stage<'_>, unit: EntityId, to: Point) {
     let to = led_astray(stage, unit, to);

@@ -121,7 +121,7 @@ pub(super) fn check_ready(
 ) -> Result<(), Refusal> {
     let scene = stage.scene();
     let entity = scene.entity(user);
-    let is_in_fight = !scene.is(Resolution::SingleUse);
+    let is_in_fight = scene.battle.is_some_and(|battle| battle.resolution != Resolution::SingleUse);
     if !entity.is_on_the_field() || entity.is_down() {
         return Err(Refusal::absence(scene, user));
     }

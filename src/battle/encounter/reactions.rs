@@ -18,6 +18,7 @@ pub(super) struct Attack<'a> {
     pub attacker: EntityId,
     pub ability: &'a Id,
     pub terms: &'a UseTerms,
+    pub charged: bool,
     pub target: EntityId,
     pub reactor: EntityId,
 }
@@ -34,14 +35,18 @@ pub(super) fn reactors(stage: &mut Stage<'_>, using: &Use, ability: &Item<Abilit
     let mut reactors = Targets::from_slice(&[target]);
     // Nobody can stand in for the victim of an area, and asking them all would cost the square of the units.
     if !ability.resolved.is_aimed && !ability.picks_own_targets() {
-        reactors.extend(scene.living().filter(|&unit| unit != target && !scene.are_enemies(unit, target)));
+        let is_ally = |unit| unit != target && scene.entity(unit).is_on_the_field() && !scene.are_enemies(unit, target);
+        reactors.extend(possible_interceptors(scene).filter(|&unit| is_ally(unit)));
     }
-    reactors.retain(|&mut reactor| {
-        let attack = Attack { attacker, ability: ability.meta.id(), terms: &using.terms, target, reactor };
-        !options_against(stage, attack, ability).is_empty()
-    });
+    reactors.retain(|&mut reactor| !options_against(stage, using.attack_on(target, reactor), ability).is_empty());
     reactors.reverse();
     reactors
+}
+
+fn possible_interceptors(scene: Scene<'_>) -> impl Iterator<Item = EntityId> {
+    let anyone_may = scene.rulebook_has(Hook::ListAbilities)
+        || scene.rules.resolved.abilities.iter().any(|&ability| scene.content.abilities[ability].takes_hit_instead);
+    scene.everyone().filter(move |&unit| anyone_may || scene.entity(unit).may_intercept())
 }
 
 /// The reactions that are open to the reactor.

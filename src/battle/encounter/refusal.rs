@@ -52,6 +52,9 @@ pub(crate) enum Refusal {
     Rooted(EntityId, BuffId),
     NoWayThere,
 
+    NoProjectile(u64),
+    TooManyProjectiles(usize),
+
     MustReactOrPass,
     ReactionNotOffered(Id),
 
@@ -79,6 +82,11 @@ impl Refusal {
         }
     }
 
+    pub fn nobody_at(place: Place) -> Diagnostic {
+        let message = format!("there is no {} in slot {}", place.side.name(), place.slot);
+        Diagnostic::error(message).with_code(Refusal::NobodyAt(place).code())
+    }
+
     /// What a host's program reads.
     pub fn code(&self) -> &'static str {
         use Refusal::*;
@@ -100,6 +108,8 @@ impl Refusal {
             NobodyAt(_) | TargetHasFallen(_) | WrongTarget(..) | TooManyTargets(_) | TargetNamedTwice
             | NeedsTarget(_) => "target",
             NoPositions | TooFar { .. } | NoWayThere => "movement",
+            NoProjectile(_) => "no_projectile",
+            TooManyProjectiles(_) => "full",
         }
     }
 
@@ -145,7 +155,7 @@ impl Refusal {
             OutOfRange(target, ability) => {
                 format!("{} is out of range or out of sight of {}", unit(target), name(ability))
             }
-            NobodyAt(place) => format!("there is no {} in slot {}", place.side.name(), place.slot),
+            NobodyAt(place) => Refusal::nobody_at(*place).message().to_owned(),
             WrongTarget(target, ability) => format!("{} cannot target {}", name(ability), unit(target)),
             TooManyTargets(ability) => {
                 let most = scene.content.abilities[*ability].target_count;
@@ -158,6 +168,10 @@ impl Refusal {
                 format!("that is {} m away, and {} m of movement is left", number_text(*metres), number_text(*left))
             }
             Rooted(who, hold) => format!("{} cannot move: {}", unit(who), buff(hold)),
+            NoProjectile(number) => format!("no projectile with the number {number} is in flight"),
+            TooManyProjectiles(limit) => {
+                format!("this is past the limit of {limit} projectiles in flight; land those that miss, on nobody")
+            }
             MustReactOrPass => "the choices now are a reaction, or to pass".to_owned(),
             ReactionNotOffered(id) => format!("`{id}` is not a reaction that is offered now"),
         }

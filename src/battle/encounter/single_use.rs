@@ -5,9 +5,11 @@
 
 use super::{Aiming, Body, areas, real_time, summons, turns};
 use crate::Result;
-use crate::battle::setup::{self, CARRIER, Entrant, Units};
+use crate::battle::entrant::{Entrant, ready_to_fight};
+use crate::battle::roster::Unit;
+use crate::battle::setup::{self, CARRIER, Units};
 use crate::battle::write_back::Homes;
-use crate::battle::{Fight, Phase, Resolution, Stage, Venue, hooks};
+use crate::battle::{Fight, Phase, Resolution, Stage, Venue, Who, hooks};
 use crate::content::{Ability, Item, Registry};
 use crate::event::Side;
 use crate::id::EntityId;
@@ -19,15 +21,13 @@ type Origins = [Option<EntityId>; 2];
 const USER: EntityId = CARRIER;
 const TARGET: EntityId = EntityId(1);
 
-pub(crate) fn run(
-    stage: &mut Stage<'_>,
-    user: EntityId,
-    ability: &Item<Ability>,
-    target: Option<EntityId>,
-) -> Result<()> {
+pub(crate) fn run(stage: &mut Stage<'_>, user: Who, ability: &Item<Ability>, target: Option<Who>) -> Result<()> {
     let taking_part = [Some(user), target.filter(|target| *target != user)];
-    let in_fight: Origins = taking_part.map(|entity| Some(stage.fighter(entity?)?.1));
-    let at_home: Origins = taking_part.map(|entity| entity.filter(|entity| stage.fighter(*entity).is_none()));
+    let in_fight: Origins = taking_part.map(|who| stage.unit_in_fight(who?));
+    let at_home: Origins = taking_part.map(|who| match who? {
+        Who::Entity(entity) if stage.fighter(entity).is_none() => Some(entity),
+        _ => None,
+    });
     setup::check_rulebook(stage.cx.content, stage.rules)?;
     let mut single = prepare(stage, at_home, in_fight)?;
     let target = target.map(|target| if target == user { USER } else { TARGET });
@@ -73,7 +73,7 @@ fn prepare(stage: &mut Stage<'_>, at_home: Origins, in_fight: Origins) -> Result
         let units: Units = [USER, TARGET].into_iter().filter_map(|unit| Some((origins[unit.index()]?, unit))).collect();
         setup::copy_stores(from, &mut world, &units, |_| true);
         for (&original, &unit) in &units {
-            let mut entity = setup::ready_to_fight(content, from.entity(original))?;
+            let mut entity = ready_to_fight(content, from.entity(original))?;
             entity.map_entities(|entity| units.get(&entity).copied());
             entity.shift_time(world.now() - from.now());
             if unit == USER && at_home[USER.index()].is_some() {
@@ -81,10 +81,10 @@ fn prepare(stage: &mut Stage<'_>, at_home: Origins, in_fight: Origins) -> Result
                 setup::keep_cards_off(content, session, &mut world, &entity);
             }
             let side = if unit == USER { Side::Attacker } else { Side::Defender };
-            entrants.push(Entrant { entity, side, slot: 1, start: None });
+            entrants.push(Entrant { entity, unit: Unit { side, slot: 1, ..Unit::default() }, buffs: Vec::new() });
         }
     }
-    entrants.sort_by_key(|entrant| entrant.side);
+    entrants.sort_by_key(|entrant| entrant.unit.side);
     let counts_turns = fight.is_some_and(|fight| fight.clock().counts_turns);
     let rules = stage.rules;
     let mut single = Fight::assemble(&mut stage.host(), world, entrants, rules);
@@ -122,9 +122,14 @@ fn go_home(content: &Registry, single: &Fight, world: &mut World, origins: Origi
         return;
     }
     let homes = Homes(&origins);
-    single.keep_wounds(content, world, homes);
-    single.keep_store(content, world, homes, Store::Saved);
-    single.keep_store(content, world, homes, Store::State);
+    for unit in homes.units() {
+        single.keep_wounds(content, world, homes, unit);
+    }
+    for store in [Store::Saved, Store::State] {
+        for unit in homes.units() {
+            single.keep_store(content, world, homes, unit, store);
+        }
+    }
     for (key, name) in single.world.switched_off() {
         if let Some(key) = single.key_at_home(content, world, homes, key) {
             world.switch_off(key, name.clone());

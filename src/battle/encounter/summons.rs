@@ -11,6 +11,8 @@ use crate::{Diagnostic, Id, Result};
 
 /// Metres in front of its summoner at which a summon appears, unless it is given a place.
 const ARMS_LENGTH: f64 = 1.0;
+/// How many times the limit on units a battle can hold, with those that are gone and not yet forgotten.
+const ROOM_WITH_THE_FALLEN: usize = 4;
 
 /// Who is to join, and how.
 #[derive(Default)]
@@ -35,14 +37,9 @@ pub(crate) fn summon(stage: &mut Stage<'_>, call: &Call, arrival: &Arrival) -> R
             .with_hint("write `ctx:summon(id, { side = \"defender\" })`")
     })?;
     let summoner = summoner.filter(|_| own_side == Some(side));
-    let limit = scene.content.limits.units;
-    if scene.units().len() >= limit {
-        return Err(Diagnostic::error(format!("this is past the limit of {limit} units in a battle"))
-            .with_hint("summon fewer; those that have fallen count too"));
-    }
-    let last_slot = scene.units().iter().filter(|unit| unit.side == side).map(|unit| unit.slot).max();
-    let slot = last_slot.unwrap_or(0).saturating_add(1);
-    let mut entity = entity_for(scene, call, arrival)?;
+    check_room(scene)?;
+    let slot = scene.battle.map_or(1, |battle| battle.next_slot(side));
+    let mut entity = entity_for(scene, call, arrival, slot)?;
     entity.place = Some((side, slot));
     let body = Body {
         facing: summoner.map_or(Body::facing_the_enemy(side).facing, |summoner| scene.facing(summoner)),
@@ -54,7 +51,8 @@ pub(crate) fn summon(stage: &mut Stage<'_>, call: &Call, arrival: &Arrival) -> R
     };
 
     let facing = body.facing;
-    let unit = enlist(stage, entity, Unit { side, slot, body, ..Unit::default() });
+    let unit = stage.world.spawn(&mut stage.cx, entity);
+    enrol(stage, unit, Unit { side, slot, body, ..Unit::default() }, Tenure::Attempt);
     let scene = stage.scene();
     let position = arrival.position.or_else(|| match summoner {
         Some(summoner) => scene.position(summoner).map(|at| at.plus(facing, ARMS_LENGTH)),
@@ -74,33 +72,54 @@ pub(crate) fn summon(stage: &mut Stage<'_>, call: &Call, arrival: &Arrival) -> R
     Ok(unit)
 }
 
-fn entity_for(scene: Scene<'_>, call: &Call, arrival: &Arrival) -> Result<Entity> {
-    let (mut entity, name) = match &arrival.character {
+/// Refuses one more unit past the limit.
+pub(in crate::battle) fn check_room(scene: Scene<'_>) -> Result<()> {
+    let limit = scene.content.limits.units;
+    let held = scene.units().len();
+    if held >= limit && scene.everyone().filter(|&unit| !scene.entity(unit).is_dead()).count() >= limit {
+        return Err(Diagnostic::error(format!("this is past the limit of {limit} units in a battle"))
+            .with_code("full")
+            .with_hint("wait until some have fallen or left"));
+    }
+    let limit = limit.saturating_mul(ROOM_WITH_THE_FALLEN);
+    if held >= limit {
+        return Err(Diagnostic::error(format!("this is past the limit of {limit} units in a battle, with the fallen"))
+            .with_code("full")
+            .with_hint("the fallen make room after a round, unless a buff or an area of theirs is still there"));
+    }
+    Ok(())
+}
+
+fn entity_for(scene: Scene<'_>, call: &Call, arrival: &Arrival, slot: u32) -> Result<Entity> {
+    let mut entity = match &arrival.character {
         Some(id) => {
-            let meta = &scene.content.characters.require(id)?.meta;
-            (Entity::new(meta.id().clone(), Some(meta.id().clone())), &meta.name)
+            let id = scene.content.characters.require(id)?.meta.id();
+            Entity::new(id.clone(), Some(id.clone()))
         }
         None => {
             let maker = scene.content.binding(call.binding);
-            (Entity::new(maker.id.clone(), None), &maker.name)
+            let mut entity = Entity::new(maker.id.clone(), None);
+            entity.maker_kind = Some(maker.kind.name().into());
+            entity
         }
     };
-    let namesakes = scene.world.entities().iter().filter(|other| other.id == entity.id).count();
-    entity.given_name = Some(if namesakes == 0 { name.clone() } else { format!("{name} {}", namesakes + 1).into() });
+    let namesakes = scene.world.entities().iter().filter(|other| other.id == entity.id).count() as u32;
+    // Once units are forgotten, their count would give a number twice.
+    let goes_by_slot = scene.battle.is_some_and(|battle| battle.keeps_places);
+    entity.namesake = (namesakes > 0).then_some(if goes_by_slot { slot } else { namesakes + 1 });
     entity.bases.extend(arrival.health.map(|health| (StatCode::fixed("Health"), health)));
     Ok(entity)
 }
 
-fn enlist(stage: &mut Stage<'_>, entity: Entity, unit: Unit) -> EntityId {
+/// Puts an entity that has just come into the battle's world on its roster, with its skills.
+pub(in crate::battle) fn enrol(stage: &mut Stage<'_>, id: EntityId, unit: Unit, tenure: Tenure) {
     let content = stage.cx.content;
-    let id = stage.world.spawn(&mut stage.cx, entity);
     if let Venue::Battle(battle) = &mut stage.venue {
         battle.add_unit(unit);
         for skill in stage.world.entity(id).skills(content).filter_map(|skill| content.skills.get(skill)) {
-            battle.add_skill(id, skill, Tenure::Attempt);
+            battle.add_skill(id, skill, tenure);
         }
     }
-    id
 }
 
 /// Takes a summon out of the fight. It does not die, so nothing is set off.

@@ -92,6 +92,11 @@ pub(super) fn is_candidate(scene: Scene<'_>, ability: &Item<Ability>, unit: Enti
     is_there && entity.fits_tags(scene.content, &ability.target_requires_tags, &ability.target_blocked_by_tags)
 }
 
+/// A unit that an ability could be aimed at, were it in range.
+pub(super) fn any_target(scene: Scene<'_>, user: EntityId, ability: &Item<Ability>) -> Option<EntityId> {
+    scene.everyone().find(|&unit| is_candidate(scene, ability, unit) && may_target(scene, user, unit, ability))
+}
+
 /// The only unit that an ability could be aimed at, if there is just one.
 pub(super) fn sole_target(scene: Scene<'_>, user: EntityId, ability: &Item<Ability>) -> Option<EntityId> {
     match legal_targets(scene, user, ability)[..] {
@@ -102,6 +107,16 @@ pub(super) fn sole_target(scene: Scene<'_>, user: EntityId, ability: &Item<Abili
 
 /// The units that an ability could be aimed at. A sneaking enemy cannot be singled out while a comrade is in sight.
 pub(super) fn legal_targets(scene: Scene<'_>, user: EntityId, ability: &Item<Ability>) -> Targets {
+    legal_among(scene, user, ability, scene.everyone())
+}
+
+#[inline]
+fn legal_among(
+    scene: Scene<'_>,
+    user: EntityId,
+    ability: &Item<Ability>,
+    units: impl Iterator<Item = EntityId>,
+) -> Targets {
     let mut targets = Targets::new();
     if ability.targets() == content::Targets::Own {
         targets.extend(is_candidate(scene, ability, user).then_some(user));
@@ -111,7 +126,7 @@ pub(super) fn legal_targets(scene: Scene<'_>, user: EntityId, ability: &Item<Abi
     let reach = reach(scene, ability);
     let is_hidden = |unit| scene.is_sneaking(unit) && scene.are_enemies(user, unit);
     let mut can_hide = None;
-    for unit in scene.everyone().filter(|&unit| is_candidate(scene, ability, unit)) {
+    for unit in units.filter(|&unit| is_candidate(scene, ability, unit)) {
         let is_legal = if unit == user {
             may_target_user(scene, user, ability)
         } else {
@@ -161,13 +176,14 @@ pub(super) fn check_aim(
     if is_thrown && !is_in_range(scene, ability, reach(scene, ability), distance) {
         return Err(Refusal::PointOutOfRange(ability.key));
     }
+    if !ability.picks_own_targets() && !named.is_empty() {
+        check_named(scene, user, ability, named)?;
+        return Ok(named.into());
+    }
     let legal = legal_targets(scene, user, ability);
     if ability.picks_own_targets() {
         check_anyone_in_range(scene, ability, &legal)?;
         Ok(legal)
-    } else if !named.is_empty() {
-        check_named(scene, user, ability, named, &legal)?;
-        Ok(named.into())
     } else if ability.resolved.is_aimed && !scene.is(Resolution::SingleUse) {
         check_anyone_in_range(scene, ability, &legal)?;
         Ok(Targets::new())
@@ -180,14 +196,9 @@ pub(super) fn check_aim(
     }
 }
 
-fn check_named(
-    scene: Scene<'_>,
-    user: EntityId,
-    ability: &Item<Ability>,
-    named: &[EntityId],
-    legal: &[EntityId],
-) -> Result<(), Refusal> {
-    if let Some(&target) = named.iter().find(|target| legal.binary_search(target).is_err()) {
+fn check_named(scene: Scene<'_>, user: EntityId, ability: &Item<Ability>, named: &[EntityId]) -> Result<(), Refusal> {
+    let legal = legal_among(scene, user, ability, named.iter().copied());
+    if let Some(&target) = named.iter().find(|target| !legal.contains(target)) {
         return Err(if scene.entity(target).is_dead() && !ability.targets_fallen {
             Refusal::TargetHasFallen(target)
         } else if is_candidate(scene, ability, target) && may_target(scene, user, target, ability) {

@@ -5,7 +5,8 @@ use super::judge::judge;
 use super::rounds::{close_round, end_turn, start_round, start_turn};
 use super::using::{Aiming, Progress};
 use super::{
-    Action, Agenda, Choice, Manner, Refusal, movement, options, policy, questions, reactions, script_steps, using,
+    Action, Agenda, Choice, Manner, Refusal, forgetting, movement, options, policy, questions, reactions, script_steps,
+    using,
 };
 use crate::Diagnostic;
 use crate::battle::phases::{self, AttemptResult};
@@ -27,7 +28,9 @@ pub(in crate::battle) fn first_agenda(stage: &mut Stage<'_>) -> Agenda {
         rolled.push((formula.map_or(0.0, |formula| stage.world.number(&mut stage.cx, formula, unit, None)), unit));
     }
     rolled.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-    Agenda { steps: [Step::StartRound].into(), initiative: rolled.into_iter().map(|(_, unit)| unit).collect() }
+    let mut agenda = Agenda { initiative: rolled.into_iter().map(|(_, unit)| unit).collect(), ..Agenda::default() };
+    agenda.plan_round(stage.scene());
+    agenda
 }
 
 /// Works off the agenda until the encounter is decided. `None` if it waits for the host, who decides for `played`, or if
@@ -44,28 +47,29 @@ pub(in crate::battle) fn run(stage: &mut Stage<'_>, agenda: &mut Agenda, played:
             stage.world.set_acting(None);
             return Some(result);
         }
-        let deciding_side = agenda.question(stage.scene()).and_then(|question| stage.scene().side(question.unit()));
-        match (deciding_side, agenda.steps.front()) {
-            (Some(side), _) if played.contains(&side) && !stage.has_failed() => return None,
+        let decider = agenda.question(stage.scene()).and_then(|question| stage.scene().unit(question.unit()));
+        match (decider, agenda.steps.front()) {
+            (Some(unit), _) if played.contains(&unit.side) && !unit.has_left && !stage.has_failed() => return None,
             (Some(_), _) => answer_by_policy(stage, agenda),
             (None, Some(Step::Use(..))) => take_step(stage, agenda),
             // Judging has run hooks, and what they queued comes first.
             _ if stage.scene().has_queued_steps() => {}
-            (None, Some(Step::RealTime { .. })) => return None,
+            (None, Some(Step::RealTime { .. } | Step::Lull)) => return None,
             (None, _) => take_step(stage, agenda),
         }
     }
     None
 }
 
-/// Works off what scripts have queued in a use outside a battle, where nothing waits and nobody wins.
+/// Works off what scripts have queued in a trial or a use outside a battle, where nothing waits, no turn is taken and
+/// nobody wins.
 pub(super) fn run_queued(stage: &mut Stage<'_>) {
     let agenda = &mut Agenda::default();
     agenda.take_queued(stage);
     while !agenda.steps.is_empty() && !stage.has_failed() && !stage.cx.work.is_exhausted {
         if agenda.awaits_decision(stage.scene()) {
             answer_by_policy(stage, agenda);
-        } else {
+        } else if agenda.steps.pop_front_if(|step| matches!(step, Step::ExtraTurn(_))).is_none() {
             take_step(stage, agenda);
         }
         agenda.take_queued(stage);
@@ -108,8 +112,9 @@ fn take_step(stage: &mut Stage<'_>, agenda: &mut Agenda) {
         Step::EndRound => {
             time::advance_to(stage, stage.world.now().saturating_add(stage.world.clock().turn_length));
             close_round(stage);
-            agenda.put_first([Step::StartRound]);
+            agenda.plan_round(stage.scene());
         }
+        Step::Forget => forgetting::forget(stage),
         Step::Script(step) => script_steps::run(stage, &step, None),
         Step::Ask(ask) => ask.resume(stage),
         Step::Order(order) => {
@@ -117,7 +122,7 @@ fn take_step(stage: &mut Stage<'_>, agenda: &mut Agenda) {
                 agenda.put_first([Step::Use(Box::new(using), None)]);
             }
         }
-        Step::Decide(_) | Step::Judge | Step::Finish(_) | Step::RealTime { .. } | Step::Stop => {}
+        Step::Decide(_) | Step::Judge | Step::Finish(_) | Step::RealTime { .. } | Step::Lull | Step::Stop => {}
     }
 }
 

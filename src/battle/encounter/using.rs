@@ -28,7 +28,7 @@ pub(in crate::battle) struct Use {
     pub aim: Option<Point>,
     pub charged: bool,
     pub sneaking: bool,
-    /// The host has said who was hit, so nothing is rolled to hit.
+    /// The host has said who was hit, so attacks are rolled only for a crit.
     pub certain: bool,
     /// Whether anyone may react. Reactions and lasting areas draw none.
     pub provokes: bool,
@@ -49,6 +49,8 @@ pub(crate) enum Aiming<'a> {
     At(&'a [EntityId], Option<Point>),
     /// The host's own physics says that these were hit.
     Hitting(&'a [EntityId]),
+    /// Towards a point. The host will say later who was hit.
+    Launching(Option<Point>),
     /// It is paid for, and reaches no target.
     AtNobody,
 }
@@ -91,6 +93,18 @@ impl Casting {
 }
 
 impl Use {
+    /// One that has no targets yet.
+    #[inline]
+    pub(super) fn of(scene: Scene<'_>, user: EntityId, ability: &Item<Ability>, costs: &Costs) -> Use {
+        Use {
+            user,
+            ability: ability.meta.id().clone(),
+            terms: costs.terms(scene.content),
+            provokes: !scene.is(Resolution::SingleUse) && !ability.reaction,
+            ..Use::default()
+        }
+    }
+
     /// One that has been paid for in some other way, and that nobody may react to.
     pub fn unprovoking(user: EntityId, ability: &Item<Ability>, target: EntityId, aim: Option<Point>) -> Use {
         Use { user, ability: ability.meta.id().clone(), pending: Targets::from_slice(&[target]), aim, ..Use::default() }
@@ -107,7 +121,19 @@ impl Use {
     pub(super) fn awaited_reaction(&self) -> Option<Attack<'_>> {
         let strike = self.strike.as_ref()?;
         let reactor = *strike.reactors.last()?;
-        Some(Attack { attacker: self.user, ability: &self.ability, terms: &self.terms, target: strike.target, reactor })
+        Some(self.attack_on(strike.target, reactor))
+    }
+
+    #[inline]
+    pub(super) fn attack_on(&self, target: EntityId, reactor: EntityId) -> Attack<'_> {
+        Attack {
+            attacker: self.user,
+            ability: &self.ability,
+            terms: &self.terms,
+            charged: self.charged,
+            target,
+            reactor,
+        }
     }
 }
 
@@ -125,13 +151,7 @@ pub(super) fn begin(
     }
     let costs = Costs::of(stage, user, ability, manner);
     options::check_ready(stage, user, ability, &costs)?;
-    let mut using = Use {
-        user,
-        ability: ability.meta.id().clone(),
-        terms: costs.terms(stage.cx.content),
-        provokes: is_in_fight && !ability.reaction,
-        ..Use::default()
-    };
+    let mut using = Use::of(stage.scene(), user, ability, &costs);
     let named = match aiming {
         Aiming::At(named, aim) => {
             using.aim = aim.map(Point::on_the_field);
@@ -141,33 +161,33 @@ pub(super) fn begin(
             using.certain = true;
             hit.into()
         }
+        Aiming::Launching(aim) => {
+            using.certain = true;
+            using.aim = aim.map(Point::on_the_field);
+            Targets::new()
+        }
         Aiming::AtNobody => Targets::new(),
     };
     costs.pay(stage, user, ability);
     ledger::count_use(stage, user, ability.key);
-    if !matches!(aiming, Aiming::AtNobody) {
-        choose_targets(stage, &mut using, ability, &named);
+    match aiming {
+        Aiming::At(..) | Aiming::Hitting(_) => choose_targets(stage, &mut using, ability, &named),
+        Aiming::Launching(_) => take_aim(stage, &mut using, ability),
+        Aiming::AtNobody => {}
     }
     stage.log_event(|scene| announcement(scene, &using, ability));
     Ok(using)
 }
 
 /// Lets the user's hooks redirect the use, turns the user towards its aim, and finds whom an area catches.
-fn choose_targets(stage: &mut Stage<'_>, using: &mut Use, ability: &Item<Ability>, named: &[EntityId]) {
+pub(super) fn choose_targets(stage: &mut Stage<'_>, using: &mut Use, ability: &Item<Ability>, named: &[EntityId]) {
     let user = using.user;
     let targets = redirect(stage, user, ability, named);
     let scene = stage.scene();
     let first_target =
         targets.first().and_then(|&target| scene.position(target)).filter(|_| !ability.picks_own_targets());
     using.aim = if targets[..] == *named { using.aim.or(first_target) } else { first_target.or(using.aim) };
-    using.charged = options::is_charged(scene, user, ability);
-    using.sneaking = scene.is_sneaking(user);
-    let facing = targeting::direction(scene, user, scene.position(user), using.aim);
-    stage.edit_body(user, |body| {
-        body.facing = facing;
-        body.sneaking = false;
-        body.charged.take_if(|_| using.charged);
-    });
+    take_aim(stage, using, ability);
     // Outside a battle an area reaches the named target, unless it lies around the user.
     let has_field = !stage.scene().is(Resolution::SingleUse) || ability.targets() == content::Targets::Own;
     using.pending = if ability.is_area() && has_field && !using.certain {
@@ -176,6 +196,21 @@ fn choose_targets(stage: &mut Stage<'_>, using: &mut Use, ability: &Item<Ability
         targets
     };
     using.pending.reverse();
+}
+
+/// Turns the user towards its aim, and spends its charge and its secrecy.
+#[inline]
+fn take_aim(stage: &mut Stage<'_>, using: &mut Use, ability: &Item<Ability>) {
+    let user = using.user;
+    let scene = stage.scene();
+    using.charged = options::is_charged(scene, user, ability);
+    using.sneaking = scene.is_sneaking(user);
+    let facing = targeting::direction(scene, user, scene.position(user), using.aim);
+    stage.edit_body(user, |body| {
+        body.facing = facing;
+        body.sneaking = false;
+        body.charged.take_if(|_| using.charged);
+    });
 }
 
 fn redirect(stage: &mut Stage<'_>, user: EntityId, ability: &Item<Ability>, named: &[EntityId]) -> Targets {
@@ -269,10 +304,14 @@ fn finish(stage: &mut Stage<'_>, using: &Use, ability: &Item<Ability>) {
     hooks::emit(stage, user, "ability_used", || use_data(ability, None));
 }
 
-/// What a lasting area does to a unit that it catches: all that its ability does to a target.
+/// All that an ability does to its targets, and no more: for a lasting area, and a projectile that flies on.
 pub(super) fn strike_again(stage: &mut Stage<'_>, mut using: Use, ability: &Item<Ability>) {
-    with_terms(stage, terms_of(stage.scene(), using.user, ability), |stage| {
+    with_terms(stage, using.terms.clone(), |stage| {
         strike_targets(stage, &mut using, ability);
+        while using.awaited_reaction().is_some() {
+            reactions::answer_by_policy(stage, &mut using);
+            strike_targets(stage, &mut using, ability);
+        }
         run_affects(stage, &using, ability, |recipient| recipient == Recipient::Target);
     });
 }

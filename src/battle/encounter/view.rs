@@ -5,10 +5,10 @@ use serde::Serialize;
 use super::areas::LastingArea;
 use super::covering::Covering;
 use super::decision_view::decision;
-use super::{Agenda, Area, Decision, Shown, covering, shown};
+use super::{Agenda, Area, CooldownView, Decision, Shown, Timer, covering, shown, timers};
 use crate::Id;
 use crate::battle::{Scene, Stage};
-use crate::content::Grid;
+use crate::content::{Ability, Grid, Item, Prevented};
 use crate::event::{Point, Side, UnitRef};
 use crate::id::EntityId;
 use crate::world::Pool;
@@ -19,7 +19,7 @@ use crate::world::Pool;
 pub struct FightView {
     /// The round under way, from 1.
     pub round: u32,
-    /// Every unit, the fallen included.
+    /// Every unit, the fallen included, but for those that have left and fallen newcomers that have been forgotten.
     pub units: Vec<UnitView>,
     /// The lasting areas, traps and pieces of trail.
     pub areas: Vec<AreaView>,
@@ -29,7 +29,7 @@ pub struct FightView {
     pub shown: Vec<Shown>,
     /// The ruleset's grid.
     pub grid: Option<GridView>,
-    /// What the fight is waiting for. A real-time fight waits for nothing.
+    /// What the fight is waiting for. A real-time fight waits for nothing, nor does an open-ended one between waves.
     pub decision: Option<Decision>,
 }
 
@@ -70,6 +70,12 @@ pub struct UnitView {
     pub charged: Option<Id>,
     /// Its active buffs that are not passives.
     pub buffs: Vec<BuffView>,
+    /// Its cooldowns that are running.
+    pub cooldowns: Vec<CooldownView>,
+    /// Whether a buff keeps it from acting.
+    pub stunned: bool,
+    /// Whether a buff keeps it from moving.
+    pub rooted: bool,
 }
 
 /// A unit's health, mana or energy, or its uses of an ability.
@@ -136,6 +142,8 @@ pub struct BuffView {
     pub name: Id,
     /// Its active stacks.
     pub stacks: u32,
+    /// Until the last of them goes, unless it stays.
+    pub timer: Option<Timer>,
 }
 
 /// One area of a [`FightView`].
@@ -176,7 +184,7 @@ pub(crate) fn view(stage: &mut Stage<'_>, agenda: &Agenda) -> FightView {
     let scene = stage.scene();
     FightView {
         round: scene.round(),
-        units: scene.everyone().map(|unit| unit_view(scene, unit)).collect(),
+        units: scene.taking_part().map(|unit| unit_view(scene, unit)).collect(),
         areas: scene.areas().iter().map(|area| area_view(scene, area)).collect(),
         effects: covering::all(scene).iter().map(|effect| effect_view(scene, effect)).collect(),
         shown: shown_on(scene, None),
@@ -240,7 +248,11 @@ fn area_view(scene: Scene<'_>, lasting: &LastingArea) -> AreaView {
     }
 }
 
-fn unit_view(scene: Scene<'_>, unit: EntityId) -> UnitView {
+pub(super) fn uses_view(scene: Scene<'_>, unit: EntityId, ability: &Item<Ability>) -> Option<PoolView> {
+    Some(PoolView { current: scene.entity(unit).uses_left(ability)?.into(), max: ability.uses?.into() })
+}
+
+pub(super) fn unit_view(scene: Scene<'_>, unit: EntityId) -> UnitView {
     let entity = scene.entity(unit);
     let pool = |pool| PoolView { current: entity.pool(pool), max: entity.pool_size(pool) };
     let active = || entity.buffs.iter().filter(|instance| instance.active_stacks() > 0);
@@ -248,6 +260,7 @@ fn unit_view(scene: Scene<'_>, unit: EntityId) -> UnitView {
         buff: instance.buff.clone(),
         name: instance.name(scene.content),
         stacks: instance.active_stacks(),
+        timer: Timer::of_buff(scene.world.clock(), instance),
     });
     let charged = scene.body(unit).and_then(|body| body.charged.as_ref());
     UnitView {
@@ -267,5 +280,8 @@ fn unit_view(scene: Scene<'_>, unit: EntityId) -> UnitView {
         decoy: scene.is_decoy(unit),
         charged: charged.map(|ability| ability_name(scene, ability).clone()),
         buffs: buffs.collect(),
+        cooldowns: timers::cooldowns(scene, unit),
+        stunned: entity.is_prevented(Prevented::Actions),
+        rooted: entity.is_prevented(Prevented::Movement),
     }
 }

@@ -1,14 +1,12 @@
-//! Battles: fought at once, stepped by decisions, or driven by a game loop.
+//! Battles: fought at once or stepped by decisions, and the units that come and go.
 
-use std::time::Duration;
-
-use super::{Game, micros_of};
-use crate::battle::encounter::{Agenda, Aiming, Refusal, movement, options, real_time};
-use crate::battle::{Fight, Resolution, Stage};
+use super::Game;
+use crate::battle::Fight;
+use crate::battle::encounter::movement;
 use crate::engine::native::finite;
-use crate::{BattleReport, Choice, Diagnostic, FightView, Matchup, Place, Point, Result};
+use crate::{BattleReport, Choice, Diagnostic, FightView, Fighter, Matchup, Place, Point, Result, Side};
 
-fn check_finite(points: impl IntoIterator<Item = Point>) -> Result<()> {
+pub(super) fn check_finite(points: impl IntoIterator<Item = Point>) -> Result<()> {
     for point in points {
         finite(point.x)?;
         finite(point.y)?;
@@ -40,17 +38,8 @@ impl Game<'_> {
         Ok(self.report(ended))
     }
 
-    fn report(&self, ended: Option<Box<Fight>>) -> Option<BattleReport> {
+    pub(super) fn report(&self, ended: Option<Box<Fight>>) -> Option<BattleReport> {
         ended.map(|fight| fight.report(&self.dispatch.library.registry, Vec::new()))
-    }
-
-    fn in_fight(
-        &mut self,
-        needed: Option<Resolution>,
-        act: impl FnOnce(&mut Stage<'_>, &mut Agenda) -> Result<(), Refusal>,
-    ) -> Result<Option<BattleReport>> {
-        let ended = self.play().go_on(needed, act)?;
-        Ok(self.report(ended))
     }
 
     /// The fight under way as it stands, with the legal choices if it waits for one.
@@ -58,7 +47,8 @@ impl Game<'_> {
         self.play().view_fight()
     }
 
-    /// Answers the decision that a turn-based fight is waiting for, and runs on to the next.
+    /// Answers the decision that a turn-based fight is waiting for, and runs on to the next. Between the waves of an
+    /// open-ended fight, where nobody is asked, [`Choice::Pass`] lets the next round begin.
     ///
     /// # Errors
     /// If the choice is refused, with the reason and a code such as `range`, `cost` or `cooldown`. It costs nothing.
@@ -73,58 +63,28 @@ impl Game<'_> {
         Ok(self.report(ended))
     }
 
-    /// In real time: uses an ability on units, or at a point. It is refused as [`Game::decide`] would refuse it.
-    pub fn cast(
-        &mut self,
-        user: Place,
-        ability: &str,
-        targets: &[Place],
-        aim: Option<Point>,
-    ) -> Result<Option<BattleReport>> {
-        check_finite(aim)?;
-        self.in_fight(Some(Resolution::RealTime), |stage, _| {
-            let targets = Place::find_all(targets, stage.scene())?;
-            real_time::cast(stage, user.find(stage.scene())?, ability, Aiming::At(&targets, aim))
-        })
+    /// Brings a unit into the fight under way, and gives its place. In turns it acts last.
+    ///
+    /// # Errors
+    /// If an id is unknown; with the code `busy` for an entity that is fighting already, and `full` at the limit of units.
+    pub fn join_fight(&mut self, side: Side, fighter: impl Into<Fighter>) -> Result<Place> {
+        self.change(|play| play.join_fight(side, &fighter.into()))
     }
 
-    /// In real time: uses an ability that the host's own physics says has hit these units. Costs and cooldowns apply;
-    /// range and the roll to hit do not.
-    pub fn cast_hitting(&mut self, user: Place, ability: &str, hit: &[Place]) -> Result<Option<BattleReport>> {
-        self.in_fight(Some(Resolution::RealTime), |stage, _| {
-            let hit = Place::find_all(hit, stage.scene())?;
-            real_time::cast(stage, user.find(stage.scene())?, ability, Aiming::Hitting(&hit))
-        })
-    }
-
-    /// In real time: charges an ability, for one that needs it or deals more with it.
-    pub fn charge(&mut self, user: Place, ability: &str) -> Result<()> {
-        self.in_fight(Some(Resolution::RealTime), |stage, _| {
-            options::charge(stage, user.find(stage.scene())?, ability)
-        })?;
-        Ok(())
-    }
-
-    /// In real time: moves a unit, which then faces the way that it went. It meets the traps on its path.
-    pub fn move_unit(&mut self, unit: Place, to: Point) -> Result<Option<BattleReport>> {
-        check_finite([to])?;
-        self.in_fight(Some(Resolution::RealTime), |stage, _| movement::steer(stage, unit.find(stage.scene())?, to))
+    /// Takes a unit out of the fight for good, standing or fallen. An entity comes home as it would at the end.
+    ///
+    /// # Errors
+    /// If no unit ever had that place. One that is gone already is no error.
+    pub fn leave_fight(&mut self, unit: Place) -> Result<Option<BattleReport>> {
+        let ended = self.play().leave_fight(unit)?;
+        Ok(self.report(ended))
     }
 
     /// Turns a unit towards a point.
     pub fn face(&mut self, unit: Place, toward: Point) -> Result<()> {
         check_finite([toward])?;
-        self.in_fight(None, |stage, _| {
+        self.play().within_fight(None, |stage, _| {
             movement::face(stage, unit.find(stage.scene())?, toward);
-            Ok(())
-        })?;
-        Ok(())
-    }
-
-    /// In real time: moves the fight's clock on. Cooldowns, buffs, traps and summons follow it.
-    pub fn advance_fight(&mut self, by: Duration) -> Result<Option<BattleReport>> {
-        self.in_fight(Some(Resolution::RealTime), |stage, agenda| {
-            real_time::advance(stage, agenda, micros_of(by));
             Ok(())
         })
     }

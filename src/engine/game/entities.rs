@@ -11,9 +11,8 @@ use crate::{Contribution, Distribution, Formula, Id, Result, Roll, Value};
 
 /// Entities and buffs. This part needs no battle and no game loop.
 ///
-/// A call that is refused changes nothing. One for an entity that is in a paused fight reads and changes the fighter:
-/// stats, skills and buffs that it is given or loses last through a retry and after the fight, and its health follows
-/// the battle.
+/// A call that is refused changes nothing. One for a unit of a paused fight reads and changes the fighter. What that is
+/// given or loses lasts through a retry, and for an entity after the fight. Its health and resources follow the battle.
 impl Game<'_> {
     #[inline]
     fn read<T>(&mut self, who: &str, read: impl FnOnce(&World, EntityId) -> T) -> Result<T> {
@@ -121,6 +120,48 @@ impl Game<'_> {
     /// Takes exactly this much health, unreduced.
     pub fn damage(&mut self, who: &str, amount: f64) -> Result<()> {
         self.change(|play| play.damage(who, finite(amount)?))
+    }
+
+    /// Heals someone who stands, as an ability would, and gives the health that it regained.
+    pub fn heal(&mut self, who: &str, amount: f64) -> Result<f64> {
+        self.change(|play| play.heal(who, finite(amount)?))
+    }
+
+    /// What is left of a resource, such as `Mana`. The stat of that name is its maximum.
+    pub fn resource(&mut self, who: &str, resource: &str) -> Result<f64> {
+        let content = self.dispatch.library.registry.clone();
+        let resource = content.resource(resource)?;
+        self.read(who, |world, entity| world.entity(entity).amount(resource))
+    }
+
+    /// Sets that, within its bounds. It does not bring back the fallen.
+    pub fn set_resource(&mut self, who: &str, resource: &str, amount: f64) -> Result<()> {
+        self.change(|play| play.set_resource(who, resource, finite(amount)?))
+    }
+
+    /// Puts an item on, with its modifiers, buffs and abilities.
+    pub fn equip(&mut self, who: &str, item: &str) -> Result<()> {
+        self.change(|play| play.equip(who, item))
+    }
+
+    /// Takes one copy of an item off. False if none was worn.
+    pub fn unequip(&mut self, who: &str, item: &str) -> Result<bool> {
+        self.change(|play| play.unequip(who, item))
+    }
+
+    /// Sets the rank, from 1, at which someone holds a skill or an ability.
+    pub fn set_rank(&mut self, who: &str, id: &str, rank: u32) -> Result<()> {
+        self.change(|play| play.set_rank(who, id, rank))
+    }
+
+    /// Gives someone an ability of its own.
+    pub fn grant_ability(&mut self, who: &str, ability: &str) -> Result<()> {
+        self.change(|play| play.grant_ability(who, ability))
+    }
+
+    /// Has someone lack an ability, whatever would give it, until it is granted again.
+    pub fn remove_ability(&mut self, who: &str, ability: &str) -> Result<()> {
+        self.change(|play| play.remove_ability(who, ability))
     }
 
     /// Fills an entity's pools, ends its cooldowns and puts it back on its feet.

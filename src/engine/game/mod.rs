@@ -3,7 +3,9 @@
 mod battles;
 mod collection;
 mod entities;
+mod hud;
 mod lab;
+mod real_time;
 mod story;
 
 use std::sync::Arc;
@@ -25,7 +27,8 @@ use crate::{Event, Id, Result, Session};
 /// It keeps the content that it was opened with, so a reload never happens in the middle of anything. Opening is
 /// cheap: open one for each request or frame. Events that have not been taken are dropped with it.
 ///
-/// Wherever a method takes `who`, that is the id of an entity. A character's id serves too, and spawns it on first use.
+/// Wherever a method takes `who`, that is the id of an entity, or else of a unit in the fight under way. A character's id
+/// serves too, and spawns it on first use. So does a [`Place`](crate::Place) as text, such as `defender:2`.
 pub struct Game<'s> {
     session: &'s mut Session,
     dispatch: Dispatch,
@@ -121,7 +124,7 @@ impl<'s> Game<'s> {
         self.log.recording = record;
     }
 
-    /// The game's clock.
+    /// The game's clock. It follows a real-time fight, and catches up with any other when that ends.
     pub fn now(&self) -> Duration {
         let state = &self.session.state;
         let now = self.clock.as_ref().map_or(state.world.now(), |clock| state.time_at(micros_of(clock())));

@@ -100,6 +100,14 @@ class EngineMethods(Caller):
         """The save, as a string"""
         return cast("str", self.call("save_session", session=session))
 
+    def fork_session(self, session: str, to: str | None = None, seed: int | None = None) -> Session:
+        """`{session, seed}` of a copy with dice of its own, named `to`"""
+        return self._session(self.call("fork_session", session=session, to=to, seed=seed))
+
+    def state_hash(self, session: str) -> str:
+        """A hash of the game, for lockstep"""
+        return cast("str", self.call("state_hash", session=session))
+
     def close_session(self, session: str) -> None:
         self.call("close_session", session=session)
 
@@ -252,6 +260,42 @@ class SessionMethods(Caller):
         """None: it takes health, unreduced"""
         return Reply.of(self.call("damage", who=who, amount=amount))
 
+    def heal(self, who: str, amount: float) -> Reply[float]:
+        """The health regained"""
+        return Reply.of(self.call("heal", who=who, amount=amount))
+
+    def resource(self, who: str, resource: str) -> Reply[float]:
+        """What is left of it"""
+        return Reply.of(self.call("resource", who=who, resource=resource))
+
+    def set_resource(self, who: str, resource: str, amount: float) -> Reply[None]:
+        return Reply.of(self.call("set_resource", who=who, resource=resource, amount=amount))
+
+    def equip(self, who: str, item: str) -> Reply[None]:
+        return Reply.of(self.call("equip", who=who, item=item))
+
+    def unequip(self, who: str, item: str) -> Reply[bool]:
+        """Whether it was worn"""
+        return Reply.of(self.call("unequip", who=who, item=item))
+
+    def set_rank(self, who: str, id: str, rank: int) -> Reply[None]:
+        """None: it sets the rank in a skill or an ability"""
+        return Reply.of(self.call("set_rank", who=who, id=id, rank=rank))
+
+    def grant_ability(self, who: str, ability: str) -> Reply[None]:
+        return Reply.of(self.call("grant_ability", who=who, ability=ability))
+
+    def remove_ability(self, who: str, ability: str) -> Reply[None]:
+        return Reply.of(self.call("remove_ability", who=who, ability=ability))
+
+    def status(self, who: str) -> Reply[types.UnitStatus]:
+        """All that a HUD shows"""
+        return Reply.of(self.call("status", who=who))
+
+    def describe(self, who: str, kind: str, id: str) -> Reply[str]:
+        """A description in that one's own numbers"""
+        return Reply.of(self.call("describe", who=who, kind=kind, id=id))
+
     def restore(self, who: str) -> Reply[None]:
         """None: it fills pools and ends cooldowns"""
         return Reply.of(self.call("restore", who=who))
@@ -299,45 +343,69 @@ class SessionMethods(Caller):
         """None: it starts the same in the background, under the name `simulation`"""
         return Reply.of(self.call("start_simulation", simulation=simulation, attacker=attacker, defender=defender, battles=battles, mode=mode, rules=rules, seed=seed, lease_ms=lease_ms, policy=policy))
 
-    def start_fight(self, attacker: Sequence[types.Fighter | str | None], defender: Sequence[types.Fighter | str | None], mode: types.Mode | None = None, rules: str | None = None, seed: int | None = None, played: Sequence[types.Side] | None = None, real_time: bool | None = None, policy: str | None = None) -> Reply[types.FightState]:
+    def start_fight(self, attacker: Sequence[types.Fighter | str | None], defender: Sequence[types.Fighter | str | None], mode: types.Mode | None = None, rules: str | None = None, seed: int | None = None, played: Sequence[types.Side] | None = None, real_time: bool | None = None, policy: str | None = None, open_ended: bool | None = None, field: bool | None = None) -> Reply[types.FightState]:
         """Starts one. `played` lists the sides whose decisions it pauses for"""
-        return Reply.of(self.call("start_fight", attacker=attacker, defender=defender, mode=mode, rules=rules, seed=seed, played=played, real_time=real_time, policy=policy))
+        return Reply.of(self.call("start_fight", attacker=attacker, defender=defender, mode=mode, rules=rules, seed=seed, played=played, real_time=real_time, policy=policy, open_ended=open_ended, field=field))
 
     def fight(self) -> Reply[types.FightView | None]:
         """Gives `{round, units, areas, effects, shown, grid, decision}`, or `null`"""
         return Reply.of(self.call("fight"))
 
-    def decide(self, choice: types.Choice) -> Reply[types.FightState]:
+    def decide(self, choice: types.Choice, field: bool | None = None) -> Reply[types.FightState]:
         """Answers `decision`"""
-        return Reply.of(self.call("decide", choice=choice))
+        return Reply.of(self.call("decide", choice=choice, field=field))
 
-    def cast(self, user: types.Place, ability: str, targets: Sequence[types.Place] | None = None, aim: types.Point | None = None) -> Reply[types.FightState]:
+    def preview(self, user: types.Place, ability: str, target: types.Place) -> Reply[types.Preview]:
+        """Gives `{hit, crit, kill, damage, damage_on_hit, healing, ...}`"""
+        return Reply.of(self.call("preview", user=user, ability=ability, target=target))
+
+    def join_fight(self, side: types.Side, fighter: types.Fighter | str | None) -> Reply[types.Place]:
+        """Brings a unit in, and gives its place"""
+        return Reply.of(self.call("join_fight", side=side, fighter=fighter))
+
+    def leave_fight(self, unit: types.Place, field: bool | None = None) -> Reply[types.FightState]:
+        """Takes one out"""
+        return Reply.of(self.call("leave_fight", unit=unit, field=field))
+
+    def cast(self, user: types.Place, ability: str, targets: Sequence[types.Place] | None = None, aim: types.Point | None = None, field: bool | None = None) -> Reply[types.FightState]:
         """In real time: uses an ability"""
-        return Reply.of(self.call("cast", user=user, ability=ability, targets=targets, aim=aim))
+        return Reply.of(self.call("cast", user=user, ability=ability, targets=targets, aim=aim, field=field))
 
-    def cast_hitting(self, user: types.Place, ability: str, hit: Sequence[types.Place]) -> Reply[types.FightState]:
+    def cast_hitting(self, user: types.Place, ability: str, hit: Sequence[types.Place], field: bool | None = None) -> Reply[types.FightState]:
         """In real time: uses one that the game's own physics says has hit these units"""
-        return Reply.of(self.call("cast_hitting", user=user, ability=ability, hit=hit))
+        return Reply.of(self.call("cast_hitting", user=user, ability=ability, hit=hit, field=field))
 
-    def charge(self, user: types.Place, ability: str) -> Reply[types.FightState]:
-        """In real time: charges one"""
-        return Reply.of(self.call("charge", user=user, ability=ability))
+    def launch(self, user: types.Place, ability: str, aim: types.Point | None = None) -> Reply[int]:
+        """In real time: pays for one, and gives a projectile's number"""
+        return Reply.of(self.call("launch", user=user, ability=ability, aim=aim))
 
-    def move_unit(self, unit: types.Place, to: types.Point) -> Reply[types.FightState]:
-        """In real time: moves a unit"""
-        return Reply.of(self.call("move_unit", unit=unit, to=to))
+    def land(self, projectile: int, hit: Sequence[types.Place] | None = None, at: types.Point | None = None, field: bool | None = None) -> Reply[types.FightState]:
+        """In real time: ends its flight"""
+        return Reply.of(self.call("land", projectile=projectile, hit=hit, at=at, field=field))
 
-    def move_units(self, moves: Sequence[types.UnitMove]) -> Reply[types.MovesResult]:
-        """In real time: makes each of the moves `[{unit, to}]` in turn"""
-        return Reply.of(self.call("move_units", moves=moves))
+    def pierce(self, projectile: int, hit: Sequence[types.Place], field: bool | None = None) -> Reply[types.FightState]:
+        """In real time: hits units with it, and lets it fly on"""
+        return Reply.of(self.call("pierce", projectile=projectile, hit=hit, field=field))
 
-    def face(self, unit: types.Place, toward: types.Point) -> Reply[types.FightState]:
+    def charge(self, user: types.Place, ability: str, field: bool | None = None) -> Reply[types.FightState]:
+        """In real time: charges an ability"""
+        return Reply.of(self.call("charge", user=user, ability=ability, field=field))
+
+    def move_unit(self, unit: types.Place, to: types.Point, field: bool | None = None) -> Reply[types.FightState]:
+        """In real time: has a unit walk"""
+        return Reply.of(self.call("move_unit", unit=unit, to=to, field=field))
+
+    def move_units(self, moves: Sequence[types.UnitMove], field: bool | None = None) -> Reply[types.FightState]:
+        """In real time: sets the positions `[{unit, to}]`, whatever roots a unit"""
+        return Reply.of(self.call("move_units", moves=moves, field=field))
+
+    def face(self, unit: types.Place, toward: types.Point, field: bool | None = None) -> Reply[types.FightState]:
         """Turns a unit"""
-        return Reply.of(self.call("face", unit=unit, toward=toward))
+        return Reply.of(self.call("face", unit=unit, toward=toward, field=field))
 
-    def advance_fight(self, seconds: float) -> Reply[types.FightState]:
+    def advance_fight(self, seconds: float, field: bool | None = None) -> Reply[types.FightState]:
         """In real time: moves the fight's clock on"""
-        return Reply.of(self.call("advance_fight", seconds=seconds))
+        return Reply.of(self.call("advance_fight", seconds=seconds, field=field))
 
     def stop_fight(self) -> Reply[types.FightState]:
         """Calls the fight off"""

@@ -814,6 +814,35 @@ class SummonedEvent(TypedDict):
     health: float
 
 
+class JoinedEvent(TypedDict):
+    """The host brought a unit into the fight."""
+
+    type: Literal["joined"]
+    unit: str
+    """Its id. In a battle two units may share one."""
+    unit_name: str
+    """What players see."""
+    side: NotRequired[Side]
+    """Its side, in a battle."""
+    slot: NotRequired[int]
+    """Its slot on that side, from 1."""
+    health: float
+
+
+class LeftEvent(TypedDict):
+    """The host took a unit out of it."""
+
+    type: Literal["left"]
+    unit: str
+    """Its id. In a battle two units may share one."""
+    unit_name: str
+    """What players see."""
+    side: NotRequired[Side]
+    """Its side, in a battle."""
+    slot: NotRequired[int]
+    """Its slot on that side, from 1."""
+
+
 class DismissedEvent(TypedDict):
     """A summon's time ran out."""
 
@@ -925,6 +954,8 @@ Event: TypeAlias = (
     | EffectPlacedEvent
     | EffectRemovedEvent
     | SummonedEvent
+    | JoinedEvent
+    | LeftEvent
     | DismissedEvent
     | AreaPlacedEvent
     | AreaTriggeredEvent
@@ -1105,6 +1136,171 @@ class Contribution(TypedDict):
     """The file that defines it."""
 
 
+class PoolView(TypedDict):
+    """A unit's health, mana or energy, or its uses of an ability."""
+
+    current: float
+    """What is left."""
+    max: float
+    """The most that it can have."""
+
+
+class ResourceView(TypedDict):
+    """One resource of a `UnitView`."""
+
+    resource: str
+    """Its id."""
+    name: str
+    """What players see."""
+    current: float
+    """What is left."""
+    max: float
+    """The most that the unit can have."""
+
+
+class Shown(TypedDict):
+    """Something that a script shows of a unit or of the fight."""
+
+    label: str
+    """What scripts know it by."""
+    name: str
+    """What players see of that."""
+    value: Any
+    """A text, a number, a boolean, or a list of those."""
+    text: str
+    """The value in words."""
+
+
+class Timer(TypedDict):
+    """Something that runs out. In a fight with turns, each turn counts as a round's seconds."""
+
+    seconds_left: float
+    """What is left of it."""
+    seconds: float
+    """What it had when it began, or was last renewed."""
+    turns_left: int | None
+    """In a fight with turns: the same in turns, the one under way included."""
+    turns: int | None
+    """Likewise."""
+
+
+class BuffView(TypedDict):
+    """One buff of a `UnitView`."""
+
+    buff: str
+    """Its id."""
+    name: str
+    """What players see."""
+    stacks: int
+    """Its active stacks."""
+    timer: Timer | None
+    """Until the last of them goes, unless it stays."""
+
+
+class CooldownView(TypedDict):
+    """An ability that cannot be used again yet."""
+
+    ability: str
+    """Its id."""
+    name: str
+    """What players see."""
+    seconds_left: float
+    """What is left of it."""
+    seconds: float
+    """What it had when it began, or was last renewed."""
+    turns_left: int | None
+    """In a fight with turns: the same in turns, the one under way included."""
+    turns: int | None
+    """Likewise."""
+
+
+class CostView(TypedDict):
+    """What an option takes of one resource."""
+
+    resource: str
+    """The resource's id."""
+    name: str
+    """What players see."""
+    amount: float
+    """How much."""
+
+
+class AbilityStatus(TypedDict):
+    """One ability of a `UnitStatus`."""
+
+    ability: str
+    """Its id."""
+    name: str
+    """What players see."""
+    rank: int
+    """The unit's rank in it."""
+    cooldown: Timer | None
+    """Its cooldown, while that runs."""
+    uses: PoolView | None
+    """Its uses, if they are limited."""
+    costs: list[CostView]
+    """All that it costs this unit."""
+    refusal: str | None
+    """Why it cannot be used now, whatever the target."""
+    refusal_code: str | None
+    """The same for a program: `cooldown`, `cost`, `prevented` and so on."""
+
+
+class UnitStatus(TypedDict):
+    """One unit or entity as it stands, with its abilities."""
+
+    unit: str
+    """Its id. In a battle two units may share one."""
+    unit_name: str
+    """What players see."""
+    side: NotRequired[Side]
+    """Its side, in a battle."""
+    slot: NotRequired[int]
+    """Its slot on that side, from 1."""
+    standing: bool
+    """False once it has fallen or been dismissed."""
+    down: bool
+    """Whether it has no health left, and yet has not fallen."""
+    benched: bool
+    """Whether it waits off the field."""
+    health: PoolView
+    """Its health."""
+    mana: PoolView
+    """Its mana."""
+    energy: PoolView
+    """Its energy."""
+    resources: list[ResourceView]
+    """The game's own resources that it has."""
+    shown: list[Shown]
+    """What scripts show of it."""
+    barrier: float
+    """What is left of its barrier."""
+    position: Point | None
+    """Where it stands."""
+    facing: Point
+    """The direction that it faces, of length 1."""
+    sneaking: bool
+    """Whether it is sneaking."""
+    decoy: bool
+    """Whether it is a decoy."""
+    charged: str | None
+    """The name of the ability that it has charged."""
+    buffs: list[BuffView]
+    """Its active buffs that are not passives."""
+    cooldowns: list[CooldownView]
+    """Its cooldowns that are running."""
+    stunned: bool
+    """Whether a buff keeps it from acting."""
+    rooted: bool
+    """Whether a buff keeps it from moving."""
+    abilities: list[AbilityStatus]
+    """Its abilities, those that cannot be used now included."""
+    skills: list[str]
+    """The ids of its skills."""
+    equipment: list[str]
+    """The ids of the items that it wears."""
+
+
 class Odds(TypedDict):
     """One result and how likely it is."""
 
@@ -1133,20 +1329,23 @@ class Distribution(TypedDict):
     """The results, lowest first."""
 
 
-class Fighter(TypedDict):
-    """A unit for a battle. It has exactly one of `id`, `character` and `entity`."""
-
-    id: NotRequired[str]
-    """A unit from the game's own database."""
-    character: NotRequired[str]
-    """A fresh unit of this character."""
-    entity: NotRequired[str]
-    """This entity of the session, with its skills, buffs and wounds."""
-    name: NotRequired[str]
-    stats: NotRequired[dict[str, float]]
-    skills: NotRequired[list[str]]
-    abilities: NotRequired[list[str]]
-    position: NotRequired[Point]
+Fighter = TypedDict("Fighter", {
+    "id": NotRequired[str],
+    "character": NotRequired[str],
+    "entity": NotRequired[str],
+    "name": NotRequired[str],
+    "stats": NotRequired[dict[str, float]],
+    "skills": NotRequired[list[str]],
+    "abilities": NotRequired[list[str]],
+    "class": NotRequired[str],
+    "race": NotRequired[str],
+    "equipment": NotRequired[list[str]],
+    "ranks": NotRequired[dict[str, int]],
+    "buffs": NotRequired[list[str]],
+    "resources": NotRequired[dict[str, float]],
+    "position": NotRequired[Point],
+})
+"""A unit for a battle. It has exactly one of `id`, `character` and `entity`."""
 
 
 class UnitReport(TypedDict):
@@ -1471,52 +1670,6 @@ class SimulationState(TypedDict):
     """`None` while it runs."""
 
 
-class PoolView(TypedDict):
-    """A unit's health, mana or energy, or its uses of an ability."""
-
-    current: float
-    """What is left."""
-    max: float
-    """The most that it can have."""
-
-
-class ResourceView(TypedDict):
-    """One resource of a `UnitView`."""
-
-    resource: str
-    """Its id."""
-    name: str
-    """What players see."""
-    current: float
-    """What is left."""
-    max: float
-    """The most that the unit can have."""
-
-
-class Shown(TypedDict):
-    """Something that a script shows of a unit or of the fight."""
-
-    label: str
-    """What scripts know it by."""
-    name: str
-    """What players see of that."""
-    value: Any
-    """A text, a number, a boolean, or a list of those."""
-    text: str
-    """The value in words."""
-
-
-class BuffView(TypedDict):
-    """One buff of a `UnitView`."""
-
-    buff: str
-    """Its id."""
-    name: str
-    """What players see."""
-    stacks: int
-    """Its active stacks."""
-
-
 class UnitView(TypedDict):
     """One unit of a `FightView`."""
 
@@ -1558,6 +1711,12 @@ class UnitView(TypedDict):
     """The name of the ability that it has charged."""
     buffs: list[BuffView]
     """Its active buffs that are not passives."""
+    cooldowns: list[CooldownView]
+    """Its cooldowns that are running."""
+    stunned: bool
+    """Whether a buff keeps it from acting."""
+    rooted: bool
+    """Whether a buff keeps it from moving."""
 
 
 class AreaView(TypedDict):
@@ -1623,18 +1782,7 @@ class Threat(TypedDict):
     target: UnitRef
     """Whom it would hit."""
     damage: float
-    """The damage that average rolls would deal, before any reduction."""
-
-
-class CostView(TypedDict):
-    """What an option takes of one resource."""
-
-    resource: str
-    """The resource's id."""
-    name: str
-    """What players see."""
-    amount: float
-    """How much."""
+    """The damage that average rolls would deal, with the attacker's charge and hooks, before any reduction."""
 
 
 class AbilityOption(TypedDict):
@@ -1685,7 +1833,7 @@ class AbilityOption(TypedDict):
     energy_cost: float
     """The energy that it costs."""
     damage: float
-    """The damage that average rolls would deal to one target, before any reduction."""
+    """The damage that average rolls would deal to one target, with its user's charge and hooks, before any reduction."""
     charged_damage: float | None
     """The same with a charge, if the ability has a `ChargedDamage`."""
     healing: float
@@ -1717,7 +1865,7 @@ class FightView(TypedDict):
     round: int
     """The round under way, from 1."""
     units: list[UnitView]
-    """Every unit, the fallen included."""
+    """Every unit, the fallen included, but for those that have left and fallen newcomers that have been forgotten."""
     areas: list[AreaView]
     """The lasting areas, traps and pieces of trail."""
     effects: list[EffectView]
@@ -1727,20 +1875,20 @@ class FightView(TypedDict):
     grid: GridView | None
     """The ruleset's grid."""
     decision: Decision | None
-    """What the fight is waiting for. A real-time fight waits for nothing."""
+    """What the fight is waiting for. A real-time fight waits for nothing, nor does an open-ended one between waves."""
 
 
 class FightState(TypedDict):
     """Where a fight stands after a step."""
 
     fight: FightView | None
-    """The field, while the fight goes on."""
+    """The field, while the fight goes on, unless the call has left it out."""
     report: BattleResult | None
     """How it went, once it is over."""
 
 
 class Place(TypedDict):
-    """Names one unit of a fight."""
+    """Names one unit of a fight, and never another."""
 
     side: Side
     """Its side."""
@@ -1818,27 +1966,47 @@ Choice: TypeAlias = (
 """An answer to a `Decision`. In JSON, an object whose `type` is the variant's name in snake case."""
 
 
+class Spread(TypedDict):
+    """The range of a number that depends on dice."""
+
+    least: float
+    """The lowest that it can be."""
+    mean: float
+    """Its average."""
+    most: float
+    """The highest that it can be."""
+
+
+class Preview(TypedDict):
+    """What one use of an ability would do to one target, with every hook, reaction and reduction."""
+
+    hit: float
+    """The chance, from 0 to 1, that an attack of it is neither missed, saved against nor blocked."""
+    crit: float
+    """The chance that one of them is a crit."""
+    kill: float
+    """The chance that it leaves a standing target with no health."""
+    damage: Spread
+    """The damage of the whole use, in which a miss counts as 0. What comes later, over time or from a trap, is left out."""
+    damage_on_hit: Spread | None
+    """The same, given that it hits. `None` if it cannot."""
+    healing: Spread
+    """The health that the target would regain."""
+    exact: bool
+    """False if the dice can fall in too many ways, so that the figures come from samples."""
+    refusal: str | None
+    """Why it cannot be used on that target now. The figures are those that it would have otherwise."""
+    refusal_code: str | None
+    """The same for a program: `cooldown`, `cost`, `range` and so on."""
+    diagnostics: list[Diagnostic]
+    """The problems that the use would meet."""
+
+
 class UnitMove(TypedDict):
     """Where one unit is to go."""
 
     unit: Place
     to: Point
-
-
-class RefusedMove(TypedDict):
-    """A unit that could not move."""
-
-    unit: Place
-    diagnostic: Diagnostic
-
-
-class MovesResult(TypedDict):
-    """What came of several moves."""
-
-    refused: list[RefusedMove]
-    """The units that stayed where they were."""
-    report: BattleResult | None
-    """How the fight went, if a move ended it."""
 
 
 class EndedProgress(TypedDict):

@@ -1,0 +1,105 @@
+//! What an ability would do to a target, for a host to show before it is used.
+
+use serde::Serialize;
+
+use super::costs::Costs;
+use super::trial::{Trial, Watch};
+use super::{Manner, Refusal, options, targeting};
+use crate::battle::Stage;
+use crate::content::{Ability, Item};
+use crate::id::EntityId;
+use crate::survey::{Measure, Survey};
+use crate::{Diagnostic, Id};
+
+/// What one use of an ability would do to one target, with every hook, reaction and reduction.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Preview {
+    /// The chance, from 0 to 1, that an attack of it is neither missed, saved against nor blocked.
+    pub hit: f64,
+    /// The chance that one of them is a crit.
+    pub crit: f64,
+    /// The chance that it leaves a standing target with no health.
+    pub kill: f64,
+    /// The damage of the whole use, in which a miss counts as 0. What comes later, over time or from a trap, is left out.
+    pub damage: Spread,
+    /// The same, given that it hits. `None` if it cannot.
+    pub damage_on_hit: Option<Spread>,
+    /// The health that the target would regain.
+    pub healing: Spread,
+    /// False if the dice can fall in too many ways, so that the figures come from samples.
+    pub exact: bool,
+    /// Why it cannot be used on that target now. The figures are those that it would have otherwise.
+    pub refusal: Option<String>,
+    /// The same for a program: `cooldown`, `cost`, `range` and so on.
+    pub refusal_code: Option<Id>,
+    /// The problems that the use would meet.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// The range of a number that depends on dice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Spread {
+    /// The lowest that it can be.
+    pub least: f64,
+    /// Its average.
+    pub mean: f64,
+    /// The highest that it can be.
+    pub most: f64,
+}
+
+const DAMAGE: Measure<Watch> = |seen| Some(seen.damage);
+const DAMAGE_ON_HIT: Measure<Watch> = |seen| seen.is_hit.then_some(seen.damage);
+const HEALING: Measure<Watch> = |seen| Some(seen.healing);
+
+/// How many hooks' budgets of steps all the trials of one preview may take.
+const BUDGETS: u64 = 4;
+
+pub(crate) fn preview(stage: &mut Stage<'_>, user: EntityId, id: &str, target: EntityId) -> Result<Preview, Refusal> {
+    let content = stage.cx.content;
+    let ability = content.abilities.get(id).ok_or_else(|| Refusal::UnknownAbility(id.into()))?;
+    let ((refusal, survey), diagnostics) = stage.with_trials(|stage| {
+        let costs = Costs::of(stage, user, ability, Manner::default());
+        let refusal = check(stage, user, ability, &costs, target).err();
+        let trial = Trial { user, ability, costs: &costs, target };
+        let last_step = stage.scripts.steps_so_far().saturating_add(content.limits.hook_steps.saturating_mul(BUDGETS));
+        let mut run = |dice: &mut _| {
+            let may_go_on = stage.scripts.steps_so_far().saturating_add(stage.cx.work.steps) < last_step;
+            (may_go_on && !stage.has_failed()).then(|| trial.run(stage, dice))
+        };
+        (refusal, Survey::of(&mut run, &[DAMAGE, DAMAGE_ON_HIT, HEALING]))
+    });
+    let spread = |measure| {
+        let (least, most) = survey.bounds(measure)?;
+        Some(Spread { least, most, mean: survey.mean(measure).unwrap_or(least.midpoint(most)) })
+    };
+    let is_standing = stage.world.entity(target).is_standing();
+    Ok(Preview {
+        hit: survey.chance(|seen| seen.is_hit),
+        crit: survey.chance(|seen| seen.is_crit),
+        kill: survey.chance(|seen| is_standing && seen.has_fallen),
+        damage: spread(DAMAGE).unwrap_or_default(),
+        damage_on_hit: spread(DAMAGE_ON_HIT),
+        healing: spread(HEALING).unwrap_or_default(),
+        exact: survey.is_exact,
+        refusal: refusal.as_ref().map(|refusal| refusal.message(stage.scene())),
+        refusal_code: refusal.map(|refusal| refusal.code().into()),
+        diagnostics,
+    })
+}
+
+fn check(
+    stage: &mut Stage<'_>,
+    user: EntityId,
+    ability: &Item<Ability>,
+    costs: &Costs,
+    target: EntityId,
+) -> Result<(), Refusal> {
+    options::owned(stage, user, ability.meta.id())?;
+    if ability.reaction {
+        return Err(Refusal::OnlyAReaction(ability.key));
+    }
+    options::check_ready(stage, user, ability, costs)?;
+    targeting::check_aim(stage.scene(), user, ability, &[target], None).map(drop)
+}
