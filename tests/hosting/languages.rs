@@ -102,3 +102,20 @@ fn a_language_that_no_mod_has_is_warned_of_once_and_serves_when_a_reload_brings_
     game.grant_skill("roar").unwrap();
     assert_eq!(json!(game.take_events()[0])["name"], "Ruggito");
 }
+
+#[test]
+fn players_of_two_languages_stay_in_lockstep_and_namesakes_follow_a_change() {
+    let engine = support::engine(FILES);
+    let matchup = Matchup::new(["bear"], ["wolf", "wolf"]).played_by_host(skillforge::Side::Attacker);
+    let [mut english, german] = [None, Some("de")].map(|language| {
+        let mut session = session_in(language);
+        let mut game = engine.open(&mut session);
+        game.start_fight(&matchup).unwrap();
+        game.decide(&skillforge::Choice::Auto).unwrap();
+        drop(game);
+        session
+    });
+    assert_eq!(english.state_hash(), german.state_hash());
+    english.set_language(Some("de"));
+    assert_eq!(engine.open(&mut english).fight().unwrap().units[2].unit.name, "Isegrim 2");
+}

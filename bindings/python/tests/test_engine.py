@@ -68,6 +68,18 @@ class Playing(unittest.TestCase):
             engine.mods()
         session.close()
 
+    def test_a_run_waits_for_a_declared_action_and_is_narrated(self):
+        story = {"name": "story", "text": 'action pay gold=5\ntext "You have ${action.result}" key=purse'}
+        german = {"name": "german", "files": {"locale/de.properties": "purse=Du hast ${action.result}"}}
+        with tempfile.TemporaryDirectory() as folder:
+            actions = Path(folder, "actions.json")
+            actions.write_text('{"pay": {"gold": "integer"}}')
+            # The options are read as leniently as a call's parameters.
+            with Engine([german], scenarios=[story], actions_file=actions, limits={"dice": 3.0}, disable={}) as engine:
+                session = engine.new_session(language="de")
+                self.assertEqual(session.start_scenario("story").value["arguments"], {"gold": 5})
+                self.assertEqual(session.narrate(session.answer_action(12).events).value, ["Du hast 12"])
+
     def test_each_option_has_its_effect(self):
         def mod(name, **files):
             return {"name": name, "files": {f"{file}.json": json.dumps(data).encode() for file, data in files.items()}}
@@ -240,6 +252,7 @@ class Types(unittest.TestCase):
                 self.check(engine.battle, ["moth", "clockmaker", "nyx"], ["cinder", "ashka"], seed=seed, explain=True)
 
             session = engine.new_session(seed=1)
+            self.check(session.narrate_styled, session.grant_skill("guard").events)
             self.check(session.grant_skill, "surge")
             self.check(session.collection_totals)
             self.check(session.contributions, "brenna", "Armour")

@@ -18,7 +18,7 @@ const CLASSES = {
   quiet: "quiet",
   good: "win",
   bad: "loss",
-  warning: "draw",
+  warning: "notable",
   attacker: "name attacker",
   defender: "name defender",
 };
