@@ -71,6 +71,8 @@ mod scenario;
 
 mod engine;
 
+mod replay;
+
 mod manual;
 
 // Parts of it serve only the language server, or only the workbench.
@@ -106,6 +108,7 @@ pub use loader::{ModInfo, OffReason, WhyOff};
 pub use manual::{Package, editor_files, json_schema, shipped_files};
 pub use narration::{Line, LinePart, Tone, format_number};
 pub use random::fresh_seed;
+pub use replay::{Departure, Input, ModReplay, Playback, Replay};
 pub use scenario::Progress;
 pub use session::Session;
 pub use source::display_path;

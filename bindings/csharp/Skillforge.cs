@@ -726,16 +726,16 @@ namespace Skillforge
             new Reply<Distribution>(Call("distribution", ("formula", formula), ("who", who), ("stats", stats), ("seed", seed)), value => new Distribution(value));
 
         /// <summary>`{seed, mode, outcome, attempts, attacker, defender, events, diagnostics}`, and with `explain` an `explanation`. The battle's events are here, inside the value</summary>
-        public Reply<BattleResult> Battle(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, string? mode = null, string? rules = null, ulong? seed = null, bool? explain = null, string? policy = null) =>
-            new Reply<BattleResult>(Call("battle", ("attacker", attacker), ("defender", defender), ("mode", mode), ("rules", rules), ("seed", seed), ("explain", explain), ("policy", policy)), value => new BattleResult(value));
+        public Reply<BattleResult> Battle(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, string? mode = null, string? rules = null, ulong? seed = null, bool? explain = null, string? policy = null, string? attackerPolicy = null, string? defenderPolicy = null) =>
+            new Reply<BattleResult>(Call("battle", ("attacker", attacker), ("defender", defender), ("mode", mode), ("rules", rules), ("seed", seed), ("explain", explain), ("policy", policy), ("attacker_policy", attackerPolicy), ("defender_policy", defenderPolicy)), value => new BattleResult(value));
 
         /// <summary>`{battles, win, draw, loss, ...}`, as `sim --json` prints it</summary>
-        public Reply<SimReport> Simulate(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, long battles, string? mode = null, string? rules = null, ulong? seed = null, string? policy = null) =>
-            new Reply<SimReport>(Call("simulate", ("attacker", attacker), ("defender", defender), ("battles", battles), ("mode", mode), ("rules", rules), ("seed", seed), ("policy", policy)), value => new SimReport(value));
+        public Reply<SimReport> Simulate(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, long battles, string? mode = null, string? rules = null, ulong? seed = null, string? policy = null, string? attackerPolicy = null, string? defenderPolicy = null) =>
+            new Reply<SimReport>(Call("simulate", ("attacker", attacker), ("defender", defender), ("battles", battles), ("mode", mode), ("rules", rules), ("seed", seed), ("policy", policy), ("attacker_policy", attackerPolicy), ("defender_policy", defenderPolicy)), value => new SimReport(value));
 
         /// <summary>None: it starts the same in the background, under the name `simulation`</summary>
-        public Reply StartSimulation(string simulation, IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, long battles, string? mode = null, string? rules = null, ulong? seed = null, long? leaseMs = null, string? policy = null) =>
-            new Reply(Call("start_simulation", ("simulation", simulation), ("attacker", attacker), ("defender", defender), ("battles", battles), ("mode", mode), ("rules", rules), ("seed", seed), ("lease_ms", leaseMs), ("policy", policy)));
+        public Reply StartSimulation(string simulation, IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, long battles, string? mode = null, string? rules = null, ulong? seed = null, long? leaseMs = null, string? policy = null, string? attackerPolicy = null, string? defenderPolicy = null) =>
+            new Reply(Call("start_simulation", ("simulation", simulation), ("attacker", attacker), ("defender", defender), ("battles", battles), ("mode", mode), ("rules", rules), ("seed", seed), ("lease_ms", leaseMs), ("policy", policy), ("attacker_policy", attackerPolicy), ("defender_policy", defenderPolicy)));
 
         /// <summary>Says how it stands. It waits up to `timeout_ms` for the end; the default is 0</summary>
         public SimulationState PollSimulation(string simulation, long? timeoutMs = null) =>
@@ -927,20 +927,20 @@ namespace Skillforge
             new Reply<Distribution>(Call("distribution", ("formula", formula), ("who", who), ("stats", stats), ("seed", seed)), value => new Distribution(value));
 
         /// <summary>`{seed, mode, outcome, attempts, attacker, defender, events, diagnostics}`, and with `explain` an `explanation`. The battle's events are here, inside the value</summary>
-        public Reply<BattleResult> Battle(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, string? mode = null, string? rules = null, ulong? seed = null, bool? explain = null, string? policy = null) =>
-            new Reply<BattleResult>(Call("battle", ("attacker", attacker), ("defender", defender), ("mode", mode), ("rules", rules), ("seed", seed), ("explain", explain), ("policy", policy)), value => new BattleResult(value));
+        public Reply<BattleResult> Battle(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, string? mode = null, string? rules = null, ulong? seed = null, bool? explain = null, string? policy = null, string? attackerPolicy = null, string? defenderPolicy = null) =>
+            new Reply<BattleResult>(Call("battle", ("attacker", attacker), ("defender", defender), ("mode", mode), ("rules", rules), ("seed", seed), ("explain", explain), ("policy", policy), ("attacker_policy", attackerPolicy), ("defender_policy", defenderPolicy)), value => new BattleResult(value));
 
         /// <summary>`{battles, win, draw, loss, ...}`, as `sim --json` prints it</summary>
-        public Reply<SimReport> Simulate(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, long battles, string? mode = null, string? rules = null, ulong? seed = null, string? policy = null) =>
-            new Reply<SimReport>(Call("simulate", ("attacker", attacker), ("defender", defender), ("battles", battles), ("mode", mode), ("rules", rules), ("seed", seed), ("policy", policy)), value => new SimReport(value));
+        public Reply<SimReport> Simulate(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, long battles, string? mode = null, string? rules = null, ulong? seed = null, string? policy = null, string? attackerPolicy = null, string? defenderPolicy = null) =>
+            new Reply<SimReport>(Call("simulate", ("attacker", attacker), ("defender", defender), ("battles", battles), ("mode", mode), ("rules", rules), ("seed", seed), ("policy", policy), ("attacker_policy", attackerPolicy), ("defender_policy", defenderPolicy)), value => new SimReport(value));
 
         /// <summary>None: it starts the same in the background, under the name `simulation`</summary>
-        public Reply StartSimulation(string simulation, IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, long battles, string? mode = null, string? rules = null, ulong? seed = null, long? leaseMs = null, string? policy = null) =>
-            new Reply(Call("start_simulation", ("simulation", simulation), ("attacker", attacker), ("defender", defender), ("battles", battles), ("mode", mode), ("rules", rules), ("seed", seed), ("lease_ms", leaseMs), ("policy", policy)));
+        public Reply StartSimulation(string simulation, IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, long battles, string? mode = null, string? rules = null, ulong? seed = null, long? leaseMs = null, string? policy = null, string? attackerPolicy = null, string? defenderPolicy = null) =>
+            new Reply(Call("start_simulation", ("simulation", simulation), ("attacker", attacker), ("defender", defender), ("battles", battles), ("mode", mode), ("rules", rules), ("seed", seed), ("lease_ms", leaseMs), ("policy", policy), ("attacker_policy", attackerPolicy), ("defender_policy", defenderPolicy)));
 
         /// <summary>Starts one. `played` lists the sides whose decisions it pauses for</summary>
-        public Reply<FightState> StartFight(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, string? mode = null, string? rules = null, ulong? seed = null, IEnumerable<string>? played = null, bool? realTime = null, string? policy = null, bool? openEnded = null, bool? field = null) =>
-            new Reply<FightState>(Call("start_fight", ("attacker", attacker), ("defender", defender), ("mode", mode), ("rules", rules), ("seed", seed), ("played", played), ("real_time", realTime), ("policy", policy), ("open_ended", openEnded), ("field", field)), value => new FightState(value));
+        public Reply<FightState> StartFight(IEnumerable<Fighter> attacker, IEnumerable<Fighter> defender, string? mode = null, string? rules = null, ulong? seed = null, IEnumerable<string>? played = null, bool? realTime = null, string? policy = null, bool? openEnded = null, bool? field = null, string? attackerPolicy = null, string? defenderPolicy = null) =>
+            new Reply<FightState>(Call("start_fight", ("attacker", attacker), ("defender", defender), ("mode", mode), ("rules", rules), ("seed", seed), ("played", played), ("real_time", realTime), ("policy", policy), ("open_ended", openEnded), ("field", field), ("attacker_policy", attackerPolicy), ("defender_policy", defenderPolicy)), value => new FightState(value));
 
         /// <summary>Gives `{round, units, areas, effects, shown, grid, decision}`, or `null`</summary>
         public Reply<FightView?> Fight() =>
@@ -1542,13 +1542,14 @@ namespace Skillforge
         public string Text { get => Json["text"].AsString(); set => Json["text"] = RawJson.From(value); }
     }
 
-    /// <summary>A battle began. `seed` replays it.</summary>
+    /// <summary>A battle began. `seed` replays it, together with its teams and with what it `also_needs`: `state`, for units, cards or flags that a session brought in, and `decisions`, for those that the host makes.</summary>
     public partial class BattleStartedEvent : Event
     {
         public BattleStartedEvent() : base(RawJson.Object(("type", "battle_started"))) { }
         public BattleStartedEvent(RawJson json) : base(json) { }
         public string Mode { get => Json["mode"].AsString(); set => Json["mode"] = RawJson.From(value); }
         public ulong Seed { get => Json["seed"].AsULong(); set => Json["seed"] = RawJson.From(value); }
+        public IReadOnlyList<string> AlsoNeeds { get => Json["also_needs"].AsList(item_ => item_.AsString()); set => Json["also_needs"] = RawJson.From(value); }
         public IReadOnlyList<UnitRef> Attackers { get => Json["attackers"].AsList(item_ => new UnitRef(item_)); set => Json["attackers"] = RawJson.From(value); }
         public IReadOnlyList<UnitRef> Defenders { get => Json["defenders"].AsList(item_ => new UnitRef(item_)); set => Json["defenders"] = RawJson.From(value); }
     }

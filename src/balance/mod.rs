@@ -36,7 +36,7 @@ pub(crate) use tuning::{Figure, Goal, Knob, Measurement, Numbers, Request, tune}
 pub mod lab {
     pub use super::abilities::{AbilityRate, Impact, SourceRate};
     pub use super::histogram::Bin;
-    pub use super::ranking::{Outlier, PairGain, RarityGain, SkillGain};
+    pub use super::ranking::{Outlier, PairGain, Ranked, RarityGain, SkillGain, Versus};
     pub use super::report::{Difference, Estimate, Intervals, Replay, Replays, SkillRate};
     pub use super::statistics::Interval;
     pub use super::steps::ValueRange;

@@ -10,6 +10,7 @@ use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 use super::guard::{Guard, Runaways};
 use crate::battle::Scripts;
 use crate::content::Registry;
+use crate::loader::Mods;
 
 /// Each thread has a Lua state, so more than this would only take memory.
 const MAX_THREADS: usize = 256;
@@ -21,6 +22,8 @@ const CHUNKS_AHEAD: usize = 4;
 /// One load of the mods, for use on any thread.
 pub(crate) trait Content: Send + Sync {
     fn registry(&self) -> &Registry;
+
+    fn mods(&self) -> &Mods;
 
     /// The scripts, with a Lua state that is the caller's alone.
     fn scripts(self: Arc<Self>) -> Box<dyn Scripts>;

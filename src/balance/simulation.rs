@@ -161,7 +161,11 @@ impl Plan<'_> {
             None if is_clash => DEFAULT_CLASHES,
             None => DEFAULT_ENCOUNTERS,
         };
-        let chunk_size = if is_clash { CLASHES_IN_A_CHUNK } else { ENCOUNTERS_IN_A_CHUNK };
+        let chunk_size = match fight.battle.policies.look_ahead() {
+            _ if is_clash => CLASHES_IN_A_CHUNK,
+            true => 1,
+            false => ENCOUNTERS_IN_A_CHUNK,
+        };
         Plan { max_battles, chunk_size, options }
     }
 

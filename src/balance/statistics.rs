@@ -34,12 +34,16 @@ impl Interval {
 
     /// Wilson's interval, which stays honest for a rate of 0 or 1.
     pub(super) fn of_rate(hits: u64, count: u64) -> Interval {
-        let found = hits as f64;
+        Interval::of_score(hits as f64, count)
+    }
+
+    /// The same where a try may score part of a hit.
+    pub(super) fn of_score(found: f64, count: u64) -> Interval {
         let tried = count.max(1) as f64;
         let centre = (found + Z * Z / 2.0) / (tried + Z * Z);
         let variance = (found * (tried - found) / tried + Z * Z / 4.0) / (tried + Z * Z).powi(2);
         let Interval { low, high } = Interval::around(centre, variance);
-        Interval { low: if hits == 0 { 0.0 } else { low }, high: if hits == count { 1.0 } else { high } }
+        Interval { low: if found == 0.0 { 0.0 } else { low }, high: if found == count as f64 { 1.0 } else { high } }
     }
 
     /// Agresti and Min's interval for a change of rate, over `count` pairs of which some gained a hit and some lost one.
@@ -82,6 +86,11 @@ impl Moments {
 
     pub fn variance_of_mean(&self) -> f64 {
         self.variance() / self.count.max(1) as f64
+    }
+
+    /// For differences between two scores from 0 to 1. Where no battle has ended otherwise, the next one still might.
+    pub fn interval_of_gain(&self) -> Interval {
+        Interval::around(self.mean, self.variance_of_mean() + (self.count as f64).powi(-2)).within_one()
     }
 
     pub fn interval(&self) -> Interval {

@@ -53,6 +53,9 @@ impl Entrant {
         if fighter.outfit != Outfit::default() {
             entity.outfit(looked_up(content, &fighter.outfit)?);
         }
+        if let Some(refit) = &fighter.refit {
+            entity.refit(content, refit);
+        }
         let amount = |(id, amount): &(Id, f64)| Ok((content.resource(id)?.meta.id().clone(), *amount));
         let home = original.filter(|_| fighter.basis == Basis::Entity);
         let unit = Unit {

@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::encounter::{Agenda, Place, field, turns};
 use super::phases::{self, AttemptResult, Verdict};
 use super::{Battle, Phase, Resolution, Scripts, Stage, Venue, clash, hooks};
-use crate::Diagnostic;
 use crate::content::Registry;
 use crate::event::{Event, Log, Side};
 use crate::id::EntityId;
 use crate::random::Random;
 use crate::world::{Cx, Definitions, Entity, World};
+use crate::{Diagnostic, Id};
 
 /// What a battle needs from the engine.
 pub(crate) struct Host<'a> {
@@ -98,9 +98,23 @@ impl Fight {
         host.log.push(|| Event::BattleStarted {
             mode: self.battle.mode(),
             seed,
+            also_needs: self.needs_beside_seed(),
             attackers: team(Side::Attacker),
             defenders: team(Side::Defender),
         });
+    }
+
+    /// What this battle depends on that its teams and its seed do not give.
+    fn needs_beside_seed(&self) -> Vec<Id> {
+        let has_state = self.homes().next().is_some()
+            || self.opening.collection().ids().next().is_some()
+            || !self.opening.story().is_empty();
+        let is_played = match self.battle.resolution {
+            Resolution::Turns => !self.played.is_empty(),
+            resolution => resolution == Resolution::RealTime,
+        };
+        let needs = [(has_state, "state"), (is_played, "decisions")];
+        needs.into_iter().filter(|(is_needed, _)| *is_needed).map(|(_, name)| Id::fixed(name)).collect()
     }
 
     /// Runs until the battle is over, or waits for the host.

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Id;
 use crate::event::{Mode, Point, Side};
-use crate::world::Outfit;
+use crate::world::{Outfit, Refit};
 
 /// One unit of a [`Matchup`]. A `&str` converts into the character of that id.
 ///
@@ -28,6 +28,7 @@ pub struct Fighter {
     pub(crate) buffs: Vec<Id>,
     pub(crate) resources: Vec<(Id, f64)>,
     pub(crate) position: Option<Point>,
+    pub(crate) refit: Option<Refit>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -136,6 +137,10 @@ impl Fighter {
         self.position = Some(Point::new(x, y));
         self
     }
+
+    pub(crate) fn refit(self, refit: Refit) -> Fighter {
+        Fighter { refit: Some(refit), ..self }
+    }
 }
 
 impl From<&str> for Fighter {
@@ -144,29 +149,59 @@ impl From<&str> for Fighter {
     }
 }
 
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Written {
+    id: Option<Id>,
+    character: Option<Id>,
+    entity: Option<Id>,
+    name: Option<Id>,
+    stats: BTreeMap<Id, f64>,
+    skills: Vec<Id>,
+    abilities: Vec<Id>,
+    class: Option<Id>,
+    race: Option<Id>,
+    equipment: Vec<Id>,
+    ranks: BTreeMap<Id, u32>,
+    buffs: Vec<Id>,
+    resources: BTreeMap<Id, f64>,
+    position: Option<Point>,
+}
+
+impl Serialize for Fighter {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Fighter { id, basis, name, stats, skills, abilities, outfit, buffs, resources, position, refit: _ } =
+            self.clone();
+        let id_if = |wanted| (basis == wanted).then(|| id.clone());
+        let written = Written {
+            id: id_if(Basis::Inline),
+            character: id_if(Basis::Character),
+            entity: id_if(Basis::Entity),
+            name,
+            stats: stats.into_iter().collect(),
+            skills,
+            abilities,
+            class: outfit.class,
+            race: outfit.race,
+            equipment: outfit.equipment,
+            ranks: outfit.ranks.into_iter().collect(),
+            buffs,
+            resources: resources.into_iter().collect(),
+            position,
+        };
+        match basis {
+            Basis::Nobody => serializer.serialize_none(),
+            _ if written == (Written { character: Some(id.clone()), ..Written::default() }) => id.serialize(serializer),
+            _ => written.serialize(serializer),
+        }
+    }
+}
+
 /// In JSON a fighter is a character's id, `null` for an empty slot, or an object.
 impl<'de> Deserialize<'de> for Fighter {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Fighter, D::Error> {
         use serde::de::Error;
 
-        #[derive(Default, Deserialize)]
-        #[serde(default, deny_unknown_fields)]
-        struct Written {
-            id: Option<Id>,
-            character: Option<Id>,
-            entity: Option<Id>,
-            name: Option<Id>,
-            stats: BTreeMap<Id, f64>,
-            skills: Vec<Id>,
-            abilities: Vec<Id>,
-            class: Option<Id>,
-            race: Option<Id>,
-            equipment: Vec<Id>,
-            ranks: BTreeMap<Id, u32>,
-            buffs: Vec<Id>,
-            resources: BTreeMap<Id, f64>,
-            position: Option<Point>,
-        }
         let written: Written = match serde_json::Value::deserialize(deserializer)? {
             serde_json::Value::Null => return Ok(Fighter::default()),
             serde_json::Value::String(id) => return Ok(id.as_str().into()),
@@ -202,17 +237,29 @@ impl<'de> Deserialize<'de> for Fighter {
 /// ```
 /// let matchup = skillforge::Matchup::new(["mira", "old_knight"], ["coco"]).seed(7);
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Matchup {
     pub(crate) attacker: Vec<Fighter>,
     pub(crate) defender: Vec<Fighter>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) mode: Option<Mode>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) rules: Option<Id>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) seed: Option<u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) played: Vec<Side>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) real_time: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) open_ended: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) policy: Option<Id>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) attacker_policy: Option<Id>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) defender_policy: Option<Id>,
 }
 
 impl Matchup {
@@ -254,11 +301,31 @@ impl Matchup {
         self
     }
 
-    /// What decides for every unit that the host does not play: `random`, with which each option is as likely as any
-    /// other, or `default`, which leaves it to the mods.
+    /// What decides for every unit that the host does not play.
+    ///
+    /// | Name | Decides |
+    /// |---|---|
+    /// | `default` | As the mods say |
+    /// | `random` | Each open option is as likely as any other |
+    /// | `lookahead`, `lookahead:200` | By trying the options on copies of the fight, 64 times or as often as it says |
+    /// | A behaviour's name | By that script's `choose` |
     #[must_use]
     pub fn policy(mut self, name: &str) -> Matchup {
         self.policy = Some(name.into());
+        self
+    }
+
+    /// The same for the attackers alone. It overrides [`Matchup::policy`].
+    #[must_use]
+    pub fn attacker_policy(mut self, name: &str) -> Matchup {
+        self.attacker_policy = Some(name.into());
+        self
+    }
+
+    /// The same for the defenders alone. It overrides [`Matchup::policy`].
+    #[must_use]
+    pub fn defender_policy(mut self, name: &str) -> Matchup {
+        self.defender_policy = Some(name.into());
         self
     }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::encounter::{Agenda, Place, Policy};
+use super::encounter::{Agenda, Place, Policies};
 use super::entrant::{self, Entrant};
 use super::roster::{Roster, Tenure};
 use super::{Battle, Fight, Host, Matchup, Resolution, SkillInstance, Stage};
@@ -28,7 +28,7 @@ impl Fight {
         let rules = matchup.rules.as_ref().map_or(Ok(stage.rules), |id| content.rulesets.require(id))?;
         check_rulebook(content, rules)?;
         check_size(matchup, content.limits.units)?;
-        let policy = matchup.policy.as_deref().map_or(Ok(Policy::Own), str::parse)?;
+        let policies = Policies::of(content, matchup)?;
         let mut entrants: Vec<Entrant> = Vec::new();
         let mut units = Units::default();
         for (side, slot, fighter) in matchup.fighters() {
@@ -51,7 +51,7 @@ impl Fight {
         copy_story(content, rules, stage.world, &mut world, &units);
         let mut fight = Fight::assemble(&mut stage.host(), world, entrants, rules);
         fight.battle.resolution = resolution(matchup, rules, &fight.world);
-        fight.battle.policy = policy;
+        fight.battle.policies = policies;
         fight.played.clone_from(&matchup.played);
         fight.battle.is_open_ended = matchup.open_ended;
         fight.carrier = Some(CARRIER);

@@ -66,7 +66,7 @@ pub(crate) enum Role {
     Buff(BuffNumber),
     /// One of an ability's affects; past the last, its own script.
     Ability(u32),
-    /// Its position among the unit's policies: its own, the ruleset's, the built-in one.
+    /// Its position among the unit's policies: its own, the ruleset's, the built-in one, and one that the matchup names.
     Policy(u32),
     /// The ruleset's script.
     Rules,

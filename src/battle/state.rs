@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::clash::PowerTerms;
 use super::encounter::shown::Board;
-use super::encounter::{Body, Field, Policy, Projectiles, Queue, Step};
+use super::encounter::{Body, Field, Policies, Projectiles, Queue, Step};
 use super::ledger::{Account, Ledger, Totals};
 use super::roster::{Fired, Roster, SkillIndex, Tenure, Unit};
 use crate::content::{Item, Registry, Ruleset, RulesetId, Skill};
@@ -22,8 +22,8 @@ pub(crate) struct Battle {
     /// Whether those had a script when it began.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     has_rulebook: bool,
-    #[serde(skip_serializing_if = "Policy::is_own")]
-    pub policy: Policy,
+    #[serde(skip_serializing_if = "Policies::are_own")]
+    pub policies: Policies,
     /// It goes on when a side is empty.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_open_ended: bool,

@@ -1,4 +1,6 @@
-//! `skillforge balance`: every skill, ranked by what it adds to a team's win rate.
+//! `skillforge balance`: every skill, or every definition of another kind, ranked by what it adds to a team's win rate.
+
+mod kinds;
 
 use std::time::Instant;
 
@@ -11,6 +13,7 @@ use super::context::Context;
 use super::output::{
     BAD, BOLD, DIM, PLAIN, WARN, all_problems, bar, count, number, paint, rarity_style, say, say_json, status, table,
 };
+use super::policies::Policies;
 use super::sim::lab::{Meter, Threads, heading, parse_count, percent, points, titles};
 
 const BAR_WIDTH: usize = 28;
@@ -18,30 +21,43 @@ const PAIRS_SHOWN: usize = 5;
 const IDS_ON_A_LINE: usize = 6;
 /// Bars are never scaled as if the best gain were below this, so that noise does not fill the width.
 const SHORTEST_AXIS: f64 = 0.01;
+/// Where one side wins less often than this, little that is dealt can change the outcome.
+const LOPSIDED: f64 = 0.1;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Report only on these skills; all others are still dealt
-    #[arg(value_name = "SKILL", value_delimiter = ',')]
-    skills: Vec<String>,
-    /// Report only on the skills that this mod defines or changes [repeatable]
+    /// Report only on these; all others are still dealt
+    #[arg(value_name = "ID", value_delimiter = ',')]
+    ids: Vec<String>,
+    /// What to rank: skill, ability, item, perk, class, race or character
+    #[arg(long, default_value = "skill")]
+    kind: String,
+    /// Report only on what this mod defines or changes [repeatable]
     #[arg(long, value_name = "MOD", value_delimiter = ',')]
     from: Vec<String>,
-    /// How many random matchups in each mode, such as 20k [default: more for more skills]
+    /// How many random matchups in each mode, such as 20k [default: more for more to rank]
     #[arg(short = 'n', long, value_name = "N", value_parser = parse_count)]
     matchups: Option<u64>,
     /// Units on each side [default: 5 in a clash, 2 in an encounter]
     #[arg(long, value_name = "UNITS")]
     team_size: Option<std::num::NonZeroUsize>,
-    /// Measure only in a `clash` or an `encounter` [default: each skill in the mode that it is made for]
+    /// Measure only in a `clash` or an `encounter` [default: each in the mode that it is made for]
     #[arg(long)]
     mode: Option<Mode>,
+    /// Deal to these attackers, with commas between, in place of random teams or the ruleset's `Lineups`
+    #[arg(long, value_name = "IDS", value_delimiter = ',', requires = "defender")]
+    attacker: Vec<String>,
+    /// Their opponents
+    #[arg(long, value_name = "IDS", value_delimiter = ',', requires = "attacker")]
+    defender: Vec<String>,
+    #[command(flatten)]
+    policies: Policies,
     /// The seed that the teams and their battles are made from [default: a new one, which is shown]
     #[arg(long)]
     seed: Option<u64>,
     #[command(flatten)]
     threads: Threads,
-    /// Print a row for each skill as CSV
+    /// Print the ranking as CSV
     #[arg(long, conflicts_with = "json")]
     csv: bool,
 }
@@ -49,7 +65,7 @@ pub struct Args {
 impl Args {
     fn options(&self) -> BalanceOptions {
         let seed = self.seed.unwrap_or_else(fresh_seed);
-        let mut options = BalanceOptions::default().seed(seed).threads(self.threads.count());
+        let mut options = BalanceOptions::default().kind(&self.kind).seed(seed).threads(self.threads.count());
         if let Some(matchups) = self.matchups {
             options = options.matchups(matchups);
         }
@@ -59,8 +75,12 @@ impl Args {
         if let Some(mode) = self.mode {
             options = options.mode(mode);
         }
-        for id in &self.skills {
-            options = options.only_skill(id);
+        if !self.attacker.is_empty() {
+            options = options.lineup(&self.attacker, &self.defender);
+        }
+        options = self.policies.apply_to_ranking(options);
+        for id in &self.ids {
+            options = options.only(id);
         }
         for id in &self.from {
             options = options.only_mod(id);
@@ -81,11 +101,17 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
         json["diagnostics"] = json!(all_problems(&engine, &report.diagnostics));
         say_json(&json);
     } else {
+        let is_of_skills = report.kind == "skill";
         if args.csv {
-            let csv = as_csv(&report.skills).map_err(|error| Diagnostic::error(error.to_string()))?;
-            say(csv.trim_end());
-        } else {
+            let csv = if is_of_skills { as_csv(&report.skills) } else { kinds::as_csv(&report.ranking) };
+            say(csv.map_err(|error| Diagnostic::error(error.to_string()))?.trim_end());
+        } else if is_of_skills {
             print(&report);
+        } else {
+            kinds::print(&report);
+        }
+        if !report.left_out.is_empty() {
+            status(paint(DIM, format!("Left out, as they belong to another game: {}", report.left_out.join(", "))));
         }
         let matchups = number(report.matchups as f64, 0);
         let seconds = began.elapsed().as_secs_f64();
@@ -139,23 +165,33 @@ fn csv_text(text: &str) -> String {
     printable(&text.replace(['\t', '\r', '\n'], " ")).split_inclusive(';').map(escape_formula).collect()
 }
 
+fn print_title(report: &BalanceReport) {
+    let has_lineups = report.baseline.is_some() || report.ranking.iter().any(|row| row.side.is_some());
+    let team = if has_lineups { "its" } else { "a random" };
+    let title = format!("What each {} adds to {team} team's win rate", report.kind);
+    say(format!("{}  {}", paint(BOLD, title), paint(DIM, format!("in points, seed {}", report.seed))));
+    if let Some(baseline) = report.baseline {
+        let is_lopsided = !(LOPSIDED..=1.0 - LOPSIDED).contains(&baseline);
+        let aside = if is_lopsided { " Gains show better in closer fights." } else { "" };
+        say(format!("Dealt nothing, the attackers win {}.{}", percent(baseline, 0), paint(WARN, aside)));
+    }
+}
+
 fn print(report: &BalanceReport) {
-    say(format!(
-        "{}  {}",
-        paint(BOLD, "What each skill adds to a random team's win rate"),
-        paint(DIM, format!("in points, seed {}", report.seed))
-    ));
+    print_title(report);
     for mode in [Mode::Clash, Mode::Encounter] {
         let rows: Vec<&SkillGain> =
             report.skills.iter().filter(|row| row.mode == Some(mode) && row.gain.is_some()).collect();
         if !rows.is_empty() {
             print_skills(mode, &rows);
             print_rarities(mode, report);
-            print_outliers(&rows);
+            print_outliers(
+                rows.iter().filter_map(|row| Some(outlier_line(&row.id, row.outlier?, row.gain?, row.peer_gain?))),
+            );
             print_pairs(report.pairs.iter().filter(|pair| pair.mode == mode).collect());
         }
     }
-    print_unmeasured(&report.skills);
+    print_unmeasured(report.skills.iter().filter_map(|row| Some((&*row.id, row.unmeasured?))).collect(), "skill");
     if report.skills.is_empty() {
         say("\nNo loaded mod defines a skill.");
     }
@@ -197,15 +233,13 @@ fn print_skills(mode: Mode, rows: &[&SkillGain]) {
     for row in rows {
         let gain = row.gain.unwrap_or_default();
         let style = rarity_style(row.rarity);
-        let mark =
-            row.outlier.map_or_else(String::new, |outlier| paint(WARN.bold(), format!(" {}", outlier_word(outlier))));
         lines.push(vec![
             format!("  {}", paint(PLAIN, &row.id)),
             paint(style, row.rarity.name()),
             row.fired.map_or_else(String::new, |fired| percent(fired, 0)),
             paint(BOLD, points(gain, 1)),
             error_of(row.interval.unwrap_or_default()),
-            axis.bar(gain, style) + &mark,
+            axis.bar(gain, style) + &outlier_mark(row.outlier),
         ]);
     }
     say("");
@@ -227,14 +261,17 @@ fn print_rarities(mode: Mode, report: &BalanceReport) {
     table(0, "<>>>>><", &lines);
 }
 
-fn print_outliers(rows: &[&SkillGain]) {
-    let line = |row: &&SkillGain| {
-        let gain = points(row.gain?, 1);
-        let peers = points(row.peer_gain?, 1);
-        let verdict = paint(WARN.bold(), format!("too {}", outlier_word(row.outlier?)));
-        Some(vec![paint(PLAIN, &row.id), verdict, gain, format!("where its peers gain {peers}")])
-    };
-    let lines: Vec<Vec<String>> = rows.iter().filter_map(line).collect();
+fn outlier_mark(outlier: Option<Outlier>) -> String {
+    outlier.map_or_else(String::new, |outlier| paint(WARN.bold(), format!(" {}", outlier_word(outlier))))
+}
+
+fn outlier_line(id: &str, outlier: Outlier, gain: f64, peer_gain: f64) -> Vec<String> {
+    let verdict = paint(WARN.bold(), format!("too {}", outlier_word(outlier)));
+    vec![paint(PLAIN, id), verdict, points(gain, 1), format!("where its peers gain {}", points(peer_gain, 1))]
+}
+
+fn print_outliers(lines: impl Iterator<Item = Vec<String>>) {
+    let lines: Vec<Vec<String>> = lines.collect();
     heading("Outliers", if lines.is_empty() { "none" } else { "" });
     table(2, "<<><", &lines);
 }
@@ -266,15 +303,25 @@ fn print_pairs(mut pairs: Vec<&PairGain>) {
     table(0, "<>>>>", &lines);
 }
 
-fn print_unmeasured(rows: &[SkillGain]) {
-    let mut reasons: Vec<&str> = rows.iter().filter_map(|row| row.unmeasured).collect();
-    reasons.sort_unstable();
-    reasons.dedup();
-    for reason in reasons {
-        let ids: Vec<&str> = rows.iter().filter(|row| row.unmeasured == Some(reason)).map(|row| &*row.id).collect();
-        heading("Not measured", &format!("{}: {reason}", count(ids.len(), "skill")));
-        for line in ids.chunks(IDS_ON_A_LINE) {
-            say(format!("  {}", paint(PLAIN, line.join("  "))));
-        }
+/// Each row is an id, and the reason.
+fn print_unmeasured(mut rows: Vec<(&str, &str)>, kind: &str) {
+    rows.sort_by_key(|(_, reason)| *reason);
+    for alike in rows.chunk_by(|a, b| a.1 == b.1) {
+        heading("Not measured", &format!("{}: {}", count_of(alike.len(), kind), alike[0].1));
+        print_ids(&alike.iter().map(|(id, _)| *id).collect::<Vec<_>>());
+    }
+}
+
+fn print_ids(ids: &[&str]) {
+    for line in ids.chunks(IDS_ON_A_LINE) {
+        say(format!("  {}", paint(PLAIN, line.join("  "))));
+    }
+}
+
+fn count_of(how_many: usize, kind: &str) -> String {
+    match kind {
+        "ability" if how_many != 1 => format!("{how_many} abilities"),
+        "class" if how_many != 1 => format!("{how_many} classes"),
+        _ => count(how_many, kind),
     }
 }

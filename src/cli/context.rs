@@ -9,6 +9,7 @@ use std::time::Duration;
 use skillforge::{Diagnostic, Engine, EngineBuilder, Matchup, Mode, Reload, Result, Severity};
 
 use super::output::{DIM, GOOD, WARN, lost_output, paint, status};
+use super::policies::Policies;
 
 /// Before a command that is not `check`, more warnings than this would bury its result.
 const WARNINGS_SHOWN: usize = 5;
@@ -83,9 +84,8 @@ pub struct Teams {
     /// `clash` or `encounter` [default: a clash if every unit has Power]
     #[arg(long)]
     pub mode: Option<Mode>,
-    /// What decides for the units in an encounter: `random` takes each option with equal chance [default: the mods' own]
-    #[arg(long, value_name = "NAME")]
-    pub policy: Option<String>,
+    #[command(flatten)]
+    pub policies: Policies,
 }
 
 impl Teams {
@@ -94,10 +94,7 @@ impl Teams {
         if let Some(mode) = self.mode {
             matchup = matchup.mode(mode);
         }
-        if let Some(name) = &self.policy {
-            matchup = matchup.policy(name);
-        }
-        matchup
+        self.policies.apply(matchup)
     }
 }
 

@@ -16,7 +16,9 @@ mod new;
 mod output;
 mod pack;
 mod play;
+mod policies;
 mod rename;
+mod replay;
 mod roll;
 mod rpc;
 mod run;
@@ -53,6 +55,8 @@ enum Command {
     Run(run::Args),
     /// Fight one battle between characters
     Battle(battle::Args),
+    /// Play a recording of a battle or a run again, and say where play departs from it
+    Replay(replay::Args),
     /// Load everything and report every problem
     Check,
     /// List the definitions of a kind
@@ -65,9 +69,9 @@ enum Command {
     Sim(sim::Args),
     /// Find the value of a key that gives a wanted win rate
     Tune(tune::Args),
-    /// Rank every skill by what it adds to a team's win rate
+    /// Rank every skill, ability, item, perk, class, race or character by what it adds to a team's win rate
     Balance(balance::Args),
-    /// Run the scenarios under each mod's tests/
+    /// Run the scenarios and replays under each mod's tests/
     Test(test::Args),
     /// Make a game folder with the shipped mods and a scenario
     Init(init::Args),
@@ -98,6 +102,7 @@ pub fn main() -> ExitCode {
     let outcome = match command {
         Command::Run(args) => run::run(&args, cx),
         Command::Battle(args) => battle::run(&args, cx),
+        Command::Replay(args) => replay::run(&args, cx),
         Command::Check => check::run(cx),
         Command::List(args) => list::run(&args, cx),
         Command::Show(args) => show::run(&args, cx),

@@ -7,11 +7,13 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use skillforge::{
-    Choice, Engine, EngineBuilder, Game, Matchup, Narrator, Progress, Result, SaveLock, Session, fresh_seed,
+    Choice, Diagnostic, Engine, EngineBuilder, Event, FightView, Input, Matchup, Narrator, Progress, Result, SaveLock,
+    Session, fresh_seed,
 };
 
 use super::context::{Context, LAYOUT};
 use super::output::{BOLD, DIM, PLAIN, WARN, paint, say, say_json, status};
+use super::replay::Recorder;
 use super::{narration, play};
 
 const DEMO: &str = "demo";
@@ -45,6 +47,9 @@ pub struct Args {
     /// Play again whenever a mod or the scenario changes; at a choice, carry on with the new content
     #[arg(long)]
     watch: bool,
+    /// Write what happens, where it starts and your decisions, as a file for `skillforge replay` or a mod's tests/
+    #[arg(long, value_name = "FILE", conflicts_with = "watch")]
+    record: Option<PathBuf>,
 }
 
 /// What is to be played.
@@ -54,6 +59,14 @@ enum Start<'a> {
 }
 
 pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
+    if args.record.is_some() && args.record == args.save {
+        return Err(Diagnostic::error("`--record` and `--save` name the same file").with_hint("give each its own"));
+    }
+    if args.file.as_ref().and_then(|file| file.extension()).is_some_and(|extension| extension == "replay") {
+        return Err(
+            Diagnostic::error("this is a replay, and no scenario").with_hint("play it with `skillforge replay`")
+        );
+    }
     let Some((engine, start)) = load(args, cx)? else { return Ok(()) };
     let _lock = args.save.as_ref().map(|path| SaveLock::acquire(path, SAVE_PATIENCE)).transpose()?;
     let saved = args.save.as_ref().filter(|path| path.exists()).map(Session::load).transpose()?;
@@ -70,21 +83,23 @@ pub fn run(args: &Args, cx: &mut Context) -> Result<()> {
         let session = saved.clone().unwrap_or_else(|| Session::new(fixed.unwrap_or(drawn)));
         let mut player = Player {
             engine: &engine,
+            recorder: args.record.as_ref().map(|path| Recorder::new(&engine, &session, path)),
             session,
             narrator: engine.narrator().explain(args.explain),
             keyboard: keyboard.as_ref(),
             watch: args.watch,
             cx,
         };
-        let started = player.act(|game| match &start {
-            Start::Scene(scene) => game.start_scene(scene),
-            Start::Scenario(name) => game.start_scenario(name),
+        player.perform(Input::PlayScenarioFights(keyboard.is_some() && !player.cx.globals.json))?;
+        let started = player.perform(match &start {
+            Start::Scene(scene) => Input::StartScene(scene.to_string()),
+            Start::Scenario(name) => Input::StartScenario(name.clone()),
         });
         let outcome = started.and_then(|progress| player.play(progress, args.choose.iter().copied().collect()));
         if let Some(path) = &args.save {
             player.session.save(path)?;
         }
-        outcome
+        player.finish(outcome)
     })
 }
 
@@ -128,18 +143,25 @@ fn script(name: &str) -> PathBuf {
 }
 
 /// `battle --play`.
-pub fn play_battle(engine: &Engine, matchup: &Matchup, explain: bool, cx: &mut Context) -> Result<()> {
+pub fn play_battle(
+    engine: &Engine,
+    matchup: Matchup,
+    explain: bool,
+    record: Option<&Path>,
+    cx: &mut Context,
+) -> Result<()> {
     let keyboard = Keyboard::open();
     let mut player = Player {
         engine,
+        recorder: record.map(|path| Recorder::new(engine, &Session::new(0), path)),
         session: Session::new(0),
         narrator: engine.narrator().explain(explain),
         keyboard: Some(&keyboard),
         watch: false,
         cx,
     };
-    player.act(|game| game.start_fight(matchup))?;
-    player.fight().map(drop)
+    let outcome = player.perform(Input::StartFight(matchup.into())).and_then(|_| player.fight());
+    player.finish(outcome.map(drop))
 }
 
 /// Lines typed on stdin. A thread reads them, so that a prompt can also wait for a reload.
@@ -160,7 +182,7 @@ impl Keyboard {
     }
 }
 
-enum Input {
+enum Typed {
     Line(String),
     Reloaded,
     Closed,
@@ -169,6 +191,7 @@ enum Input {
 struct Player<'a> {
     engine: &'a Engine,
     session: Session,
+    recorder: Option<Recorder<'a>>,
     narrator: Narrator,
     keyboard: Option<&'a Keyboard>,
     watch: bool,
@@ -176,13 +199,41 @@ struct Player<'a> {
 }
 
 impl Player<'_> {
-    /// Does one thing to the game, and shows what happened.
-    fn act<T>(&mut self, act: impl FnOnce(&mut Game<'_>) -> T) -> T {
+    /// Does one thing to the game, and shows and records what happened.
+    fn perform(&mut self, input: Input) -> Result<Option<Progress>> {
         let mut game = self.engine.open(&mut self.session);
-        game.play_scenario_fights(self.keyboard.is_some() && !self.cx.globals.json);
-        let result = act(&mut game);
+        let outcome = input.apply(&mut game);
+        let events = game.take_events();
+        drop(game);
+        self.show(&events);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.add(input, &events, outcome.as_ref().err());
+        }
+        outcome
+    }
+
+    fn look(&mut self) -> Option<FightView> {
+        let mut game = self.engine.open(&mut self.session);
+        let view = game.fight();
+        let events = game.take_events();
+        drop(game);
+        self.show(&events);
+        view
+    }
+
+    /// Writes the recording before a wait at the keyboard, which may end in Ctrl-C.
+    fn keep_recording(&self) -> Result<()> {
+        self.recorder.as_ref().filter(|_| self.keyboard.is_some()).map_or(Ok(()), Recorder::save)
+    }
+
+    fn finish(self, outcome: Result<()>) -> Result<()> {
+        let recorded = self.recorder.map_or(Ok(()), Recorder::finish);
+        outcome.and(recorded)
+    }
+
+    fn show(&mut self, events: &[Event]) {
         // A problem goes to stderr, between the lines that it came between.
-        for events in game.take_events().split_inclusive(|event| event.diagnostic().is_some()) {
+        for events in events.split_inclusive(|event| event.diagnostic().is_some()) {
             if self.cx.globals.json {
                 for event in events {
                     say_json(event);
@@ -192,26 +243,26 @@ impl Player<'_> {
             }
             self.cx.report_all(events.last().and_then(|event| event.diagnostic()));
         }
-        result
     }
 
-    fn play(&mut self, mut progress: Progress, mut given: VecDeque<usize>) -> Result<()> {
+    fn play(&mut self, mut progress: Option<Progress>, mut given: VecDeque<usize>) -> Result<()> {
         loop {
             progress = match progress {
-                Progress::Choice { prompt, options, .. } => {
+                Some(Progress::Choice { prompt, options, .. }) => {
+                    self.keep_recording()?;
                     self.show_choice(&prompt, &options);
                     match given.pop_front().map_or_else(|| self.ask(options.len()), Ok) {
-                        Ok(number) => self.act(|game| game.choose(number))?,
-                        Err(Input::Reloaded) => self.act(|game| game.resume()),
+                        Ok(number) => self.perform(Input::Choose(number))?,
+                        Err(Typed::Reloaded) => self.perform(Input::Resume)?,
                         Err(_) => return Ok(()),
                     }
                 }
-                Progress::Fight if self.fight()? => self.act(|game| game.resume()),
-                Progress::Action { name, .. } => {
+                Some(Progress::Fight) if self.fight()? => self.perform(Input::Resume)?,
+                Some(Progress::Action { name, .. }) => {
                     status(paint(WARN, format!("This save waits for its game to carry out `{name}`.")));
                     return Ok(());
                 }
-                Progress::Ended if !given.is_empty() => {
+                Some(Progress::Ended) if !given.is_empty() => {
                     status(paint(
                         WARN,
                         format!("The scenario ended with {} of the numbers in --choose unused.", given.len()),
@@ -236,14 +287,14 @@ impl Player<'_> {
         }
     }
 
-    fn ask(&mut self, options: usize) -> std::result::Result<usize, Input> {
+    fn ask(&mut self, options: usize) -> std::result::Result<usize, Typed> {
         if self.keyboard.is_none() {
             status(paint(DIM, format!("Stopped at a choice: add a number from 1 to {options} to --choose to go on.")));
         }
         loop {
             match self.read() {
-                Input::Line(line) if line.eq_ignore_ascii_case("q") => return Err(Input::Closed),
-                Input::Line(line) => match line.trim_end_matches('.').parse() {
+                Typed::Line(line) if line.eq_ignore_ascii_case("q") => return Err(Typed::Closed),
+                Typed::Line(line) => match line.trim_end_matches('.').parse() {
                     Ok(number) if (1..=options).contains(&number) => return Ok(number),
                     _ => status(format!("Type a number from 1 to {options}, or q to stop.")),
                 },
@@ -252,7 +303,7 @@ impl Player<'_> {
         }
     }
 
-    fn read(&mut self) -> Input {
+    fn read(&mut self) -> Typed {
         if self.keyboard.is_some() {
             _ = write!(std::io::stderr(), "> ");
         }
@@ -264,12 +315,12 @@ impl Player<'_> {
                 (None, false) => Err(RecvTimeoutError::Disconnected),
             };
             match typed {
-                Ok(line) => return Input::Line(line),
-                Err(RecvTimeoutError::Disconnected) => return Input::Closed,
+                Ok(line) => return Typed::Line(line),
+                Err(RecvTimeoutError::Disconnected) => return Typed::Closed,
                 Err(RecvTimeoutError::Timeout) => {
                     let patience = if self.keyboard.is_some() { Duration::ZERO } else { Duration::MAX };
                     if self.engine.wait_for_reload(patience).is_some_and(|reload| self.cx.report_reload(&reload)) {
-                        return Input::Reloaded;
+                        return Typed::Reloaded;
                     }
                 }
             }
@@ -278,24 +329,25 @@ impl Player<'_> {
 
     /// Plays the fight under way to its end. False if the player stopped first.
     fn fight(&mut self) -> Result<bool> {
-        while let Some(view) = self.act(|game| game.fight()) {
+        while let Some(view) = self.look() {
+            self.keep_recording()?;
             let is_asked = view.decision.is_some() && self.keyboard.is_some();
             let mut reloaded = false;
             let mut read = || match self.read() {
-                Input::Line(line) => Some(line),
+                Typed::Line(line) => Some(line),
                 other => {
-                    reloaded = matches!(other, Input::Reloaded);
+                    reloaded = matches!(other, Typed::Reloaded);
                     None
                 }
             };
             let choice = if is_asked { play::ask(&view, &mut read) } else { Some(Choice::Auto) };
-            match choice.map(|choice| self.act(|game| game.decide(&choice))) {
+            match choice.map(|choice| self.perform(Input::Decide(choice))) {
                 Some(Err(gone)) if gone.code() == Some("dormant") && self.keyboard.is_some() => {
                     status(paint(WARN, format!("{}. Type `stop` to call it off as a draw.", gone.message())));
-                    if !matches!(self.read(), Input::Line(line) if line.eq_ignore_ascii_case("stop")) {
+                    if !matches!(self.read(), Typed::Line(line) if line.eq_ignore_ascii_case("stop")) {
                         return Ok(false);
                     }
-                    self.act(|game| game.stop_fight())?;
+                    self.perform(Input::StopFight)?;
                 }
                 Some(Err(refused)) if is_asked && refused.code() != Some("rules") => {
                     status(paint(WARN, refused.message()))

@@ -1,9 +1,11 @@
-//! `skillforge test`: plays the scenarios under each mod's `tests/`.
+//! `skillforge test`: plays the scenarios and the replays under each mod's `tests/`.
 
 use std::collections::VecDeque;
 
 use serde::Serialize;
-use skillforge::{Diagnostic, Engine, Event, Game, Id, ModInfo, Progress, Result, ScenarioInfo, Session, Severity};
+use skillforge::{
+    Diagnostic, Engine, Event, Game, Id, ModInfo, ModReplay, Progress, Result, ScenarioInfo, Session, Severity,
+};
 
 use super::Context;
 use super::narration;
@@ -41,6 +43,9 @@ struct TestResult {
     passed: bool,
     /// How many `expect` lines were checked.
     expectations: usize,
+    /// For a replay, how many events it holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    events: Option<usize>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -88,17 +93,23 @@ fn test_mods(engine: &Engine, mods: &[ModInfo], args: &Args, cx: &mut Context) -
         cx.report(found);
     }
     let errors = of_content.iter().filter(|found| found.is_error() || in_tests(found)).count();
+    let mut replays = engine.mod_replays();
+    replays.retain(|test| is_tested(&test.mod_id));
     if let Some(text) = &args.only {
-        tests.retain(|(_, test)| test.name.to_lowercase().contains(&text.to_lowercase()));
-        if tests.is_empty() {
+        let is_meant = |name: &str| name.to_lowercase().contains(&text.to_lowercase());
+        tests.retain(|(_, test)| is_meant(&test.name));
+        replays.retain(|test| is_meant(&format!("{}/tests/{}", test.mod_id, test.name)));
+        if tests.is_empty() && replays.is_empty() {
             return Err(Diagnostic::error(format!("no test has `{text}` in its name")).with_hint("leave out `--only`"));
         }
     }
 
     let mut results = Vec::new();
-    for (info, test) in tests {
+    let played = tests.into_iter().map(|(info, test)| {
         let found = of_tests.iter().filter(|found| found.file() == Some(&test.file)).cloned().collect();
-        let (result, events) = play(engine, info, test, args.seed, found);
+        play(engine, info, test, args.seed, found)
+    });
+    for (result, events) in played.chain(replays.into_iter().map(|test| play_back(engine, test))) {
         if !cx.globals.json {
             if args.verbose {
                 narration::print(&mut engine.narrator().explain(true), &events);
@@ -157,6 +168,30 @@ fn play(
         seed,
         passed: !diagnostics.iter().any(is_problem),
         expectations: events.iter().filter(|event| matches!(event, Event::Expectation { .. })).count(),
+        events: None,
+        diagnostics,
+    };
+    (result, events)
+}
+
+/// A replay passes if the same happens, though the mods have changed.
+fn play_back(engine: &Engine, test: ModReplay) -> (TestResult, Vec<Event>) {
+    let ModReplay { mod_id, name, file, replay, .. } = test;
+    let seed = replay.as_ref().map_or(0, |replay| replay.seed());
+    let recorded = replay.as_ref().map_or(0, |replay| replay.events());
+    let (events, failure) = match replay.and_then(|replay| engine.play_back(&replay)) {
+        Ok(playback) => (playback.events, playback.departure.map(|departure| departure.diagnostic)),
+        Err(unreadable) => (Vec::new(), Some(unreadable)),
+    };
+    let diagnostics: Vec<Diagnostic> = events.iter().filter_map(Event::diagnostic).cloned().chain(failure).collect();
+    let result = TestResult {
+        mod_id,
+        name,
+        file,
+        seed,
+        passed: !diagnostics.iter().any(is_problem),
+        expectations: events.iter().filter(|event| matches!(event, Event::Expectation { .. })).count(),
+        events: Some(recorded),
         diagnostics,
     };
     (result, events)
@@ -213,13 +248,14 @@ fn answers_of(engine: &Engine, test: &ScenarioInfo) -> VecDeque<String> {
 fn show(result: &TestResult) {
     let verdict = if result.passed { paint(GOOD, "ok  ") } else { paint(BAD.bold(), "FAIL") };
     let name = format!("{}/{}", result.mod_id, result.name);
-    let checked = count(result.expectations, "expectation");
+    let checked =
+        result.events.map_or_else(|| count(result.expectations, "expectation"), |events| count(events, "event"));
     say(format!("{verdict} {} {}", paint(PLAIN, name), paint(DIM, format!("({checked})"))));
 }
 
 fn summarise(passed: usize, failed: usize, errors: usize) {
     let mut summary = match passed + failed {
-        0 => "No tests: a test is a .scenario file under a mod's tests/".to_owned(),
+        0 => "No tests: a test is a .scenario or .replay file under a mod's tests/".to_owned(),
         _ => format!("{passed} passed, {failed} failed"),
     };
     if errors > 0 {

@@ -10,11 +10,13 @@ use skillforge::{Engine, Mode, Result, fresh_seed};
 use super::assignments::Assignments;
 use super::context::{Context, Teams};
 use super::output::{BOLD, DIM, GOOD, PLAIN, all_problems, number, paint, say, say_json, status, table};
+use super::policies::Policies;
 use super::sim::curve::Axis;
 use super::sim::lab::{Meter, Threads, parse_count, parse_share, percent, points, titles};
 use super::sim::text::title;
 
 #[derive(clap::Args)]
+#[command(mut_group("Policies", |group| group.requires("attacker")))]
 pub struct Args {
     /// The number to tune, such as character.hero.Health or skill.berserk.Value.chance
     #[arg(value_name = "KIND.ID.KEY")]
@@ -31,8 +33,8 @@ pub struct Args {
     /// `clash` or `encounter` [default: a clash if every unit has Power]
     #[arg(long, requires = "attacker")]
     mode: Option<Mode>,
-    #[arg(long, requires = "attacker")]
-    policy: Option<String>,
+    #[command(flatten)]
+    policies: Policies,
     /// The values to look among [default: from 0 to twice the present one, and further as needed]
     #[arg(long, value_name = "FROM..TO[:STEP]", allow_hyphen_values = true)]
     range: Option<ValueRange>,
@@ -59,7 +61,7 @@ fn parse_target(text: &str) -> Result<f64, &'static str> {
 impl Args {
     fn teams(&self) -> Option<Teams> {
         let (attacker, defender) = self.attacker.clone().zip(self.defender.clone())?;
-        Some(Teams { attacker, defender, mode: self.mode, policy: self.policy.clone() })
+        Some(Teams { attacker, defender, mode: self.mode, policies: self.policies.clone() })
     }
 
     fn options(&self, meter: &Meter) -> TuneOptions {

@@ -10,6 +10,7 @@ pub(crate) struct Background<'a> {
     pub character: Option<&'a Item<Character>>,
     pub class: Option<&'a str>,
     pub race: Option<&'a str>,
+    pub perks: &'a [HeldPerk],
 }
 
 impl<'a> Background<'a> {
@@ -18,11 +19,8 @@ impl<'a> Background<'a> {
             character: Some(character),
             class: character.class.as_ref().map(|id| id.as_str()),
             race: character.race.as_ref().map(|id| id.as_str()),
+            perks: &character.perks,
         }
-    }
-
-    fn perks(self) -> &'a [HeldPerk] {
-        self.character.map_or(&[], |character| &character.perks)
     }
 
     /// Each part that a loaded mod defines, with the buffs that it names.
@@ -30,7 +28,7 @@ impl<'a> Background<'a> {
         let character = self.character.map(|it| (Kind::Character, &it.meta, &it.buffs[..]));
         let class = self.class.and_then(|id| content.classes.get(id)).map(|it| (Kind::Class, &it.meta, &it.buffs[..]));
         let race = self.race.and_then(|id| content.races.get(id)).map(|it| (Kind::Race, &it.meta, &it.buffs[..]));
-        let perks = self.perks().iter().filter_map(|held| content.perks.get(&held.perk));
+        let perks = self.perks.iter().filter_map(|held| content.perks.get(&held.perk));
         character.into_iter().chain(class).chain(race).chain(perks.map(|it| (Kind::Perk, &it.meta, &it.buffs[..])))
     }
 
@@ -48,7 +46,7 @@ impl<'a> Background<'a> {
         for ability in self.race.iter().filter_map(|id| content.races.get(id)).flat_map(|race| &race.abilities) {
             grant(ability, Giver::Race, Requirement::Nothing);
         }
-        for held in self.perks() {
+        for held in self.perks {
             let abilities = content.perks.get(&held.perk).into_iter().flat_map(|perk| &perk.abilities);
             for given in abilities.filter(|given| given.from <= held.rank) {
                 grant(&given.ability, Giver::Perk, Requirement::Nothing);

@@ -79,6 +79,8 @@ macro_rules! kinds {
             pub bindings: Vec<Binding>,
             /// Plays the units for which neither their character nor the ruleset names a policy.
             pub default_policy: Option<BindingId>,
+            /// The behaviours that a matchup can name as a policy.
+            pub policies: BTreeMap<Id, BindingId>,
             /// Whether any script mentions `story`. If none does, battles need no copy of the story's flags.
             pub reads_story: bool,
             pub shortcuts: Shortcuts,

@@ -218,7 +218,7 @@ impl Registry {
     }
 
     /// The buff made from a definition's `Modifiers` and script, if that does anything, and then those that it names.
-    pub(super) fn passives_of(&self, kind: Kind, meta: &Meta, named: &[Ref<Buff>]) -> Vec<BuffId> {
+    pub fn passives_of(&self, kind: Kind, meta: &Meta, named: &[Ref<Buff>]) -> Vec<BuffId> {
         let does_anything = |buff: &&Item<Buff>| {
             !buff.modifiers.is_empty() || !self.hooks_of(&buff.meta).without(Hook::Choose).is_empty()
         };

@@ -2,9 +2,10 @@
 
 mod affects;
 mod hooks;
+mod policies;
 mod values;
 
-use crate::content::Registry;
+use crate::content::{Hook, Registry};
 use crate::diagnostic::{Diagnostics, nearest};
 use crate::loader::{BUILTIN, Role};
 use crate::scenario::{ACTIONS, Vocabulary};
@@ -35,6 +36,7 @@ pub(super) fn link(
     registry.declarations.behaviors = values::declared(registry, program, exports, &formulas, diagnostics);
     values::link(registry, &formulas, diagnostics);
     affects::link(registry, exports, &formulas, diagnostics);
+    policies::bind(registry, program, exports);
     vocabulary(program, exports, registry, diagnostics)
 }
 
@@ -61,7 +63,9 @@ fn vocabulary(
             let warning = Diagnostic::warning(format!("`{name}` is the engine's own, so this script's is never used"));
             diagnostics.push(warning.with_hint("give it another name").at(&script.file.whole().narrowed_to(name)));
         }
-        if !(script.used || offered.extended || script.role != Role::Behavior || script.file.mod_id == BUILTIN)
+        // A policy is used by whoever names it for a battle.
+        let is_used = script.used || offered.extended || offered.hooks.has(Hook::Choose);
+        if !(is_used || script.role != Role::Behavior || script.file.mod_id == BUILTIN)
             && offered.actions.is_empty()
             && offered.functions.is_empty()
         {

@@ -79,8 +79,9 @@ events! {
     /// A script wrote a line.
     Log { #[serde(flatten)] cause: Cause, text: String }
 
-    /// A battle began. `seed` replays it.
-    BattleStarted { mode: Mode, seed: u64, attackers: Vec<UnitRef>, defenders: Vec<UnitRef> }
+    /// A battle began. `seed` replays it, together with its teams and with what it `also_needs`: `state`, for units, cards or
+    /// flags that a session brought in, and `decisions`, for those that the host makes.
+    BattleStarted { mode: Mode, seed: u64, also_needs: Vec<Id>, attackers: Vec<UnitRef>, defenders: Vec<UnitRef> }
     /// Phase `number`, from 1 to 4, began.
     Phase { number: u8, attempt: u32 }
     /// A skill or buff changed what goes into the power of `target`.

@@ -66,6 +66,11 @@ impl Mod {
         self.tier == Tier::Base
     }
 
+    /// Whether it is a game by itself, beside which the shipped mods do not load.
+    pub fn is_standalone(&self) -> bool {
+        self.manifest.standalone
+    }
+
     /// The ruleset that its manifest names.
     pub fn rules(&self) -> Option<&Id> {
         self.manifest.rules.as_ref()

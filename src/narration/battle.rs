@@ -2,11 +2,21 @@
 
 use super::line::{Phrase, plain, strong, unit};
 use super::{DEED, TOP, Teller};
-use crate::{Event, Mode, PowerChange, Side, UnitRef};
+use crate::{Event, Id, Mode, PowerChange, Side, UnitRef};
 
 /// By this phase of a clash, every unit's power has been calculated.
 pub(super) const PHASE_AFTER_POWERS: u8 = 3;
 const PHASES: [&str; 4] = ["phase.start", "phase.calculation", "phase.after_calculation", "phase.end"];
+
+/// The sentence for a seed that cannot replay its battle alone.
+fn caveat(also_needs: &[Id]) -> Option<&'static str> {
+    match also_needs {
+        [] => None,
+        [need] if need == "state" => Some("seed.needs_state"),
+        [_] => Some("seed.needs_decisions"),
+        _ => Some("seed.needs_both"),
+    }
+}
 
 impl Teller<'_> {
     pub(super) fn battle(&self, event: &Event) -> Option<(u8, Phrase)> {
@@ -20,10 +30,16 @@ impl Teller<'_> {
     fn heading(&self, event: &Event) -> Option<Phrase> {
         let words = self.words;
         Some(match event {
-            Event::BattleStarted { mode, seed, attackers, defenders, .. } => words.say(
-                if *mode == Mode::Clash { "battle_started.clash" } else { "battle_started.encounter" },
-                &[("attackers", words.units(attackers)), ("defenders", words.units(defenders)), ("seed", plain(seed))],
-            ),
+            Event::BattleStarted { mode, seed, also_needs, attackers, defenders, .. } => {
+                let mut seed = plain(seed);
+                if let Some(key) = caveat(also_needs) {
+                    seed = words.say(key, &[("seed", seed)]);
+                }
+                words.say(
+                    if *mode == Mode::Clash { "battle_started.clash" } else { "battle_started.encounter" },
+                    &[("attackers", words.units(attackers)), ("defenders", words.units(defenders)), ("seed", seed)],
+                )
+            }
             Event::Phase { number, attempt, .. } if self.detail.itemizes => {
                 let key = PHASES.get(usize::from(number.checked_sub(1)?))?;
                 words.say(key, &[("attempt", plain(attempt).only_if(*attempt > 1))])

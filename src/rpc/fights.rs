@@ -11,9 +11,9 @@ pub(super) const FIGHTS: &[Method] = methods! { Game |Opened { game, .. }|
     start_fight(
         attacker: Vec<Fighter>, defender: Vec<Fighter>, mode: Option<Mode>, rules: Option<String>, seed: Option<u64>,
         played: Option<Vec<Side>>, real_time: Option<bool>, policy: Option<String>, open_ended: Option<bool>,
-        field: Option<bool>
+        field: Option<bool>, attacker_policy: Option<String>, defender_policy: Option<String>
     ) => {
-        let matchup = matchup(attacker, defender, mode, rules, seed, policy);
+        let matchup = matchup(attacker, defender, mode, rules, seed, [policy, attacker_policy, defender_policy]);
         let matchup = played.into_iter().flatten().fold(matchup, Matchup::played_by_host);
         let matchup = Matchup { real_time: real_time == Some(true), open_ended: open_ended == Some(true), ..matchup };
         state(game.start_fight(&matchup)?, game, field)

@@ -143,20 +143,23 @@ const TRIALS: &[Method] = methods! { AnyGame |opened|
     },
     battle(
         attacker: Vec<Fighter>, defender: Vec<Fighter>, mode: Option<Mode>, rules: Option<String>, seed: Option<u64>,
-        explain: Option<bool>, policy: Option<String>
+        explain: Option<bool>, policy: Option<String>,
+        attacker_policy: Option<String>, defender_policy: Option<String>
     ) => {
-        let report = opened.game.battle(&matchup(attacker, defender, mode, rules, seed, policy))?;
+        let report = opened.game.battle(&matchup(attacker, defender, mode, rules, seed, [policy, attacker_policy, defender_policy]))?;
         if explain == Some(true) { BattleResult::explained(report) } else { BattleResult::plain(report) }
     },
     simulate(
         attacker: Vec<Fighter>, defender: Vec<Fighter>, mode: Option<Mode>, rules: Option<String>, seed: Option<u64>,
-        battles: NonZeroU64, policy: Option<String>
-    ) => opened.game.simulate(&matchup(attacker, defender, mode, rules, seed, policy), battles.get())?,
+        battles: NonZeroU64, policy: Option<String>,
+        attacker_policy: Option<String>, defender_policy: Option<String>
+    ) => opened.game.simulate(&matchup(attacker, defender, mode, rules, seed, [policy, attacker_policy, defender_policy]), battles.get())?,
     start_simulation(
         simulation: String, attacker: Vec<Fighter>, defender: Vec<Fighter>, mode: Option<Mode>, rules: Option<String>,
-        seed: Option<u64>, battles: NonZeroU64, lease_ms: Option<u64>, policy: Option<String>
+        seed: Option<u64>, battles: NonZeroU64, lease_ms: Option<u64>, policy: Option<String>,
+        attacker_policy: Option<String>, defender_policy: Option<String>
     ) => {
-        let prepared = opened.game.simulation(&matchup(attacker, defender, mode, rules, seed, policy))?;
+        let prepared = opened.game.simulation(&matchup(attacker, defender, mode, rules, seed, [policy, attacker_policy, defender_policy]))?;
         opened.server.simulations.start(simulation, prepared, battles.get(), lease_ms.map(Duration::from_millis))?
     },
 };
@@ -288,9 +291,11 @@ pub(super) fn matchup(
     mode: Option<Mode>,
     rules: Option<String>,
     seed: Option<u64>,
-    policy: Option<String>,
+    policies: [Option<String>; 3],
 ) -> Matchup {
-    Matchup { mode, rules: rules.map(Id::from), seed, policy: policy.map(Id::from), ..Matchup::new(attacker, defender) }
+    let [policy, attacker_policy, defender_policy] = policies.map(|name| name.map(Id::from));
+    let rules = rules.map(Id::from);
+    Matchup { mode, rules, seed, policy, attacker_policy, defender_policy, ..Matchup::new(attacker, defender) }
 }
 
 fn with_play_fights<'g, 's>(game: &'g mut Game<'s>, play_fights: Option<bool>) -> &'g mut Game<'s> {

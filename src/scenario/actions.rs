@@ -39,7 +39,8 @@ actions! {
         "party.add" ("id": Who) => join_party,
         "party.remove" ("id": Who) => leave_party,
         "battle.init" ("enemies": Team, "allies?": Team, "mode?": Mode, "rules?": Item(Kind::Ruleset)) => battle,
-        "battle.sim" ("enemies": Team, "allies?": Team, "mode?": Mode, "rules?": Item(Kind::Ruleset), "n?": Number) => simulate,
+        "battle.sim" ("enemies": Team, "allies?": Team, "mode?": Mode, "rules?": Item(Kind::Ruleset), "n?": Number,
+            "allies_policy?": Text, "enemies_policy?": Text) => simulate,
         "rng.force" ("values": Numbers) => force,
         "entity.spawn" ("id": Text, "type?": Text, "character?": Item(Kind::Character)) => spawn,
         "entity.set_stat" ("who": Who, "stat": Text, "value": Number) => set_stat,
@@ -238,7 +239,10 @@ impl Runner<'_, '_> {
             return Err(Diagnostic::warning(format!("`n` must be from 1 to the limit of {most}"))
                 .with_hint("10000 gives a rate to within about 1%"));
         }
-        let Trial { fight, seed, warnings } = self.play.prepare_trial(&self.matchup(given)?)?;
+        let mut matchup = self.matchup(given)?;
+        matchup.attacker_policy = given.get("allies_policy").map(Id::from);
+        matchup.defender_policy = given.get("enemies_policy").map(Id::from);
+        let Trial { fight, seed, warnings } = self.play.prepare_trial(&matchup)?;
         let report = crate::balance::simulate(&fight, &self.play.host, battles as u64, seed);
         for problem in warnings.iter().chain(&report.diagnostics) {
             self.play.host.log.report(problem.clone());

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::content::Runs;
+use crate::content::{Kind, Runs};
 use crate::loader::Role;
 use crate::manual::settings_name;
 use crate::script::Vm;
@@ -31,7 +31,7 @@ pub(super) fn list(engine: &Engine) -> Vec<Behavior> {
     let (exports, _) = Vm::new(&library.program, |_| true).take_findings();
     let scripts = &library.program.behaviors.scripts;
     let mut users = vec![Vec::new(); scripts.len()];
-    for binding in &library.registry.bindings {
+    for binding in library.registry.bindings.iter().filter(|binding| binding.kind != Kind::Other) {
         for &script in &binding.scripts {
             users[script.index()].push((binding.kind.name(), binding.id.clone()));
         }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Entity, World};
 use crate::Id;
-use crate::content::{Ability, Background, Item, Registry};
+use crate::content::{Ability, Background, HeldPerk, Item, Registry};
 use crate::id::EntityId;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -35,6 +35,9 @@ pub(super) struct Holdings {
     /// Likewise.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub race: Option<Id>,
+    /// Likewise. Only a [`Refit`](super::Refit) gives these.
+    #[serde(skip)]
+    pub perks: Option<Vec<HeldPerk>>,
 }
 
 /// What a host gives a fighter beside, or in place of, what its character has.
@@ -82,6 +85,7 @@ static NO_HOLDINGS: Holdings = Holdings {
     lost_items: Vec::new(),
     class: None,
     race: None,
+    perks: None,
 };
 
 impl Entity {
@@ -137,17 +141,19 @@ impl Entity {
     /// Its character's class, race and perks, but for those that it has of its own.
     pub fn background<'a>(&'a self, content: &'a Registry) -> Background<'a> {
         let of_character = self.definition(content).map(Background::of).unwrap_or_default();
-        let Holdings { class, race, .. } = self.holdings();
+        let Holdings { class, race, perks, .. } = self.holdings();
         Background {
             class: class.as_deref().or(of_character.class),
             race: race.as_deref().or(of_character.race),
+            perks: perks.as_deref().unwrap_or(of_character.perks),
             ..of_character
         }
     }
 
     /// Whether that differs from what its character's sheet was worked out from.
     pub(super) fn has_own_background(&self) -> bool {
-        self.holdings().class.is_some() || self.holdings().race.is_some()
+        let Holdings { class, race, perks, .. } = self.holdings();
+        class.is_some() || race.is_some() || perks.is_some()
     }
 
     /// Follows renames.

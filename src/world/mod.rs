@@ -16,6 +16,7 @@ mod loadout;
 mod passives;
 mod propagation;
 mod rebind;
+mod refit;
 mod removal;
 mod renumbering;
 mod resources;
@@ -40,6 +41,7 @@ pub(crate) use env::{
 pub(crate) use holdings::Outfit;
 pub(crate) use instance::{BuffInstance, BuffNumber, Life, ScriptedModifier};
 pub(crate) use rebind::Definitions;
+pub(crate) use refit::Refit;
 pub(crate) use removal::Ending;
 pub(crate) use renumbering::Renumbering;
 use rustc_hash::FxHashMap;

@@ -39,9 +39,16 @@ local function show_intents(ctx)
   end
 end
 
+--- A card that the hero has as an ability joins the deck for the fight. A relic gives one so, as does `balance`.
 ---@param ctx Context
 function rules:on_battle_start(ctx)
   self.state.piles = piles.deal(run.deck(ctx, hero(ctx)))
+  local cards = ctx:list("ability", "card")
+  for _, id in ipairs(hero(ctx).abilities) do
+    if table.find(cards, id) then
+      table.insert(self.state.piles.draw, { id = id, rank = 1 })
+    end
+  end
 end
 
 ---@param ctx Context

@@ -1,35 +1,28 @@
-//! A league: the skills that are measured in one kind of battle, and the random teams that they are dealt to.
+//! A league: the skills that are measured in one kind of battle, and how they are dealt.
 
-use super::{BalanceOptions, SkillGain};
-use crate::Id;
-use crate::balance::guard::Guard;
-use crate::battle::{Fight, Fighter, Host, Matchup, Scripts, Stage, Status, Venue, hooks};
-use crate::content::{AppliesIn, Giver, Item, Registry, Ruleset, Runs, Skill, StatCode};
-use crate::event::{Log, Mode, Outcome, Side};
-use crate::random::{Random, nth_seed};
-use crate::stat::StatId;
-use crate::world::{Entity, World};
+use super::runner::{Ring, score};
+use super::teams::Teams;
+use super::{Brief, OF_ANOTHER_GAME, SkillGain};
+use crate::battle::Fighter;
+use crate::content::{AppliesIn, Item, Registry, Runs, Skill};
+use crate::event::{Mode, Outcome, Side};
+use crate::random::Random;
 
 /// A deck has at least this many cards, so that a skill seldom meets itself even in a small game.
 const SMALLEST_DECK: usize = 20;
-/// The defenders are the nearest in strength of this many random teams, so that skills decide more battles.
-const OPPONENTS_TRIED: usize = 6;
-/// The `Power` of the units that stand in when no character has any.
-const STAND_IN_POWER: f64 = 10_000.0;
 
-/// What a league has where the options say nothing. An encounter takes far longer to fight than a clash.
+/// How many matchups a league has where the options say nothing. An encounter takes far longer to fight than a clash.
 struct Defaults {
-    team_size: usize,
     matchups_for_a_card: u64,
     most_matchups: u64,
 }
 
 impl Defaults {
-    fn of(mode: Mode) -> Defaults {
-        if mode == Mode::Clash {
-            Defaults { team_size: 5, matchups_for_a_card: 600, most_matchups: 150_000 }
-        } else {
-            Defaults { team_size: 2, matchups_for_a_card: 120, most_matchups: 10_000 }
+    fn of(teams: &Teams<'_>) -> Defaults {
+        match teams.mode {
+            Mode::Clash => Defaults { matchups_for_a_card: 600, most_matchups: 150_000 },
+            Mode::Encounter if teams.looks_ahead => Defaults { matchups_for_a_card: 30, most_matchups: 2_000 },
+            Mode::Encounter => Defaults { matchups_for_a_card: 120, most_matchups: 10_000 },
         }
     }
 }
@@ -38,14 +31,9 @@ impl Defaults {
 pub(super) type Card = Option<usize>;
 
 pub(super) struct League<'a> {
-    pub mode: Mode,
+    pub teams: &'a Teams<'a>,
     pub skills: Vec<&'a Item<Skill>>,
     pub matchups: u64,
-    pub team_size: usize,
-    seed: u64,
-    rules: &'a Item<Ruleset>,
-    /// The characters that can fight in this mode, without their own skills.
-    roster: World,
 }
 
 /// One place on a team.
@@ -73,45 +61,28 @@ pub(super) struct Played {
     pub fired: Vec<(usize, bool)>,
 }
 
-fn strength_stat(mode: Mode) -> &'static str {
-    if mode == Mode::Clash { "Power" } else { "Health" }
-}
-
 impl<'a> League<'a> {
     /// Gives each skill to the league that can measure it, and a row to each of the rest.
-    pub fn divide_skills(
-        content: &'a Registry,
-        scripts: &dyn Scripts,
-        rules: &'a Item<Ruleset>,
-        options: &BalanceOptions,
-    ) -> ([League<'a>; 2], Vec<SkillGain>) {
-        let mut leagues = [Mode::Clash, Mode::Encounter].map(|mode| League {
-            mode,
-            skills: Vec::new(),
-            matchups: 0,
-            team_size: options.team_size.unwrap_or(Defaults::of(mode).team_size),
-            seed: nth_seed(options.seed, mode as u64),
-            rules,
-            roster: roster(&mut Host { content, scripts, log: &mut Log::new(false, 0) }, rules, mode),
-        });
+    pub fn divide_skills(brief: &Brief<'a>, teams: &'a [Teams<'a>; 2]) -> ([League<'a>; 2], Vec<SkillGain>) {
+        let mut leagues = teams.each_ref().map(|teams| League { teams, skills: Vec::new(), matchups: 0 });
+        // The clashes have a stand-in unless they are ruled out.
+        let only_mode = match teams {
+            [clashes, _] if clashes.is_empty() => Some(Mode::Encounter),
+            [clashes, _] if clashes.has_lineups() => Some(Mode::Clash),
+            _ => brief.options.mode,
+        };
         let mut unmeasured = Vec::new();
-        for skill in &content.skills.items {
-            match mode_for(skill, content, &leagues, options.mode) {
+        for skill in &brief.content.skills.items {
+            let is_ours = brief.scope.has(&skill.meta);
+            match if is_ours { mode_for(skill, brief.content, teams, only_mode) } else { Err(OF_ANOTHER_GAME) } {
                 Ok(mode) => leagues[mode as usize].skills.push(skill),
                 Err(reason) => unmeasured.push(SkillGain::of(skill, Some(reason))),
             }
         }
         for league in &mut leagues {
-            let defaults = Defaults::of(league.mode);
+            let defaults = Defaults::of(league.teams);
             let enough = league.deck_size() as u64 * defaults.matchups_for_a_card;
-            league.matchups = options.matchups.unwrap_or(enough.min(defaults.most_matchups));
-        }
-        let [clashes, _] = &mut leagues;
-        if clashes.roster.entities().is_empty() {
-            let mut stand_in = Entity::new("stand_in".into(), None);
-            stand_in.bases.push((StatCode::new("Power"), STAND_IN_POWER));
-            let mut host = Host { content, scripts, log: &mut Log::new(false, 0) };
-            clashes.roster.spawn(&mut host.cx(&mut Random::new(0)), stand_in);
+            league.matchups = brief.options.matchups.unwrap_or(enough.min(defaults.most_matchups));
         }
         (leagues, unmeasured)
     }
@@ -123,76 +94,28 @@ impl<'a> League<'a> {
 
     /// The matchup of this number. It depends on nothing else but the seed.
     pub fn deal(&self, number: u64) -> Deal {
-        let mut random = Random::new(nth_seed(self.seed, number));
-        let strength = |team: &[usize]| -> f64 {
-            team.iter().map(|&unit| self.roster.entities()[unit].stat(StatId::exactly(strength_stat(self.mode)))).sum()
-        };
-        let ours = self.draw_team(&mut random);
-        let tried = (0..OPPONENTS_TRIED).map(|_| self.draw_team(&mut random));
-        let gaps = tried.map(|team| ((strength(&team) - strength(&ours)).abs(), team));
-        let (_, theirs) = gaps.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-        let mut with_card = |character| {
-            let drawn = random.below(self.deck_size());
-            Unit { character, card: (drawn < self.skills.len()).then_some(drawn) }
-        };
-        let teams = [ours, theirs].map(|team| team.into_iter().map(&mut with_card).collect());
+        let (lineup, mut random) = self.teams.draw(number);
+        let mut teams =
+            lineup.map(|team| team.into_iter().map(|character| Unit { character, card: None }).collect::<Vec<_>>());
+        for &side in self.teams.dealt_sides() {
+            for unit in &mut teams[side as usize] {
+                let drawn = random.below(self.deck_size());
+                unit.card = (drawn < self.skills.len()).then_some(drawn);
+            }
+        }
         Deal { teams, random }
     }
 
-    /// A character is on a team twice only if there are too few.
-    fn draw_team(&self, random: &mut Random) -> Vec<usize> {
-        let characters = self.roster.entities().len();
-        let mut team = Vec::with_capacity(self.team_size);
-        while team.len() < self.team_size {
-            let unit = random.below(characters);
-            if team.len() >= characters || !team.contains(&unit) {
-                team.push(unit);
-            }
-        }
-        team
-    }
-
-    fn fighters_for(&self, mod_id: &Id, content: &Registry) -> Fighters {
-        let mut characters = self.roster.entities().iter().filter_map(|entity| entity.definition(content));
-        if characters.any(|character| character.meta.span.file.mod_id == *mod_id) {
-            Fighters::OfTheSameMod
-        } else if self.roster.entities().is_empty() {
-            Fighters::Nobody
-        } else {
-            Fighters::OfOtherMods
-        }
-    }
-
-    /// For [`League::play`].
-    pub fn copy_roster(&self) -> World {
-        self.roster.clone()
-    }
-
     /// Fights a deal. Deals that differ only in their cards are fought on the same seed.
-    pub fn play(&self, deal: Deal, roster: &mut World, guard: &Guard<'_>, log: &mut Log) -> Option<Played> {
+    pub fn play(&self, deal: Deal, ring: &mut Ring<'_>) -> Option<Played> {
         let fighter = |unit: &Unit| {
-            let fighter = Fighter::entity(&self.roster.entities()[unit.character].id);
+            let fighter = Fighter::entity(&self.teams.unit(unit.character).id);
             match unit.card {
                 Some(skill) => fighter.skill(self.skills[skill].meta.id()),
                 None => fighter,
             }
         };
-        let matchup = Matchup::new(deal.teams[0].iter().map(fighter), deal.teams[1].iter().map(fighter));
-        let mut host = guard.host(log);
-        let mut random = deal.random;
-        let mut stage = Stage::new(host.cx(&mut random), guard, self.rules, roster, Venue::Session(None));
-        let mut fight = match Fight::prepare(&mut stage, &matchup.mode(self.mode)) {
-            Ok(fight) => fight,
-            Err(error) => {
-                host.log.report(error);
-                return None;
-            }
-        };
-        fight.begin(&mut host, random.seed());
-        if let Status::Failed(fault) = fight.run(&mut host) {
-            host.log.report(fault);
-            return None;
-        }
+        let fight = ring.fight(deal.teams.each_ref().map(|team| team.iter().map(fighter).collect()), deal.random)?;
 
         // The first instances are those of the cards, in the order of their units.
         let cards = deal.teams.iter().flatten().filter_map(|unit| unit.card);
@@ -203,46 +126,15 @@ impl<'a> League<'a> {
 
 impl Played {
     pub fn score_of(&self, side: Side) -> f64 {
-        match self.outcome.seen_by(side) {
-            Outcome::Win => 1.0,
-            Outcome::Draw => 0.5,
-            Outcome::Loss => 0.0,
-        }
+        score(self.outcome, side)
     }
-}
-
-fn roster(host: &mut Host<'_>, rules: &Item<Ruleset>, mode: Mode) -> World {
-    let content = host.content;
-    let mut world = World::default();
-    for character in &content.characters.items {
-        let mut entity = Entity::new(character.meta.id().clone(), Some(character.meta.id().clone()));
-        entity.lost_skills.clone_from(&character.resolved.skills);
-        entity.bind(content);
-        let is_strong = character.attributes().any(|(code, value)| code == strength_stat(mode) && value > 0.0);
-        let is_armed = || entity.abilities(rules, |_| false).iter().any(|(_, giver)| *giver != Giver::Everyone);
-        if is_strong && (mode == Mode::Clash || is_armed() || !rules.abilities.is_empty()) {
-            let scripts = host.scripts;
-            let mut random = Random::new(0);
-            let mut stage = Stage::new(host.cx(&mut random), scripts, rules, &mut world, Venue::Session(None));
-            hooks::change(&mut stage, |world, cx| world.spawn(cx, entity));
-        }
-    }
-    world
-}
-
-/// Whom a league has to deal a mod's skills to, from worst to best.
-#[derive(PartialEq, PartialOrd)]
-enum Fighters {
-    Nobody,
-    OfOtherMods,
-    OfTheSameMod,
 }
 
 /// The kind of battle in which to measure a skill, or why there is none.
 fn mode_for(
     skill: &Item<Skill>,
     content: &Registry,
-    [clashes, encounters]: &[League<'_>; 2],
+    [clashes, encounters]: &[Teams<'_>; 2],
     wanted: Option<Mode>,
 ) -> Result<Mode, &'static str> {
     let hooks = skill.meta.binding.map(|binding| content.binding(binding).hooks).unwrap_or_default();
@@ -270,9 +162,7 @@ fn mode_for(
     match mode {
         Mode::Clash if !(for_clashes || for_either) => Err("cannot act in a clash"),
         Mode::Encounter if !(for_encounters || for_either) => Err("cannot act in an encounter"),
-        Mode::Encounter if encounters.roster.entities().is_empty() => {
-            Err("needs a character with Health and an ability")
-        }
+        Mode::Encounter if encounters.is_empty() => Err("needs a character with Health and an ability"),
         _ => Ok(mode),
     }
 }

@@ -1,147 +1,89 @@
-//! Ranks skills by what they add to a team's win rate.
+//! Ranks skills, and other things that a unit can have or be, by what they add to a team's win rate.
 //!
-//! Each unit of many random teams is dealt a random skill, or none. A skill's gain is the win rate of the teams where
-//! a unit holds it, less that of the teams where a unit holds nothing. As the deal is random, all else averages out,
-//! and every battle is evidence on all the skills in it.
+//! Skills are dealt to every unit of many random teams at once, in [`skills`]. The other kinds are tried one at a time
+//! on the same teams and dice, in [`swaps`], as a character has some of them already.
 
+mod contest;
 mod league;
 mod one_skill;
+mod options;
 mod pairs;
 mod rarities;
 mod report;
 mod runner;
+mod scope;
+mod skills;
 mod study;
+mod swaps;
+mod table;
+mod teams;
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub(crate) use one_skill::{gain_of_skill, median_gain_of_peers, mode_of_skill};
-pub use report::{BalanceReport, Outlier, PairGain, RarityGain, SkillGain};
+pub use options::BalanceOptions;
+pub use report::{BalanceReport, Outlier, PairGain, Ranked, RarityGain, SkillGain, Versus};
 
-use self::league::League;
 use self::runner::Runner;
-use self::study::Study;
-use super::options::{Listener, RunProgress};
+use self::scope::Scope;
+use self::teams::Teams;
 use super::pool::Content;
-use crate::content::{Item, Registry, Ruleset, Skill};
-use crate::event::Mode;
+use crate::battle::Host;
+use crate::content::{Item, Kind, Registry, Ruleset};
+use crate::event::Log;
 use crate::{Diagnostic, Id, Result};
 
-/// The terms of [`Engine::balance`](crate::Engine::balance).
-#[derive(Clone, Debug, Default)]
-#[must_use]
-pub struct BalanceOptions {
-    seed: u64,
-    matchups: Option<u64>,
-    team_size: Option<usize>,
-    mode: Option<Mode>,
-    skills: Vec<Id>,
-    mods: Vec<Id>,
-    threads: usize,
-    on_progress: Listener<RunProgress>,
+/// Why a definition that was asked for is not measured, if its mod is left out.
+const OF_ANOTHER_GAME: &str = "belongs to another game; name its ruleset with --rules";
+
+/// What a ranking is about.
+struct Brief<'a> {
+    content: &'a Registry,
+    rules: &'a Item<Ruleset>,
+    kind: Kind,
+    scope: Scope,
+    /// The ids to report on.
+    chosen: Vec<Id>,
+    options: &'a BalanceOptions,
 }
 
-impl BalanceOptions {
-    /// The seed that the teams and their battles are made from. The default is 0.
-    pub fn seed(mut self, seed: u64) -> BalanceOptions {
-        self.seed = seed;
-        self
-    }
-
-    /// How many random matchups to fight in each mode, at least 1. The default grows with the number of skills.
-    pub fn matchups(mut self, matchups: u64) -> BalanceOptions {
-        self.matchups = Some(matchups.max(1));
-        self
-    }
-
-    /// The units on each side, at least 1. The default is 5 in a clash and 2 in an encounter.
-    pub fn team_size(mut self, units: usize) -> BalanceOptions {
-        self.team_size = Some(units.max(1));
-        self
-    }
-
-    /// Measures in this mode alone. Without it, each skill is measured in the mode that it is made for.
-    pub fn mode(mut self, mode: Mode) -> BalanceOptions {
-        self.mode = Some(mode);
-        self
-    }
-
-    /// Reports only on the skills named by this and by [`BalanceOptions::only_mod`]. All others are still dealt.
-    pub fn only_skill(mut self, id: &str) -> BalanceOptions {
-        self.skills.push(id.into());
-        self
-    }
-
-    /// Like [`BalanceOptions::only_skill`], for every skill that this mod defines or changes.
-    pub fn only_mod(mut self, id: &str) -> BalanceOptions {
-        self.mods.push(id.into());
-        self
-    }
-
-    /// The default, 0, is one for each core. With 1, all runs on the calling thread. No result depends on it.
-    pub fn threads(mut self, threads: usize) -> BalanceOptions {
-        self.threads = threads;
-        self
-    }
-
-    /// Is called on the calling thread, many times a second, with the matchups fought and the number expected. If it
-    /// breaks, the run ends, and the report covers what was measured so far.
-    pub fn on_progress(
-        mut self,
-        listener: impl Fn(u64, u64) -> ControlFlow<()> + Send + Sync + 'static,
-    ) -> BalanceOptions {
-        self.on_progress = Listener::new(move |RunProgress { done, total }| listener(done, total));
-        self
-    }
-
-    /// The ids of the skills to report on.
-    fn chosen(&self, content: &Registry) -> Result<Vec<Id>> {
-        let named = self.skills.iter().map(|id| Ok(content.skills.require(id)?.meta.id()));
-        let named: Vec<&Id> = named.collect::<Result<_>>()?;
-        let skills = &content.skills.items;
-        let touches = |id: &Id, skill: &Item<Skill>| skill.meta.history.iter().any(|change| change.mod_id == *id);
-        if let Some(id) = self.mods.iter().find(|id| !skills.iter().any(|skill| touches(id, skill))) {
-            let known = skills.iter().flat_map(|skill| &skill.meta.history).map(|change| change.mod_id.as_str());
-            return Err(Diagnostic::unknown("mod with skills", id, known)
-                .or_hint("name a loaded mod that defines or changes a skill"));
+impl<'a> Brief<'a> {
+    /// With the teams of each mode.
+    fn of(
+        loaded: &'a Arc<dyn Content>,
+        rules: &'a Item<Ruleset>,
+        options: &'a BalanceOptions,
+    ) -> Result<(Brief<'a>, [Teams<'a>; 2])> {
+        let content = loaded.registry();
+        let kind = options.ranked_kind()?;
+        let scope = Scope::of(content, loaded.mods(), rules, kind);
+        let mut chosen = options.chosen(content, kind)?;
+        if options.chooses_all() {
+            chosen.retain(|id| content.table(kind).entry(id).is_some_and(|entry| scope.has(entry.meta())));
         }
-        let is_chosen = |skill: &&Item<Skill>| {
-            named.is_empty() && self.mods.is_empty()
-                || named.contains(&skill.meta.id())
-                || self.mods.iter().any(|id| touches(id, skill))
-        };
-        Ok(skills.iter().filter(is_chosen).map(|skill| skill.meta.id().clone()).collect())
+        let limit = content.limits.units;
+        if options.team_size.is_some_and(|size| size > limit / 2) {
+            let error = Diagnostic::error(format!("this is past the limit of {limit} units in a battle"));
+            return Err(error.with_hint("choose smaller teams"));
+        }
+        let brief = Brief { content, rules, kind, scope, chosen, options };
+        let scripts = loaded.clone().scripts();
+        let teams = Teams::for_both_modes(&mut Host { content, scripts: &*scripts, log: &mut Log::unread() }, &brief)?;
+        Ok((brief, teams))
     }
 }
 
-pub(crate) fn rank(mods: Arc<dyn Content>, rules: &Item<Ruleset>, options: &BalanceOptions) -> Result<BalanceReport> {
-    let content = mods.registry();
-    let chosen = options.chosen(content)?;
-    if options.team_size.is_some_and(|size| size > content.limits.units / 2) {
-        let error = Diagnostic::error(format!("this is past the limit of {} units in a battle", content.limits.units));
-        return Err(error.with_hint("choose smaller teams"));
+pub(crate) fn rank(loaded: Arc<dyn Content>, rules: &Item<Ruleset>, options: &BalanceOptions) -> Result<BalanceReport> {
+    let (brief, teams) = Brief::of(&loaded, rules, options)?;
+    let mut runner = Runner::new(loaded.clone(), options);
+    let mut report = BalanceReport::empty(brief.kind, options.seed);
+    if brief.kind == Kind::Skill {
+        skills::rank(&brief, &teams, &mut runner, &mut report);
+    } else {
+        swaps::rank(&brief, &teams, &mut runner, &mut report);
     }
-    let (leagues, unmeasured) = League::divide_skills(content, &*mods.clone().scripts(), rules, options);
-    let is_wanted = |league: &League<'_>| league.skills.iter().any(|skill| chosen.contains(skill.meta.id()));
-    let leagues: Vec<League<'_>> = leagues.into_iter().filter(is_wanted).collect();
-
-    let most_matchups = leagues.iter().map(|league| league.matchups + pairs::most_matchups(league)).sum();
-    let mut runner = Runner::new(mods.clone(), options, most_matchups);
-    let mut skills = Vec::new();
-    let mut rarities = Vec::new();
-    let mut pairs = Vec::new();
-    for league in &leagues {
-        let study = Study::run(league, &mut runner);
-        let mut rows = study.gains(league);
-        pairs.extend(pairs::strongest(league, &study, &chosen, &mut runner));
-        rarities::mark_outliers(&mut rows);
-        rarities.extend(rarities::by_rarity(league.mode, &rows));
-        rows.sort_by(|a, b| b.gain.unwrap_or(f64::MIN).total_cmp(&a.gain.unwrap_or(f64::MIN)));
-        skills.extend(rows);
-    }
-    skills.extend(unmeasured);
-    skills.retain(|row| chosen.contains(&row.id));
-    let matchups = runner.progress.done;
-    let diagnostics = runner.problems.0;
-    Ok(BalanceReport { seed: options.seed, matchups, skills, rarities, pairs, diagnostics })
+    report.left_out = brief.scope.left_out;
+    report.matchups = runner.progress.done;
+    report.diagnostics = runner.problems.0;
+    Ok(report)
 }

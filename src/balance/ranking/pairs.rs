@@ -5,11 +5,10 @@
 
 use super::PairGain;
 use super::league::{Card, Deal, League, Played};
-use super::runner::{Runner, Trial};
+use super::runner::{Ring, Runner};
 use super::study::{Gain, Study};
 use crate::Id;
 use crate::balance::statistics::{Interval, Moments};
-use crate::event::Side;
 
 /// How many meetings a pair needs before half of its apparent synergy is believed.
 const MEETINGS_FOR_HALF_BELIEF: f64 = 100.0;
@@ -29,7 +28,7 @@ fn most_nominees(league: &League<'_>) -> usize {
 
 /// How many fresh matchups are tried. Each is fought once with every nominee, and once with none.
 fn trials(league: &League<'_>) -> u64 {
-    if league.team_size < 2 || league.skills.len() < 2 {
+    if league.teams.size < 2 || league.skills.len() < 2 {
         return 0;
     }
     league.matchups / MATCHUPS_FOR_A_BATTLE / (most_nominees(league) as u64 + 1)
@@ -56,20 +55,24 @@ pub(super) fn strongest(league: &League<'_>, study: &Study, chosen: &[Id], runne
 
     let mut gains = vec![Moments::default(); nominees.len()];
     let numbers = league.matchups..league.matchups + trials(league);
-    let take = |trial: Trial| {
-        let score = |battle: &Played| battle.score_of(side_of(trial.number));
-        let Some((with_neither, with_pairs)) = trial.battles.split_first() else { return };
+    let take = |number, battles: Option<Vec<Played>>| {
+        let score = |battle: &Played| battle.score_of(league.teams.side_of(number));
+        let Some([with_neither, with_pairs @ ..]) = battles.as_deref() else { return };
         for (gain, with_pair) in gains.iter_mut().zip(with_pairs) {
             gain.add(score(with_pair) - score(with_neither));
         }
     };
-    runner.fight(league, numbers, hands.len(), |number| variants(league, number, &hands), take);
+    // A matchup with a battle that fails is left out whole.
+    let job = |ring: &mut Ring<'_>, number| {
+        variants(league, number, &hands).into_iter().map(|deal| league.play(deal, ring)).collect()
+    };
+    runner.fight(league.teams, numbers, hands.len() as u64, job, take);
 
     let row = |(pair, gain): (&Nominee, &Moments)| {
         let heads = pair.cards.map(|card| &league.skills[card].meta);
         let synergy = gain.mean - pair.apart.mean;
         PairGain {
-            mode: league.mode,
+            mode: league.teams.mode,
             skills: heads.map(|meta| meta.id().clone()),
             names: heads.map(|meta| meta.name.clone()),
             gain: gain.mean,
@@ -111,19 +114,16 @@ fn nominate(league: &League<'_>, study: &Study, chosen: &[Id]) -> Vec<Nominee> {
 /// One random matchup, with each hand in turn on two units of one team.
 fn variants(league: &League<'_>, number: u64, hands: &[[Card; 2]]) -> Vec<Deal> {
     let mut deal = league.deal(number);
-    let first = deal.random.below(league.team_size);
-    let second = (first + 1 + deal.random.below(league.team_size - 1)) % league.team_size;
+    let side = league.teams.side_of(number);
+    let size = deal.teams[side as usize].len();
+    let first = deal.random.below(size);
+    let second = (first + 1 + deal.random.below(size - 1)) % size;
     let with = |hand: &[Card; 2]| {
         let mut deal = deal.clone();
-        let team = &mut deal.teams[side_of(number) as usize];
+        let team = &mut deal.teams[side as usize];
         team[first].card = hand[0];
         team[second].card = hand[1];
         deal
     };
     hands.iter().map(with).collect()
-}
-
-/// Pairs attack and defend by turns.
-pub(super) fn side_of(number: u64) -> Side {
-    if number.is_multiple_of(2) { Side::Attacker } else { Side::Defender }
 }

@@ -2,6 +2,7 @@
 
 use super::{Outlier, RarityGain, SkillGain};
 use crate::Rarity;
+use crate::balance::statistics::Interval;
 use crate::event::Mode;
 
 /// An outlier is further than this many deviations from its peers' median.
@@ -11,27 +12,38 @@ const LEAST_GAP: f64 = 0.05;
 /// Turns a median distance from the median into a standard deviation, for a normal distribution.
 const MEDIAN_TO_DEVIATION: f64 = 1.4826;
 /// With fewer others of its rarity, a skill is compared with all skills.
-const FEWEST_PEERS: usize = 3;
+pub(super) const FEWEST_PEERS: usize = 3;
 
 pub(super) fn median(mut values: Vec<f64>) -> Option<f64> {
     values.sort_by(f64::total_cmp);
     Some((values.get(values.len() / 2)? + values[(values.len() - 1) / 2]) / 2.0)
 }
 
-/// Medians are used throughout, and no skill is its own peer, so an outlier cannot hide by moving the yardstick.
+/// How a gain stands among its peers'.
+pub(super) struct Verdict {
+    /// Their median.
+    pub peer_gain: f64,
+    pub outlier: Option<Outlier>,
+}
+
+/// Medians are used throughout, and nothing is its own peer, so an outlier cannot hide by moving the yardstick.
+pub(super) fn compare(gain: Interval, peers: Vec<f64>) -> Option<Verdict> {
+    let middle = median(peers.clone())?;
+    let spread = median(peers.iter().map(|gain| (gain - middle).abs()).collect()).unwrap_or(0.0);
+    let gap = (DEVIATIONS * MEDIAN_TO_DEVIATION * spread).max(LEAST_GAP);
+    let outlier = if gain.low > middle + gap {
+        Some(Outlier::Strong)
+    } else {
+        (gain.high < middle - gap).then_some(Outlier::Weak)
+    };
+    Some(Verdict { peer_gain: middle, outlier })
+}
+
 pub(super) fn mark_outliers(rows: &mut [SkillGain]) {
     for index in 0..rows.len() {
-        let Some(interval) = rows[index].interval else { continue };
-        let peers = peer_gains(rows, index);
-        let Some(middle) = median(peers.clone()) else { continue };
-        let spread = median(peers.iter().map(|gain| (gain - middle).abs()).collect()).unwrap_or(0.0);
-        let gap = (DEVIATIONS * MEDIAN_TO_DEVIATION * spread).max(LEAST_GAP);
-        let row = &mut rows[index];
-        row.peer_gain = Some(middle);
-        if interval.low > middle + gap {
-            row.outlier = Some(Outlier::Strong);
-        } else if interval.high < middle - gap {
-            row.outlier = Some(Outlier::Weak);
+        if let Some(verdict) = rows[index].interval.and_then(|interval| compare(interval, peer_gains(rows, index))) {
+            rows[index].peer_gain = Some(verdict.peer_gain);
+            rows[index].outlier = verdict.outlier;
         }
     }
 }

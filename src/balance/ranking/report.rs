@@ -3,17 +3,19 @@
 use serde::Serialize;
 
 use crate::balance::statistics::Interval;
-use crate::content::{Item, Skill};
-use crate::event::Mode;
+use crate::content::{Item, Kind, Meta, Skill};
+use crate::event::{Mode, Side};
 use crate::{Diagnostic, Id, Rarity};
 
-/// What each skill adds to a team's win rate. A draw counts as half a win, and a gain of 0.05 is five points.
+/// What each skill, or each definition of another kind, adds to a team's win rate. A draw counts as half a win, and a gain of 0.05 is five points.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct BalanceReport {
+    /// What was ranked. `skills`, `rarities` and `pairs` are for skills, and `ranking` is for any other kind.
+    pub kind: &'static str,
     /// The seed that the teams and their battles were made from.
     pub seed: u64,
-    /// How many matchups were fought, those for the pairs included.
+    /// How many matchups were fought, those for the pairs and the table included.
     pub matchups: u64,
     /// A row for each skill: by mode, strongest first, and then those that could not be measured.
     pub skills: Vec<SkillGain>,
@@ -21,8 +23,101 @@ pub struct BalanceReport {
     pub rarities: Vec<RarityGain>,
     /// The most promising pairs, measured again on teams of their own: by mode, strongest first.
     pub pairs: Vec<PairGain>,
+    /// A row for each ability, item, perk, class, race or character, in the same order as `skills`.
+    pub ranking: Vec<Ranked>,
+    /// For classes and characters, how each fares against each other.
+    pub matchup_table: Vec<Versus>,
+    /// With lineups, how often the attackers win when they are dealt nothing. Near 0 or 1, every gain is small.
+    pub baseline: Option<f64>,
+    /// The loaded mods that belong to another game, and of which nothing was dealt.
+    pub left_out: Vec<Id>,
     /// The problems that came up: the first at each place.
     pub diagnostics: Vec<Diagnostic>,
+}
+
+impl BalanceReport {
+    pub(super) fn empty(kind: Kind, seed: u64) -> BalanceReport {
+        BalanceReport {
+            kind: kind.name(),
+            seed,
+            matchups: 0,
+            skills: Vec::new(),
+            rarities: Vec::new(),
+            pairs: Vec::new(),
+            ranking: Vec::new(),
+            matchup_table: Vec::new(),
+            baseline: None,
+            left_out: Vec::new(),
+            diagnostics: Vec::new(),
+        }
+    }
+}
+
+/// What one ability, item, perk, class, race or character is worth.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Ranked {
+    /// Its id.
+    pub id: Id,
+    /// What players see.
+    pub name: Id,
+    /// The mod that defines it.
+    #[serde(rename = "mod")]
+    pub mod_id: Id,
+    /// The kind of battle that it was measured in.
+    pub mode: Option<Mode>,
+    /// For a character of a lineup, the side among whose characters it is ranked.
+    pub side: Option<Side>,
+    /// How much more often a team wins when one of its units has this than when it lacks it. A character is held against
+    /// the average of all in the same slot.
+    pub gain: Option<f64>,
+    /// How well `gain` is known.
+    pub interval: Option<Interval>,
+    /// The share of battles that went otherwise for it, whoever won. `None` for a character.
+    pub mattered: Option<f64>,
+    /// Whether it is far from its peers.
+    pub outlier: Option<Outlier>,
+    /// The median gain of its peers: the others that mattered, or all others if those are fewer than three.
+    pub peer_gain: Option<f64>,
+    /// Why there is no `gain`.
+    pub unmeasured: Option<&'static str>,
+}
+
+impl Ranked {
+    /// A row with no figures yet.
+    pub(super) fn of(meta: &Meta, unmeasured: Option<&'static str>) -> Ranked {
+        Ranked {
+            id: meta.id().clone(),
+            name: meta.name.clone(),
+            mod_id: meta.span.file.mod_id.clone(),
+            mode: None,
+            side: None,
+            gain: None,
+            interval: None,
+            mattered: None,
+            outlier: None,
+            peer_gain: None,
+            unmeasured,
+        }
+    }
+}
+
+/// One cell of the matchup table.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Versus {
+    /// The kind of battle that they met in.
+    pub mode: Mode,
+    /// The id of the class or character whose wins are counted. With lineups, it attacks.
+    pub team: Id,
+    /// The id of its opponent.
+    pub against: Id,
+    /// How often they met.
+    pub battles: u64,
+    /// The share of those that `team` won, with a draw as half a win.
+    pub win: f64,
+    /// How well `win` is known.
+    pub interval: Interval,
 }
 
 /// What one skill is worth.
@@ -73,7 +168,7 @@ impl SkillGain {
     }
 }
 
-/// The way in which a skill stands out from its peers.
+/// The way in which something stands out from its peers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

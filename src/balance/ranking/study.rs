@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::SkillGain;
 use super::league::{League, Played};
-use super::runner::{Runner, Trial};
+use super::runner::Runner;
 use crate::balance::statistics::{Interval, Moments};
 use crate::content::{Item, Skill};
 use crate::event::Side;
@@ -36,17 +36,18 @@ impl Study {
     pub fn run(league: &League<'_>, runner: &mut Runner<'_>) -> Study {
         let empty = vec![Moments::default(); league.skills.len()];
         let mut study = Study { skills: empty.clone(), fired: empty, ..Study::default() };
-        let take = |trial: Trial| {
-            for battle in &trial.battles {
-                study.add(battle);
+        let take = |_, battle: Option<Played>| {
+            if let Some(battle) = battle {
+                study.add(&battle, league.teams.dealt_sides());
             }
         };
-        runner.fight(league, 0..league.matchups, 1, |number| vec![league.deal(number)], take);
+        runner.fight(league.teams, 0..league.matchups, 1, |ring, number| league.play(league.deal(number), ring), take);
         study
     }
 
-    fn add(&mut self, battle: &Played) {
-        for (team, side) in battle.teams.iter().zip([Side::Attacker, Side::Defender]) {
+    fn add(&mut self, battle: &Played, dealt_sides: &[Side]) {
+        for &side in dealt_sides {
+            let team = &battle.teams[side as usize];
             let score = battle.score_of(side);
             for unit in team {
                 match unit.card {
@@ -86,10 +87,10 @@ impl Study {
         let row = |(card, skill): (usize, &Item<Skill>)| {
             let Some(gain) = self.gain(card) else {
                 let row = SkillGain::of(skill, Some("was dealt too seldom; fight more matchups"));
-                return SkillGain { mode: Some(league.mode), ..row };
+                return SkillGain { mode: Some(league.teams.mode), ..row };
             };
             SkillGain {
-                mode: Some(league.mode),
+                mode: Some(league.teams.mode),
                 gain: Some(gain.mean),
                 interval: Some(Interval::around(gain.mean, gain.variance).within_one()),
                 fired: skill.meta.binding.is_some().then_some(self.fired[card].mean),

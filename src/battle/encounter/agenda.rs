@@ -23,6 +23,9 @@ pub(crate) struct Agenda {
     pub(super) steps: VecDeque<Step>,
     /// The units in the order that they rolled. Those that have joined since act after them.
     pub(super) initiative: Vec<EntityId>,
+    /// The round after which a playout is called off.
+    #[serde(skip)]
+    pub(super) last_round: Option<u32>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -11,7 +11,7 @@ use crate::id::EntityId;
 use crate::world::{UseTerms, micros};
 
 /// How a use that a script offers or orders differs from one that a unit chooses in its turn.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Manner {
     /// In place of its user's own rank in it.

@@ -1,31 +1,27 @@
-//! Asks a unit's policy for its decision: its character's, else the ruleset's, else the rules script, else the built-in one.
+//! Asks a unit's policy for its decision: the one that the matchup names, else its character's, else the ruleset's, else
+//! the rules script, else the built-in one.
 
 use super::agenda::Question;
 use super::options::UseOption;
 use super::questions::{Assessed, Offer, Prompt};
 use super::targeting::Targets;
 use super::{
-    Action, Manner, Refusal, default_policy, estimate, movement, options, questions, random_policy, reactions,
+    Action, Manner, Policy, Refusal, default_policy, estimate, movement, options, questions, random_policy, reactions,
     targeting,
 };
-use crate::battle::{Arg, Call, Role, Stage, rulebook};
+use crate::battle::{Arg, Call, Role, Scene, Stage, rulebook};
 use crate::content::{AreaShape, BuffId, Hook, Registry, Team};
 use crate::id::EntityId;
 use crate::{Diagnostic, Id};
 
-choice! {
-    /// What decides for the units that the host does not play.
-    pub(crate) Policy {
-        /// Whatever the mods give each.
-        #[default]
-        Own = "default",
-        Random = "random",
-    }
-}
+/// Which of a unit's stores the policy that its side was given by name has. Those before it are for the unit's own three.
+const NAMED_POLICY: u32 = 3;
 
-impl Policy {
-    pub fn is_own(&self) -> bool {
-        *self == Policy::Own
+impl<'a> Scene<'a> {
+    /// What the matchup has asked for on a unit's side.
+    #[inline]
+    pub(super) fn policy_of(self, unit: EntityId) -> Option<&'a Policy> {
+        Some(self.battle?.policies.on(self.side(unit)?))
     }
 }
 
@@ -92,14 +88,14 @@ choice! {
 
 /// What is needed of a question to have it answered.
 pub(super) enum Plan {
-    /// Chance has picked this.
+    /// Chance or a look ahead has picked this.
     Take(Action),
     Ask(PolicyDecision),
 }
 
 #[inline]
 pub(super) fn plan(stage: &mut Stage<'_>, question: Question<'_>) -> Plan {
-    let is_random = stage.scene().battle.is_some_and(|battle| battle.policy == Policy::Random);
+    let is_random = matches!(stage.scene().policy_of(question.unit()), Some(Policy::Random));
     let picked = if is_random { random_policy::choose(stage, question) } else { None };
     picked.map_or_else(|| Plan::Ask(decision(stage, question)), Plan::Take)
 }
@@ -211,7 +207,11 @@ fn ask_policies(stage: &mut Stage<'_>, unit: EntityId, decision: &PolicyDecision
     let content = stage.cx.content;
     let own = stage.world.entity(unit).definition(content).and_then(|character| character.meta.binding);
     let policies = [own, stage.rules.meta.binding, content.default_policy].into_iter().flatten().zip(0..);
-    for (binding, rank) in policies {
+    let named = match stage.scene().policy_of(unit) {
+        Some(Policy::Script(name)) => content.policies.get(name).map(|&binding| (binding, NAMED_POLICY)),
+        _ => None,
+    };
+    for (binding, rank) in named.into_iter().chain(policies) {
         let as_policy = Call::new(binding, Hook::Choose, unit, Role::Policy(rank));
         let is_built_in = Some(binding) == content.default_policy;
         let call =

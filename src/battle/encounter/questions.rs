@@ -36,7 +36,7 @@ pub(crate) struct Prompt {
 }
 
 /// One option of a question.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Offer {
     /// With one, the option is open only while that could be used, and the answer has its targets.
@@ -68,6 +68,16 @@ impl Assessed<'_> {
 impl Ask {
     pub(super) fn open_prompt(&self) -> Option<&Prompt> {
         self.prompts.get(self.answers.len())
+    }
+
+    /// Takes back the answers so far, each with the unit that gave it.
+    pub(super) fn take_answers(&mut self) -> Vec<(EntityId, Data)> {
+        self.prompts.iter().map(|prompt| prompt.unit).zip(self.answers.drain(..)).collect()
+    }
+
+    /// Answers the first open question with what [`Ask::take_answers`] gave for it.
+    pub(super) fn give_answer(&mut self, answer: Data) {
+        self.answers.push(answer);
     }
 
     pub(super) fn units(&self) -> impl Iterator<Item = EntityId> {

@@ -5,8 +5,8 @@ use super::judge::judge;
 use super::rounds::{close_round, end_turn, start_round, start_turn};
 use super::using::{Aiming, Progress};
 use super::{
-    Action, Agenda, Choice, Manner, Refusal, forgetting, movement, options, policy, questions, reactions, script_steps,
-    using,
+    Action, Agenda, Choice, Manner, Policy, Refusal, forgetting, lookahead, movement, options, policy, questions,
+    reactions, script_steps, using,
 };
 use crate::Diagnostic;
 use crate::battle::phases::{self, AttemptResult};
@@ -20,7 +20,7 @@ use crate::id::EntityId;
 pub(in crate::battle) fn first_agenda(stage: &mut Stage<'_>) -> Agenda {
     phases::enter(stage, Phase::Encounter);
     if stage.scene().is(Resolution::RealTime) {
-        return Agenda { steps: [Step::RealTime { next_round: stage.world.now() }].into(), initiative: Vec::new() };
+        return Agenda { steps: [Step::RealTime { next_round: stage.world.now() }].into(), ..Agenda::default() };
     }
     let mut rolled = Vec::new();
     for unit in stage.scene().everyone() {
@@ -112,7 +112,11 @@ fn take_step(stage: &mut Stage<'_>, agenda: &mut Agenda) {
         Step::EndRound => {
             time::advance_to(stage, stage.world.now().saturating_add(stage.world.clock().turn_length));
             close_round(stage);
-            agenda.plan_round(stage.scene());
+            if agenda.last_round == Some(stage.scene().round()) {
+                agenda.put_first([Step::Stop]);
+            } else {
+                agenda.plan_round(stage.scene());
+            }
         }
         Step::Forget => forgetting::forget(stage),
         Step::Script(step) => script_steps::run(stage, &step, None),
@@ -170,10 +174,16 @@ pub(crate) fn decide(stage: &mut Stage<'_>, agenda: &mut Agenda, choice: &Choice
     Ok(())
 }
 
-fn answer_by_policy(stage: &mut Stage<'_>, agenda: &mut Agenda) {
+pub(super) fn answer_by_policy(stage: &mut Stage<'_>, agenda: &mut Agenda) {
     if let Some(question) = agenda.question(stage.scene()) {
         let unit = question.unit();
-        let plan = policy::plan(stage, question);
+        let found = match stage.scene().policy_of(unit) {
+            Some(&Policy::Lookahead { effort }) if stage.scene().is(Resolution::Turns) => {
+                lookahead::choose(stage, agenda, effort)
+            }
+            _ => None,
+        };
+        let plan = found.map_or_else(|| policy::plan(stage, question), policy::Plan::Take);
         policy::run(stage, unit, plan, &mut |stage, action| match (agenda.steps.front_mut(), action) {
             // A policy that has no liking for any option takes the first, where it cannot pass.
             (Some(Step::Ask(ask)), Action::Pass) => {
@@ -187,7 +197,7 @@ fn answer_by_policy(stage: &mut Stage<'_>, agenda: &mut Agenda) {
 }
 
 /// A refusal changes nothing.
-fn answer(stage: &mut Stage<'_>, agenda: &mut Agenda, action: &Action) -> Result<(), Refusal> {
+pub(super) fn answer(stage: &mut Stage<'_>, agenda: &mut Agenda, action: &Action) -> Result<(), Refusal> {
     match agenda.steps.front_mut() {
         Some(Step::Decide(turn)) => {
             let next = act(stage, *turn, action)?;

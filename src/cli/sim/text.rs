@@ -182,8 +182,8 @@ fn battle_command(args: &Args, globals: &Globals, seed: u64) -> String {
     if let Some(mode) = teams.mode {
         command += &format!(" --mode {}", mode.name());
     }
-    if let Some(name) = &teams.policy {
-        command += &format!(" --policy {}", quoted(name));
+    for (flag, name) in teams.policies.flags() {
+        command += &format!(" {flag} {}", quoted(name));
     }
     for assignment in &args.assignments.set {
         command += &format!(" --set {}", quoted(assignment));

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::Ability;
+use super::{Ability, Character};
 use crate::content::{Amount, BehaviorRef, Data, Field, Formula, Fraction, Named, Node, Reader, Ref, StatCode};
 use crate::source::SourceFile;
 use crate::{Diagnostic, Id, Limits};
@@ -22,6 +22,8 @@ record! {
         "MaxAttempts" max_attempts: u32 = 100,
         /// If false, a session's units keep their wounds, cooldowns and buffs after a battle.
         "RestoreAllies" restore_allies: bool = true,
+        /// The fights that `balance` measures in, for a game whose two sides are not alike. Without any, teams are random.
+        "Lineups" ~ lineups: Vec<Lineup>,
         @"Turns"
         /// Rounds after which an encounter is a draw.
         "MaxRounds" max_rounds: u32 = 200,
@@ -160,6 +162,16 @@ fn add_missing<T: Clone>(table: &mut Named<T>, standard: &Named<T>) {
         if table.get(name).is_none() {
             table.0.push((name.clone(), entry.clone()));
         }
+    }
+}
+
+record! {
+    /// The two teams of a fight that is typical of a game.
+    Lineup {
+        /// The side that is dealt what `balance` ranks.
+        "Attacker"! attacker: Vec<Ref<Character>>,
+        /// Its opponents.
+        "Defender"! defender: Vec<Ref<Character>>,
     }
 }
 

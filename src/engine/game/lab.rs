@@ -8,12 +8,17 @@ use crate::battle::Scripts;
 use crate::content::Registry;
 use crate::engine::{Dispatch, Library};
 use crate::event::Log;
+use crate::loader::Mods;
 use crate::session::Trial;
 use crate::{BalanceOptions, BalanceReport, Engine, Matchup, Result, SimOptions, SimReport, Simulation};
 
 impl Content for Library {
     fn registry(&self) -> &Registry {
         &self.registry
+    }
+
+    fn mods(&self) -> &Mods {
+        &self.mods
     }
 
     fn scripts(self: Arc<Self>) -> Box<dyn Scripts> {
@@ -48,11 +53,11 @@ impl Game<'_> {
 }
 
 impl Engine {
-    /// Ranks every skill by what it adds to the win rate of random teams of the mods' characters. The same mods and
-    /// options give the same report every time.
+    /// Ranks every skill, or every definition of another kind, by what it adds to the win rate of random teams of the
+    /// mods' characters. The same mods and options give the same report every time.
     ///
     /// # Errors
-    /// If the options name an unknown skill or mod, or teams past the limit of units.
+    /// If the options name an unknown kind, id, mod or policy, or teams past the limit of units.
     pub fn balance(&self, options: &BalanceOptions) -> Result<BalanceReport> {
         let library = self.library();
         crate::balance::rank(library.clone(), library.rules(), options)

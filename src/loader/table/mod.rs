@@ -23,7 +23,7 @@ use crate::{Diagnostic, Id, Limits, Result};
 /// What a spreadsheet saves in place of a formula that failed, in English and German. Others end in `!` or `?`.
 const FAILED_FORMULAS: [&str; 3] = ["#N/A", "#NV", "###"];
 
-pub(super) fn is_table(path: &str) -> bool {
+pub(crate) fn is_table(path: &str) -> bool {
     extension(path) == "csv" && patched_kind(path).is_some()
 }
 

@@ -131,17 +131,17 @@ class EngineMethods(Caller):
         """`{min, max, mean, variance, exact, outcomes}`"""
         return Reply.of(self.call("distribution", formula=formula, who=who, stats=stats, seed=seed))
 
-    def battle(self, attacker: Sequence[types.Fighter | str | None], defender: Sequence[types.Fighter | str | None], mode: types.Mode | None = None, rules: str | None = None, seed: int | None = None, explain: bool | None = None, policy: str | None = None) -> Reply[types.BattleResult]:
+    def battle(self, attacker: Sequence[types.Fighter | str | None], defender: Sequence[types.Fighter | str | None], mode: types.Mode | None = None, rules: str | None = None, seed: int | None = None, explain: bool | None = None, policy: str | None = None, attacker_policy: str | None = None, defender_policy: str | None = None) -> Reply[types.BattleResult]:
         """`{seed, mode, outcome, attempts, attacker, defender, events, diagnostics}`, and with `explain` an `explanation`. The battle's events are here, inside the value"""
-        return Reply.of(self.call("battle", attacker=attacker, defender=defender, mode=mode, rules=rules, seed=seed, explain=explain, policy=policy))
+        return Reply.of(self.call("battle", attacker=attacker, defender=defender, mode=mode, rules=rules, seed=seed, explain=explain, policy=policy, attacker_policy=attacker_policy, defender_policy=defender_policy))
 
-    def simulate(self, attacker: Sequence[types.Fighter | str | None], defender: Sequence[types.Fighter | str | None], battles: int, mode: types.Mode | None = None, rules: str | None = None, seed: int | None = None, policy: str | None = None) -> Reply[types.SimReport]:
+    def simulate(self, attacker: Sequence[types.Fighter | str | None], defender: Sequence[types.Fighter | str | None], battles: int, mode: types.Mode | None = None, rules: str | None = None, seed: int | None = None, policy: str | None = None, attacker_policy: str | None = None, defender_policy: str | None = None) -> Reply[types.SimReport]:
         """`{battles, win, draw, loss, ...}`, as `sim --json` prints it"""
-        return Reply.of(self.call("simulate", attacker=attacker, defender=defender, battles=battles, mode=mode, rules=rules, seed=seed, policy=policy))
+        return Reply.of(self.call("simulate", attacker=attacker, defender=defender, battles=battles, mode=mode, rules=rules, seed=seed, policy=policy, attacker_policy=attacker_policy, defender_policy=defender_policy))
 
-    def start_simulation(self, simulation: str, attacker: Sequence[types.Fighter | str | None], defender: Sequence[types.Fighter | str | None], battles: int, mode: types.Mode | None = None, rules: str | None = None, seed: int | None = None, lease_ms: int | None = None, policy: str | None = None) -> Reply[None]:
+    def start_simulation(self, simulation: str, attacker: Sequence[types.Fighter | str | None], defender: Sequence[types.Fighter | str | None], battles: int, mode: types.Mode | None = None, rules: str | None = None, seed: int | None = None, lease_ms: int | None = None, policy: str | None = None, attacker_policy: str | None = None, defender_policy: str | None = None) -> Reply[None]:
         """None: it starts the same in the background, under the name `simulation`"""
-        return Reply.of(self.call("start_simulation", simulation=simulation, attacker=attacker, defender=defender, battles=battles, mode=mode, rules=rules, seed=seed, lease_ms=lease_ms, policy=policy))
+        return Reply.of(self.call("start_simulation", simulation=simulation, attacker=attacker, defender=defender, battles=battles, mode=mode, rules=rules, seed=seed, lease_ms=lease_ms, policy=policy, attacker_policy=attacker_policy, defender_policy=defender_policy))
 
     def poll_simulation(self, simulation: str, timeout_ms: int | None = None) -> types.SimulationState:
         """Says how it stands. It waits up to `timeout_ms` for the end; the default is 0"""
@@ -331,21 +331,21 @@ class SessionMethods(Caller):
         """`{min, max, mean, variance, exact, outcomes}`"""
         return Reply.of(self.call("distribution", formula=formula, who=who, stats=stats, seed=seed))
 
-    def battle(self, attacker: Sequence[types.Fighter | str | None], defender: Sequence[types.Fighter | str | None], mode: types.Mode | None = None, rules: str | None = None, seed: int | None = None, explain: bool | None = None, policy: str | None = None) -> Reply[types.BattleResult]:
+    def battle(self, attacker: Sequence[types.Fighter | str | None], defender: Sequence[types.Fighter | str | None], mode: types.Mode | None = None, rules: str | None = None, seed: int | None = None, explain: bool | None = None, policy: str | None = None, attacker_policy: str | None = None, defender_policy: str | None = None) -> Reply[types.BattleResult]:
         """`{seed, mode, outcome, attempts, attacker, defender, events, diagnostics}`, and with `explain` an `explanation`. The battle's events are here, inside the value"""
-        return Reply.of(self.call("battle", attacker=attacker, defender=defender, mode=mode, rules=rules, seed=seed, explain=explain, policy=policy))
+        return Reply.of(self.call("battle", attacker=attacker, defender=defender, mode=mode, rules=rules, seed=seed, explain=explain, policy=policy, attacker_policy=attacker_policy, defender_policy=defender_policy))
 
-    def simulate(self, attacker: Sequence[types.Fighter | str | None], defender: Sequence[types.Fighter | str | None], battles: int, mode: types.Mode | None = None, rules: str | None = None, seed: int | None = None, policy: str | None = None) -> Reply[types.SimReport]:
+    def simulate(self, attacker: Sequence[types.Fighter | str | None], defender: Sequence[types.Fighter | str | None], battles: int, mode: types.Mode | None = None, rules: str | None = None, seed: int | None = None, policy: str | None = None, attacker_policy: str | None = None, defender_policy: str | None = None) -> Reply[types.SimReport]:
         """`{battles, win, draw, loss, ...}`, as `sim --json` prints it"""
-        return Reply.of(self.call("simulate", attacker=attacker, defender=defender, battles=battles, mode=mode, rules=rules, seed=seed, policy=policy))
+        return Reply.of(self.call("simulate", attacker=attacker, defender=defender, battles=battles, mode=mode, rules=rules, seed=seed, policy=policy, attacker_policy=attacker_policy, defender_policy=defender_policy))
 
-    def start_simulation(self, simulation: str, attacker: Sequence[types.Fighter | str | None], defender: Sequence[types.Fighter | str | None], battles: int, mode: types.Mode | None = None, rules: str | None = None, seed: int | None = None, lease_ms: int | None = None, policy: str | None = None) -> Reply[None]:
+    def start_simulation(self, simulation: str, attacker: Sequence[types.Fighter | str | None], defender: Sequence[types.Fighter | str | None], battles: int, mode: types.Mode | None = None, rules: str | None = None, seed: int | None = None, lease_ms: int | None = None, policy: str | None = None, attacker_policy: str | None = None, defender_policy: str | None = None) -> Reply[None]:
         """None: it starts the same in the background, under the name `simulation`"""
-        return Reply.of(self.call("start_simulation", simulation=simulation, attacker=attacker, defender=defender, battles=battles, mode=mode, rules=rules, seed=seed, lease_ms=lease_ms, policy=policy))
+        return Reply.of(self.call("start_simulation", simulation=simulation, attacker=attacker, defender=defender, battles=battles, mode=mode, rules=rules, seed=seed, lease_ms=lease_ms, policy=policy, attacker_policy=attacker_policy, defender_policy=defender_policy))
 
-    def start_fight(self, attacker: Sequence[types.Fighter | str | None], defender: Sequence[types.Fighter | str | None], mode: types.Mode | None = None, rules: str | None = None, seed: int | None = None, played: Sequence[types.Side] | None = None, real_time: bool | None = None, policy: str | None = None, open_ended: bool | None = None, field: bool | None = None) -> Reply[types.FightState]:
+    def start_fight(self, attacker: Sequence[types.Fighter | str | None], defender: Sequence[types.Fighter | str | None], mode: types.Mode | None = None, rules: str | None = None, seed: int | None = None, played: Sequence[types.Side] | None = None, real_time: bool | None = None, policy: str | None = None, open_ended: bool | None = None, field: bool | None = None, attacker_policy: str | None = None, defender_policy: str | None = None) -> Reply[types.FightState]:
         """Starts one. `played` lists the sides whose decisions it pauses for"""
-        return Reply.of(self.call("start_fight", attacker=attacker, defender=defender, mode=mode, rules=rules, seed=seed, played=played, real_time=real_time, policy=policy, open_ended=open_ended, field=field))
+        return Reply.of(self.call("start_fight", attacker=attacker, defender=defender, mode=mode, rules=rules, seed=seed, played=played, real_time=real_time, policy=policy, open_ended=open_ended, field=field, attacker_policy=attacker_policy, defender_policy=defender_policy))
 
     def fight(self) -> Reply[types.FightView | None]:
         """Gives `{round, units, areas, effects, shown, grid, decision}`, or `null`"""

@@ -364,11 +364,12 @@ class LogEvent(TypedDict):
 
 
 class BattleStartedEvent(TypedDict):
-    """A battle began. `seed` replays it."""
+    """A battle began. `seed` replays it, together with its teams and with what it `also_needs`: `state`, for units, cards or flags that a session brought in, and `decisions`, for those that the host makes."""
 
     type: Literal["battle_started"]
     mode: Mode
     seed: int
+    also_needs: list[str]
     attackers: list[UnitRef]
     defenders: list[UnitRef]
 

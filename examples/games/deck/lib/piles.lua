@@ -5,7 +5,7 @@
 ---@field rank integer
 
 ---@class Piles
----@field draw Card[] The top card is the first.
+---@field draw Card[] In no order. A card is picked as it is drawn, so no save or look ahead can tell which is next.
 ---@field hand Card[]
 ---@field discard Card[]
 ---@field exhaust Card[]
@@ -14,16 +14,6 @@ local piles = {}
 
 local LARGEST_HAND = 10
 
----@param cards Card[]
----@return Card[]
-local function shuffled(cards)
-  local left, order = table.clone(cards), {}
-  while #left > 0 do
-    table.insert(order, table.remove(left, math.random(#left)))
-  end
-  return order
-end
-
 ---@param deck Card[]
 ---@return Piles
 function piles.deal(deck)
@@ -31,18 +21,20 @@ function piles.deal(deck)
   for position, card in ipairs(deck) do
     copies[position] = table.clone(card)
   end
-  return { draw = shuffled(copies), hand = {}, discard = {}, exhaust = {} }
+  return { draw = copies, hand = {}, discard = {}, exhaust = {} }
 end
 
---- When the draw pile runs out, the discards are shuffled into a new one.
+--- When the draw pile runs out, the discards become the new one.
 ---@param all Piles
 ---@param count integer
 function piles.draw(all, count)
   for _ = 1, math.min(count, LARGEST_HAND - #all.hand) do
     if #all.draw == 0 then
-      all.draw, all.discard = shuffled(all.discard), {}
+      all.draw, all.discard = all.discard, {}
     end
-    all.hand[#all.hand + 1] = table.remove(all.draw, 1)
+    if #all.draw > 0 then
+      table.insert(all.hand, table.remove(all.draw, math.random(#all.draw)))
+    end
   end
 end
 
