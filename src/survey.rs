@@ -17,8 +17,25 @@ const EVEN_DRAWS: usize = 16;
 /// How far above a boundary a draw is put, to be clear of rounding.
 const MARGIN: f64 = 1e-12;
 
-/// Runs once with these dice. `None` ends the survey, as it has taken too much work.
-pub(crate) type Trial<'a, T> = dyn FnMut(&mut Random) -> Option<T> + 'a;
+/// Runs once with these dice, and gives the outcome and the work that it took.
+pub(crate) type Trial<'a, T> = dyn FnMut(&mut Random) -> (T, u64) + 'a;
+
+/// Makes trials until they have taken so much work.
+struct Allowance<'a, 'b, T> {
+    trial: &'a mut Trial<'b, T>,
+    work_left: u64,
+}
+
+impl<T> Allowance<'_, '_, T> {
+    fn run(&mut self, dice: &mut Random) -> Option<T> {
+        if self.work_left == 0 {
+            return None;
+        }
+        let (outcome, work) = (self.trial)(dice);
+        self.work_left = self.work_left.saturating_sub(work);
+        Some(outcome)
+    }
+}
 
 /// A number that is read from an outcome, where it applies.
 pub(crate) type Measure<T> = fn(&T) -> Option<f64>;
@@ -26,7 +43,8 @@ pub(crate) type Measure<T> = fn(&T) -> Option<f64>;
 pub(crate) struct Survey<T> {
     /// Each with its weight. An extreme that was searched for has none.
     outcomes: Vec<(T, f64)>,
-    pub is_exact: bool,
+    /// How many were taken, unless every way was run.
+    pub samples: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -36,13 +54,16 @@ enum Extreme {
 }
 
 impl<T> Survey<T> {
-    /// `measures` are those whose least and most are wanted.
-    pub fn of(trial: &mut Trial<'_, T>, measures: &[Measure<T>]) -> Survey<T> {
-        if let Some(outcomes) = run_every_way(trial) {
-            return Survey { outcomes, is_exact: true };
+    /// `measures` are those whose least and most are wanted. Counting, sampling and searching may each take `work`.
+    pub fn of(trial: &mut Trial<'_, T>, measures: &[Measure<T>], work: u64) -> Survey<T> {
+        let work_left = work.max(1);
+        if let Some(outcomes) = run_every_way(&mut Allowance { trial, work_left }) {
+            return Survey { outcomes, samples: None };
         }
-        let mut survey = Survey { outcomes: Vec::new(), is_exact: false };
-        let samples = survey.sample(trial);
+        let mut survey = Survey { outcomes: Vec::new(), samples: None };
+        let samples = survey.sample(&mut Allowance { trial, work_left });
+        survey.samples = Some(samples.len());
+        let trial = &mut Allowance { trial, work_left };
         for &measure in measures {
             for extreme in [Extreme::Least, Extreme::Most] {
                 let scored = survey.outcomes.iter().zip(&samples);
@@ -57,7 +78,7 @@ impl<T> Survey<T> {
     }
 
     /// Gives the draws of each sample.
-    fn sample(&mut self, trial: &mut Trial<'_, T>) -> Vec<Vec<f64>> {
+    fn sample(&mut self, trial: &mut Allowance<'_, '_, T>) -> Vec<Vec<f64>> {
         let mut shuffler = Xoshiro256PlusPlus::seed_from_u64(0);
         let even_column = |_| {
             let mut column: Vec<f64> = (0..TRIALS).map(|part| (part as f64 + 0.5) / TRIALS as f64).collect();
@@ -70,7 +91,7 @@ impl<T> Survey<T> {
         for row in 0..TRIALS {
             let even = columns.iter().map(|column| column[row]);
             let draws: Vec<f64> = even.chain(std::iter::repeat_with(|| stream.draw())).take(CHOSEN_DRAWS).collect();
-            let Some(outcome) = trial(&mut Random::surveyed(draws.clone(), row as u64)) else { break };
+            let Some(outcome) = trial.run(&mut Random::surveyed(draws.clone(), row as u64)) else { break };
             self.outcomes.push((outcome, 1.0));
             samples.push(draws);
         }
@@ -78,10 +99,10 @@ impl<T> Survey<T> {
     }
 
     /// Turns one draw after another to its lowest and highest, and keeps each change that is no worse.
-    fn search(&mut self, trial: &mut Trial<'_, T>, mut draws: Vec<f64>, measure: Measure<T>, extreme: Extreme) {
+    fn search(&mut self, trial: &mut Allowance<'_, '_, T>, mut draws: Vec<f64>, measure: Measure<T>, extreme: Extreme) {
         let mut score_of = |draws: &[f64]| {
             let mut dice = Random::surveyed(draws.to_vec(), 0);
-            let outcome = trial(&mut dice)?;
+            let outcome = trial.run(&mut dice)?;
             let score = measure(&outcome).map_or(f64::NEG_INFINITY, |value| extreme.score(value));
             self.outcomes.push((outcome, 0.0));
             Some((score, dice.ceilings().len()))
@@ -144,14 +165,14 @@ impl Extreme {
 }
 
 /// Each outcome with its probability, unless there are too many. The draws count up as the wheels of an odometer do.
-fn run_every_way<T>(trial: &mut Trial<'_, T>) -> Option<Vec<(T, f64)>> {
+fn run_every_way<T>(trial: &mut Allowance<'_, '_, T>) -> Option<Vec<(T, f64)>> {
     /// A way that is rarer than this suggests too many.
     const LEAST_PROBABILITY: f64 = 0.05 / TRIALS as f64;
     let mut outcomes = Vec::new();
     let mut floors = vec![0.0; CHOSEN_DRAWS];
     while outcomes.len() < TRIALS {
         let mut dice = Random::surveyed(floors.iter().map(|floor| floor + MARGIN).collect(), 0);
-        let outcome = trial(&mut dice)?;
+        let outcome = trial.run(&mut dice)?;
         let ceilings = dice.ceilings();
         let probability: f64 = ceilings.iter().zip(&floors).map(|(ceiling, floor)| ceiling - floor).product();
         if probability < LEAST_PROBABILITY || ceilings.len() == CHOSEN_DRAWS {

@@ -2989,6 +2989,8 @@ namespace Skillforge
         public int Stacks { get => Json["stacks"].AsInt(); set => Json["stacks"] = RawJson.From(value); }
         /// <summary>The rounds that it has left, this one included, unless it stays.</summary>
         public int? Rounds { get => Json["rounds"].AsNullable(item_ => item_.AsInt()); set => Json["rounds"] = RawJson.From(value); }
+        /// <summary>The same with what it had in all, and in seconds.</summary>
+        public Timer? Timer { get => Json["timer"].AsOptional(item_ => new Timer(item_)); set => Json["timer"] = RawJson.From(value); }
     }
 
     /// <summary>A field of squares. The square in column 0 and row 0 lies at the origin.</summary>
@@ -3270,6 +3272,8 @@ namespace Skillforge
         public Spread Healing { get => new Spread(Json["healing"]); set => Json["healing"] = RawJson.From(value); }
         /// <summary>False if the dice can fall in too many ways, so that the figures come from samples.</summary>
         public bool Exact { get => Json["exact"].AsBool(); set => Json["exact"] = RawJson.From(value); }
+        /// <summary>How many samples those are: 2,400, or fewer where each takes much work.</summary>
+        public int? Samples { get => Json["samples"].AsNullable(item_ => item_.AsInt()); set => Json["samples"] = RawJson.From(value); }
         /// <summary>Why it cannot be used on that target now. The figures are those that it would have otherwise.</summary>
         public string? Refusal { get => Json["refusal"].AsOptional(item_ => item_.AsString()); set => Json["refusal"] = RawJson.From(value); }
         /// <summary>The same for a program: `cooldown`, `cost`, `range` and so on.</summary>

@@ -15,7 +15,9 @@ fn in_real_time_buffs_and_cooldowns_count_down_in_seconds() {
     play(|game| {
         game.start_fight(&Matchup::new([Fighter::character("ada").buff("might").buff("held")], ["ox"]).real_time())?;
         game.cast(A1, "bolt", &[D1], None)?;
+        game.add_buff("ox", "fog")?;
         wait(game, 750);
+        assert_eq!(game.fight().unwrap().effects[0].timer.map(seconds), Some([3.25, 4.0]));
         let ada = unit(game, A1);
         assert_eq!(ada.buffs.iter().map(|buff| buff.timer.map(seconds)).collect::<Vec<_>>(), [Some([4.25, 5.0]), None]);
         let [bolt] = &ada.cooldowns[..] else { panic!("{ada:?}") };

@@ -44,6 +44,18 @@ fn many_dice_are_sampled_and_still_have_their_true_bounds() {
 }
 
 #[test]
+fn slow_hooks_leave_fewer_samples() {
+    play(|game| {
+        game.start_fight(&Matchup::new([Fighter::character("ada").skill("slow")], ["ox"]).real_time())?;
+        let preview = game.preview(A1, "bolt", D1)?;
+        // Thirteen trials of 400,000 steps pass a hook's 5,000,000.
+        assert_eq!((preview.exact, preview.samples), (false, Some(13)));
+        assert!(preview.damage.mean > 0.0 && preview.diagnostics.is_empty(), "{preview:?}");
+        Ok(())
+    });
+}
+
+#[test]
 fn healing_is_what_the_target_would_regain() {
     play(|game| {
         let ada = Fighter::character("ada").ability("salve").resource("Health", 46.0);

@@ -28,7 +28,7 @@ const CONTENT: &str = r#"[
     { "Id": "envy", "Description": "Deals {damage}.", "Damage": "target.STR", "DamageType": "magical" }
   ]},
   { "Kind": "skill", "Items": [
-    { "Id": "second_try" }, { "Id": "counting" }, { "Id": "greeting" }, { "Id": "grudge" }, { "Id": "faulty" },
+    { "Id": "second_try" }, { "Id": "counting" }, { "Id": "greeting" }, { "Id": "grudge" }, { "Id": "faulty" }, { "Id": "slow" },
     { "Id": "brawn", "Modifiers": [{ "Attribute": "STR", "Value": 3 }] }
   ]},
   { "Kind": "buff", "Items": [
@@ -37,6 +37,7 @@ const CONTENT: &str = r#"[
     { "Id": "poison", "DurationSeconds": 9, "TickSeconds": 1, "DamagePerTurn": "STR" },
     { "Id": "held", "Prevents": ["movement"] },
     { "Id": "doubling" },
+    { "Id": "fog", "Covers": "field", "DurationSeconds": 4 },
     { "Id": "banner", "PropagatesTo": ["Character"], "Modifiers": [{ "Attribute": "DR", "Value": 1 }] }
   ]},
   { "Kind": "class", "Id": "mage", "Abilities": ["jab", { "Ability": "bolt", "Level": 3 }], "Modifiers": [{ "Attribute": "Mana", "Value": 10 }] },
@@ -51,7 +52,8 @@ const CONTENT: &str = r#"[
   ]}
 ]"#;
 
-const SCRIPTS: [(&str, &str); 6] = [
+const SCRIPTS: [(&str, &str); 7] = [
+    ("slow.lua", "return { modify_attack = function() for _ = 1, 400000 do end end }"),
     (
         "second_try.lua",
         r#"return { on_battle_end = function(self, ctx) if ctx.attempt == 1 then return "RETRY" end end }"#,

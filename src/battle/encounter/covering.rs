@@ -19,6 +19,9 @@ pub(crate) struct Covering {
     pub side: Option<Side>,
     pub stacks: u32,
     pub ends: Option<Micros>,
+    /// When it was last placed.
+    #[serde(default)]
+    pub since: Micros,
     pub caster: Option<EntityId>,
 }
 
@@ -84,6 +87,7 @@ pub(crate) fn place(stage: &mut Stage<'_>, side: Option<Side>, application: &App
         stacks: stacks_before.saturating_add(1).min(buff.max_stacks),
         ends: duration(scene, buff, application.life)
             .map(|time| start.unwrap_or(scene.world.now()).saturating_add(time)),
+        since: scene.world.now(),
         caster: application.caster,
     };
     stage.edit_field(|field| match position {

@@ -9,6 +9,7 @@ use crate::battle::Stage;
 use crate::content::{Ability, Item};
 use crate::id::EntityId;
 use crate::survey::{Measure, Survey};
+use crate::world::Work;
 use crate::{Diagnostic, Id};
 
 /// What one use of an ability would do to one target, with every hook, reaction and reduction.
@@ -29,6 +30,8 @@ pub struct Preview {
     pub healing: Spread,
     /// False if the dice can fall in too many ways, so that the figures come from samples.
     pub exact: bool,
+    /// How many samples those are: 2,400, or fewer where each takes much work.
+    pub samples: Option<usize>,
     /// Why it cannot be used on that target now. The figures are those that it would have otherwise.
     pub refusal: Option<String>,
     /// The same for a program: `cooldown`, `cost`, `range` and so on.
@@ -53,9 +56,6 @@ const DAMAGE: Measure<Watch> = |seen| Some(seen.damage);
 const DAMAGE_ON_HIT: Measure<Watch> = |seen| seen.is_hit.then_some(seen.damage);
 const HEALING: Measure<Watch> = |seen| Some(seen.healing);
 
-/// How many hooks' budgets of steps all the trials of one preview may take.
-const BUDGETS: u64 = 4;
-
 pub(crate) fn preview(stage: &mut Stage<'_>, user: EntityId, id: &str, target: EntityId) -> Result<Preview, Refusal> {
     let content = stage.cx.content;
     let ability = content.abilities.get(id).ok_or_else(|| Refusal::UnknownAbility(id.into()))?;
@@ -63,12 +63,14 @@ pub(crate) fn preview(stage: &mut Stage<'_>, user: EntityId, id: &str, target: E
         let costs = Costs::of(stage, user, ability, Manner::default());
         let refusal = check(stage, user, ability, &costs, target).err();
         let trial = Trial { user, ability, costs: &costs, target };
-        let last_step = stage.scripts.steps_so_far().saturating_add(content.limits.hook_steps.saturating_mul(BUDGETS));
         let mut run = |dice: &mut _| {
-            let may_go_on = stage.scripts.steps_so_far().saturating_add(stage.cx.work.steps) < last_step;
-            (may_go_on && !stage.has_failed()).then(|| trial.run(stage, dice))
+            let steps_before = stage.scripts.steps_so_far();
+            stage.cx.work = Work::default();
+            let seen = trial.run(stage, dice);
+            let work = stage.scripts.steps_so_far().saturating_sub(steps_before) + stage.cx.work.steps;
+            (seen, if stage.has_failed() { u64::MAX } else { work })
         };
-        (refusal, Survey::of(&mut run, &[DAMAGE, DAMAGE_ON_HIT, HEALING]))
+        (refusal, Survey::of(&mut run, &[DAMAGE, DAMAGE_ON_HIT, HEALING], content.limits.hook_steps))
     });
     let spread = |measure| {
         let (least, most) = survey.bounds(measure)?;
@@ -82,7 +84,8 @@ pub(crate) fn preview(stage: &mut Stage<'_>, user: EntityId, id: &str, target: E
         damage: spread(DAMAGE).unwrap_or_default(),
         damage_on_hit: spread(DAMAGE_ON_HIT),
         healing: spread(HEALING).unwrap_or_default(),
-        exact: survey.is_exact,
+        exact: survey.samples.is_none(),
+        samples: survey.samples,
         refusal: refusal.as_ref().map(|refusal| refusal.message(stage.scene())),
         refusal_code: refusal.map(|refusal| refusal.code().into()),
         diagnostics,

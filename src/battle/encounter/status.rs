@@ -10,6 +10,7 @@ use crate::battle::Stage;
 use crate::content::{Ability, Entry, Item, fill_description_with};
 use crate::expr::{Expr, Name, Reading, Scope, number_text};
 use crate::id::EntityId;
+use crate::random::Random;
 use crate::survey::Survey;
 use crate::world::{Cx, UseTerms};
 
@@ -101,27 +102,20 @@ pub(crate) fn describe(stage: &mut Stage<'_>, unit: EntityId, definition: &dyn E
     fill_description_with(&text, definition, terms.rank, &mut work_out).0
 }
 
-/// As in `12` or `6–11`. `None` for a formula that reads its target, fails, or takes too long.
+/// As in `12` or `6–11`. `None` for a formula that reads its target, or fails.
 fn range_of(stage: &mut Stage<'_>, unit: EntityId, terms: &UseTerms, formula: &Expr) -> Option<String> {
     if formula.names().any(|name| matches!(name.scope, Scope::Target | Scope::Event)) {
         return None;
     }
     let Cx { content, functions, .. } = stage.cx;
-    let last_step = stage.scripts.steps_so_far().saturating_add(content.limits.hook_steps);
-    let mut dice_rolled = 0;
-    let mut has_failed = false;
-    let mut roll = |dice: &mut crate::random::Random| {
-        has_failed |= stage.scripts.steps_so_far().saturating_add(dice_rolled) > last_step;
-        if has_failed {
-            return None;
-        }
+    let mut roll = |dice: &mut Random| {
+        let steps_before = stage.scripts.steps_so_far();
         let mut cx = Cx { terms: Some(terms.clone()), ..Cx::new(content, functions, dice, stage.cx.log) };
         let number = formula.number(&mut stage.world.roller(&mut cx, Some(unit), None)).ok();
-        dice_rolled += dice.draws();
-        has_failed = number.is_none();
-        number
+        let work = stage.scripts.steps_so_far().saturating_sub(steps_before) + dice.draws();
+        (number, if number.is_some() { work } else { u64::MAX })
     };
-    let survey = Survey::of(&mut roll, &[|number| Some(*number)]);
-    let (least, most) = survey.bounds(|number| Some(*number)).filter(|_| !has_failed)?;
+    let (least, most) =
+        Survey::of(&mut roll, &[|number| *number], content.limits.hook_steps).bounds(|number| *number)?;
     Some(if least == most { number_text(least) } else { format!("{}–{}", number_text(least), number_text(most)) })
 }

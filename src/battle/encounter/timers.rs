@@ -39,7 +39,7 @@ pub struct CooldownView {
 }
 
 impl Timer {
-    fn new(clock: &Clock, left: Micros, in_all: Micros) -> Timer {
+    pub(super) fn new(clock: &Clock, left: Micros, in_all: Micros) -> Timer {
         let seconds = |time: Micros| time as f64 / 1e6;
         let turns = |time| clock.counts_turns.then(|| clock.turns_in(time));
         let left = left.max(0);

@@ -116,6 +116,8 @@ pub struct EffectView {
     pub stacks: u32,
     /// The rounds that it has left, this one included, unless it stays.
     pub rounds: Option<u32>,
+    /// The same with what it had in all, and in seconds.
+    pub timer: Option<Timer>,
 }
 
 /// A field of squares. The square in column 0 and row 0 lies at the origin.
@@ -206,6 +208,9 @@ fn effect_view(scene: Scene<'_>, effect: &Covering) -> EffectView {
         side: effect.side,
         stacks: effect.stacks,
         rounds: effect.ends.map(|ends| clock.turns_in(ends.saturating_sub(clock.now))),
+        timer: effect
+            .ends
+            .map(|ends| Timer::new(clock, ends.saturating_sub(clock.now), ends.saturating_sub(effect.since))),
     }
 }
 

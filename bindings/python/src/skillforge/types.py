@@ -1756,6 +1756,8 @@ class EffectView(TypedDict):
     """Its stacks."""
     rounds: int | None
     """The rounds that it has left, this one included, unless it stays."""
+    timer: Timer | None
+    """The same with what it had in all, and in seconds."""
 
 
 class GridView(TypedDict):
@@ -1995,6 +1997,8 @@ class Preview(TypedDict):
     """The health that the target would regain."""
     exact: bool
     """False if the dice can fall in too many ways, so that the figures come from samples."""
+    samples: int | None
+    """How many samples those are: 2,400, or fewer where each takes much work."""
     refusal: str | None
     """Why it cannot be used on that target now. The figures are those that it would have otherwise."""
     refusal_code: str | None
