@@ -27,7 +27,7 @@ pub(crate) use syntax::parse_json;
 
 use crate::Engine;
 use crate::engine::Library;
-use crate::loader::{Mod, is_content, read_text};
+use crate::loader::{Mod, is_content, is_table, read_text};
 use crate::source::{SourceFile, extension, is_loadable};
 
 #[derive(Clone)]
@@ -68,6 +68,13 @@ impl Analysis {
         let bytes = owner.tree.read(inner, self.library.registry.limits.file_bytes);
         let (file, _) = read_text(bytes, owner.tree.shown(inner), inner, &owner.id).ok()?;
         Some(file)
+    }
+
+    /// The mods' tables that can be edited, in the order in which their mods load.
+    pub fn tables(&self) -> impl Iterator<Item = Arc<SourceFile>> {
+        let paths = self.library.mods.iter().flat_map(|owner| owner.tree.paths().map(move |path| (owner, path)));
+        let tables = paths.filter(|(_, path)| is_table(path)).filter_map(|(owner, path)| self.read(owner, path));
+        tables.filter(|file| self.path_of(file).is_some())
     }
 
     /// A mod's content, and its tests.

@@ -271,6 +271,11 @@ impl Registry {
         })
     }
 
+    /// Whether a definition is a skill whose `Affects` the engine has made an ability of, and so filled its `GrantsAction`.
+    pub fn has_own_ability(&self, kind: &str, id: &str) -> bool {
+        kind == Kind::Skill.name() && self.abilities.get(id).is_some_and(|ability| ability.meta.part_of.is_some())
+    }
+
     /// The skill or ability of this id: what a rank can be held in.
     pub fn ranked(&self, id: &str) -> Result<&Meta> {
         let found = self.skills.get(id).map(|skill| &skill.meta).or_else(|| Some(&self.abilities.get(id)?.meta));

@@ -50,8 +50,9 @@ pub(crate) use patch::split_operation;
 pub(crate) use pictures::Picture;
 pub(crate) use pictures::Pictures;
 use sha2::{Digest, Sha256};
-pub(crate) use table::is_table;
-pub(crate) use table::write_table;
+#[cfg(feature = "workbench")]
+pub(crate) use table::cell_edit;
+pub(crate) use table::{is_table, write_table};
 pub(crate) use work_limits::{Memory, Suggestions, cost};
 
 use crate::content::{Locales, Registry};

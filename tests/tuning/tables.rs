@@ -146,6 +146,18 @@ fn the_commands_output_is_a_patch_that_reloads_when_it_is_saved() {
     assert_eq!(engine.show("character", "wall").unwrap().definition["Power"], 175);
 }
 
+#[test]
+fn a_table_outlives_a_rename_which_points_at_it() {
+    let game = folder(&CASINO);
+    game.write("mods/patches/character.csv", "Id,Power\nwall,175\n");
+    let renamed = game.run("rename character wall dam --mods mods --json").json();
+    assert_eq!(
+        (&renamed["unsure"][0]["file"], &renamed["unsure"][0]["line"]),
+        (&json!("mods/patches/character.csv"), &json!(2))
+    );
+    assert_eq!(game.run("show character dam --mods mods --json").json()["definition"]["Power"], 175);
+}
+
 fn awkward_text() -> impl Strategy<Value = String> {
     let pieces = [
         "=", "+", "-", "@", "'", "\"", ";", ",", ".", " ", "\t", "\n", "\r", "\u{1B}", "0", "12", "e", "%", "/", "[",

@@ -146,7 +146,18 @@ fn a_value_is_saved_where_it_takes_effect_or_not_at_all() {
     save_value(&engine, "skill.patch_kit.Affects.1.damage", "1d8+5").unwrap();
     assert!(file("mods/patches/skill.json").contains("1d8+5"));
 
-    game.write("mods/patches/character.csv", "Id,Health\nogre,10\n");
+    // A table decides its values, though they are the same as in the definitions, and it keeps its ways.
+    let table = "\u{FEFF}Id;Health;Speed\r\nogre;10;1\r\narcher;7;\r\n";
+    game.write("mods/patches/character.csv", table);
+    engine.reload();
+    save_value(&engine, "character.ogre.Speed", "1.125").unwrap();
+    save_value(&engine, "character.archer.Stats.Health", "8").unwrap();
+    assert_eq!(file("mods/patches/character.csv"), table.replace(";1\r", ";1,1250\r").replace('7', "8"));
+    assert_eq!(engine.show("character", "ogre").unwrap().definition["Speed"], 1.125);
+
+    // A row for all characters is not changed for the sake of one.
+    game.write("mods/patches/character.csv", "Id,Health\n*,10\n");
+    engine.reload();
     assert!(
         save_value(&engine, "character.ogre.Health", "3").unwrap_err().hint().unwrap().ends_with("character.csv:2")
     );

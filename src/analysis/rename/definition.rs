@@ -83,6 +83,7 @@ impl Analysis {
         self.move_scripts(subject, &definitions, &all, &mut plan)?;
         plan.unsure.extend(self.doubts_in_data(old, &all, &names));
         plan.unsure.extend(self.doubts_in_scripts(old));
+        plan.unsure.extend(self.doubts_in_tables(old));
         plan.unsure.extend(self.other_doubts(subject));
         plan.unsure.extend(self.try_out(subject, &plan)?);
         Ok(plan)

@@ -27,6 +27,15 @@ impl Analysis {
         found.into_iter().map(doubt).collect()
     }
 
+    pub(super) fn doubts_in_tables(&self, id: &str) -> Vec<Diagnostic> {
+        let doubt = |span: Span| {
+            Diagnostic::warning(format!("`{id}` stands here in a table"))
+                .with_hint("if it is the id, it goes on working through `Aliases`; change it in the spreadsheet")
+                .at(&span)
+        };
+        self.tables().flat_map(|file| mentions(&file.whole(), id)).map(doubt).collect()
+    }
+
     pub(super) fn doubts_in_scripts(&self, id: &str) -> Vec<Diagnostic> {
         let files = self.library.program.behaviors.scripts.iter().map(|script| &script.file);
         let files = files.filter(|file| file.text.contains(id) && self.path_of(file).is_some());

@@ -127,7 +127,7 @@ impl Plan {
         }
     }
 
-    fn replace(&mut self, span: &Span, text: String) {
+    pub fn replace(&mut self, span: &Span, text: String) {
         let edits = &mut self.change_of(&span.file).edits;
         let Range { start, end } = span.range();
         // Some editors cannot keep the order of two edits that touch, so those become one.
@@ -148,7 +148,12 @@ impl Plan {
         self.replace(&name.span, if name.quoting == Quoting::Needed { format!("\"{new}\"") } else { new.to_owned() });
     }
 
-    fn drafts(&self) -> Vec<Draft> {
+    /// Writes all its files, or none.
+    pub fn write(&self) -> Result<()> {
+        write::apply(&self.changes.iter().map(Rewrite::of).collect::<Result<Vec<_>>>()?)
+    }
+
+    pub fn drafts(&self) -> Vec<Draft> {
         let mut drafts = Vec::new();
         for change in &self.changes {
             let mut text = change.file.text.clone();

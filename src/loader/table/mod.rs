@@ -1,5 +1,7 @@
 //! Tables for spreadsheets: `patches/<kind>.csv`, in which each row is a patch and each column a path of keys.
 
+#[cfg(feature = "workbench")]
+mod edit;
 mod numbers;
 mod split;
 mod write;
@@ -7,6 +9,8 @@ mod write;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
+#[cfg(feature = "workbench")]
+pub(crate) use edit::cell_edit;
 use rustc_hash::FxHashMap;
 pub(crate) use write::write_table;
 
@@ -16,7 +20,7 @@ use super::cells::{KeyPath, add_cell, read_value};
 use super::collect::patched_kind;
 use super::files::Files;
 use super::work_limits::cost;
-use crate::content::{Json, Member, Node};
+use crate::content::{Json, Kind, Member, Node};
 use crate::source::{SourceFile, Span, extension};
 use crate::{Diagnostic, Id, Limits, Result};
 
@@ -44,7 +48,10 @@ fn read_patches(files: &mut Files<'_>, file: &Arc<SourceFile>) -> Result<Vec<Nod
     if file.text.trim().is_empty() {
         return Ok(Vec::new());
     }
-    let (header, rows) = Rows::with_header(file)?;
+    // A file that is named for no kind of the engine's may be the host's own.
+    let may_be_the_hosts = patched_kind(&file.inner).and_then(Kind::named).is_none();
+    let (header, rows) =
+        Rows::with_header(file).map_err(|error| if may_be_the_hosts { error.into_warning() } else { error })?;
     let delimiter = rows.delimiter;
     let columns = Columns::new(&header, files.limits)?;
     let mut filled_rows = Vec::new();

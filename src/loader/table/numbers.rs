@@ -27,6 +27,17 @@ impl NumberStyle {
         style
     }
 
+    /// A number as the spreadsheet that saved the table would write it, and so that it reads in only one way.
+    #[cfg(feature = "workbench")]
+    pub fn write(self, number: f64) -> String {
+        let mut text = number.to_string();
+        if read_with(&text, ',', '.').is_some_and(|other| other != number) {
+            text.push('0');
+        }
+        let takes_commas = !self.has_points && (self.has_commas || !self.is_comma_separated);
+        if takes_commas { text.replace('.', ",") } else { text }
+    }
+
     /// The number in a cell, less any `%`. `None` if it is something else.
     pub fn read(self, cell: &Cell) -> Result<Option<f64>> {
         let digits = digits_of(cell);

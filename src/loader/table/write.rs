@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::{PathOrder, is_failed_formula};
-use crate::content::{Entry, Kind, Registry, Slot, Type, TypedValues, fold_key, position_in_list};
+use crate::content::{Entry, Registry, Slot, Type, TypedValues, fold_key, position_in_list};
 use crate::diagnostic::printable;
 use crate::expr::parse_number;
 use crate::{Diagnostic, Result};
@@ -77,15 +77,13 @@ fn as_csv(entries: &[&dyn Entry], columns: &[Column]) -> csv::Result<String> {
 /// Without what would mean something else in a patch, or stand in the way of `rename`.
 fn patchable_values(registry: &Registry, kind: &str, entry: &dyn Entry) -> TypedValues {
     let id = entry.meta().id();
-    let has_own_ability =
-        kind == Kind::Skill.name() && registry.abilities.get(id).is_some_and(|it| it.meta.part_of.is_some());
     let mut typed = TypedValues::of(entry, kind, &registry.declarations);
     let mut seen = FxHashSet::default();
     if let Value::Object(values) = &mut typed.values {
         values.retain(|key, value| match key.as_str() {
             "Id" | "Aliases" => false,
             "Extends" => value != id.as_str(),
-            "GrantsAction" => !has_own_ability,
+            "GrantsAction" => !registry.has_own_ability(kind, id),
             _ => seen.insert(fold_key(key)),
         });
     }
@@ -141,7 +139,7 @@ fn cell_for(slot: &Slot<'_>) -> Option<String> {
 }
 
 /// A text that would be taken for something else gets a `'` in front, and one that a cell cannot hold is JSON.
-fn text_cell(text: &str) -> String {
+pub(super) fn text_cell(text: &str) -> String {
     // A spreadsheet may cut the rows at `;` as well.
     let hides_a_formula =
         text.split(';').skip(1).any(|rest| rest.trim_start_matches([' ', '"']).starts_with(FORMULA_STARTS));

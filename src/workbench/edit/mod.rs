@@ -1,6 +1,7 @@
 //! Creates, changes and deletes definitions. An edit is drafted, loaded on trial, and written only if it loads.
 
 mod align;
+mod cell;
 mod create;
 mod delete;
 mod document;
@@ -31,7 +32,7 @@ pub use self::one_value::save_value;
 use self::problems::{Problem, Reason, refusal, refuse_field};
 use super::live::Live;
 use crate::analysis::Analysis;
-use crate::content::{Entry, Kind, fold_key, unknown_item};
+use crate::content::{Entry, fold_key, unknown_item};
 use crate::engine::{Library, lock};
 use crate::rpc::Error;
 use crate::{Diagnostic, Id};
@@ -136,8 +137,7 @@ fn find_editable<'a>(library: &'a Library, kind: &EditedKind, id: &str) -> crate
 
 /// A definition's final keys, less the `GrantsAction` that the engine gives a skill with `Affects`.
 fn editable_values(library: &Library, kind: &EditedKind, entry: &dyn Entry) -> Values {
-    let ability = library.registry.abilities.get(entry.meta().id());
-    let has_own_ability = kind.is(Kind::Skill) && ability.is_some_and(|ability| ability.meta.part_of.is_some());
+    let has_own_ability = library.registry.has_own_ability(kind.name(), entry.meta().id());
     let mut values = entry.json();
     values.retain(|key, value| match key.as_str() {
         "GrantsAction" => !has_own_ability,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::cell::save_in_table;
 use super::keys::EditedKind;
 use super::save::Save;
 use super::{Editor, Values, editable_values};
@@ -17,7 +18,7 @@ use crate::{Diagnostic, Engine, Result};
 /// Gives `KIND.ID.KEY` a number or a text in the mods' files, reloads the engine, and gives the files that were written.
 ///
 /// A definition in a folder is changed in place, with its comments and layout kept. Any other gets a patch in the last
-/// mods directory.
+/// mods directory. A value that a table decides is changed in its cell.
 ///
 /// ```
 /// # let mods = tempfile::tempdir().unwrap();
@@ -31,6 +32,9 @@ use crate::{Diagnostic, Engine, Result};
 /// If the key is unknown, the value does not fit it, it has changed on disk since the engine read it, or something that
 /// cannot be edited decides it. Nothing is written then.
 pub fn save_value(engine: &Engine, key: &str, text: &str) -> Result<Vec<String>> {
+    if let Some(table) = save_in_table(engine, key, text)? {
+        return Ok(vec![table]);
+    }
     let library = engine.library();
     let address = Address::of(&library, key)?;
     let entry = address.entry(&library)?;
