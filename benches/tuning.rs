@@ -14,6 +14,8 @@ type Failure = Box<dyn std::error::Error>;
 const ROUNDS: u64 = 9;
 /// The change is wanted to within three points.
 const ERROR: f64 = 0.03;
+/// Enough for that, even if an edit changes the luck of every battle.
+const BATTLES: u64 = 2_500;
 /// An interval from fewer battles than this is not trusted.
 const FEWEST_BATTLES: u64 = 200;
 
@@ -63,7 +65,7 @@ fn tune(name: &str, key: &str, matchup: &Matchup) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Does what `sim --watch` does, and stops when the change is known well enough.
+/// Does what `sim --watch -n 2500` does, and stops when the change is known well enough.
 fn save(name: &str, kind: &str, patch: &str) -> Result<(), Failure> {
     let mut times = Times::default();
     let mut last = None;
@@ -74,19 +76,19 @@ fn save(name: &str, kind: &str, patch: &str) -> Result<(), Failure> {
         let matchup = teams("brenna,kestrel,ilyra", "grukk,cutthroat,marsh_witch").seed(seed);
         let simulation = || engine.open(&mut Session::new(0)).simulation(&matchup);
         let before = simulation()?.remembering();
-        before.run(&SimOptions::default());
+        before.run(&SimOptions::default().battles(BATTLES));
 
         let timer = start();
         std::fs::write(folder.path().join(format!("patches/{kind}.json")), patch)?;
         engine.wait_for_reload(Duration::from_secs(10)).filter(|reload| reload.applied).ok_or("no reload")?;
-        let options = SimOptions::default().battles(u64::MAX).on_estimate(|estimate| {
+        let options = SimOptions::default().battles(BATTLES).on_estimate(|estimate| {
             let is_known = estimate.battles >= FEWEST_BATTLES && estimate.interval.error() <= ERROR;
             if is_known { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         last = Some(simulation()?.compare(&before, &options));
         times.add(timer);
     }
-    let last = last.ok_or("no rounds")?;
+    let last = last.filter(|last| last.difference.intervals.win.error() <= ERROR).ok_or("not known well enough")?;
     let (from, change) = (last.baseline.win * 100.0, last.difference.win * 100.0);
     println!(
         "save to ±3, {name}: {}; {change:+.1} from {from:.1}% in {} battles",

@@ -69,7 +69,10 @@ export function simulationView(report, { before, asked, replay }) {
     ),
     skills.length > 0 && panel("Skills", table(["Skill", "Holder", "Fired", "Suppressed", "Wins when fired"], skills)),
     abilities.length > 0 &&
-      panel("Abilities, in a battle", table(["Ability", "User", "Uses", "Hit", "Damage", "Healing", "Kills"], abilities)),
+      panel(
+        "Abilities, in a battle",
+        table(["Ability", "User", "Uses", "Hit", "Damage", "Healing", "Kills"], abilities),
+      ),
   ];
 }
 
