@@ -71,6 +71,15 @@ fn a_curve_that_turns_and_a_target_out_of_reach_are_named() {
 }
 
 #[test]
+fn a_gentle_slope_is_not_taken_for_a_reason_to_look_further() {
+    // Even 0 is within a rough measurement's error of the target.
+    let engine = casino().patched(["skill.gamble.Value=0.03"]).unwrap();
+    let tuning = engine.tune("skill.gamble.Value", &duel("gambler", "wall"), &aim(0.02).battles(1_000)).unwrap();
+    assert!(tuning.verdict == Verdict::Reached && tuning.value_interval.contains(0.02), "{tuning:?}");
+    assert!(tuning.probes.iter().all(|probe| probe.value <= 0.06), "{tuning:?}");
+}
+
+#[test]
 fn what_cannot_be_tuned_is_refused() {
     let hint = |key: &str, options: TuneOptions| {
         casino().tune(key, &duel("roller", "wall"), &options).unwrap_err().hint().unwrap().to_owned()

@@ -168,6 +168,11 @@ impl Search {
         if best.is_full && self.is_close_enough(&best) {
             return None;
         }
+        // A gentle slope may cross the target with no rough figure clearly off it.
+        if let Some(mut ends) = self.crossing(&self.known()).map(Vec::from) {
+            ends.retain(|end| !end.is_full && end.probe.may_be(self.target));
+            return self.closest(&ends).map(|end| Next::Full(end.index));
+        }
         let elsewhere = self.widen().or_else(|| self.beside_a_peak(&best)).map(Next::Rough);
         elsewhere.or((!best.is_full).then_some(Next::Full(best.index)))
     }
@@ -236,12 +241,16 @@ impl Search {
         Some(best.index.midpoint(further.index)).filter(|index| !self.tried.contains_key(index))
     }
 
-    /// Of the neighbours that lie on both sides of the target, those nearest to the present value. A rough figure that
-    /// may be the target lies on neither side.
+    /// A crossing that is beyond doubt: a rough figure that may be the target lies on neither side of it.
     fn bracket(&self) -> Option<[Known; 2]> {
-        let side = |known: &Known| known.probe.result.total_cmp(&self.target);
         let mut known = self.known();
         known.retain(|known| known.is_full || !known.probe.may_be(self.target));
+        self.crossing(&known)
+    }
+
+    /// Of the neighbours that lie on both sides of the target, those nearest to the present value.
+    fn crossing(&self, known: &[Known]) -> Option<[Known; 2]> {
+        let side = |known: &Known| known.probe.result.total_cmp(&self.target);
         let crossings = known.array_windows().copied().filter(|[low, high]| side(low) != side(high));
         crossings.min_by_key(|[low, high]| (self.present.clamp(low.index, high.index) - self.present).abs())
     }
