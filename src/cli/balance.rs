@@ -172,7 +172,7 @@ fn print_title(report: &BalanceReport) {
     say(format!("{}  {}", paint(BOLD, title), paint(DIM, format!("in points, seed {}", report.seed))));
     if let Some(baseline) = report.baseline {
         let is_lopsided = !(LOPSIDED..=1.0 - LOPSIDED).contains(&baseline);
-        let aside = if is_lopsided { " Gains show better in closer fights." } else { "" };
+        let aside = if is_lopsided { " Gains are small in fights as lopsided as these." } else { "" };
         say(format!("Dealt nothing, the attackers win {}.{}", percent(baseline, 0), paint(WARN, aside)));
     }
 }

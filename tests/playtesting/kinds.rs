@@ -111,6 +111,8 @@ fn items_perks_and_races_are_measured_with_and_without() {
         // Cat has it already, and wins either way round only with it.
         let report = rank(&definitions, BalanceOptions::default().kind(kind).matchups(180).lineup(["cat"], ["bob"]));
         assert_gain(row(&report, "great"), 0.5);
+        // It makes no other difference than the 90 health that are left over.
+        assert!((row(&report, "great").margin.unwrap() - 90.0).abs() < 2.0, "{report:?}");
         assert_eq!(row(&report, "idle").mattered, Some(0.0), "{kind}");
     }
 }

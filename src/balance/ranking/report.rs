@@ -73,6 +73,11 @@ pub struct Ranked {
     pub gain: Option<f64>,
     /// How well `gain` is known.
     pub interval: Option<Interval>,
+    /// What it adds to its side's total less the other side's: health left in an encounter, and power in a clash. This
+    /// still tells where one side nearly always wins.
+    pub margin: Option<f64>,
+    /// How well `margin` is known.
+    pub margin_interval: Option<Interval>,
     /// The share of battles that went otherwise for it, whoever won. `None` for a character.
     pub mattered: Option<f64>,
     /// Whether it is far from its peers.
@@ -94,6 +99,8 @@ impl Ranked {
             side: None,
             gain: None,
             interval: None,
+            margin: None,
+            margin_interval: None,
             mattered: None,
             outlier: None,
             peer_gain: None,

@@ -31,7 +31,8 @@ pub(super) fn rank(brief: &Brief<'_>, teams: &[Teams<'_>; 2], runner: &mut Runne
         runner.fight(contest.teams, 0..battles(contest), 1, job, |_, result| study.add(result));
         let mut rows = study.rows();
         mark_outliers(&mut rows);
-        rows.sort_by(|a, b| b.gain.unwrap_or(f64::MIN).total_cmp(&a.gain.unwrap_or(f64::MIN)));
+        let by = |a: Option<f64>, b: Option<f64>| b.unwrap_or(f64::MIN).total_cmp(&a.unwrap_or(f64::MIN));
+        rows.sort_by(|a, b| by(a.gain, b.gain).then(by(a.margin, b.margin)));
         report.ranking.extend(rows);
         if contest.teams.has_lineups() && contest.side.is_none() {
             report.baseline = Some(study.baseline.mean);
@@ -65,6 +66,8 @@ fn trials(contest: &Contest<'_>, brief: &Brief<'_>) -> u64 {
 struct Played {
     /// For the side of the unit that is changed.
     score: f64,
+    /// That side's total less the other's.
+    margin: f64,
     /// The rounds and both totals, by which two battles that went alike are known.
     course: (u32, [f64; 2]),
     lacks_the_entry: bool,
@@ -86,7 +89,8 @@ fn fight(contest: &Contest<'_>, ring: &mut Ring<'_>, number: u64) -> Option<Play
         lineup.map(|team| team.into_iter().map(|unit| Fighter::character(&teams.unit(unit).id)).collect());
     fighters[side as usize][slot] = variant.map_or_else(|| contest.baseline(unit), |variant| variant.fighter);
     let battle = ring.fight(fighters, random)?.battle;
-    Some(Played { score: score(battle.outcome, side), course: (battle.round, battle.totals), lacks_the_entry })
+    let margin = battle.totals[side as usize] - battle.totals[side.other() as usize];
+    Some(Played { score: score(battle.outcome, side), margin, course: (battle.round, battle.totals), lacks_the_entry })
 }
 
 struct Study<'a> {
@@ -96,6 +100,7 @@ struct Study<'a> {
     baseline: Moments,
     /// By entry, the difference that it made in each trial.
     gains: Vec<Moments>,
+    margins: Vec<Moments>,
     /// Likewise: 1 for each battle that went otherwise than its baseline, and 0 for each other.
     mattered: Vec<Moments>,
 }
@@ -103,7 +108,14 @@ struct Study<'a> {
 impl<'a> Study<'a> {
     fn new(contest: &'a Contest<'a>) -> Study<'a> {
         let empty = vec![Moments::default(); contest.entries.len()];
-        Study { contest, trial: Vec::new(), baseline: Moments::default(), gains: empty.clone(), mattered: empty }
+        Study {
+            contest,
+            trial: Vec::new(),
+            baseline: Moments::default(),
+            gains: empty.clone(),
+            margins: empty.clone(),
+            mattered: empty,
+        }
     }
 
     fn add(&mut self, battle: Option<Played>) {
@@ -119,15 +131,19 @@ impl<'a> Study<'a> {
     fn add_trial(&mut self, baseline: Played, variants: &[Option<Played>]) {
         self.baseline.add(baseline.score);
         // A slot cannot do without a character, so each is held against the average of all.
-        let par = if self.contest.kind == Kind::Character {
-            let scores = || variants.iter().flatten().map(|variant| variant.score);
-            scores().sum::<f64>() / scores().count() as f64
-        } else {
-            baseline.score
+        let par = |figure: fn(&Played) -> f64| {
+            if self.contest.kind != Kind::Character {
+                return figure(&baseline);
+            }
+            variants.iter().flatten().map(figure).sum::<f64>() / variants.iter().flatten().count() as f64
         };
+        let par_score = par(|battle| battle.score);
+        let par_margin = par(|battle| battle.margin);
         for (entry, variant) in variants.iter().enumerate() {
             let Some(variant) = variant else { continue };
-            self.gains[entry].add(if variant.lacks_the_entry { par - variant.score } else { variant.score - par });
+            let sign = if variant.lacks_the_entry { -1.0 } else { 1.0 };
+            self.gains[entry].add(sign * (variant.score - par_score));
+            self.margins[entry].add(sign * (variant.margin - par_margin));
             let is_alike = variant.course == baseline.course && variant.score == baseline.score;
             self.mattered[entry].add(if is_alike { 0.0 } else { 1.0 });
         }
@@ -149,6 +165,8 @@ impl<'a> Study<'a> {
             Ranked {
                 gain: Some(gain.mean),
                 interval: Some(gain.interval_of_gain()),
+                margin: Some(self.margins[entry].mean),
+                margin_interval: Some(self.margins[entry].interval()),
                 mattered: (*kind != Kind::Character).then_some(self.mattered[entry].mean),
                 ..unmeasured(None)
             }

@@ -7,7 +7,7 @@ use super::{
     Axis, count_of, csv_text, error_of, outlier_line, outlier_mark, outlier_word, print_ids, print_outliers,
     print_title, print_unmeasured,
 };
-use crate::cli::output::{BAD, BOLD, DIM, GOOD, PLAIN, paint, say, table};
+use crate::cli::output::{BAD, BOLD, DIM, GOOD, PLAIN, number, paint, say, signed, table};
 use crate::cli::sim::lab::{heading, percent, points, titles};
 
 /// Up to so many columns of the matchup table are headed by their ids, and more by numbers.
@@ -47,19 +47,22 @@ fn print_gains(rows: &[&Ranked]) {
         (None, Some(Mode::Clash)) => "In clashes",
         (None, _) => "In encounters",
     };
-    let mut lines = vec![titles(title, &[if rows[0].mattered.is_some() { "mattered" } else { "" }, "gain"])];
+    let mut lines =
+        vec![titles(title, &[if rows[0].mattered.is_some() { "mattered" } else { "" }, "margin", "", "gain"])];
     for row in rows {
         let gain = row.gain.unwrap_or_default();
         lines.push(vec![
             format!("  {}", paint(PLAIN, &row.id)),
             row.mattered.map_or_else(String::new, |share| percent(share, 0)),
+            signed(row.margin.unwrap_or_default(), 1),
+            paint(DIM, format!("±{}", number(row.margin_interval.unwrap_or_default().error(), 1))),
             paint(BOLD, points(gain, 1)),
             error_of(row.interval.unwrap_or_default()),
             axis.bar(gain, PLAIN) + &outlier_mark(row.outlier),
         ]);
     }
     say("");
-    table(0, "<>>><", &lines);
+    table(0, "<>>>>><", &lines);
 }
 
 /// `cells` are those of one mode. Rows and columns are in the order of the ranking.
@@ -104,13 +107,14 @@ fn rate(cell: &Versus) -> String {
 
 pub fn as_csv(rows: &[Ranked]) -> csv::Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    let columns = ["id", "name", "mod", "mode", "side", "gain", "low", "high", "mattered", "outlier", "unmeasured"];
+    let columns =
+        ["id", "name", "mod", "mode", "side", "gain", "low", "high", "margin", "mattered", "outlier", "unmeasured"];
     writer.write_record(columns)?;
     for row in rows {
         let names = [&row.id, &row.name, &row.mod_id].map(|text| csv_text(text));
         let kinds = [row.mode.map_or("", Mode::name), row.side.map_or("", Side::name)].map(str::to_owned);
         let bounds = [row.interval.map(|known| known.low), row.interval.map(|known| known.high)];
-        let figures = [row.gain, bounds[0], bounds[1], row.mattered];
+        let figures = [row.gain, bounds[0], bounds[1], row.margin, row.mattered];
         let figures = figures.map(|figure| figure.map_or_else(String::new, |figure| format!("{figure:.5}")));
         let remarks = [row.outlier.map_or("", outlier_word), row.unmeasured.unwrap_or("")].map(str::to_owned);
         writer.write_record(names.iter().chain(&kinds).chain(&figures).chain(&remarks))?;
