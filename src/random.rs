@@ -1,6 +1,7 @@
 //! The seeded stream that every random decision draws from.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -139,7 +140,8 @@ impl Random {
     #[inline]
     pub fn average() -> Random {
         const EITHER_SIDE: &[f64] = [[0.49, 0.51]; 8].as_flattened();
-        Random::starting_with(Cow::Borrowed(EITHER_SIDE), Xoshiro256PlusPlus::seed_from_u64(0))
+        static STREAM: LazyLock<Xoshiro256PlusPlus> = LazyLock::new(|| Xoshiro256PlusPlus::seed_from_u64(0));
+        Random::starting_with(Cow::Borrowed(EITHER_SIDE), STREAM.clone())
     }
 
     /// A seed for another stream. It takes no forced draw.

@@ -1472,7 +1472,7 @@ namespace Skillforge
         public double WinRate { get => Json["win_rate"].AsDouble(); set => Json["win_rate"] = RawJson.From(value); }
     }
 
-    /// <summary>A buff gained a stack or was renewed. `stacks` is how many it has now.</summary>
+    /// <summary>A buff gained a stack or was renewed. `stacks` is how many it has now. One that a script's `modify` made has the `op` and the `value` of its change.</summary>
     public partial class BuffAppliedEvent : Event
     {
         public BuffAppliedEvent() : base(RawJson.Object(("type", "buff_applied"))) { }
@@ -1488,6 +1488,8 @@ namespace Skillforge
         public string Buff { get => Json["buff"].AsString(); set => Json["buff"] = RawJson.From(value); }
         public string Name { get => Json["name"].AsString(); set => Json["name"] = RawJson.From(value); }
         public int Stacks { get => Json["stacks"].AsInt(); set => Json["stacks"] = RawJson.From(value); }
+        public string? Op { get => Json["op"].AsOptional(item_ => item_.AsString()); set => Json["op"] = RawJson.From(value); }
+        public double? Value { get => Json["value"].AsNullable(item_ => item_.AsDouble()); set => Json["value"] = RawJson.From(value); }
     }
 
     /// <summary>A buff lost stacks. `stacks` is how many are left.</summary>

@@ -178,7 +178,7 @@ pub(super) fn parameter(action: &Action, name: &str) -> String {
         Some(Takes::Number) => "number",
         Some(Takes::Numbers) => "numbers, with commas between",
         Some(Takes::Ranked) => "skill or ability",
-        Some(Takes::Sides) => "allies, enemies or both",
+        Some(Takes::Sides) => "allies, enemies, both or none",
         Some(Takes::Point) => "two numbers, with a comma between",
         Some(Takes::Truth) => "true or false",
         _ => "text",

@@ -72,11 +72,7 @@ impl<'b> Context<'_, 'b> {
     pub fn scene(&self) -> Scene<'_> {
         match &self.access {
             Access::Stage(stage) => stage.scene(),
-            Access::View(view) => {
-                let rulesets = &view.content.rulesets;
-                let rules = &rulesets[rulesets.find("default").unwrap_or_default()];
-                Scene { content: view.content, rules, world: view.world, battle: None }
-            }
+            Access::View(view) => scene_of(view),
         }
     }
 
@@ -233,7 +229,7 @@ impl<'b> Context<'_, 'b> {
         Ok(Hit::new(self.source(), target, kind))
     }
 
-    fn source(&self) -> Source {
+    pub fn source(&self) -> Source {
         self.call.map(|call| call.source()).unwrap_or_default()
     }
 
@@ -350,6 +346,13 @@ impl Context<'_, '_> {
             _ => Err(only_asked(what)),
         }
     }
+}
+
+#[cold]
+fn scene_of<'a>(view: &'a View<'_>) -> Scene<'a> {
+    let rulesets = &view.content.rulesets;
+    let rules = &rulesets[rulesets.find("default").unwrap_or_default()];
+    Scene { content: view.content, rules, world: view.world, battle: None }
 }
 
 #[cold]

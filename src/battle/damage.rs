@@ -28,7 +28,7 @@ pub(super) fn deal(stage: &mut Stage<'_>, hit: &Hit, mut amount: Workings) -> f6
         amount.begin(content, hit);
     }
     if let Some(attacker) = hit.source.unit.filter(|_| hit.can_be_modified()) {
-        hooks::modify(stage, attacker, Hook::ModifyDamageDealt, &mut amount, &|amount| hit.data(content, amount));
+        hooks::modify(stage, attacker, Hook::ModifyDamageDealt, &mut amount, &|amount| hit.record(content, amount));
     }
     if stage.estimates(hit, Counts::Damage, amount.value) {
         return 0.0;
@@ -55,14 +55,14 @@ fn reduce(stage: &mut Stage<'_>, hit: &Hit, amount: &mut Workings) {
     let content = stage.cx.content;
     let rules = stage.rules;
     if stage.scene().rulebook_has(Hook::ReduceDamage) {
-        let arguments = [Arg::Number(amount.value), Arg::Data(&hit.data(content, amount.value))];
+        let arguments = [Arg::Number(amount.value), Arg::Record(&hit.record(content, amount.value))];
         let subject = Subject::Reduction(hit.clone());
         rulebook::work_out(stage, Hook::ReduceDamage, Some(hit.target), subject, &arguments, amount);
     } else {
         meet_defences(stage, hit, amount);
     }
     let before_hooks = amount.value;
-    hooks::modify(stage, hit.target, Hook::ModifyDamageTaken, amount, &|amount| hit.data(content, amount));
+    hooks::modify(stage, hit.target, Hook::ModifyDamageTaken, amount, &|amount| hit.record(content, amount));
     let was_cancelled = before_hooks > 0.0 && amount.value <= 0.0;
     amount.round_down();
     if !was_cancelled {
@@ -170,26 +170,22 @@ fn wound(stage: &mut Stage<'_>, hit: &Hit, workings: Workings, absorbed: f64) ->
         health,
         steps: workings.into_steps(),
     });
-    let data = || {
-        let mut data = hit.data(content, amount);
-        data.set("lost", Data::Number(lost));
-        data
-    };
-    let has_fallen = health <= 0.0 && (amount > 0.0 || lost > 0.0) && vitals::take_lethal_hit(stage, target, &data);
+    let record = || hit.record_with_loss(content, amount, Some(lost));
+    let has_fallen = health <= 0.0 && (amount > 0.0 || lost > 0.0) && vitals::take_lethal_hit(stage, target, &record);
     ledger::count_wound(stage, hit, lost);
     if let Some(attacker) = hit.source.unit.filter(|_| hit.kind == HitKind::Direct) {
-        hooks::notify_with(stage, attacker, Hook::OnHit, data);
-        hooks::emit(stage, attacker, "hit", data);
+        hooks::notify_with(stage, attacker, Hook::OnHit, record);
+        hooks::emit(stage, attacker, "hit", || record().to_data());
     }
     if amount > 0.0 {
         if stage.scene().is_sneaking(target) {
             stage.edit_body(target, |body| body.sneaking = false);
         }
-        hooks::notify_with(stage, target, Hook::OnDamaged, data);
-        hooks::emit(stage, target, "damaged", data);
+        hooks::notify_with(stage, target, Hook::OnDamaged, record);
+        hooks::emit(stage, target, "damaged", || record().to_data());
     }
     if has_fallen {
-        vitals::on_death(stage, hit, &data);
+        vitals::on_death(stage, hit, &record);
     }
     lost
 }

@@ -9,6 +9,17 @@ use crate::id::EntityId;
 pub(crate) struct Listeners(Calls);
 
 impl Listeners {
+    /// False if there are none, as is the case for most calls.
+    #[inline(always)]
+    pub fn may_exist(scene: Scene<'_>, hook: &Item<DeclaredHook>, unit: Option<EntityId>) -> bool {
+        let wanted = Hooks::declared(hook.key);
+        let may_listen = |unit| hooks::may_have_any(scene, unit, wanted);
+        match unit {
+            Some(unit) => may_listen(unit),
+            None => scene.rules.resolved.hooks.meets(wanted) || scene.living().any(may_listen),
+        }
+    }
+
     pub fn of(scene: Scene<'_>, hook: &Item<DeclaredHook>, unit: Option<EntityId>) -> Listeners {
         let mut calls = Calls::new();
         match unit {
@@ -30,17 +41,23 @@ impl Listeners {
     }
 
     /// Runs each in turn, and gives the answer that the hook's `Answer` makes of theirs.
-    pub fn call(self, stage: &mut Stage<'_>, hook: &DeclaredHook, purity: Purity, arguments: &[Data]) -> Data {
+    pub fn call(&self, stage: &mut Stage<'_>, hook: &DeclaredHook, purity: Purity, arguments: &[Data]) -> Data {
         // What only reads or decides can have others only read.
         let purity = if purity == Purity::Acts { Purity::Acts } else { Purity::Answers };
         let mut chained = arguments.first().filter(|_| hook.answers == Answers::Chained).cloned();
-        for call in self.0 {
-            if !hooks::is_still_due(stage.scene(), &call) {
+        let rest = &arguments[usize::from(chained.is_some())..];
+        for call in &self.0 {
+            if !hooks::is_still_due(stage.scene(), call) {
                 continue;
             }
-            let given = chained.iter().chain(&arguments[usize::from(chained.is_some())..]);
-            let given: smallvec::SmallVec<[Arg<'_>; 4]> = given.map(Arg::of).collect();
-            let answer = stage.call(Call { purity, ..call }, &given);
+            let mut given = smallvec::SmallVec::<[Arg<'_>; 4]>::new();
+            if let Some(first) = &chained {
+                given.push(Arg::of(first));
+            }
+            for argument in rest {
+                given.push(Arg::of(argument));
+            }
+            let answer = stage.call(Call { purity, ..*call }, &given);
             drop(given);
             match (hook.answers, answer) {
                 (_, Data::Nil) | (Answers::Ignored, _) => {}

@@ -41,7 +41,7 @@ pub(crate) struct Fight {
     /// The world as every attempt starts.
     pub(super) opening: World,
     pub battle: Battle,
-    pub(super) agenda: Agenda,
+    pub agenda: Agenda,
     /// The sides whose decisions the host makes.
     pub played: Vec<Side>,
     pub random: Random,
@@ -159,7 +159,7 @@ impl Fight {
                 phases::enter(stage, Phase::Start);
                 field::line_up(stage);
                 phases::start(stage, mode);
-                *agenda = turns::first_agenda(stage);
+                *agenda = turns::first_agenda(stage, agenda);
             }
             turns::run(stage, agenda, played)?
         };

@@ -17,7 +17,7 @@ fn can_be_healed(stage: &Stage<'_>, hit: &Hit) -> bool {
 /// Heals, and gives the health that the target regained.
 pub(super) fn heal(stage: &mut Stage<'_>, hit: &Hit, mut amount: Workings) -> f64 {
     let content = stage.cx.content;
-    let data = |amount| hit.data(content, amount);
+    let record = |amount| hit.record(content, amount);
     if !can_be_healed(stage, hit) {
         return 0.0;
     }
@@ -25,7 +25,7 @@ pub(super) fn heal(stage: &mut Stage<'_>, hit: &Hit, mut amount: Workings) -> f6
         amount.begin(content, hit);
     }
     if let Some(healer) = hit.source.unit.filter(|_| hit.can_be_modified()) {
-        hooks::modify(stage, healer, Hook::ModifyHealingGiven, &mut amount, &data);
+        hooks::modify(stage, healer, Hook::ModifyHealingGiven, &mut amount, &record);
     }
     if stage.estimates(hit, Counts::Healing, amount.value) {
         return 0.0;
@@ -36,7 +36,7 @@ pub(super) fn heal(stage: &mut Stage<'_>, hit: &Hit, mut amount: Workings) -> f6
         }
     }
     lose_to_levels(stage, hit, &mut amount);
-    hooks::modify(stage, hit.target, Hook::ModifyHealingTaken, &mut amount, &data);
+    hooks::modify(stage, hit.target, Hook::ModifyHealingTaken, &mut amount, &record);
     if let Some(curse) = stage.world.entity(hit.target).prevented_by(content, Prevented::Healing) {
         amount.step(0.0, || curse.meta.name.to_string());
     }
@@ -59,7 +59,7 @@ pub(super) fn heal(stage: &mut Stage<'_>, hit: &Hit, mut amount: Workings) -> f6
         health: scene.entity(hit.target).pool(Pool::Health),
         steps: amount.into_steps(),
     });
-    hooks::emit(stage, hit.target, "healed", || data(regained));
+    hooks::emit(stage, hit.target, "healed", || record(regained).to_data());
     regained
 }
 

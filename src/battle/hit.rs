@@ -1,6 +1,6 @@
 //! Damage or healing on its way to a target, and the workings that explain its number.
 
-use super::{Scene, Stage};
+use super::{Field, Record, Scene, Stage};
 use crate::Id;
 use crate::content::{Ability, AbilityId, BindingId, BuffId, Data, Item, Kind, Registry, StatCode, StatOp};
 use crate::event::{Cause, Step};
@@ -112,17 +112,24 @@ impl Hit {
     }
 
     /// As a hook or an event's listener sees it.
-    pub(super) fn data(&self, content: &Registry, amount: f64) -> Data {
+    #[inline]
+    pub(super) fn record<'a>(&'a self, content: &'a Registry, amount: f64) -> Record<'a> {
+        self.record_with_loss(content, amount, None)
+    }
+
+    /// The same once it has landed, with the health that was `lost` to it.
+    pub(super) fn record_with_loss<'a>(&'a self, content: &'a Registry, amount: f64, lost: Option<f64>) -> Record<'a> {
         let ability = self.source.doer.definition(content).filter(|doer| doer.kind == Kind::Ability);
-        Data::object([
-            ("ability", ability.map_or(Data::Nil, |ability| Data::Text(ability.id.clone()))),
-            ("amount", Data::Number(amount)),
-            ("attacker", self.source.unit.map_or(Data::Nil, Data::Entity)),
-            ("crit", Data::Bool(self.crit)),
-            ("damage_type", self.damage_type.clone().map_or(Data::Nil, Data::Text)),
-            ("over_time", Data::Bool(self.kind == HitKind::OverTime)),
-            ("reflected", Data::Bool(self.kind == HitKind::Reflected)),
-            ("target", Data::Entity(self.target)),
+        Record::Hit([
+            ability.map_or(Field::Nil, |ability| Field::Text(ability.id)),
+            Field::Number(amount),
+            self.source.unit.map_or(Field::Nil, Field::Unit),
+            Field::Bool(self.crit),
+            self.damage_type.as_ref().map_or(Field::Nil, Field::Text),
+            lost.map_or(Field::Nil, Field::Number),
+            Field::Bool(self.kind == HitKind::OverTime),
+            Field::Bool(self.kind == HitKind::Reflected),
+            Field::Unit(self.target),
         ])
     }
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use smallvec::SmallVec;
 
 use super::hit::Workings;
-use super::{Arg, Call, Role, Scene, SkillIndex, Stage, operations, rulebook};
+use super::{Arg, Call, Record, Role, Scene, SkillIndex, Stage, operations, rulebook};
 use crate::content::{Data, Hook, Hooks};
 use crate::id::EntityId;
 use crate::world::{BuffChange, Cx, Signal, World};
@@ -157,9 +157,14 @@ pub(super) fn notify(stage: &mut Stage<'_>, owner: EntityId, hook: Hook) {
 
 /// The same with an argument, which is built only if something has that hook.
 #[inline]
-pub(super) fn notify_with(stage: &mut Stage<'_>, owner: EntityId, hook: Hook, argument: impl FnOnce() -> Data) {
+pub(super) fn notify_with<'r>(
+    stage: &mut Stage<'_>,
+    owner: EntityId,
+    hook: Hook,
+    argument: impl FnOnce() -> Record<'r>,
+) {
     if may_have(stage.scene(), owner, hook) {
-        run_all(stage, owner, hook, &[Arg::Data(&argument())]);
+        run_all(stage, owner, hook, &[Arg::Record(&argument())]);
     }
 }
 
@@ -173,12 +178,12 @@ pub(super) fn run_all(stage: &mut Stage<'_>, owner: EntityId, hook: Hook, argume
 
 /// Passes a number through a `modify_` hook of all that a unit holds. `about` makes each one's second argument.
 #[inline]
-pub(super) fn modify(
+pub(super) fn modify<'r>(
     stage: &mut Stage<'_>,
     owner: EntityId,
     hook: Hook,
     number: &mut Workings,
-    about: &dyn Fn(f64) -> Data,
+    about: &dyn Fn(f64) -> Record<'r>,
 ) {
     if may_have(stage.scene(), owner, hook) {
         pass_through(stage, owner, hook, number, about);
@@ -187,12 +192,12 @@ pub(super) fn modify(
 
 /// The same for a number whose workings nobody sees.
 #[inline]
-pub(super) fn modified(
+pub(super) fn modified<'r>(
     stage: &mut Stage<'_>,
     owner: EntityId,
     hook: Hook,
     number: f64,
-    about: &dyn Fn(f64) -> Data,
+    about: &dyn Fn(f64) -> Record<'r>,
 ) -> f64 {
     if !may_have(stage.scene(), owner, hook) {
         return number;
@@ -202,17 +207,17 @@ pub(super) fn modified(
     number.value
 }
 
-fn pass_through(
+fn pass_through<'r>(
     stage: &mut Stage<'_>,
     owner: EntityId,
     hook: Hook,
     number: &mut Workings,
-    about: &dyn Fn(f64) -> Data,
+    about: &dyn Fn(f64) -> Record<'r>,
 ) {
     for call in calls(stage.scene(), owner, hook) {
         let mark = stage.explained.len();
         if is_still_due(stage.scene(), &call)
-            && let Data::Number(new) = stage.call(call, &[Arg::Number(number.value), Arg::Data(&about(number.value))])
+            && let Data::Number(new) = stage.call(call, &[Arg::Number(number.value), Arg::Record(&about(number.value))])
         {
             number.add_steps(stage.explained.drain(mark..));
             number.step(new, || stage.cx.content.binding(call.binding).name.to_string());
@@ -230,10 +235,10 @@ pub(super) fn emit(stage: &mut Stage<'_>, target: EntityId, name: &str, fields: 
 
 fn deliver(stage: &mut Stage<'_>, target: EntityId, name: &str, mut fields: Data) {
     change(stage, |world, cx| world.trigger(cx, target, name, &fields));
-    notify_with(stage, target, Hook::OnEvent, || {
+    if may_have(stage.scene(), target, Hook::OnEvent) {
         fields.set("name", Data::Text(name.into()));
-        fields
-    });
+        run_all(stage, target, Hook::OnEvent, &[Arg::Data(&fields)]);
+    }
 }
 
 /// Changes the world, and then runs the hooks that the change calls for.

@@ -1,6 +1,6 @@
 //! Units that the host brings into a paused fight, or takes out of it.
 
-use super::encounter::{Body, Refusal, covering, field, movement, summons};
+use super::encounter::{Body, Refusal, covering, field, grid, movement, summons};
 use super::entrant::{self, Entrant};
 use super::roster::Tenure;
 use super::setup::{self, Units};
@@ -37,6 +37,10 @@ pub(crate) fn join(session: &mut Stage<'_>, side: Side, fighter: &Fighter) -> Re
 
 fn next_place(fight: &mut Fight, host: &mut Host<'_>, side: Side) -> Result<Place> {
     summons::check_room(fight.stage(host).scene())?;
+    if grid::is_full(fight.stage(host).scene()) {
+        let error = Diagnostic::error("every square of the grid is taken").with_code("full");
+        return Err(error.with_hint("wait until a unit has fallen or left"));
+    }
     Ok(Place { side, slot: fight.battle.roster().highest_slot(side).saturating_add(1) })
 }
 

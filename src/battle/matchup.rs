@@ -260,6 +260,8 @@ pub struct Matchup {
     pub(crate) attacker_policy: Option<Id>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) defender_policy: Option<Id>,
+    #[serde(skip)]
+    pub(crate) pause: Option<super::encounter::PauseAfter>,
 }
 
 impl Matchup {

@@ -54,6 +54,7 @@ impl Fight {
         fight.battle.policies = policies;
         fight.played.clone_from(&matchup.played);
         fight.battle.is_open_ended = matchup.open_ended;
+        fight.agenda = Agenda::pausing_after(matchup.pause.clone());
         fight.carrier = Some(CARRIER);
         warn_of_misfits(&fight, content, stage.cx.log);
         Ok(fight)

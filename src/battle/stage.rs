@@ -2,7 +2,7 @@
 
 use super::encounter::{Body, Casting, Watch};
 use super::rulebook::Subject;
-use super::{Battle, Doer, Fight, Scene, SkillIndex, Source};
+use super::{Battle, Doer, Fight, Record, Scene, SkillIndex, Source};
 use crate::content::{Answer, Binding, BindingId, Data, Hook, Item, Kind, Purity, Ruleset};
 use crate::event::{Event, Outcome, Step};
 use crate::id::EntityId;
@@ -77,6 +77,8 @@ pub(crate) enum Arg<'a> {
     Number(f64),
     Outcome(Outcome),
     Data(&'a Data),
+    Record(&'a Record<'a>),
+    Records(&'a [Record<'a>]),
 }
 
 /// A scenario action that a script asked for, to be run when the script has returned.

@@ -2,17 +2,17 @@
 
 use super::encounter::{Counts, covering, grid};
 use super::rulebook::{self, Subject};
-use super::{Arg, Hit, Stage, hooks, ledger};
-use crate::content::{Data, Hook};
+use super::{Arg, Hit, Record, Source, Stage, hooks, ledger};
+use crate::content::Hook;
 use crate::event::Event;
 use crate::id::EntityId;
 use crate::world::Pool;
 
 /// For a unit that a hit has left with no health. True if it falls.
-pub(super) fn take_lethal_hit(stage: &mut Stage<'_>, unit: EntityId, hit: &dyn Fn() -> Data) -> bool {
+pub(super) fn take_lethal_hit<'r>(stage: &mut Stage<'_>, unit: EntityId, hit: &dyn Fn() -> Record<'r>) -> bool {
     if stage.scene().rulebook_has(Hook::TakeLethalHit) {
         let (fate, _) =
-            rulebook::apply(stage, Hook::TakeLethalHit, Some(unit), Subject::LethalHit, &[Arg::Data(&hit())]);
+            rulebook::apply(stage, Hook::TakeLethalHit, Some(unit), Subject::LethalHit, &[Arg::Record(&hit())]);
         let entity = stage.world.entity(unit);
         // The script may have revived it, or killed it outright.
         if entity.is_dead() || entity.is_standing() {
@@ -39,13 +39,13 @@ fn mark_dead(stage: &mut Stage<'_>, unit: EntityId) {
     stage.log_event(|scene| Event::Died { unit: scene.world.unit_ref(unit) });
 }
 
-/// Lets both sides answer a fall. `data` makes the hit as they see it.
-pub(super) fn on_death(stage: &mut Stage<'_>, hit: &Hit, data: &dyn Fn() -> Data) {
-    hooks::notify_with(stage, hit.target, Hook::OnDeath, data);
-    hooks::emit(stage, hit.target, "died", data);
+/// Lets both sides answer a fall. `record` makes the hit as they see it.
+pub(super) fn on_death<'r>(stage: &mut Stage<'_>, hit: &Hit, record: &dyn Fn() -> Record<'r>) {
+    hooks::notify_with(stage, hit.target, Hook::OnDeath, record);
+    hooks::emit(stage, hit.target, "died", || record().to_data());
     if let Some(killer) = hit.source.unit {
-        hooks::notify_with(stage, killer, Hook::OnKill, data);
-        hooks::emit(stage, killer, "kill", data);
+        hooks::notify_with(stage, killer, Hook::OnKill, record);
+        hooks::emit(stage, killer, "kill", || record().to_data());
     }
     end_ties_to(stage, hit.target);
 }
@@ -68,7 +68,7 @@ pub(super) fn kill(stage: &mut Stage<'_>, hit: &Hit) {
     mark_dead(stage, hit.target);
     ledger::count_wound(stage, hit, lost);
     let content = stage.cx.content;
-    on_death(stage, hit, &|| hit.data(content, 0.0));
+    on_death(stage, hit, &|| hit.record(content, 0.0));
 }
 
 /// Has the target of a heal stand again, if it has no health. Gives the health that it got.
@@ -77,6 +77,9 @@ pub(super) fn revive(stage: &mut Stage<'_>, hit: &Hit, health: f64) -> f64 {
     let entity = stage.world.entity(unit);
     let was_dismissed = entity.is_dead() && !entity.has_fallen();
     if entity.is_standing() || was_dismissed || health.min(entity.pool_size(Pool::Health)) <= 0.0 {
+        return 0.0;
+    }
+    if entity.is_dead() && !entity.is_benched() && lacks_room(stage, hit.source, unit) {
         return 0.0;
     }
     stage.world.set_alive(unit);
@@ -90,7 +93,7 @@ pub(super) fn revive(stage: &mut Stage<'_>, hit: &Hit, health: f64) -> f64 {
         hooks::change(stage, |world, cx| world.renew_ties(cx, unit));
     }
     let content = stage.cx.content;
-    hooks::emit(stage, unit, "revived", || hit.data(content, health));
+    hooks::emit(stage, unit, "revived", || hit.record(content, health).to_data());
     health
 }
 
@@ -102,11 +105,20 @@ pub(crate) fn bench(stage: &mut Stage<'_>, unit: EntityId) {
     }
 }
 
-pub(crate) fn bring_in(stage: &mut Stage<'_>, unit: EntityId) {
+pub(crate) fn bring_in(stage: &mut Stage<'_>, source: Source, unit: EntityId) {
     let entity = stage.world.entity(unit);
-    if entity.is_benched() && !entity.is_dead() {
+    if entity.is_benched() && !entity.is_dead() && !lacks_room(stage, source, unit) {
         stage.world.set_benched(unit, false);
         stage.log_event(|scene| Event::BroughtIn { unit: scene.world.unit_ref(unit) });
         grid::step_aside(stage, unit);
     }
+}
+
+/// For a unit that is about to take the field. Tells of it if it cannot.
+fn lacks_room(stage: &mut Stage<'_>, source: Source, unit: EntityId) -> bool {
+    let is_full = grid::is_full(stage.scene());
+    if is_full {
+        grid::turn_away(stage, source, &stage.scene().name(unit).clone());
+    }
+    is_full
 }

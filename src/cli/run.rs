@@ -315,7 +315,13 @@ impl Player<'_> {
                 (None, false) => Err(RecvTimeoutError::Disconnected),
             };
             match typed {
-                Ok(line) => return Typed::Line(line),
+                Ok(line) => {
+                    // A terminal has shown the line, and ended the prompt's.
+                    if !std::io::stdin().is_terminal() {
+                        status(paint(PLAIN, &line));
+                    }
+                    return Typed::Line(line);
+                }
                 Err(RecvTimeoutError::Disconnected) => return Typed::Closed,
                 Err(RecvTimeoutError::Timeout) => {
                     let patience = if self.keyboard.is_some() { Duration::ZERO } else { Duration::MAX };

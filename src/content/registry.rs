@@ -52,7 +52,14 @@ impl Binding {
     }
 
     pub fn function(&self, name: &str) -> Option<u32> {
-        self.functions.binary_search_by(|known| known.as_str().cmp(name)).ok().map(|position| position as u32)
+        // Texts of other lengths are told apart at once, so among a few a search by halves is the slower.
+        const FEW: usize = 32;
+        let position = if self.functions.len() <= FEW {
+            self.functions.iter().position(|known| *known == name)
+        } else {
+            self.functions.binary_search_by(|known| known.as_str().cmp(name)).ok()
+        };
+        position.map(|position| position as u32)
     }
 
     /// The line of its script that defines a function, or else the script's first.

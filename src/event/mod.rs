@@ -70,8 +70,9 @@ events! {
     /// A batch of battles was simulated.
     Simulated { battles: u64, win_rate: f64 }
 
-    /// A buff gained a stack or was renewed. `stacks` is how many it has now.
-    BuffApplied { #[serde(flatten)] unit: UnitRef, buff: Id, name: Id, stacks: u32 }
+    /// A buff gained a stack or was renewed. `stacks` is how many it has now. One that a script's `modify` made has
+    /// the `op` and the `value` of its change.
+    BuffApplied { #[serde(flatten)] unit: UnitRef, buff: Id, name: Id, stacks: u32, #[serde(skip_serializing_if = "Option::is_none")] op: Option<crate::Op>, #[serde(skip_serializing_if = "Option::is_none")] value: Option<f64> }
     /// A buff lost stacks. `stacks` is how many are left.
     BuffRemoved { #[serde(flatten)] unit: UnitRef, buff: Id, name: Id, stacks: u32, expired: bool }
     /// A buff was kept off by a protection, or by a bigger barrier.

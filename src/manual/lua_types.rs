@@ -150,6 +150,11 @@ pub(super) const TABLES: &[Table] = &[
             entry("aim?", "Unit|Point", "The point to cast it at."),
             entry("rank?", "integer", "Its rank, in place of the unit's own."),
             entry("free?", "boolean", "It costs nothing, and takes no heed of its cooldown or its uses."),
+            entry(
+                "together?",
+                "boolean",
+                "Uses queued in a row with this are all checked and paid for before any lands.",
+            ),
         ],
     },
     Table {
@@ -158,7 +163,8 @@ pub(super) const TABLES: &[Table] = &[
         fields: &[
             entry("unit", "Unit", "Who answers: a person or the host if they play its side, and else its policy."),
             entry("prompt?", "string", "What players are asked."),
-            entry("options", "(string|Unit|Offer)[]", "Each is an ability's id, a unit, or an `Offer`."),
+            entry("abilities?", "boolean", "Offers each of the unit's abilities, before any `options`."),
+            entry("options?", "(string|Unit|Offer)[]", "Each is an ability's id, a unit, or an `Offer`."),
             entry("pass?", "boolean", "Whether it may choose none."),
         ],
     },

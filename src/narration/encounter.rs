@@ -196,9 +196,7 @@ impl Teller<'_> {
     /// The steps by which damage or healing came to its number, a line for each.
     pub(super) fn workings(&self, event: &Event) -> Vec<Phrase> {
         let (Event::Damaged { steps, .. } | Event::Healed { steps, .. }) = event else { return Vec::new() };
-        // A plain amount that nothing changed needs no explaining.
-        let is_plain = matches!(&steps[..], [only] if !only.label.contains(':'));
-        if is_plain || !self.detail.explains { Vec::new() } else { steps.iter().map(|step| self.step(step)).collect() }
+        if self.detail.explains { steps.iter().map(|step| self.step(step)).collect() } else { Vec::new() }
     }
 
     fn step(&self, step: &Step) -> Phrase {

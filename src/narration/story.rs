@@ -4,6 +4,7 @@ use serde_json::{Map, Value as Json};
 
 use super::line::{Phrase, Tone, plain, strong, unit};
 use super::{DEED, TOP, Teller};
+use crate::content::Op;
 use crate::{CollectionTotal, Event};
 
 /// A cue is cut off after this many bytes.
@@ -89,6 +90,14 @@ impl Teller<'_> {
         Some(match event {
             Event::Log { cause, text, .. } if cause.kind == "ruleset" => plain(text),
             Event::Log { cause, text, .. } => words.say("log", &[("cause", words.cause(cause)), ("text", plain(text))]),
+            Event::BuffApplied { unit: holder, name, op: Some(op), value: Some(value), .. } => {
+                let (key, amount) = match op {
+                    Op::Set => ("buff_applied.set", *value),
+                    Op::Percent => ("buff_applied.percent", value.abs() * 100.0),
+                    _ => ("buff_applied.add", value.abs()),
+                };
+                words.say(key, &[("unit", unit(holder)), ("name", strong(name)), ("amount", words.number(amount, 2))])
+            }
             Event::BuffApplied { unit: holder, name, stacks, .. } => {
                 let key = if *stacks == 1 { "buff_applied" } else { "buff_applied.stacks" };
                 words.say(key, &[("unit", unit(holder)), ("name", strong(name)), ("stacks", plain(stacks))])

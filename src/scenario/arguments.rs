@@ -24,6 +24,7 @@ pub(super) fn sides(word: &str) -> Option<&'static [Side]> {
         "allies" => Some(&[Side::Attacker]),
         "enemies" => Some(&[Side::Defender]),
         "both" => Some(&[Side::Attacker, Side::Defender]),
+        "none" => Some(&[]),
         _ => None,
     }
 }
@@ -44,7 +45,7 @@ pub(super) fn check_form(parameter: &str, takes: Takes, value: &str) -> Result<(
         }
         Truth if truth(value).is_none() => "`true` or `false`",
         Mode if value.parse::<crate::event::Mode>().is_err() => "`clash` or `encounter`",
-        Sides if sides(value).is_none() => "`allies`, `enemies` or `both`",
+        Sides if sides(value).is_none() => "`allies`, `enemies`, `both` or `none`",
         Takes::Point if point(value).is_none() => "two numbers with a comma between",
         _ => return Ok(()),
     };

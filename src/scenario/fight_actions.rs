@@ -2,10 +2,13 @@
 
 use super::arguments::{Arguments, point, sides};
 use super::runner::Runner;
+use crate::battle::encounter::PauseAfter;
 use crate::battle::{AbilityOption, Choice, Decision, Fight, Place};
 use crate::diagnostic::nearest;
 use crate::event::{Mode, Side};
 use crate::{Diagnostic, Result};
+
+const MOST_STEPS: f64 = 1000.0;
 
 /// The options that a scenario means by a word: a number, an ability's id, a name, or the id of the unit that one is.
 pub(super) fn options_meant<'d>(decision: &'d Decision, word: &str) -> impl Iterator<Item = &'d AbilityOption> {
@@ -20,10 +23,43 @@ impl Runner<'_, '_> {
     pub(super) fn start_fight(&mut self, given: &Arguments) -> Result<()> {
         let mut matchup = self.matchup(given)?.mode(Mode::Encounter);
         matchup.played = given.get("play").and_then(sides).unwrap_or(&[Side::Attacker]).to_vec();
+        matchup.pause = self.pause(given)?;
         let ended = self.play.start_fight(&matchup)?;
         self.play.state.story.steps_fight = ended.is_none();
         self.count_fight(ended);
         Ok(())
+    }
+
+    fn pause(&self, given: &Arguments) -> Result<Option<PauseAfter>> {
+        given.get("pause").map(|word| PauseAfter::named(self.play.host.content, word)).transpose()
+    }
+
+    /// Stops early at a decision, and at the end of the fight.
+    pub(super) fn step_fight(&mut self, given: &Arguments) -> Result<()> {
+        let pause = self.pause(given)?;
+        let times = given.number("times").unwrap_or(1.0);
+        if !(1.0..=MOST_STEPS).contains(&times) {
+            return Err(Diagnostic::error(format!("`times` must be from 1 to the limit of {MOST_STEPS}"))
+                .with_hint("`battle.finish` plays the fight to its end"));
+        }
+        if !self.is_paused() {
+            return Err(not_paused(self.play.state.fight.is_some()));
+        }
+        for _ in 0..times as u32 {
+            if !self.is_paused() {
+                break;
+            }
+            let outcome = self.play.go_on(None, |_, agenda| {
+                agenda.step_on(pause.clone());
+                Ok(())
+            });
+            self.count_decision(outcome)?;
+        }
+        Ok(())
+    }
+
+    fn is_paused(&self) -> bool {
+        self.play.state.fight.as_ref().is_some_and(|fight| fight.agenda.is_paused())
     }
 
     pub(super) fn choose_option(&mut self, given: &Arguments) -> Result<()> {
@@ -102,7 +138,19 @@ impl Runner<'_, '_> {
 fn not_asked() -> Diagnostic {
     Diagnostic::error("no fight is waiting for a decision")
         .with_code("no_fight")
-        .with_hint("start one with `battle.start`; `fighting()` says whether it is still under way")
+        .with_hint("start one with `battle.start`, or go on from a pause with `battle.step`; `fighting()` says whether it is under way")
+}
+
+fn not_paused(is_fighting: bool) -> Diagnostic {
+    let (message, hint) = if is_fighting {
+        (
+            "the fight is waiting for a decision",
+            "make it with `battle.choose` or `battle.auto`, or start it with `play=none`",
+        )
+    } else {
+        ("no fight is under way", "start one that pauses, as with `battle.start ... pause=round`")
+    };
+    Diagnostic::error(message).with_code("no_fight").with_hint(hint)
 }
 
 fn not_offered(decision: &Decision, word: &str) -> Diagnostic {

@@ -17,6 +17,7 @@ mod loading;
 mod loops;
 #[allow(unsafe_code)]
 mod raw;
+mod records;
 mod runtime;
 mod setup;
 mod vm;

@@ -49,11 +49,13 @@ pub(super) struct Runtime {
     // What is made on first use.
     pub formulas: RefCell<FxHashMap<Id, Arc<Expr>>>,
     pub rulesets: RefCell<FxHashMap<Id, Kept>>,
-    pub lookups: RefCell<api::Lookups>,
+    pub lookups: api::Lookups,
+    pub names: api::Names,
 }
 
 /// The engine's own values in Lua, which are made before any script loads.
 pub(super) struct Fixtures {
+    pub constructors: super::records::Constructors,
     pub self_metatable: Kept,
     pub lazy_flags_metatable: Kept,
     /// By [`Outcome`](crate::Outcome).
@@ -82,7 +84,8 @@ impl Runtime {
             kept_by_mod: RefCell::default(),
             formulas: RefCell::default(),
             rulesets: RefCell::default(),
-            lookups: RefCell::default(),
+            lookups: api::Lookups::default(),
+            names: api::Names::default(),
         }
     }
 

@@ -6,7 +6,7 @@ use super::compile::{PRELUDE_CHUNK, chunk_name};
 use super::library::{ALLOWED, GLOBALS, GUARDED, PRELUDE_NATIVES, REMOVED};
 use super::loading::Status;
 use super::runtime::{Fixtures, Native, Stack};
-use super::{api, frame, freeze};
+use super::{api, frame, freeze, records};
 use crate::event::Outcome;
 use crate::id::ScriptId;
 
@@ -93,7 +93,9 @@ fn make_fixtures(stack: Stack<'_>) {
         Ok::<_, ()>(())
     });
     stack.set_top(LIBRARY);
-    let fixtures = Fixtures { self_metatable, lazy_flags_metatable, outcomes, default_choice, default_rules };
+    let constructors = records::load_constructors(stack, LIBRARY);
+    let fixtures =
+        Fixtures { constructors, self_metatable, lazy_flags_metatable, outcomes, default_choice, default_rules };
     stack.host().fixtures.get_or_init(|| fixtures);
 }
 

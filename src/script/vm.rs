@@ -11,7 +11,7 @@ use super::frame::Frame;
 use super::loading;
 use super::raw::{Argument, Kept, Slot, State};
 use super::runtime::{Named, Runtime, Stack};
-use super::{convert, setup};
+use super::{convert, records, setup};
 use crate::battle::{Access, Arg, Call, Context, Stage};
 use crate::content::{Answer, Binding, Data, Hook};
 use crate::id::ScriptId;
@@ -175,6 +175,8 @@ impl Vm {
                     Arg::Number(number) => stack.push_number(*number),
                     Arg::Outcome(outcome) => stack.push_text(outcome.name()),
                     Arg::Data(data) => convert::push(stack, data, false),
+                    Arg::Record(record) => records::push(stack, record),
+                    Arg::Records(list) => records::push_list(stack, list),
                 }
             }
         };

@@ -145,7 +145,10 @@ impl Play<'_> {
     /// Leaves all the rest of the fight's decisions to the policies.
     pub fn finish_fight(&mut self) -> Result<Option<Box<Fight>>> {
         let played = self.state.fight.as_mut().map(|fight| std::mem::take(&mut fight.played)).unwrap_or_default();
-        let ended = self.go_on(Some(Resolution::Turns), |_, _| Ok(()));
+        let ended = self.go_on(Some(Resolution::Turns), |_, agenda| {
+            agenda.stop_pausing();
+            Ok(())
+        });
         if let Some(fight) = &mut self.state.fight {
             fight.played = played;
         }

@@ -267,6 +267,8 @@ impl World {
                 buff: instance.buff.clone(),
                 name: instance.name(cx.content),
                 stacks: instance.stacks.len() as u32,
+                op: instance.scripted.as_ref().map(|modifier| modifier.1),
+                value: instance.scripted.as_ref().map(|_| instance.strength),
             });
         }
         if is_first && buff.meta.binding.is_some() && instance.acts_on(buff, &entity.entity_type) {

@@ -44,32 +44,50 @@ impl Entity {
     }
 
     /// Its abilities, each once, with what gives it. `is_suppressed` says which of its skills give nothing now.
-    pub fn abilities(
+    pub fn abilities(&self, rules: &Item<Ruleset>, is_suppressed: impl Fn(SkillId) -> bool) -> Vec<(AbilityId, Giver)> {
+        let grants = self.grants.list.as_deref().unwrap_or_default();
+        let giver = |ability| {
+            let is_it = |grant: &&Grant| grant.ability == ability && self.meets(grant.needs, &mut None, &is_suppressed);
+            grants.iter().find(is_it).map_or(Giver::Everyone, |grant| grant.giver)
+        };
+        self.ability_keys(rules, &is_suppressed).into_iter().map(|ability| (ability, giver(ability))).collect()
+    }
+
+    /// `level` keeps its level, once that has been read.
+    #[inline(always)]
+    fn meets(&self, needs: Requirement, level: &mut Option<f64>, is_suppressed: impl Fn(SkillId) -> bool) -> bool {
+        match needs {
+            Requirement::Nothing => true,
+            Requirement::Level(from) => {
+                f64::from(from) <= *level.get_or_insert_with(|| self.stat(StatId::LEVEL).max(1.0))
+            }
+            Requirement::Skill(skill) => !is_suppressed(skill),
+        }
+    }
+
+    /// [`Entity::abilities`] without their givers.
+    #[inline]
+    pub fn ability_keys(
         &self,
         rules: &Item<Ruleset>,
         is_suppressed: impl Fn(SkillId) -> bool,
-    ) -> SmallVec<[(AbilityId, Giver); 16]> {
-        let mut abilities = SmallVec::<[(AbilityId, Giver); 16]>::new();
+    ) -> SmallVec<[AbilityId; 16]> {
+        let mut abilities = SmallVec::<[AbilityId; 16]>::new();
         let mut level = None;
         for grant in self.grants.list.as_deref().unwrap_or_default() {
-            let is_met = match grant.needs {
-                Requirement::Nothing => true,
-                Requirement::Level(from) => {
-                    f64::from(from) <= *level.get_or_insert_with(|| self.stat(StatId::LEVEL).max(1.0))
-                }
-                Requirement::Skill(skill) => !is_suppressed(skill),
-            };
-            if is_met && !(self.grants.has_repeats && abilities.iter().any(|(known, _)| *known == grant.ability)) {
-                abilities.push((grant.ability, grant.giver));
+            if self.meets(grant.needs, &mut level, &is_suppressed)
+                && !(self.grants.has_repeats && abilities.contains(&grant.ability))
+            {
+                abilities.push(grant.ability);
             }
         }
         for &ability in &rules.resolved.abilities {
-            if !abilities.iter().any(|(known, _)| *known == ability) {
-                abilities.push((ability, Giver::Everyone));
+            if !abilities.contains(&ability) {
+                abilities.push(ability);
             }
         }
         if let Some(lost) = &self.grants.lost {
-            abilities.retain(|(ability, _)| !lost.contains(ability));
+            abilities.retain(|ability| !lost.contains(ability));
         }
         abilities
     }

@@ -6,7 +6,7 @@ use crate::support::{Folder, clean, problems};
 use crate::{DUEL, duel, fight, logged, rules_script};
 
 /// Each is line 2 of its script, with what its error says.
-const BROKEN: [(&str, &str); 14] = [
+const BROKEN: [(&str, &str); 19] = [
     ("function rules:on_turn_end() error('oops') end", "oops"),
     ("function rules:on_damaged() while true do end end", "budget"),
     ("function rules:on_battle_end() return 7 end", "returned the number 7"),
@@ -24,6 +24,20 @@ const BROKEN: [(&str, &str); 14] = [
         "unknown ability `pok`",
     ),
     ("function rules:play_turn(ctx) ctx:ask({ options = { 'poke' } }, 'play_turn') end", "needs the `unit`"),
+    ("function rules:play_turn(ctx, unit) ctx:ask({ unit = unit, option = { 'poke' } }, 'play_turn') end", "`option`"),
+    (
+        "function rules:play_turn(ctx, unit) ctx:ask({ unit = unit, options = { label = 'Go' } }, 'play_turn') end",
+        "the key `label`",
+    ),
+    (
+        "function rules:play_turn(ctx, unit) ctx:ask({ unit = unit, options = { print } }, 'play_turn') end",
+        "a function",
+    ),
+    ("function rules:play_turn(ctx, unit) ctx:ask({ unit }, 'play_turn') end", "a question cannot be a unit"),
+    (
+        "function rules:play_turn(ctx, unit) ctx:ask(table.create(99, { unit = unit, options = table.create(99, unit) }), 'play_turn') end",
+        "more than the limit of 256",
+    ),
     ("function rules:list_abilities() return { 'pok' } end", "unknown ability `pok`"),
     ("function rules:reduce_damage() end", "returned nil"),
     ("function rules:on_hit(ctx, hit) rules.super.roll_attack(self, ctx, hit) end", "works only in"),

@@ -1,5 +1,6 @@
 //! Rules that mods write: steps, questions, declared hooks, resources, and the four example games.
 
+mod auto_battles;
 mod failures;
 mod faults;
 mod field;

@@ -101,3 +101,18 @@ fn the_rules_can_list_other_abilities_than_a_unit_has() {
     let report = fight(duel(rules, &[("data.json", data)]));
     assert_eq!((report.attacker.total, report.defender.total), (10.0, 2.0));
 }
+
+#[test]
+fn options_are_in_the_order_of_their_numbers_and_close_their_gaps() {
+    let rules = "function rules:play_round(ctx)
+        local options = {}
+        for _, number in { 40, 7, 900, 13, 2.5 } do options[number] = { label = tostring(number) } end
+        ctx:ask({ unit = ctx:entity('ann'), options = options }, 'play_round')
+      end";
+    let engine = clean(duel(rules, &[]).load());
+    let mut session = Session::new(1);
+    let mut game = engine.open(&mut session);
+    game.start_fight(&both_played()).unwrap();
+    let options = game.fight().unwrap().decision.unwrap().options;
+    assert_eq!(options.iter().map(|option| option.name.as_str()).collect::<Vec<_>>(), ["2.5", "7", "13", "40", "900"]);
+}

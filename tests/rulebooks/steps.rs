@@ -181,3 +181,26 @@ fn a_simulation_counts_a_skill_that_answers_only_a_declared_hook() {
     let report = engine.open(&mut skillforge::Session::new(1)).simulate(&matchup, 10).unwrap();
     assert_eq!(report.skills[0].fired, Some(1.0));
 }
+
+#[test]
+fn the_listeners_of_a_hook_are_the_units_on_the_field_that_hold_an_answer() {
+    let data = r#"[{ "Kind": "hook", "Id": "on_bell" }, { "Kind": "buff", "Id": "ears" }]"#;
+    let rules = "function rules:on_battle_start(ctx)
+        local function count() ctx:log('%d %s', #ctx:listeners('on_bell'), ctx:listeners('on_bell')[1] or 'nobody') end
+        count()
+        ctx:entity('bo'):add_buff('ears'); count()
+        ctx:entity('ann'):add_buff('ears'); count()
+        ctx:entity('ann'):bench(); count()
+      end";
+    let report = fight(duel(rules, &[("data.json", data), ("ears.lua", "return { on_bell = function() end }")]));
+    assert_eq!(logged(&report.events), ["0 nobody", "1 Bo", "2 Ann", "1 Bo"]);
+}
+
+#[test]
+fn one_id_is_looked_up_in_two_kinds_by_turns() {
+    let data = r#"{ "Kind": "buff", "Id": "poke", "Name": "Poked" }"#;
+    let rules = "function rules:on_round_start(ctx)
+        ctx:log(ctx:lookup('ability', 'poke').Damage, ctx:lookup('buff', 'poke').Name, ctx:lookup('skill', 'poke') == nil)
+      end";
+    assert_eq!(logged(&fight(duel(rules, &[("data.json", data)])).events), ["1 Poked true"; 2]);
+}

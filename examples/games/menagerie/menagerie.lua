@@ -9,21 +9,6 @@ local trainer = require("trainer")
 local rules = extend("default_rules")
 
 local SIDES = { "attacker", "defender" }
-local UPKEEP = { "on_recover", "on_fester", "on_smoulder" }
-
----@class Order
----@field unit Unit
----@field move string
----@field is_last boolean?
-
---- The monsters on the field.
----@param ctx Context
----@return Unit[]
-local function fielded(ctx)
-  local units = ctx:standing("attacker")
-  units[#units + 1] = ctx:standing("defender")[1]
-  return units
-end
 
 ---@param ctx Context
 ---@param a Unit
@@ -53,16 +38,30 @@ local function has_lost(ctx, unit)
   return not unit.alive and #ctx:bench(unit.side) == 0
 end
 
+--- Calls a hook that may hurt on each of these monsters, the faster first. False once a side has lost.
+---@param ctx Context
+---@param units Unit[]
+---@param hook string
+---@return boolean
+local function go_through(ctx, units, hook)
+  units = fastest_first(ctx, units)
+  for place = 1, #units do
+    units[place]:call(hook)
+    if has_lost(ctx, units[place]) then
+      return false
+    end
+  end
+  return true
+end
+
 ---@param ctx Context
 ---@param units Unit[]
 local function arrive(ctx, units)
-  for _, unit in ipairs(fastest_first(ctx, units)) do
-    unit:call("on_switch_in")
-    if has_lost(ctx, unit) then
-      return
+  if go_through(ctx, units, "on_switch_in") then
+    for place = 1, #units do
+      units[place]:call("on_breather")
     end
   end
-  ctx:call("on_breather")
 end
 
 ---@param ctx Context
@@ -79,7 +78,7 @@ end
 
 ---@param ctx Context
 ---@param newcomer Unit
-function rules:switch_to(ctx, newcomer)
+local function switch_to(ctx, newcomer)
   take_the_field(ctx, newcomer)
   arrive(ctx, { newcomer })
 end
@@ -104,40 +103,41 @@ function rules:on_battle_start(ctx)
       team[slot]:bench()
     end
   end
-  arrive(ctx, fielded(ctx))
+  arrive(ctx, ctx:standing())
 end
 
---- The moves that a monster may pick from. With none that it can use, it flails.
----@param unit Unit
----@return string[]
-local function moves_of(unit)
-  local only = unit:call("only_move")
-  local moves = only and { only } or unit.abilities
-  for _, move in ipairs(moves) do
-    if unit:can_use(move) then
-      return moves
-    end
-  end
-  return { "flail" }
-end
-
---- A monster's moves, and the monsters that could take its place.
+--- A monster's moves, and the monsters that could take its place. With no move that it can use, it flails.
 ---@param ctx Context
+---@param unit Unit
 ---@param side Side
 ---@return Question
-local function orders_for(ctx, side)
-  local unit = ctx:standing(side)[1]
+local function orders_for(ctx, unit, side)
   ---@type (string|Unit|Offer)[]
-  local options = moves_of(unit)
-  for _, reserve in ipairs(ctx:bench(side)) do
-    options[#options + 1] = reserve
+  local options = ctx:bench(side)
+  local only = unit:call("only_move")
+  if not unit:can_use(only) then
+    only = "flail"
   end
-  return { unit = unit, prompt = "A move, or a switch?", options = options }
+  if only then
+    table.insert(options, 1, only)
+  end
+  return { unit = unit, prompt = "A move, or a switch?", abilities = not only, options = options }
 end
 
 ---@param ctx Context
 function rules:play_round(ctx)
-  ctx:ask({ orders_for(ctx, "attacker"), orders_for(ctx, "defender") }, "take_orders")
+  local units = ctx:standing()
+  ctx:ask({ orders_for(ctx, units[1], "attacker"), orders_for(ctx, units[2], "defender") }, "take_orders")
+end
+
+---@param unit Unit
+---@param move string
+---@param how UseOptions?
+local function make_move(unit, move, how)
+  if not unit:call("stops_move") then
+    unit:call("on_move", move)
+    unit:use(move, how)
+  end
 end
 
 ---@param ctx Context
@@ -152,34 +152,31 @@ function rules:take_orders(ctx, answers)
   elseif first.ability or not second.ability and outruns(ctx, second.unit, first.unit) then
     first, second = second, first
   end
+  -- A use is queued, so what follows a move must be queued too. A switch is done at once.
   if first.ability then
-    self:make_move(ctx, { unit = first.unit, move = first.ability })
-  else
-    self:switch_to(ctx, first.target)
+    make_move(first.unit, first.ability)
+    ctx:queue("make_last_move", second.unit, second.ability)
+    return
   end
-  if second.ability then
-    ctx:queue("make_move", { unit = second.unit, move = second.ability, is_last = true })
+  switch_to(ctx, first.target)
+  if has_lost(ctx, first.target) then
+    return
+  elseif second.ability then
+    self:make_last_move(ctx, second.unit, second.ability)
   else
-    ctx:queue("switch_to", second.target)
+    switch_to(ctx, second.target)
   end
 end
 
---- A move goes to whoever is on the other side by now. It takes a use even if that is nobody.
+--- It goes to whoever is on the other side by now, and takes a use even if that is nobody.
 ---@param ctx Context
----@param order Order
-function rules:make_move(ctx, order)
-  local unit = order.unit
-  if not unit.alive or unit:call("stops_move") then
-    return
-  end
-  unit:call("on_move", order.move)
-  local move = ctx:lookup("ability", order.move)
-  if move.FailsIfLast and order.is_last then
-    unit:use(order.move, { targets = {} })
-  elseif move.Targets == "self" then
-    unit:use(order.move)
-  else
-    unit:use(order.move, { targets = ctx:standing(unit.side == "attacker" and "defender" or "attacker") })
+---@param unit Unit
+---@param id string
+function rules:make_last_move(ctx, unit, id)
+  if unit.alive then
+    local move = ctx:lookup("ability", id)
+    local is_wasted = move.FailsIfLast or move.Targets ~= "self" and #ctx:standing() < 2
+    make_move(unit, id, is_wasted and { targets = {} } or nil)
   end
 end
 
@@ -210,8 +207,9 @@ function rules:on_hit(ctx, hit)
   end
   if move.Recoil or move.Strain then
     monster.hurt(user, math.round(move.Recoil and hit.lost * move.Recoil or user.max_health * move.Strain), "recoil")
+    user:call("on_breather")
   end
-  ctx:call("on_breather")
+  hit.target:call("on_breather")
   user:call("after_strike")
   if move.Leaves and user.alive and #ctx:bench(user.side) > 0 then
     ctx:ask({ { unit = user, prompt = "Who takes its place?", options = ctx:bench(user.side) } }, "send_in")
@@ -229,17 +227,15 @@ end
 
 ---@param ctx Context
 function rules:on_round_end(ctx)
-  local units = fastest_first(ctx, fielded(ctx))
-  for _, hook in ipairs(UPKEEP) do
-    for _, unit in ipairs(units) do
-      unit:call(hook)
-      if has_lost(ctx, unit) then
-        return
-      end
+  ctx:call("on_recover")
+  local festering, smouldering = ctx:listeners("on_fester"), ctx:listeners("on_smoulder")
+  if festering[1] or smouldering[1] then
+    if not (go_through(ctx, festering, "on_fester") and go_through(ctx, smouldering, "on_smoulder")) then
+      return
     end
+    ctx:call("on_breather")
   end
-  ctx:call("on_breather")
-  if not (units[2] and units[1].alive and units[2].alive) then
+  if #ctx:standing() < 2 then
     self:replace_fallen(ctx)
   end
 end
@@ -270,7 +266,7 @@ end
 ---@param ctx Context
 ---@return Result?
 function rules:decide_winner(ctx)
-  if #fielded(ctx) + #ctx:bench("attacker") + #ctx:bench("defender") == 0 then
+  if #ctx:standing() + #ctx:bench("attacker") + #ctx:bench("defender") == 0 then
     return self.state.last_to_fall == "attacker" and "WIN" or "LOSS"
   end
   return rules.super.decide_winner(self, ctx)

@@ -17,7 +17,7 @@ pub(super) fn expected(takes: Takes, name: &str) -> Expects {
         (Takes::Item(kind), _) => named(&[Sort::of(kind)]),
         (Takes::Who | Takes::Team, _) => named(&[Sort::of(Kind::Character), Sort::Entity]),
         (Takes::Ranked, _) => named(&[Sort::of(Kind::Skill), Sort::of(Kind::Ability)]),
-        (Takes::Sides, _) => Expects::Choice(["allies", "enemies", "both"].map(Into::into).into()),
+        (Takes::Sides, _) => Expects::Choice(["allies", "enemies", "both", "none"].map(Into::into).into()),
         (Takes::Truth, _) => Expects::Truth,
         (Takes::Mode, _) => Expects::Choice([Mode::Clash, Mode::Encounter].map(|mode| mode.name().into()).into()),
         (Takes::Text, "stat") => named(&[Sort::of(Kind::Stat)]),

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::movement::Walk;
+use super::pauses::PauseAfter;
 use super::questions::{Ask, Prompt};
 use super::reactions::Attack;
 use super::script_steps::{Caller, Order, ScriptStep};
@@ -26,6 +27,8 @@ pub(crate) struct Agenda {
     /// The round after which a playout is called off.
     #[serde(skip)]
     pub(super) last_round: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) pause: Option<PauseAfter>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -59,6 +62,10 @@ pub(in crate::battle) enum Step {
     Judge,
     /// A script has ended the fight, with this result for the attacker.
     Finish(Outcome),
+    /// Waits for a scenario to step on.
+    Pause,
+    /// The fight had come to this result for the attacker when it paused for the last time.
+    Decided(Outcome),
     /// Waits for the host, who moves the clock.
     RealTime {
         next_round: Micros,
@@ -255,6 +262,8 @@ impl Step {
             | Step::EndRound
             | Step::Judge
             | Step::Finish(_)
+            | Step::Pause
+            | Step::Decided(_)
             | Step::RealTime { .. }
             | Step::Lull
             | Step::Forget

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
-use super::options::use_data;
+use super::options::use_record;
 use super::targeting::Targets;
 use super::using::Use;
 use super::{effects, targeting};
@@ -114,7 +114,7 @@ pub(super) fn roll_to_hit(stage: &mut Stage<'_>, using: &Use, ability: &Item<Abi
         if let Some(buff) = ability.resolved.on_fumble.filter(|_| result == AttackResult::Fumble) {
             effects::apply_ready_made(stage, using.user, using.user, buff, None);
         }
-        hooks::emit(stage, using.user, "missed", || use_data(ability, None));
+        hooks::emit(stage, using.user, "missed", || use_record(ability, None).to_data());
     }
     strike
 }
@@ -138,7 +138,8 @@ fn roll_for_crit(stage: &mut Stage<'_>, attempted: &Attempted) -> bool {
 fn crit_percent(stage: &mut Stage<'_>, attempted: &Attempted, quirks: &Quirks<'_>) -> f64 {
     let content = stage.cx.content;
     let ability = &content.abilities[attempted.ability];
-    let about = |_| Hit::by(attempted.user, ability, attempted.target).data(content, 0.0);
+    let hit = Hit::by(attempted.user, ability, attempted.target);
+    let about = |_| hit.record(content, 0.0);
     let percent = ability.crit_percent.0 + quirks.iter().map(|(_, quirk)| quirk.crit_percent.0).sum::<f64>();
     hooks::modified(stage, attempted.user, Hook::ModifyCritPercent, bounded(percent), &about)
 }
@@ -164,9 +165,11 @@ fn roll_one(stage: &mut Stage<'_>, attempted: &Attempted) -> (AttackResult, Opti
 /// Of the rolls that the script has had made, the last that agrees with its answer is the one that counts.
 fn ask_rulebook(stage: &mut Stage<'_>, attempted: &Attempted) -> (AttackResult, Option<AttackRoll>) {
     let content = stage.cx.content;
-    let hit = Hit::by(attempted.user, &content.abilities[attempted.ability], attempted.target).data(content, 0.0);
+    let hit = Hit::by(attempted.user, &content.abilities[attempted.ability], attempted.target);
+    let hit = hit.record(content, 0.0);
     let subject = Subject::Attack(*attempted, Vec::new());
-    let (answer, subject) = rulebook::apply(stage, Hook::RollAttack, Some(attempted.user), subject, &[Arg::Data(&hit)]);
+    let (answer, subject) =
+        rulebook::apply(stage, Hook::RollAttack, Some(attempted.user), subject, &[Arg::Record(&hit)]);
     let result = AttackResult::ALL.iter().copied().find(|result| Some(result.name()) == answer.text());
     let result = result.unwrap_or(AttackResult::Miss);
     let Some(Subject::Attack(_, mut rolls)) = subject.map(|subject| *subject) else { return (result, None) };
@@ -201,7 +204,8 @@ pub(super) fn roll_against_defence(stage: &mut Stage<'_>, attempted: &Attempted)
     let Attempted { user, target, .. } = *attempted;
     let ability = &content.abilities[attempted.ability];
     let quirks = quirks(stage, ability, user, target);
-    let about = |_| Hit::by(user, ability, target).data(content, 0.0);
+    let hit = Hit::by(user, ability, target);
+    let about = |_| hit.record(content, 0.0);
 
     let (attack_roll, mut attack) = roll_attack(stage, attempted, ability, target, &quirks);
     hooks::modify(stage, user, Hook::ModifyAttack, &mut attack, &about);
@@ -241,7 +245,8 @@ pub(super) fn average_defence(stage: &mut Stage<'_>, user: EntityId, ability: &I
     let dice = std::mem::replace(stage.cx.random, Random::average());
     let average = stage.without_effect(|stage| {
         let (_, mut defence) = roll_defence(stage, user, ability, target, &quirks(stage, ability, user, target));
-        let about = |_| Hit::by(user, ability, target).data(content, 0.0);
+        let hit = Hit::by(user, ability, target);
+        let about = |_| hit.record(content, 0.0);
         hooks::modify(stage, target, Hook::ModifyDefence, &mut defence, &about);
         defence.value
     });
@@ -258,7 +263,7 @@ pub(super) fn check_again(stage: &mut Stage<'_>, using: &Use, ability: &Item<Abi
         *result = compare(stage.rules, ability, score);
         stage.log_event(|scene| announcement(scene, &attempted, *result, Some(score), None));
         if *result == AttackResult::Miss {
-            hooks::emit(stage, using.user, "missed", || use_data(ability, None));
+            hooks::emit(stage, using.user, "missed", || use_record(ability, None).to_data());
         }
     }
     strike.hits.retain(|result| *result != AttackResult::Miss);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::options::use_data;
+use super::options::use_record;
 use super::{CostView, using};
 use crate::battle::{Stage, hooks};
 use crate::content::{Ability, Cost, Hook, Item, Pool, Registry, ResourceId};
@@ -67,7 +67,7 @@ impl Costs {
             }
         }
         for (resource, amount) in &mut self.amounts {
-            let about = |_| use_data(ability, Some(&content.resources[*resource].resolved.stat.code));
+            let about = |_| use_record(ability, Some(&content.resources[*resource].resolved.stat.code));
             *amount = hooks::modified(stage, unit, Hook::ModifyCost, *amount, &about).max(0.0);
         }
     }

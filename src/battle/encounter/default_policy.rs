@@ -95,7 +95,7 @@ pub(crate) fn choose(stage: &mut Stage<'_>, call: &Call, decision: &PolicyDecisi
         let state = thinker.remembering(plan);
         stage.world.store(Store::State, &key, state);
     }
-    let targets = plan.targets.clone();
+    let targets = Targets::from_slice(&plan.targets);
     match decision.prompt {
         Some(_) => Action::Option { number: plan.option.number, targets, aim: None },
         None => Action::Use { ability, targets, aim: None },
@@ -282,7 +282,7 @@ impl Thinker<'_> {
     fn reached(self, option: &PolicyOption, named: &Targets) -> Targets {
         let Thinker { scene, me, .. } = self;
         if option.radius == 0.0 || named.is_empty() && !option.automatic {
-            return if option.automatic { option.targets.clone() } else { named.clone() };
+            return Targets::from_slice(if option.automatic { &option.targets } else { named });
         }
         let aim = named.first().filter(|_| !option.automatic).and_then(|&target| scene.position(target));
         let (at, toward) = if option.shape.runs_from_the_user() { (None, aim) } else { (aim, None) };
@@ -388,6 +388,11 @@ fn wanted_distance(option: &PolicyOption, distance: f64) -> Option<f64> {
 /// The `count` units that score highest, best first, and of equals the earlier. A unit without a score is left out.
 #[inline]
 fn best_of(units: &[EntityId], count: u32, score: impl Fn(EntityId) -> Option<f64>) -> Targets {
+    if count == 1 {
+        let scored = units.iter().filter_map(|&unit| Some((score(unit)?, unit)));
+        let best = scored.reduce(|best, next| if next.0 > best.0 { next } else { best });
+        return Targets::from_slice(best.map(|(_, unit)| unit).as_slice());
+    }
     let mut best = SmallVec::<[(f64, EntityId); 4]>::new();
     for &unit in units {
         let Some(value) = score(unit) else { continue };

@@ -42,7 +42,8 @@ fn apply_one(
     buff: BuffId,
 ) {
     let content = stage.cx.content;
-    let about = |_| Hit::by(user, ability, target).data(content, 0.0);
+    let hit = Hit::by(user, ability, target);
+    let about = |_| hit.record(content, 0.0);
     let turns = effect.turns.or(content.buffs[buff].duration_turns);
     let turns = turns.map(|turns| hooks::modified(stage, user, Hook::ModifyEffectTurns, turns.into(), &about) as u32);
     let is_withheld = turns == Some(0) && effect.turns != Some(0);

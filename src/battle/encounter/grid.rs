@@ -5,9 +5,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::geometry::ROUNDING;
 use super::movement;
-use crate::battle::{Scene, Stage};
+use crate::battle::{Scene, Source, Stage};
 use crate::content::Grid;
-use crate::event::Point;
+use crate::event::{Event, Point};
 use crate::id::EntityId;
 
 /// The most squares that one search looks at.
@@ -191,6 +191,25 @@ impl Walks {
         }
         Some(way)
     }
+}
+
+/// Whether there is a grid, and every square of it is a wall or has a unit.
+#[inline]
+pub(in crate::battle) fn is_full(scene: Scene<'_>) -> bool {
+    let Some(grid @ Grid { columns: Some(columns), rows: Some(rows), .. }) = &scene.rules.grid else { return false };
+    if u64::from(*columns) * u64::from(*rows) > (grid.walls.len() + scene.units().len()) as u64 {
+        return false;
+    }
+    let taken: FxHashSet<Square> =
+        scene.living().filter_map(|unit| Some(grid.square_at(scene.position(unit)?))).collect();
+    let mut squares =
+        (0..i64::from(*columns)).flat_map(|column| (0..i64::from(*rows)).map(move |row| Square { column, row }));
+    squares.all(|square| grid.is_wall(square) || taken.contains(&square))
+}
+
+/// Tells that a unit stays off the field, as the grid is full.
+pub(in crate::battle) fn turn_away(stage: &mut Stage<'_>, source: Source, name: &str) {
+    stage.log_event(|scene| Event::Log { cause: scene.cause(source), text: format!("there is no room for {name}") });
 }
 
 /// Moves a unit to the nearest free square, if it shares its own with another.

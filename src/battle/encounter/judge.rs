@@ -16,10 +16,12 @@ use crate::world::Pool;
 #[inline]
 pub(super) fn judge(stage: &mut Stage<'_>, agenda: &mut Agenda) -> Option<AttemptResult> {
     let is_out_of_rounds = match agenda.steps.front() {
-        Some(Step::Use(..)) => return None,
+        Some(Step::Use(..) | Step::Pause) => return None,
         Some(Step::StartRound) => rounds_counted(stage.scene()) >= stage.rules.max_rounds,
         Some(Step::Stop) | None => return Some(call_off(stage)),
-        Some(&Step::Finish(outcome)) => return Some(AttemptResult { outcome, totals: settle_totals(stage) }),
+        Some(&(Step::Finish(outcome) | Step::Decided(outcome))) => {
+            return Some(AttemptResult { outcome, totals: settle_totals(stage) });
+        }
         Some(step) if step.caller().is_some_and(|caller| !caller.is_rules()) => return None,
         Some(_) => false,
     };

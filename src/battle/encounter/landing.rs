@@ -78,9 +78,9 @@ fn roll_damage(stage: &mut Stage<'_>, attempted: &Attempted, hit: &Hit) -> Optio
         return roll_formula_damage(stage, attempted);
     }
     let mut amount = Workings::going_on_from(0.0, stage.cx.log.recording);
-    let hit = hit.data(stage.cx.content, 0.0);
+    let hit = hit.record(stage.cx.content, 0.0);
     let subject = Subject::Damage(*attempted);
-    rulebook::work_out(stage, Hook::RollDamage, Some(attempted.user), subject, &[Arg::Data(&hit)], &mut amount)?;
+    rulebook::work_out(stage, Hook::RollDamage, Some(attempted.user), subject, &[Arg::Record(&hit)], &mut amount)?;
     Some(amount)
 }
 

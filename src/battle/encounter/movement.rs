@@ -187,6 +187,13 @@ pub(crate) fn displace(stage: &mut Stage<'_>, unit: EntityId, to: Point) {
     cover_ground(stage, unit, to, &mut met);
 }
 
+/// Sets a unit down as lining up does: it comes from nowhere, and so meets nothing on the way.
+pub(crate) fn place(stage: &mut Stage<'_>, unit: EntityId, at: Point) {
+    let at = stage.rules.grid.as_ref().map_or(at.on_the_field(), |grid| grid.landing(stage.scene(), unit, at));
+    stage.edit_body(unit, |body| body.position = None);
+    cover_ground(stage, unit, at, &mut Vec::new());
+}
+
 /// Has two standing units change places. A trap may move either on, and so leave a square to two.
 pub(crate) fn swap(stage: &mut Stage<'_>, pair: [EntityId; 2]) {
     let place = |unit| stage.scene().position(unit).filter(|_| stage.world.entity(unit).is_standing());

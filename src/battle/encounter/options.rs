@@ -7,7 +7,7 @@ use super::refusal::Wait;
 use super::targeting::Targets;
 use super::{Manner, Refusal, targeting};
 use crate::battle::rulebook::{self, Subject};
-use crate::battle::{Arg, Resolution, Scene, Stage, hooks};
+use crate::battle::{Arg, Field, Record, Resolution, Scene, Stage, hooks};
 use crate::content::{Ability, AbilityId, Data, Hook, Item, Prevented};
 use crate::event::Event;
 use crate::id::EntityId;
@@ -27,11 +27,8 @@ pub(super) struct UseOption<'a> {
 pub(crate) type Abilities = SmallVec<[AbilityId; 16]>;
 
 /// A use as a hook sees it.
-pub(super) fn use_data(ability: &Item<Ability>, resource: Option<&Id>) -> Data {
-    Data::object([
-        ("ability", Data::Text(ability.meta.id().clone())),
-        ("pool", resource.cloned().map_or(Data::Nil, Data::Text)),
-    ])
+pub(super) fn use_record<'a>(ability: &'a Item<Ability>, resource: Option<&'a Id>) -> Record<'a> {
+    Record::Use([Field::Text(ability.meta.id()), resource.map_or(Field::Nil, Field::Text)])
 }
 
 /// A unit's abilities, less those of its silenced skills.
@@ -41,7 +38,7 @@ pub(crate) fn abilities_of(scene: Scene<'_>, unit: EntityId) -> Abilities {
         in_battle
             .is_some_and(|(battle, side)| battle.roster().is_suppressed(side, scene.content.skills[skill].meta.id()))
     };
-    scene.entity(unit).abilities(scene.rules, is_suppressed).into_iter().map(|(ability, _)| ability).collect()
+    scene.entity(unit).ability_keys(scene.rules, is_suppressed)
 }
 
 /// Those that a unit may choose from: the same, unless the rulebook lists others.
@@ -169,7 +166,7 @@ fn check_conditions(scene: Scene<'_>, user: EntityId, ability: &Item<Ability>, c
 
 fn ask_permission(stage: &mut Stage<'_>, user: EntityId, ability: &Item<Ability>) -> Result<(), Refusal> {
     for call in hooks::calls(stage.scene(), user, Hook::AllowUse) {
-        match stage.call(call, &[Arg::Data(&use_data(ability, None))]) {
+        match stage.call(call, &[Arg::Record(&use_record(ability, None))]) {
             Data::Bool(false) => return Err(Refusal::Forbidden(call.binding, None)),
             Data::Text(reason) => return Err(Refusal::Forbidden(call.binding, Some(reason))),
             _ => {}

@@ -104,7 +104,7 @@ fn decision(stage: &mut Stage<'_>, question: Question<'_>) -> PolicyDecision {
     let unit = question.unit();
     match question {
         Question::Turn(turn) => {
-            let mut listed = Vec::with_capacity(8);
+            let mut listed = Vec::with_capacity(5);
             for (number, ability) in (1..).zip(options::for_turn(stage, unit)) {
                 if stage.world.entity(unit).running_cooldown(ability.key, stage.world.now()).is_none() {
                     let option = options::assess(stage, unit, ability, Manner::default());

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::agenda::Step;
 use super::options::UseOption;
-use super::script_steps::{self, ScriptStep};
+use super::script_steps::{self, ScriptStep, StepData};
 use super::targeting::Targets;
 use super::{Action, Manner, Refusal, options, targeting};
-use crate::battle::{Call, Stage};
+use crate::battle::{Arg, Call, Field, Record, Stage};
 use crate::content::Data;
 use crate::event::Point;
 use crate::id::EntityId;
@@ -18,8 +18,8 @@ use crate::{Diagnostic, Id, Result};
 #[serde(deny_unknown_fields)]
 pub(in crate::battle) struct Ask {
     prompts: Vec<Prompt>,
-    /// To the first so many, as the step gets them.
-    answers: Vec<Data>,
+    /// To the first so many.
+    answers: Vec<Answer>,
     /// Whether the step gets a list of answers, or the only one.
     is_list: bool,
     pub(super) resume: ScriptStep,
@@ -50,6 +50,15 @@ pub(crate) struct Offer {
     pub value: Data,
 }
 
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Answer {
+    /// Of the offer that was taken, from 1. `None` for a pass.
+    number: Option<u32>,
+    targets: Targets,
+    aim: Option<Point>,
+}
+
 /// An offer as things stand.
 pub(super) enum Assessed<'a> {
     Ability(UseOption<'a>),
@@ -71,24 +80,30 @@ impl Ask {
     }
 
     /// Takes back the answers so far, each with the unit that gave it.
-    pub(super) fn take_answers(&mut self) -> Vec<(EntityId, Data)> {
+    pub(super) fn take_answers(&mut self) -> Vec<(EntityId, Answer)> {
         self.prompts.iter().map(|prompt| prompt.unit).zip(self.answers.drain(..)).collect()
     }
 
     /// Answers the first open question with what [`Ask::take_answers`] gave for it.
-    pub(super) fn give_answer(&mut self, answer: Data) {
+    pub(super) fn give_answer(&mut self, answer: Answer) {
         self.answers.push(answer);
     }
 
     pub(super) fn units(&self) -> impl Iterator<Item = EntityId> {
         let targets = self.prompts.iter().flat_map(|prompt| &prompt.offers).filter_map(|offer| offer.target);
-        self.prompts.iter().map(|prompt| prompt.unit).chain(targets).chain(self.resume.by.owner)
+        let chosen = self.answers.iter().flat_map(|answer| answer.targets.iter().copied());
+        self.prompts.iter().map(|prompt| prompt.unit).chain(targets).chain(chosen).chain(self.resume.by.owner)
     }
 
     /// Runs the step that takes the answers.
-    pub(super) fn resume(mut self, stage: &mut Stage<'_>) {
-        let answers = if self.is_list { Data::list(self.answers) } else { self.answers.pop().unwrap_or_default() };
-        script_steps::run(stage, &self.resume, Some(&answers));
+    pub(super) fn resume(&self, stage: &mut Stage<'_>) {
+        let answers = self.prompts.iter().zip(&self.answers);
+        let records: Vec<Record<'_>> = answers.map(|(prompt, answer)| answer.record(prompt)).collect();
+        let answers = match &records[..] {
+            [only] if !self.is_list => Arg::Record(only),
+            list => Arg::Records(list),
+        };
+        script_steps::run(stage, &self.resume, Some(answers));
     }
 }
 
@@ -99,7 +114,7 @@ pub(crate) enum Asking {
 }
 
 /// Queues questions, and the running script's function `step` after them.
-pub(crate) fn ask(stage: &mut Stage<'_>, call: &Call, asking: Asking, step: Id, data: Data) -> Result<()> {
+pub(crate) fn ask(stage: &mut Stage<'_>, call: &Call, asking: Asking, step: Id, data: StepData) -> Result<()> {
     let (prompts, is_list) = match asking {
         Asking::One(prompt) => (vec![prompt], false),
         Asking::Several(prompts) => (prompts, true),
@@ -157,9 +172,7 @@ pub(super) fn answer(stage: &mut Stage<'_>, ask: &mut Ask, action: &Action) -> R
     let answer = match action {
         Action::Option { number, targets, aim } => take(stage, prompt, *number, targets, *aim)?,
         Action::Use { ability, targets, aim } => take_ability(stage, prompt, ability, targets, *aim)?,
-        Action::Pass if may_pass(stage, prompt) => {
-            Data::object([("passed", Data::Bool(true)), ("unit", Data::Entity(prompt.unit))])
-        }
+        Action::Pass if may_pass(stage, prompt) => Answer::default(),
         _ => return Err(Refusal::MustChoose),
     };
     ask.answers.push(answer);
@@ -173,7 +186,7 @@ fn take_ability(
     ability: &Id,
     named: &[EntityId],
     aim: Option<Point>,
-) -> Result<Data, Refusal> {
+) -> Result<Answer, Refusal> {
     let abilities = &stage.cx.content.abilities;
     let id = abilities.current_id(ability);
     let mut first_refusal = None;
@@ -194,11 +207,13 @@ fn take(
     number: u32,
     named: &[EntityId],
     aim: Option<Point>,
-) -> Result<Data, Refusal> {
+) -> Result<Answer, Refusal> {
     let offer = prompt.offers.get((number as usize).wrapping_sub(1)).ok_or(Refusal::NoSuchOption(number))?;
     match assess(stage, prompt.unit, offer) {
         Assessed::Ability(UseOption { refusal: Some(refusal), .. }) | Assessed::Plain(Some(refusal)) => Err(refusal),
-        Assessed::Plain(None) => Ok(answer_data(prompt.unit, number, offer, offer.target.as_slice(), None)),
+        Assessed::Plain(None) => {
+            Ok(Answer { number: Some(number), targets: Targets::from_slice(offer.target.as_slice()), aim: None })
+        }
         Assessed::Ability(UseOption { ability, targets: legal, .. }) => {
             if let Some(&stray) = named.iter().find(|named| offer.target.is_some_and(|only| only != **named)) {
                 return Err(Refusal::WrongTarget(stray, ability.key));
@@ -206,25 +221,33 @@ fn take(
             let named = if named.is_empty() && aim.is_none() && legal.len() == 1 { &legal[..] } else { named };
             let aim = aim.map(Point::on_the_field);
             let targets = targeting::check_aim(stage.scene(), prompt.unit, ability, named, aim)?;
-            Ok(answer_data(prompt.unit, number, offer, &targets, aim))
+            Ok(Answer { number: Some(number), targets, aim })
         }
     }
 }
 
-/// `Answer` in the Lua reference describes it.
-fn answer_data(unit: EntityId, number: u32, offer: &Offer, targets: &[EntityId], aim: Option<Point>) -> Data {
-    let text = |text: &Option<Id>| text.clone().map_or(Data::Nil, Data::Text);
-    let may_have_several = offer.ability.is_some() && !targets.is_empty();
-    Data::object([
-        ("ability", text(&offer.ability)),
-        ("aim", aim.map_or(Data::Nil, Point::to_data)),
-        ("free", if offer.manner.is_free { Data::Bool(true) } else { Data::Nil }),
-        ("label", text(&offer.label)),
-        ("number", Data::Number(number.into())),
-        ("rank", offer.manner.rank.map_or(Data::Nil, |rank| Data::Number(rank.into()))),
-        ("target", targets.first().copied().map_or(Data::Nil, Data::Entity)),
-        ("targets", if may_have_several { Data::list(targets.iter().copied().map(Data::Entity)) } else { Data::Nil }),
-        ("unit", Data::Entity(unit)),
-        ("value", offer.value.clone()),
-    ])
+impl Answer {
+    /// As the step gets it.
+    #[inline]
+    fn record<'a>(&'a self, prompt: &'a Prompt) -> Record<'a> {
+        let offer = self.number.and_then(|number| prompt.offers.get((number as usize).wrapping_sub(1)));
+        let ability = offer.and_then(|offer| offer.ability.as_ref());
+        let manner = offer.map(|offer| offer.manner).unwrap_or_default();
+        let flag = |is_set| if is_set { Field::Bool(true) } else { Field::Nil };
+        let whole = |number: Option<u32>| number.map_or(Field::Nil, |number| Field::Number(number.into()));
+        let may_have_several = ability.is_some() && !self.targets.is_empty();
+        Record::Answer([
+            ability.map_or(Field::Nil, Field::Text),
+            self.aim.map_or(Field::Nil, Field::Point),
+            flag(manner.is_free),
+            offer.and_then(|offer| offer.label.as_ref()).map_or(Field::Nil, Field::Text),
+            whole(self.number),
+            flag(offer.is_none()),
+            whole(manner.rank),
+            self.targets.first().copied().map_or(Field::Nil, Field::Unit),
+            if may_have_several { Field::Units(&self.targets) } else { Field::Nil },
+            Field::Unit(prompt.unit),
+            offer.map_or(Field::Nil, |offer| Field::Data(&offer.value)),
+        ])
+    }
 }

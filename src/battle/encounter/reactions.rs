@@ -161,7 +161,8 @@ fn react<'a>(
         blocked: ability.blocks_all_damage,
         intercepted: ability.takes_hit_instead,
     });
-    hooks::notify_with(stage, reactor, Hook::OnReaction, || Hit::by(attacker, against, reactor).data(content, 0.0));
+    let hit = Hit::by(attacker, against, reactor);
+    hooks::notify_with(stage, reactor, Hook::OnReaction, || hit.record(content, 0.0));
     let aim = stage.scene().position(attacker);
     let unprovoking = Use::unprovoking(reactor, ability, subject(ability, attack), aim);
     using::carry_out(stage, &mut Use { terms: costs.terms(content), ..unprovoking });

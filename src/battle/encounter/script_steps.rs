@@ -3,11 +3,12 @@
 //! A script never waits. All that it asks for is plain data, which runs once the step under way is done.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::agenda::Step;
 use super::targeting::Targets;
 use super::using::{Aiming, Use};
-use super::{Casting, Manner, real_time, targeting, using};
+use super::{Agenda, Casting, Manner, real_time, targeting, using};
 use crate::battle::{Arg, Call, NamedFunction, Phase, Resolution, Role, Scene, Stage, needs_mode};
 use crate::content::{Answer, Data, Hook, Kind};
 use crate::event::{Mode, Outcome, Point};
@@ -50,8 +51,11 @@ enum Instance {
 pub(in crate::battle) struct ScriptStep {
     pub(super) by: Caller,
     pub(super) name: Id,
-    pub(super) data: Data,
+    pub(super) data: StepData,
 }
+
+/// The arguments of a step.
+pub(crate) type StepData = SmallVec<[Data; 2]>;
 
 /// A use that a script has asked for.
 #[derive(Clone, Serialize, Deserialize)]
@@ -70,6 +74,9 @@ pub(crate) struct WantedUse {
     pub targets: Option<Targets>,
     pub aim: Option<Point>,
     pub manner: Manner,
+    /// It begins with the uses next to it on the agenda that also have this, before any of them lands.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub together: bool,
 }
 
 impl Caller {
@@ -128,7 +135,7 @@ impl Order {
 
 impl ScriptStep {
     /// A call of the running script's function `name`.
-    pub(super) fn new(stage: &Stage<'_>, call: &Call, name: Id, data: Data) -> Result<ScriptStep> {
+    pub(super) fn new(stage: &Stage<'_>, call: &Call, name: Id, data: StepData) -> Result<ScriptStep> {
         let binding = stage.cx.content.binding(call.binding);
         if binding.function(&name).is_none() {
             let hint = format!("define it in this script, as in `function rules:{name}(ctx, data)`");
@@ -159,7 +166,7 @@ pub(super) fn too_many_steps(limit: u32) -> Diagnostic {
         .with_hint("look for a step that queues itself without end, or a round that never ends")
 }
 
-pub(crate) fn queue(stage: &mut Stage<'_>, call: &Call, name: Id, data: Data) -> Result<()> {
+pub(crate) fn queue(stage: &mut Stage<'_>, call: &Call, name: Id, data: StepData) -> Result<()> {
     let step = ScriptStep::new(stage, call, name, data)?;
     enqueue(stage, call, "queue", Step::Script(Box::new(step)))
 }
@@ -183,13 +190,16 @@ pub(crate) fn finish(stage: &mut Stage<'_>, call: &Call, outcome: Outcome) -> Re
 }
 
 /// Runs a step. If it takes answers, they come before its own data.
-pub(super) fn run(stage: &mut Stage<'_>, step: &ScriptStep, answers: Option<&Data>) {
+pub(super) fn run(stage: &mut Stage<'_>, step: &ScriptStep, answers: Option<Arg<'_>>) {
     let Some(call) = step.by.call(stage.scene(), &step.name) else {
         let warning =
             Diagnostic::warning(format!("the step `{}` is no longer in its script, so it is skipped", step.name));
         return stage.cx.log.report(warning.with_hint("a step must keep its name while a fight is waiting for it"));
     };
-    let arguments: smallvec::SmallVec<[Arg<'_>; 2]> = answers.into_iter().chain([&step.data]).map(Arg::Data).collect();
+    let mut arguments = SmallVec::<[Arg<'_>; 3]>::from_slice(answers.as_slice());
+    for data in &step.data {
+        arguments.push(Arg::Data(data));
+    }
     let steps_before = stage.scripts.steps_so_far();
     match &step.by.instance {
         Instance::Ability { terms, .. } => using::with_terms(stage, UseTerms::clone(terms), |stage| {
@@ -202,8 +212,25 @@ pub(super) fn run(stage: &mut Stage<'_>, step: &ScriptStep, answers: Option<&Dat
     stage.world.spend(&mut stage.cx, taken, script);
 }
 
+/// Begins an ordered use and those that go together with it, and puts what is not refused on the agenda.
+pub(super) fn begin_uses(stage: &mut Stage<'_>, agenda: &mut Agenda, first: &Order) {
+    let goes_along =
+        |step: &mut Step| matches!(step, Step::Order(next) if first.wanted.together && next.wanted.together);
+    let begun = begin(stage, first);
+    let mut others = Vec::new();
+    while let Some(Step::Order(next)) = agenda.steps.pop_front_if(goes_along) {
+        others.extend(begin(stage, &next));
+    }
+    while let Some(using) = others.pop() {
+        agenda.put_first([Step::Use(Box::new(using), None)]);
+    }
+    if let Some(using) = begun {
+        agenda.put_first([Step::Use(Box::new(using), None)]);
+    }
+}
+
 /// Checks, pays for and aims an ordered use. A refusal is an event.
-pub(super) fn begin(stage: &mut Stage<'_>, Order { wanted, .. }: &Order) -> Option<Use> {
+fn begin(stage: &mut Stage<'_>, Order { wanted, .. }: &Order) -> Option<Use> {
     let ability = stage.cx.content.abilities.get(&wanted.ability)?;
     let user = wanted.user;
     let sole_target;

@@ -1,6 +1,6 @@
 //! Units that join a fight under way, and leave it when their time is up.
 
-use super::{Body, covering, field, movement};
+use super::{Body, covering, field, grid, movement};
 use crate::battle::roster::{Tenure, Unit};
 use crate::battle::{Call, Scene, Stage, Venue, hooks, vitals};
 use crate::content::StatCode;
@@ -27,8 +27,8 @@ pub(crate) struct Arrival {
     pub side: Option<Side>,
 }
 
-/// Adds a unit to the fight. Its turn and its skills come after all others.
-pub(crate) fn summon(stage: &mut Stage<'_>, call: &Call, arrival: &Arrival) -> Result<EntityId> {
+/// Adds a unit to the fight. Its turn and its skills come after all others. `None` if there is no room for it.
+pub(crate) fn summon(stage: &mut Stage<'_>, call: &Call, arrival: &Arrival) -> Result<Option<EntityId>> {
     let scene = stage.scene();
     let summoner = call.owner;
     let own_side = summoner.and_then(|summoner| scene.side(summoner));
@@ -40,6 +40,11 @@ pub(crate) fn summon(stage: &mut Stage<'_>, call: &Call, arrival: &Arrival) -> R
     check_room(scene)?;
     let slot = scene.battle.map_or(1, |battle| battle.next_slot(side));
     let mut entity = entity_for(scene, call, arrival, slot)?;
+    if grid::is_full(scene) {
+        entity.bind(scene.content);
+        grid::turn_away(stage, call.source(), &entity.name);
+        return Ok(None);
+    }
     entity.place = Some((side, slot));
     let body = Body {
         facing: summoner.map_or(Body::facing_the_enemy(side).facing, |summoner| scene.facing(summoner)),
@@ -69,7 +74,7 @@ pub(crate) fn summon(stage: &mut Stage<'_>, call: &Call, arrival: &Arrival) -> R
     }
     covering::cover_newcomer(stage, unit);
     hooks::run_signals(stage);
-    Ok(unit)
+    Ok(Some(unit))
 }
 
 /// Refuses one more unit past the limit.

@@ -9,6 +9,7 @@ use crate::battle::{Resolution, Scene};
 use crate::content::{self, Ability, Aim, Item, RangeType, Team};
 use crate::event::Point;
 use crate::id::EntityId;
+use crate::world::Entity;
 
 pub(crate) type Targets = SmallVec<[EntityId; 8]>;
 
@@ -87,6 +88,11 @@ pub(super) fn is_candidate(scene: Scene<'_>, ability: &Item<Ability>, unit: Enti
     if !ability.resolved.is_choosy {
         return entity.is_on_the_field();
     }
+    fits_demands(scene, ability, entity)
+}
+
+#[inline(never)]
+fn fits_demands(scene: Scene<'_>, ability: &Ability, entity: &Entity) -> bool {
     let is_there =
         if ability.targets_fallen { entity.has_fallen() || entity.is_down() } else { entity.is_on_the_field() };
     is_there && entity.fits_tags(scene.content, &ability.target_requires_tags, &ability.target_blocked_by_tags)
@@ -123,24 +129,35 @@ fn legal_among(
         return targets;
     }
     let team = ability.team();
-    let reach = reach(scene, ability);
-    let is_hidden = |unit| scene.is_sneaking(unit) && scene.are_enemies(user, unit);
-    let mut can_hide = None;
-    for unit in units.filter(|&unit| is_candidate(scene, ability, unit)) {
-        let is_legal = if unit == user {
-            may_target_user(scene, user, ability)
-        } else {
-            scene.is_on_team(user, unit, team)
-                && is_in_range(scene, ability, reach, scene.distance(user, unit))
-                && !(is_hidden(unit) && *can_hide.get_or_insert_with(|| hiding_works(scene, user, ability)))
-        };
-        if is_legal {
-            targets.push(unit);
+    let takes_either = team == Team::Either || scene.is(Resolution::SingleUse);
+    let takes_enemies = takes_either || team == Team::Enemy;
+    let takes_allies = takes_either || team != Team::Enemy;
+    let takes_user = may_target_user(scene, user, ability);
+    let side = scene.side(user);
+    let from = scene.position(user);
+    let reach = from.and_then(|_| reach(scene, ability));
+    let from = from.filter(|_| reach.is_some() || ability.min_range.0 > 0.0 || has_bands(scene, ability));
+    let mut is_any_sneaking = false;
+    for id in units {
+        let Some(unit) = scene.unit(id) else { continue };
+        let is_on_team = if Some(unit.side) == side { takes_allies } else { takes_enemies };
+        if !(if id == user { takes_user } else { is_on_team }) || !is_candidate(scene, ability, id) {
+            continue;
         }
+        let distance = from.zip(unit.body.position).filter(|_| id != user).map(|(from, to)| scene.measure(from, to));
+        if is_in_range(scene, ability, reach, distance) {
+            is_any_sneaking |= unit.body.sneaking;
+            targets.push(id);
+        }
+    }
+    let is_hidden = |unit| scene.is_sneaking(unit) && scene.are_enemies(user, unit);
+    if is_any_sneaking && hiding_works(scene, user, ability) {
+        targets.retain(|unit| !is_hidden(*unit));
     }
     targets
 }
 
+#[cold]
 fn hiding_works(scene: Scene<'_>, user: EntityId, ability: &Ability) -> bool {
     !ability.picks_own_targets() && scene.living().any(|unit| scene.are_enemies(user, unit) && !scene.is_sneaking(unit))
 }
@@ -178,7 +195,7 @@ pub(super) fn check_aim(
     }
     if !ability.picks_own_targets() && !named.is_empty() {
         check_named(scene, user, ability, named)?;
-        return Ok(named.into());
+        return Ok(Targets::from_slice(named));
     }
     let legal = legal_targets(scene, user, ability);
     if ability.picks_own_targets() {

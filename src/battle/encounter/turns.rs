@@ -2,6 +2,7 @@
 
 use super::agenda::{Question, Step, Turn};
 use super::judge::judge;
+use super::pauses::PauseAfter;
 use super::rounds::{close_round, end_turn, start_round, start_turn};
 use super::using::{Aiming, Progress};
 use super::{
@@ -17,7 +18,7 @@ use crate::event::{Event, Side};
 use crate::id::EntityId;
 
 /// Rolls initiative, once the start phase is over.
-pub(in crate::battle) fn first_agenda(stage: &mut Stage<'_>) -> Agenda {
+pub(in crate::battle) fn first_agenda(stage: &mut Stage<'_>, last: &Agenda) -> Agenda {
     phases::enter(stage, Phase::Encounter);
     if stage.scene().is(Resolution::RealTime) {
         return Agenda { steps: [Step::RealTime { next_round: stage.world.now() }].into(), ..Agenda::default() };
@@ -28,8 +29,12 @@ pub(in crate::battle) fn first_agenda(stage: &mut Stage<'_>) -> Agenda {
         rolled.push((formula.map_or(0.0, |formula| stage.world.number(&mut stage.cx, formula, unit, None)), unit));
     }
     rolled.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-    let mut agenda = Agenda { initiative: rolled.into_iter().map(|(_, unit)| unit).collect(), ..Agenda::default() };
+    let initiative = rolled.into_iter().map(|(_, unit)| unit).collect();
+    let mut agenda = Agenda { initiative, ..Agenda::pausing_after(last.pause.clone()) };
     agenda.plan_round(stage.scene());
+    if agenda.pause.is_some() {
+        agenda.put_first([Step::Pause]);
+    }
     agenda
 }
 
@@ -45,7 +50,7 @@ pub(in crate::battle) fn run(stage: &mut Stage<'_>, agenda: &mut Agenda, played:
         agenda.take_queued(stage);
         if let Some(result) = judge(stage, agenda) {
             stage.world.set_acting(None);
-            return Some(result);
+            return (!agenda.pause_before_end(stage, result.outcome)).then_some(result);
         }
         let decider = agenda.question(stage.scene()).and_then(|question| stage.scene().unit(question.unit()));
         match (decider, agenda.steps.front()) {
@@ -54,7 +59,7 @@ pub(in crate::battle) fn run(stage: &mut Stage<'_>, agenda: &mut Agenda, played:
             (None, Some(Step::Use(..))) => take_step(stage, agenda),
             // Judging has run hooks, and what they queued comes first.
             _ if stage.scene().has_queued_steps() => {}
-            (None, Some(Step::RealTime { .. } | Step::Lull)) => return None,
+            (None, Some(Step::RealTime { .. } | Step::Lull | Step::Pause)) => return None,
             (None, _) => take_step(stage, agenda),
         }
     }
@@ -102,13 +107,23 @@ fn take_step(stage: &mut Stage<'_>, agenda: &mut Agenda) {
         Step::ExtraTurn(unit) => start_turn(stage, agenda, unit),
         Step::PlayTurn(unit) => play_turn(stage, agenda, unit),
         Step::Decide(turn) if turn.can_act(stage.scene()) => warn_of_long_turn(stage, turn),
-        Step::Use(mut using, turn) => match (using::carry_out(stage, &mut using), turn) {
-            (Progress::AwaitsReaction, _) => agenda.put_first([Step::Use(using, turn)]),
-            (Progress::Done { ends_turn: false }, Some(turn)) => agenda.put_first([Step::Decide(turn)]),
-            (Progress::Done { .. }, _) => {}
+        Step::Use(mut using, turn) => match using::carry_out(stage, &mut using) {
+            Progress::AwaitsReaction => agenda.put_first([Step::Use(using, turn)]),
+            Progress::Done { ends_turn } => {
+                if let Some(turn) = turn.filter(|_| !ends_turn) {
+                    agenda.put_first([Step::Decide(turn)]);
+                }
+                // Uses that began together end together.
+                if !matches!(agenda.steps.front(), Some(Step::Use(..))) {
+                    agenda.pause_after(|| PauseAfter::Use);
+                }
+            }
         },
         Step::Walk(walk) => agenda.put_first([movement::walk(stage, *walk)]),
-        Step::EndTurn(unit) => end_turn(stage, unit),
+        Step::EndTurn(unit) => {
+            end_turn(stage, unit);
+            agenda.pause_after(|| PauseAfter::Turn);
+        }
         Step::EndRound => {
             time::advance_to(stage, stage.world.now().saturating_add(stage.world.clock().turn_length));
             close_round(stage);
@@ -117,16 +132,26 @@ fn take_step(stage: &mut Stage<'_>, agenda: &mut Agenda) {
             } else {
                 agenda.plan_round(stage.scene());
             }
+            agenda.pause_after(|| PauseAfter::Round);
         }
         Step::Forget => forgetting::forget(stage),
-        Step::Script(step) => script_steps::run(stage, &step, None),
-        Step::Ask(ask) => ask.resume(stage),
-        Step::Order(order) => {
-            if let Some(using) = script_steps::begin(stage, &order) {
-                agenda.put_first([Step::Use(Box::new(using), None)]);
-            }
+        Step::Script(step) => {
+            agenda.pause_after(|| PauseAfter::Step(step.name.clone()));
+            script_steps::run(stage, &step, None);
         }
-        Step::Decide(_) | Step::Judge | Step::Finish(_) | Step::RealTime { .. } | Step::Lull | Step::Stop => {}
+        Step::Ask(ask) => {
+            agenda.pause_after(|| PauseAfter::Step(ask.resume.name.clone()));
+            ask.resume(stage);
+        }
+        Step::Order(order) => script_steps::begin_uses(stage, agenda, &order),
+        Step::Decide(_)
+        | Step::Judge
+        | Step::Finish(_)
+        | Step::Pause
+        | Step::Decided(_)
+        | Step::RealTime { .. }
+        | Step::Lull
+        | Step::Stop => {}
     }
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::attack::Strike;
 use super::costs::Costs;
-use super::options::use_data;
+use super::options::use_record;
 use super::reactions::Attack;
 use super::targeting::Targets;
 use super::{Area, Manner, Placement, Refusal, areas, attack, effects, landing, options, reactions, targeting};
@@ -217,7 +217,7 @@ fn redirect(stage: &mut Stage<'_>, user: EntityId, ability: &Item<Ability>, name
     let mut targets = Targets::from_slice(named);
     for call in hooks::calls(stage.scene(), user, Hook::ModifyTargets) {
         let listed = Data::list(targets.iter().copied().map(Data::Entity));
-        let answer = stage.call(call, &[Arg::Data(&listed), Arg::Data(&use_data(ability, None))]);
+        let answer = stage.call(call, &[Arg::Data(&listed), Arg::Record(&use_record(ability, None))]);
         if matches!(answer, Data::Table(_)) {
             let units = stage.scene().units().len();
             targets = answer.entities().filter(|unit| unit.index() < units).take(units).collect();
@@ -301,7 +301,7 @@ fn finish(stage: &mut Stage<'_>, using: &Use, ability: &Item<Ability>) {
         };
         areas::place(stage, user, ability.meta.id(), None, placement);
     }
-    hooks::emit(stage, user, "ability_used", || use_data(ability, None));
+    hooks::emit(stage, user, "ability_used", || use_record(ability, None).to_data());
 }
 
 /// All that an ability does to its targets, and no more: for a lasting area, and a projectile that flies on.

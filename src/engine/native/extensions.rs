@@ -169,6 +169,8 @@ fn argument_json(argument: &Arg<'_>) -> Json {
         // The only table that a hook can get empty is a list of targets.
         Arg::Data(Data::Table(pairs)) if pairs.is_empty() => Json::Array(Vec::new()),
         Arg::Data(data) => data.to_json(),
+        Arg::Record(record) => record.to_data().to_json(),
+        Arg::Records(records) => records.iter().map(|record| record.to_data().to_json()).collect(),
     }
 }
 

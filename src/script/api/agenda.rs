@@ -1,44 +1,44 @@
-//! The members that drive a fight: steps, questions, uses, turns and declared hooks.
+//! The members that drive a fight: steps, uses, turns and declared hooks.
 
 use smallvec::SmallVec;
 
-use super::arguments::{Api, Options};
+use super::arguments::{Api, Options, Pushed, Units};
 use super::members;
 use crate::battle::declared::Listeners;
 use crate::battle::encounter::Manner;
-use crate::battle::encounter::questions::{self, Asking, Offer, Prompt};
 use crate::battle::encounter::script_steps::{self, WantedUse};
 use crate::battle::encounter::targeting::Targets;
-use crate::content::{Answers, Data};
+use crate::content::{Answers, Data, DeclaredHook, Item};
 use crate::event::{Outcome, Side, Step};
 use crate::id::EntityId;
+use crate::script::convert;
 use crate::world::bounded;
-use crate::{Diagnostic, Id, Result};
+use crate::{Diagnostic, Result};
 
-const QUESTION_KEYS: [&str; 4] = ["unit", "prompt", "options", "pass"];
-const OFFER_KEYS: [&str; 8] = ["ability", "rank", "free", "target", "label", "text", "refusal", "value"];
 /// After its own come the rest of an answer's, so that one can be handed on.
-const USE_KEYS: [&str; 10] =
-    ["target", "targets", "aim", "rank", "free", "unit", "ability", "number", "label", "value"];
+const USE_KEYS: [&str; 11] =
+    ["target", "targets", "aim", "rank", "free", "together", "unit", "ability", "number", "label", "value"];
 const MOST_ARGUMENTS: i32 = 16;
 const LONGEST_LABEL: usize = 200;
 
 /// What members cost, in steps.
-mod price {
+pub(super) mod price {
     pub const QUEUE: usize = 50;
     pub const CALL: usize = 20;
     pub const EXPLAIN: usize = 100;
 }
 
 members! { CONTEXT:
-    /// Has this script's function `step` run with `data`, once the step under way is done and before all that was waiting.
-    "queue" "(step: string, data: any?)" => |api| api.queue()?,
-    /// Queues a question, or a list of them that are answered in secret. `step` then gets the `Answer`, or the list, and `data`.
-    "ask" "(question: Question|Question[], step: string, data: any?)" => |api| api.ask()?,
+    /// Has this script's function `step` run with these arguments, once the step under way is done and before all that was waiting.
+    "queue" "(step: string, ...: any)" => |api| api.queue()?,
+    /// Queues a question, or a list of them that are answered in secret. `step` then gets the `Answer`, or the list, and any further arguments.
+    "ask" "(question: Question|Question[], step: string, ...: any)" => |api| api.ask()?,
     /// Ends the fight once the step under way is done. The result is for `side`; else for the owner's, and in the rules the attacker's.
     "finish" "(result: Result, side: Side?)" => |api| api.finish()?,
     /// Calls a declared hook on what every unit on the field holds, and on the rules. Gives what its `Answer` says.
     "call" "(hook: string, ...: any): any" => |api| api.call_declared(None)?,
+    /// The units on the field on which `unit:call` would reach anyone, for rules that call them in an order of their own.
+    "listeners" "(hook: string): Unit[]" => |api| api.listeners()?,
     /// Adds a step for `--explain` to the number that is being worked out, and gives `value` back.
     "explain" "(label: string, value: number): number" => |api| api.explain()?,
 }
@@ -56,7 +56,7 @@ impl Api<'_, '_, '_, '_> {
     fn queue(&mut self) -> Result<()> {
         let call = self.call()?;
         let step = self.text(1)?;
-        let data = self.data(2)?;
+        let data = self.arguments_from(2)?;
         self.act_alone(price::QUEUE, |stage| script_steps::queue(stage, &call, step, data))
     }
 
@@ -80,7 +80,7 @@ impl Api<'_, '_, '_, '_> {
 
     fn order_use(&mut self) -> Result<()> {
         let call = self.call()?;
-        let ability = self.context().content().abilities.require(&self.text(1)?)?.meta.id().clone();
+        let ability = self.ability(1)?.meta.id().clone();
         let options = self.options(2, &USE_KEYS)?;
         let targets = match options.0.get("targets") {
             Data::Nil => self.unit_under(&options, "target")?.map(|target| Targets::from_slice(&[target])),
@@ -90,7 +90,8 @@ impl Api<'_, '_, '_, '_> {
             _ => return Err(Options::wrong("targets", "a list of units")),
         };
         let aim = self.point(options.0.get("aim"))?;
-        let wanted = WantedUse { user: self.me(), ability, targets, aim, manner: manner(&options)? };
+        let together = options.flag("together");
+        let wanted = WantedUse { user: self.me(), ability, targets, aim, manner: manner(&options)?, together };
         self.act_alone(price::QUEUE, |stage| script_steps::order(stage, &call, wanted))
     }
 
@@ -121,102 +122,80 @@ impl Api<'_, '_, '_, '_> {
     }
 
     #[inline]
-    fn call_declared(&mut self, unit: Option<EntityId>) -> Result<Data> {
-        let content = self.context().content();
-        let hook = match self.stack.with_text(2, |name| content.hooks.find(name)).flatten() {
-            Some(key) => &content.hooks[key],
-            None => content.declared_hook(&self.text(1)?)?,
-        };
-        self.charge(price::CALL + if unit.is_some() { 0 } else { self.context().world().entities().len() })?;
-        let count = self.stack.top() - 2;
+    fn count_arguments_from(&self, first: i32) -> Result<i32> {
+        let count = self.stack.top() - first;
         if count > MOST_ARGUMENTS {
-            return Err(Diagnostic::error(format!("this is past the limit of {MOST_ARGUMENTS} arguments for a hook"))
-                .with_hint("pass a table"));
+            return Err(Diagnostic::error(format!(
+                "this is past the limit of {MOST_ARGUMENTS} arguments for a hook or a step"
+            ))
+            .with_hint("pass a table"));
         }
+        Ok(count)
+    }
+
+    #[inline]
+    pub(super) fn arguments_from(&mut self, first: i32) -> Result<SmallVec<[Data; 2]>> {
+        let mut arguments = SmallVec::new();
+        for argument in first..first + self.count_arguments_from(first)? {
+            arguments.push(self.data(argument)?);
+        }
+        Ok(arguments)
+    }
+
+    fn listeners(&self) -> Result<Units> {
+        let hook = self.declared_hook(1)?;
+        let scene = self.scene();
+        self.charge(price::CALL)?;
+        let mut units = Units::new();
+        for unit in scene.everyone() {
+            if scene.entity(unit).is_on_the_field()
+                && Listeners::may_exist(scene, hook, Some(unit))
+                && !Listeners::of(scene, hook, Some(unit)).is_empty()
+            {
+                units.push(unit);
+            }
+        }
+        self.units(units)
+    }
+
+    #[inline]
+    fn call_declared(&mut self, unit: Option<EntityId>) -> Result<Pushed> {
+        let hook = self.declared_hook(1)?;
+        self.charge(price::CALL + if unit.is_some() { 0 } else { self.context().world().entities().len() })?;
+        if Listeners::may_exist(self.scene(), hook, unit) {
+            return self.call_listeners(hook, unit);
+        }
+        self.leave_unanswered(hook)
+    }
+
+    #[inline]
+    fn leave_unanswered(&self, hook: &DeclaredHook) -> Result<Pushed> {
+        const FIRST_ARGUMENT: i32 = 3;
+        self.count_arguments_from(2)?;
+        if hook.answers == Answers::Chained {
+            self.stack.push_copy(FIRST_ARGUMENT);
+        } else {
+            self.stack.push_nil();
+        }
+        Ok(Pushed)
+    }
+
+    #[inline(never)]
+    fn call_listeners(&mut self, hook: &Item<DeclaredHook>, unit: Option<EntityId>) -> Result<Pushed> {
         let listeners = Listeners::of(self.scene(), hook, unit);
         if listeners.is_empty() {
-            return if hook.answers == Answers::Chained { self.data(2) } else { Ok(Data::Nil) };
+            return self.leave_unanswered(hook);
         }
-        let mut arguments = SmallVec::<[Data; 4]>::new();
-        for argument in 0..count {
-            arguments.push(self.data(argument + 2)?);
-        }
+        let arguments = self.arguments_from(2)?;
         let purity = self.context().purity();
-        self.change(0, |context, name| Ok(listeners.call(context.consult(name)?, hook, purity, &arguments)))
+        let answer =
+            self.change(0, |context, name| Ok(listeners.call(context.consult(name)?, hook, purity, &arguments)))?;
+        convert::push(self.stack, &answer, false);
+        Ok(Pushed)
     }
 }
 
-/// Questions.
-impl Api<'_, '_, '_, '_> {
-    fn ask(&mut self) -> Result<()> {
-        let call = self.call()?;
-        if !self.is_table(1) {
-            return Err(self.mismatch(1, "a question, as in `{ unit = unit, prompt = \"Pick\", options = { ... } }`"));
-        }
-        let asking = match self.data(1)? {
-            Data::Table(items) if items.iter().all(|(key, _)| matches!(key, Data::Number(_))) => {
-                Asking::Several(items.into_iter().map(|(_, question)| self.prompt(question)).collect::<Result<_>>()?)
-            }
-            question => Asking::One(self.prompt(question)?),
-        };
-        let step = self.text(2)?;
-        let data = self.data(3)?;
-        self.act_alone(price::QUEUE, |stage| questions::ask(stage, &call, asking, step, data))
-    }
-
-    fn prompt(&self, question: Data) -> Result<Prompt> {
-        let question = Options::checked(question, "a question", &QUESTION_KEYS)?;
-        let unit = self.unit_under(&question, "unit")?.ok_or_else(|| {
-            Diagnostic::error("a question needs the `unit` that answers it")
-                .with_hint("write `{ unit = self.owner, ... }`")
-        })?;
-        let Data::Table(options) = question.0.get("options") else {
-            return Err(Diagnostic::error("a question needs a list of `options`")
-                .with_hint("each is an ability's id, a unit, or a table such as `{ label = \"Yes\" }`"));
-        };
-        let mut offers = Vec::with_capacity(options.len());
-        for (_, option) in options {
-            offers.push(self.offer(option)?);
-        }
-        let text = question.text("prompt")?.unwrap_or_default();
-        Ok(Prompt { unit, text, offers, may_pass: question.flag("pass") })
-    }
-
-    #[inline]
-    fn offer(&self, option: &Data) -> Result<Offer> {
-        let plain = Offer { manner: Manner { is_scripted: true, ..Manner::default() }, ..Offer::default() };
-        match option {
-            Data::Text(id) => return Ok(Offer { ability: Some(self.offered_ability(id)?), ..plain }),
-            Data::Entity(unit) => return Ok(Offer { target: Some(self.context().check_unit(*unit)?), ..plain }),
-            _ => {}
-        }
-        let option = Options::checked(option.clone(), "an option", &OFFER_KEYS)?;
-        let offer = Offer {
-            ability: option.text("ability")?.map(|id| self.offered_ability(&id)).transpose()?,
-            manner: manner(&option)?,
-            target: self.unit_under(&option, "target")?,
-            label: option.text("label")?,
-            text: option.text("text")?,
-            refusal: option.text("refusal")?,
-            value: option.0.get("value").clone(),
-        };
-        if offer.ability.is_none() && offer.target.is_none() && offer.label.is_none() {
-            return Err(Diagnostic::error("an option needs an `ability`, a `target` or a `label`")
-                .with_hint("players must be able to tell what it is"));
-        }
-        Ok(offer)
-    }
-
-    #[inline]
-    fn offered_ability(&self, id: &Id) -> Result<Id> {
-        let abilities = &self.context().content().abilities;
-        abilities.get(id).map(|ability| ability.meta.id().clone()).ok_or_else(|| {
-            abilities.unknown(id).with_note(format!("an option that is no ability is written `{{ label = \"{id}\" }}`"))
-        })
-    }
-}
-
-fn manner(options: &Options) -> Result<Manner> {
+pub(super) fn manner(options: &Options) -> Result<Manner> {
     let rank = options.amount("rank")?.map(|rank| (rank as u32).max(1));
     Ok(Manner { rank, is_free: options.flag("free"), is_scripted: true })
 }

@@ -187,10 +187,16 @@ impl Api<'_, '_, '_, '_> {
 
     #[inline]
     pub fn data(&mut self, argument: i32) -> Result<Data> {
-        if !self.is_given(argument) {
-            self.charge(2)?;
-            return Ok(Data::Nil);
-        }
+        let plain = match self.slot(argument) {
+            Slot::Nil => Data::Nil,
+            Slot::Number(number) if number.is_finite() => Data::Number(number),
+            _ => return self.copy_of(argument),
+        };
+        self.charge(2)?;
+        Ok(plain)
+    }
+
+    fn copy_of(&mut self, argument: i32) -> Result<Data> {
         self.frame.give_all_flags(self.stack, argument + 1)?;
         let data = convert::read(self.stack, argument + 1, "the argument")?;
         self.charge(data.weight() / 8)?;
@@ -305,14 +311,19 @@ impl Options {
 
     /// `taker` names what the table is for.
     pub fn checked(table: Data, taker: impl std::fmt::Display, known: &[&str]) -> Result<Options> {
-        let keys = || format!("{taker} takes {}", known.join(", "));
         if !matches!(table, Data::Nil | Data::Table(_)) {
-            return Err(Diagnostic::error(format!("{taker} cannot be {}", table.to_json())).with_hint(keys()));
+            let error = Diagnostic::error(format!("{taker} cannot be {}", table.to_json()));
+            return Err(error.with_hint(format!("{taker} takes {}", known.join(", "))));
         }
         match table.pairs().iter().map(|(key, _)| key.text().unwrap_or("a list")).find(|key| !known.contains(key)) {
-            Some(key) => Err(Diagnostic::unknown("option", key, known.iter().copied()).or_hint(keys())),
+            Some(key) => Err(Options::unknown(key, taker, known)),
             None => Ok(Options(table)),
         }
+    }
+
+    #[cold]
+    pub fn unknown(key: &str, taker: impl std::fmt::Display, known: &[&str]) -> Diagnostic {
+        Diagnostic::unknown("option", key, known.iter().copied()).or_hint(format!("{taker} takes {}", known.join(", ")))
     }
 
     pub fn wrong(key: &str, wanted: &str) -> Diagnostic {

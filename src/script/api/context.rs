@@ -7,7 +7,7 @@ use super::log::LOG_STEPS;
 use super::{members, only_in_a_hook};
 use crate::battle::{Access, SkillInstance, Team, roll_step, skills};
 use crate::content::Skill;
-use crate::event::Mode;
+use crate::event::{Mode, Side};
 use crate::expr::{Expr, Roll, check_probability};
 use crate::id::EntityId;
 use crate::script::fault;
@@ -54,8 +54,8 @@ members! { CONTEXT:
     "ally" "(id: string): Unit?" => |api| api.ally()?,
     /// Every skill on one side, unit by unit.
     "skills" "(side: Side): Skill[]" => |api| api.skills_on_side(|_, _| true)?,
-    /// The units on one side that are not eliminated, fallen, down or on the bench, by slot.
-    "standing" "(side: Side): Unit[]" => |api| api.standing()?,
+    /// The units on one side that are not eliminated, fallen, down or on the bench, by slot. Without a side, the attackers and then the defenders.
+    "standing" "(side: Side?): Unit[]" => |api| api.standing()?,
     /// The skills on one side that a random silence may pick: not protected, immune or silenced already.
     "silenceable" "(side: Side): Skill[]" => |api| api.skills_on_side(|instance, skill| !(instance.suppressed || skill.protected || skill.immune))?,
     /// The entity with this id.
@@ -79,7 +79,7 @@ members! { CONTEXT:
     /// A definition of any kind, unknown keys included; nil if there is none.
     "definition" "(kind: string, id: string): table<string, any>?" => |api| { let kind = api.kind()?; api.definition(&kind, &api.text(2)?)? },
     /// The same table or nil, read-only, and far quicker.
-    "lookup" "(kind: string, id: string): any" => |api| { let kind = api.kind()?; api.lookup(kind, api.text(2)?)? },
+    "lookup" "(kind: string, id: string): any" => |api| api.lookup()?,
     /// The ids of all definitions of a kind, or of those with this tag or one under it, in load order.
     "list" "(kind: string, tag: string?): string[]" => |api| api.list()?,
     /// In a scenario action: has another action run when this one has returned.
@@ -109,7 +109,14 @@ impl Api<'_, '_, '_, '_> {
     #[inline]
     fn standing(&self) -> Result<Units> {
         let roster = self.battle()?.roster();
-        self.units(self.context().members(self.side(1)?).filter(|&unit| !roster.unit(unit).power.eliminated).collect())
+        let sides: &[Side] = if self.is_given(1) { &[self.side(1)?] } else { &[Side::Attacker, Side::Defender] };
+        let mut units = Units::new();
+        for &side in sides {
+            for unit in self.context().members(side).filter(|&unit| !roster.unit(unit).power.eliminated) {
+                units.push(unit);
+            }
+        }
+        self.units(units)
     }
 
     #[inline]

@@ -1,18 +1,27 @@
 //! Definitions as scripts read them, and doubts about the names that scripts give.
 
+use std::cell::RefCell;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
 use super::arguments::{Api, Pushed};
+use super::names::{Memo, NamedStat};
 use crate::content::{Data, Entry, Kind, Meta, snake_case};
 use crate::diagnostic::near_miss;
 use crate::script::raw::Kept;
 use crate::script::{convert, fault};
-use crate::stat::StatId;
 use crate::{Diagnostic, Id, Result};
 
 /// What members cost, in steps.
 mod price {
     pub const DEFINITION: usize = 200;
-    pub const LOOKUP: usize = 20;
     pub const DOUBT: usize = 50;
+
+    /// The same whether or not the table was kept, so that an earlier battle cannot be felt.
+    pub fn lookup(weight: usize) -> usize {
+        20 + weight / 16
+    }
 }
 
 /// The share of its memory in which a Lua state keeps what was looked up, as [`Data::weight`] counts.
@@ -22,11 +31,20 @@ const DOUBTS_KEPT: usize = 1024;
 /// What a Lua state has been asked for before.
 #[derive(Default)]
 pub(in crate::script) struct Lookups {
-    /// By kind and id: the frozen table, and its weight.
-    tables: rustc_hash::FxHashMap<(Id, Id), (Kept, usize)>,
-    weight: usize,
+    tables: RefCell<Tables>,
+    /// By the atom of an id: the atom of the kind that it was last looked up in, and its place among the tables.
+    by_atom: Memo<(i32, usize)>,
+    /// By the key of a character: its place among the tables.
+    characters: Memo<usize>,
     /// By what was asked for and its name: the name that was probably meant.
-    doubts: rustc_hash::FxHashMap<(&'static str, Id), Option<Id>>,
+    doubts: RefCell<FxHashMap<(&'static str, Id), Option<Id>>>,
+}
+
+#[derive(Default)]
+struct Tables {
+    /// By kind and id: the frozen table, and its weight.
+    all: IndexMap<(Id, Id), (Kept, usize), FxBuildHasher>,
+    weight: usize,
 }
 
 impl Api<'_, '_, '_, '_> {
@@ -59,7 +77,7 @@ impl Api<'_, '_, '_, '_> {
         Ok(data)
     }
 
-    pub(super) fn list(&mut self) -> Result<Data> {
+    pub(super) fn list(&mut self) -> Result<Pushed> {
         let kind = self.kind()?;
         let tag = self.is_given(2).then(|| self.text(2)).transpose()?;
         let table = self.context().content().table_named(&kind).ok();
@@ -69,38 +87,66 @@ impl Api<'_, '_, '_, '_> {
         self.ids(all.into_iter().filter(|meta| tag.as_ref().is_none_or(|tag| meta.card.has_tag(tag))).map(Meta::id))
     }
 
-    /// It costs the same whether or not it was kept, so that an earlier battle cannot be felt.
     #[inline]
-    pub(super) fn lookup(&self, kind: Id, id: Id) -> Result<Pushed> {
-        let stack = self.stack;
-        let lookups = &stack.host().lookups;
-        let key = (kind, id);
-        let kept = lookups.borrow().tables.get(&key).map(|(table, weight)| {
-            stack.push_kept(table);
-            *weight
-        });
-        let weight = kept.unwrap_or_else(|| self.push_and_keep(key));
-        self.charge(price::LOOKUP + weight / 16)?;
+    pub(super) fn lookup(&mut self) -> Result<Pushed> {
+        let by_atom = &self.stack.host().lookups.by_atom;
+        let kind_atom = self.atom(1);
+        let id_atom = self.atom(2);
+        if let Some((_, place)) = by_atom.get(id_atom).filter(|(known, _)| *known == kind_atom) {
+            return self.push_looked_up(place);
+        }
+        let kind = self.kind()?;
+        if let Some(place) = self.look_up(kind, self.text(2)?)?.filter(|_| kind_atom >= 0) {
+            by_atom.keep(id_atom, (kind_atom, place));
+        }
         Ok(Pushed)
     }
 
+    #[inline]
+    pub(super) fn character(&self) -> Result<Option<Pushed>> {
+        let Some(character) = self.entity().definition(self.context().content()) else { return Ok(None) };
+        let characters = &self.stack.host().lookups.characters;
+        let number = character.key.index() as i32;
+        if let Some(place) = characters.get(number) {
+            return self.push_looked_up(place).map(Some);
+        }
+        if let Some(place) = self.look_up(Id::fixed("character"), character.meta.id().clone())? {
+            characters.keep(number, place);
+        }
+        Ok(Some(Pushed))
+    }
+
+    #[inline]
+    fn push_looked_up(&self, place: usize) -> Result<Pushed> {
+        let (table, weight) = &self.stack.host().lookups.tables.borrow().all[place];
+        self.stack.push_kept(table);
+        self.charge(price::lookup(*weight))?;
+        Ok(Pushed)
+    }
+
+    /// Pushes a definition, and gives its place among the tables if it is kept there.
     #[cold]
-    fn push_and_keep(&self, key: (Id, Id)) -> usize {
+    fn look_up(&self, kind: Id, id: Id) -> Result<Option<usize>> {
         let stack = self.stack;
+        let tables = &stack.host().lookups.tables;
+        let key = (kind, id);
+        let known = tables.borrow().all.get_index_of(&key);
+        if let Some(place) = known {
+            self.push_looked_up(place)?;
+            return Ok(known);
+        }
         let data = self.read_definition(&key.0, &key.1);
         let weight = data.weight();
+        self.charge(price::lookup(weight))?;
         convert::push(stack, &data, true);
-        let lookups = &stack.host().lookups;
-        if data != Data::Nil
-            && lookups.borrow().weight + weight <= self.context().content().limits.lua_bytes / LOOKUP_SHARE
-        {
-            stack.push_copy(-1);
-            let table = stack.keep();
-            let mut lookups = lookups.borrow_mut();
-            lookups.weight += weight;
-            lookups.tables.insert(key, (table, weight));
+        if data.is_nil() || tables.borrow().weight + weight > self.context().content().limits.lua_bytes / LOOKUP_SHARE {
+            return Ok(None);
         }
-        weight
+        stack.push_copy(-1);
+        let table = stack.keep();
+        let mut tables = tables.borrow_mut();
+        tables.weight += weight;
+        Ok(Some(tables.all.insert_full(key, (table, weight)).0))
     }
 }
 
@@ -117,14 +163,14 @@ impl Api<'_, '_, '_, '_> {
         Ok(kind)
     }
 
-    #[cold]
-    pub(super) fn doubt_stat(&mut self, code: &Id) -> Result<()> {
-        let stats = &self.context().content().shortcuts.stats;
-        if stats.contains_key(&StatId::of(code)) {
-            Ok(())
-        } else {
-            self.doubt("stat", code, stats.values().map(Id::as_str))
+    /// For the stat that the first argument names, of the unit whose member this is.
+    #[inline]
+    pub(super) fn doubt_stat(&mut self, stat: NamedStat) -> Result<()> {
+        if stat.is_known || self.entity().has_stat(stat.id) {
+            return Ok(());
         }
+        let stats = &self.context().content().shortcuts.stats;
+        self.doubt("stat", &self.text(1)?, stats.values().map(Id::as_str))
     }
 
     #[cold]
@@ -149,11 +195,11 @@ impl Api<'_, '_, '_, '_> {
 
     fn meant<'k>(&self, what: &'static str, name: &Id, known: impl Iterator<Item = &'k str>) -> Result<Option<Id>> {
         self.charge(price::DOUBT)?;
-        let mut lookups = self.stack.host().lookups.borrow_mut();
-        if lookups.doubts.len() >= DOUBTS_KEPT {
-            lookups.doubts.clear();
+        let mut doubts = self.stack.host().lookups.doubts.borrow_mut();
+        if doubts.len() >= DOUBTS_KEPT {
+            doubts.clear();
         }
-        let meant = lookups.doubts.entry((what, name.clone())).or_insert_with(|| {
+        let meant = doubts.entry((what, name.clone())).or_insert_with(|| {
             let mut known: Vec<&str> = known.collect();
             known.sort_unstable();
             near_miss(name, known).map(Id::from)

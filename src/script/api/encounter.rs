@@ -42,7 +42,7 @@ members! { CONTEXT:
     "paid" "(resource: string): number" => |api| api.paid()?,
     /// The standing units in an area, nearest first. It starts at the owner and points at the aim unless told otherwise.
     "units_in" "(area: Area): Unit[]" => |api| api.units_in()?,
-    /// Adds a character to the owner's side, in the next slot. It hears no `on_battle_start`. Options: `side`, `at`, `ms`, `health`, `decoy`. Without a character, a bare target.
+    /// Adds a character to the owner's side, in the next slot. It hears no `on_battle_start`. Options: `side`, `at`, `ms`, `health`, `decoy`. Without a character, a bare target. On a full grid nobody comes, and it gives nil.
     "summon" "(character: string?, options: SummonOptions?): Unit" => |api| api.summon()?,
     /// In an ability's behaviour: leaves an area that calls its `on_enter`, for `ms` or for so many `triggers`.
     "place_area" "(area: Area)" => |api| api.place_area()?,
@@ -81,6 +81,8 @@ members! { UNIT:
     "distance_to" "(other: Unit|Point): number" => |api| api.distance_to()?,
     /// Puts it at a point, or on a grid on the nearest free square. It meets the areas on the way.
     "move_to" "(to: Unit|Point)" => |api| api.move_to()?,
+    /// Sets it down at a point, or on a grid on the nearest free square, as lining up does. That is no move, and it meets no area.
+    "place" "(at: Unit|Point)" => |api| api.place()?,
     /// Has it change places with another, if both stand on the field.
     "swap" "(other: Unit)" => |api| api.swap()?,
     /// Pushes it so many metres away from a unit or a point; a negative distance pulls.
@@ -122,6 +124,16 @@ impl Api<'_, '_, '_, '_> {
     fn move_to(&mut self) -> Result<()> {
         let to = self.point_argument()?;
         self.displace(to)
+    }
+
+    fn place(&mut self) -> Result<()> {
+        self.during(Mode::Encounter)?;
+        let unit = self.me();
+        let at = self.point_argument()?.ok_or_else(|| self.mismatch(1, "a point, or a unit that has a position"))?;
+        self.act(price::MOVE, |stage| {
+            movement::place(stage, unit, at);
+            Ok(())
+        })
     }
 
     fn push(&mut self) -> Result<()> {
@@ -224,7 +236,7 @@ impl Api<'_, '_, '_, '_> {
         })
     }
 
-    fn summon(&mut self) -> Result<EntityId> {
+    fn summon(&mut self) -> Result<Option<EntityId>> {
         self.during(Mode::Encounter)?;
         let call = self.call()?;
         let options = self.options(2, &["side", "at", "ms", "health", "decoy"])?;

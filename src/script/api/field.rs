@@ -1,6 +1,6 @@
 //! The members for the state of the field: who is on it, what covers it, and what is shown.
 
-use super::arguments::{Api, Units};
+use super::arguments::{Api, Pushed, Units};
 use super::members;
 use super::unit::life;
 use crate::battle::encounter::{covering, shown};
@@ -45,8 +45,8 @@ members! { UNIT:
     "benched" "boolean" => |api| api.entity().is_benched(),
     /// Takes it off the field. It has no turns there and is no target, and its health still counts for its side.
     "bench" "()" => |api| api.change_places(vitals::bench)?,
-    /// Brings it from the bench onto the field.
-    "bring_in" "()" => |api| api.change_places(vitals::bring_in)?,
+    /// Brings it from the bench onto the field, unless that is a full grid.
+    "bring_in" "()" => |api| api.bring_in()?,
     /// Has it stand again if it has no health, with so much or else all. Gives the health that it got.
     "revive" "(health: number?): number" => |api| api.revive()?,
     /// Fells it, whatever its health and whatever the rules make of a lethal hit.
@@ -68,13 +68,18 @@ impl<'b> Api<'_, '_, '_, 'b> {
         price::BENCH + if self.scene().rules.grid.is_some() { price::ON_A_GRID } else { 0 }
     }
 
-    fn change_places(&mut self, change: fn(&mut crate::battle::Stage<'_>, EntityId)) -> Result<()> {
+    fn change_places(&mut self, change: impl FnOnce(&mut crate::battle::Stage<'_>, EntityId)) -> Result<()> {
         self.during(Mode::Encounter)?;
         let unit = self.me();
         self.act(self.placing_steps(), |stage| {
             change(stage, unit);
             Ok(())
         })
+    }
+
+    fn bring_in(&mut self) -> Result<()> {
+        let source = self.context().source();
+        self.change_places(|stage, unit| vitals::bring_in(stage, source, unit))
     }
 
     fn exact_hit(&self) -> Result<Hit> {
@@ -112,7 +117,7 @@ impl<'b> Api<'_, '_, '_, 'b> {
         self.is_given(argument).then(|| self.side(argument)).transpose()
     }
 
-    fn effects(&self) -> Result<Data> {
+    fn effects(&self) -> Result<Pushed> {
         let side = self.side_if_given(1)?;
         self.ids(covering::all(self.scene()).iter().filter(|effect| effect.side == side).map(|effect| &effect.buff))
     }

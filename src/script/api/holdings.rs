@@ -1,14 +1,14 @@
 //! The members for what a unit has: resources, uses, ranks, abilities, items and tags.
 
 use indexmap::IndexSet;
+use smallvec::SmallVec;
 
 use super::arguments::{Api, Pushed, Units};
 use super::members;
 use crate::battle::encounter::options;
 use crate::battle::{operations, skills};
-use crate::content::{Ability, Data, Item, Pool};
+use crate::content::{Ability, Item, Pool};
 use crate::event::Mode;
-use crate::stat::StatId;
 use crate::world::bounded;
 use crate::{Id, Result};
 
@@ -34,13 +34,13 @@ members! { UNIT:
     /// Adds to any resource but health, or takes from it, and gives the change.
     "restore" "(pool: string, amount: number): number" => |api| api.restore()?,
     /// The uses that it has left of an ability; nil if they are not limited.
-    "uses" "(ability: string): integer?" => |api| api.entity().uses_left(api.ability()?),
+    "uses" "(ability: string): integer?" => |api| api.entity().uses_left(api.ability(1)?),
     /// Gives it uses of an ability back, or takes some, and gives the change.
     "restore_uses" "(ability: string, count: integer): integer" => |api| api.restore_uses()?,
-    /// Whether it could use an ability now: it is ready, can be paid for, and has a target.
-    "can_use" "(ability: string): boolean" => |api| api.open_targets()?.is_some(),
+    /// Whether it could use an ability now: it is ready, can be paid for, and has a target. Without one, whether it could use any.
+    "can_use" "(ability: string?): boolean" => |api| api.can_use()?,
     /// The units that it could use an ability on now.
-    "targets" "(ability: string): Unit[]" => |api| api.open_targets()?.unwrap_or_default(),
+    "targets" "(ability: string): Unit[]" => |api| api.open_targets(api.ability(1)?)?.unwrap_or_default(),
     /// Its rank in a skill or an ability, from 1.
     "rank" "(id: string): integer" => |api| api.rank_in()?,
     /// Sets that rank.
@@ -64,40 +64,48 @@ members! { UNIT:
 }
 
 /// Reading.
-impl<'b> Api<'_, '_, '_, 'b> {
-    fn ability(&self) -> Result<&'b Item<Ability>> {
-        self.context().content().abilities.require(&self.text(1)?)
+impl Api<'_, '_, '_, '_> {
+    pub(super) fn ids<'i>(&self, ids: impl IntoIterator<Item = &'i Id>) -> Result<Pushed> {
+        let ids: SmallVec<[&Id; 16]> = ids.into_iter().collect();
+        self.charge(price::LOOK + ids.len())?;
+        self.stack.push_table(ids.len(), 0);
+        for (position, id) in (1..).zip(&ids) {
+            self.stack.push_text(id);
+            self.stack.set_item(position);
+        }
+        Ok(Pushed)
     }
 
-    pub(super) fn ids<'i>(&self, ids: impl IntoIterator<Item = &'i Id>) -> Result<Data> {
-        let list = Data::list(ids.into_iter().cloned().map(Data::Text));
-        self.charge(price::LOOK + list.pairs().len())?;
-        Ok(list)
-    }
-
-    fn character(&self) -> Result<Option<Pushed>> {
-        let Some(character) = &self.entity().character else { return Ok(None) };
-        self.lookup(Id::fixed("character"), character.clone()).map(Some)
-    }
-
-    fn abilities(&self) -> Result<Data> {
+    fn abilities(&self) -> Result<Pushed> {
         let scene = self.scene();
         let held = match scene.battle {
             Some(_) => options::abilities_of(scene, self.me()),
-            None => self.entity().abilities(scene.rules, |_| false).into_iter().map(|(ability, _)| ability).collect(),
+            None => self.entity().ability_keys(scene.rules, |_| false),
         };
         self.ids(held.iter().map(|&ability| scene.content.abilities[ability].meta.id()))
     }
 
-    fn buffs(&self) -> Result<Data> {
+    fn buffs(&self) -> Result<Pushed> {
         let named =
             self.entity().buffs_in_force(self.context().content()).filter(|(_, buff)| buff.meta.part_of.is_none());
         self.ids(named.map(|(_, buff)| buff.meta.id()).collect::<IndexSet<_>>())
     }
 
-    fn open_targets(&mut self) -> Result<Option<Units>> {
+    fn can_use(&mut self) -> Result<bool> {
+        if self.is_given(1) {
+            return Ok(self.open_targets(self.ability(1)?)?.is_some());
+        }
+        self.during(Mode::Encounter)?;
+        for &ability in &options::abilities_of(self.scene(), self.me()) {
+            if self.open_targets(&self.context().content().abilities[ability])?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn open_targets(&mut self, ability: &Item<Ability>) -> Result<Option<Units>> {
         let units = self.during(Mode::Encounter)?.roster().units.len();
-        let ability = self.ability()?;
         let unit = self.me();
         self.change(price::ASSESS + units, |context, name| {
             Ok(options::open_targets(context.consult(name)?, unit, ability))
@@ -131,7 +139,7 @@ impl Api<'_, '_, '_, '_> {
     }
 
     fn restore_uses(&mut self) -> Result<f64> {
-        let ability = self.ability()?;
+        let ability = self.ability(1)?;
         let unit = self.me();
         let count = self.number(2)? as i64;
         self.act_alone(price::SMALL_CHANGE, |stage| Ok(operations::change_uses(stage, unit, ability, count) as f64))
@@ -148,9 +156,7 @@ impl Api<'_, '_, '_, '_> {
         let unit = self.me();
         let code = self.text(1)?;
         let value = bounded(self.number(2)?);
-        if !self.entity().has_stat(StatId::of(&code)) {
-            self.doubt_stat(&code)?;
-        }
+        self.doubt_stat(self.named_stat(1)?)?;
         self.act(self.buff_steps() + self.entity().count_attributes(), |stage| {
             operations::set_stat(stage, unit, &code, value)
         })
@@ -158,13 +164,13 @@ impl Api<'_, '_, '_, '_> {
 
     fn give_ability(&mut self) -> Result<()> {
         let unit = self.me();
-        let ability = self.ability()?.meta.id();
+        let ability = self.ability(1)?.meta.id();
         self.act(price::LOADOUT, |stage| operations::give_ability(stage, unit, ability).map(drop))
     }
 
     fn take_ability(&mut self) -> Result<()> {
         let unit = self.me();
-        let ability = self.ability()?.meta.id();
+        let ability = self.ability(1)?.meta.id();
         self.act(price::LOADOUT, |stage| operations::forbid_ability(stage, unit, ability))
     }
 

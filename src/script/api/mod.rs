@@ -12,8 +12,10 @@ mod encounter;
 mod field;
 mod holdings;
 mod log;
+mod names;
 mod own;
 mod policy;
+mod questions;
 mod unit;
 
 use std::sync::LazyLock;
@@ -23,6 +25,7 @@ pub(super) use context::math_random;
 pub(super) use default_rules::DEFAULT_RULES;
 pub(super) use definitions::Lookups;
 pub(super) use log::print;
+pub(super) use names::Names;
 pub(super) use policy::default_choice;
 
 use self::arguments::Api;

@@ -7,7 +7,6 @@ use crate::battle::{BuffOptions, operations, skills};
 use crate::content::{Buff, Op, StatCode};
 use crate::event::{Mode, Side};
 use crate::script::raw::Slot;
-use crate::stat::StatId;
 use crate::world::{Application, Life, ScriptedModifier, bounded, micros};
 use crate::{Diagnostic, Result};
 
@@ -121,10 +120,10 @@ impl Api<'_, '_, '_, '_> {
 
     #[inline]
     fn stat(&mut self) -> Result<f64> {
-        let code = self.text(1)?;
-        let value = self.entity().stat_named(&code);
-        if value == 0.0 && !self.entity().has_stat(StatId::of(&code)) {
-            self.doubt_stat(&code)?;
+        let stat = self.named_stat(1)?;
+        let value = self.entity().stat(stat.id);
+        if value == 0.0 {
+            self.doubt_stat(stat)?;
         }
         Ok(value)
     }

@@ -158,9 +158,8 @@ unsafe extern "C-unwind" fn thread_created(parent: *mut lua_State, thread: *mut 
     }
 }
 
-/// Luau asks once for each string, and keeps the answer with it. That makes finding a member an array lookup.
 unsafe extern "C-unwind" fn atom_of<H: Host>(thread: *mut lua_State, start: *const c_char, length: usize) -> i16 {
     // SAFETY: Lua is calling, with a string and its length.
     let (shared, name) = unsafe { (shared::<H>(thread), std::slice::from_raw_parts(start.cast::<u8>(), length)) };
-    shared.and_then(|shared| shared.atoms.get(name).copied()).unwrap_or(-1)
+    shared.and_then(|shared| shared.numbering.atom_of(name)).unwrap_or(-1)
 }

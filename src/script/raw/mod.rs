@@ -13,6 +13,7 @@
 //! 4. The `mlua::Lua` never leaves its [`State`], and only bytecode from Luau's own compiler is loaded.
 //! 5. A panic that has unwound through Lua poisons the state, and no Lua code runs in it afterwards.
 
+mod atoms;
 mod callbacks;
 mod functions;
 mod locale;
@@ -23,10 +24,11 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+pub(super) use atoms::Atoms;
 pub(super) use locale::CLocale;
 pub(super) use meter::Meter;
 pub(super) use stack::{Calls, Slot, Stack};
-pub(super) use state::{Argument, Atoms, Bytecode, Kept, State};
+pub(super) use state::{Argument, Bytecode, Kept, State};
 
 /// What runs on top of a [`State`].
 pub(super) trait Host: Sized + Send + 'static {

@@ -302,7 +302,7 @@ impl<H: Host> Stack<'_, H> {
         if self.is_readable(index) { unsafe { ffi::lua_topointer(self.thread, index) }.addr() } else { 0 }
     }
 
-    /// The host's number for the string at `index`; negative if it has none.
+    /// The number of the string at `index`, which no other has in this state; negative if it has none.
     #[inline]
     pub fn atom(self, index: i32) -> i32 {
         let mut atom = -1;

@@ -7,12 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use mlua::chunk::Compiler;
 use mlua::ffi::{self, lua_State};
-use rustc_hash::FxHashMap;
 
+use super::atoms::{Atoms, Numbering};
 use super::{Borrower, CLocale, Handle, Host, Meter, Slot, Stack, callbacks};
-
-/// For the names that the host wants to know by number: those numbers, from 0.
-pub(in crate::script) type Atoms = FxHashMap<&'static [u8], i16>;
 
 /// What Luau's compiler made of a source. Luau trusts bytecode, so there is no other way to make one.
 pub(in crate::script) struct Bytecode(Vec<u8>);
@@ -50,7 +47,7 @@ pub(super) struct Shared<H: Host> {
     pub number: u64,
     pub host: H,
     pub meter: Meter,
-    pub atoms: &'static Atoms,
+    pub numbering: Numbering,
     /// An `H::Frame`, or null.
     pub frame: Cell<*mut c_void>,
     /// The Lua thread that last called into Rust, on which a nested call must run.
@@ -132,7 +129,7 @@ impl<H: Host> State<H> {
             number: NEXT_NUMBER.fetch_add(1, Ordering::Relaxed),
             host,
             meter,
-            atoms,
+            numbering: Numbering::new(atoms),
             frame: Cell::new(null_mut()),
             thread: Cell::new(null_mut()),
             body: Cell::new(None),

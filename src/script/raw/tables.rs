@@ -25,7 +25,10 @@ impl<H: Host> Stack<'_, H> {
     /// Pops a key and a value into the table at `table`.
     #[inline]
     pub fn set_pair(self, table: i32) {
-        self.require(-2);
+        // A table that is counted from the top, and is not the top, shows that there are two values.
+        if table >= -1 {
+            self.require(-2);
+        }
         self.require_table(table);
         // SAFETY: it is a table, and there are two values.
         unsafe { ffi::lua_rawset(self.thread(), table) }

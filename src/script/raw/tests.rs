@@ -248,6 +248,26 @@ fn a_value_that_outlives_its_state_is_nothing_to_the_next() {
 }
 
 #[test]
+fn a_name_keeps_its_atom_and_shares_it_with_none() {
+    let atoms_of_many_names = |stack: Stack<'_, Vandal>| {
+        let atom = |number: u32| {
+            stack.push_text(&format!("name {number}"));
+            let atom = stack.atom(-1);
+            stack.pop();
+            atom
+        };
+        let atoms: Vec<i32> = (0..10_000).map(atom).collect();
+        stack.collect_garbage();
+        atoms
+    };
+    let state = state(1);
+    let atoms = state.enter(None, atoms_of_many_names).unwrap();
+    assert_eq!(state.enter(None, atoms_of_many_names).unwrap(), atoms);
+    // 0 is the host's own name, and those that come too late have none.
+    assert_eq!(atoms, (1..8192).chain(std::iter::repeat(-1)).take(10_000).collect::<Vec<_>>());
+}
+
+#[test]
 fn a_stack_cannot_be_changed_from_inside_another_state() {
     let [outer, inner] = [1, 2].map(state);
     let smuggle = || outer.enter(None, |stack| inner.enter(None, |_| stack.push_table(1 << 26, 0)));

@@ -50,6 +50,10 @@ Side: TypeAlias = Literal["attacker", "defender"]
 """One of the two sides of a battle."""
 
 
+Op: TypeAlias = Literal["+", "%", "="]
+"""How a modifier changes its attribute. A value is (base + flats) × (1 + percents), unless it is set."""
+
+
 Mode: TypeAlias = Literal["clash", "encounter"]
 """How a battle is resolved between its start and end phases."""
 
@@ -298,7 +302,7 @@ class SimulatedEvent(TypedDict):
 
 
 class BuffAppliedEvent(TypedDict):
-    """A buff gained a stack or was renewed. `stacks` is how many it has now."""
+    """A buff gained a stack or was renewed. `stacks` is how many it has now. One that a script's `modify` made has the `op` and the `value` of its change."""
 
     type: Literal["buff_applied"]
     unit: str
@@ -312,6 +316,8 @@ class BuffAppliedEvent(TypedDict):
     buff: str
     name: str
     stacks: int
+    op: NotRequired[Op]
+    value: NotRequired[float]
 
 
 class BuffRemovedEvent(TypedDict):
@@ -1110,10 +1116,6 @@ class SessionInfo(TypedDict):
 
 AppliesIn: TypeAlias = Literal["battle", "expedition", "global"]
 """The part of a game that a skill is meant for."""
-
-
-Op: TypeAlias = Literal["+", "%", "="]
-"""How a modifier changes its attribute. A value is (base + flats) × (1 + percents), unless it is set."""
 
 
 class Contribution(TypedDict):

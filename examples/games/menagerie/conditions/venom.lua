@@ -6,8 +6,9 @@ local monster = require("monster")
 local venom = {}
 
 function venom:on_fester()
-  self.state.doses = math.min(15, (self.state.doses or 0) + 1)
-  monster.hurt(self.owner, math.floor(self.owner.max_health / 16) * self.state.doses)
+  local unit, state = self.owner, self.state
+  state.doses = math.min(15, (state.doses or 0) + 1)
+  monster.hurt(unit, math.floor(unit.max_health / 16) * state.doses)
 end
 
 function venom:on_switch_out()

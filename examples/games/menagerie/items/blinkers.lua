@@ -3,6 +3,8 @@
 ---@class blinkers: Behavior
 local blinkers = {}
 
+local LABEL = "Only move"
+
 ---@param ctx Context
 ---@param boost number
 ---@param move string
@@ -14,17 +16,17 @@ end
 ---@param move string
 function blinkers:on_move(_, move)
   if move ~= "flail" then
-    self.state.move = move
+    self.owner:show(LABEL, move)
   end
 end
 
 ---@return string?
 function blinkers:only_move()
-  return self.state.move
+  return self.owner:shown(LABEL)
 end
 
 function blinkers:on_switch_out()
-  self.state.move = nil
+  self.owner:show(LABEL, nil)
 end
 
 return blinkers

@@ -2,6 +2,7 @@
 
 local monster = {}
 
+local STAGED = { "Attack", "Speed" }
 local STAGE_OF = { Attack = "AttackStage", Speed = "SpeedStage" }
 
 --- Multiplies in 4096ths, with halves rounded down.
@@ -47,7 +48,7 @@ end
 
 ---@param unit Unit
 function monster.clear_stages(unit)
-  for _, code in ipairs({ "Attack", "Speed" }) do
+  for _, code in ipairs(STAGED) do
     if unit:stat(STAGE_OF[code]) ~= 0 then
       set_stage(unit, code, 0)
     end
@@ -79,9 +80,10 @@ function monster.factor(ctx, unit, element)
     return 1
   end
   local against = ctx:lookup("element", element).Against
+  local types = unit.definition.Types
   local factor = 1
-  for _, own in ipairs(unit.definition.Types) do
-    factor = factor * (against[own] or 1)
+  for index = 1, #types do
+    factor = factor * (against[types[index]] or 1)
   end
   return unit:call("modify_type_factor", factor, element)
 end

@@ -66,6 +66,7 @@ impl<'a> Playouts<'a> {
         let mut world = self.world.clone();
         let mut battle = self.battle.clone();
         let mut agenda = self.agenda.clone();
+        agenda.stop_pausing();
         let mut dice = Random::new(seed);
         let mut log = Log::unread();
         let cx = Cx::new(self.content, self.scripts, &mut dice, &mut log);
