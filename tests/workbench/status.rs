@@ -77,3 +77,10 @@ fn shipped_skills_that_need_company_are_tried_in_it() {
         assert!(holder["fired"].as_array().unwrap().contains(&id.into()), "{id}");
     }
 }
+
+#[test]
+fn an_empty_formula_is_an_error_at_its_line() {
+    let folder = Folder::with(&[("mods/m/f.json", "{ \"Kind\": \"formula\", \"Id\": \"f\",\n\"Formula\": \"\" }")]);
+    let problems = json!(Engine::builder().mods_dir(folder.path("mods")).load().diagnostics());
+    assert_eq!(json!([problems[0]["message"], problems[0]["line"]]), json!(["`Formula` is empty", 2]));
+}

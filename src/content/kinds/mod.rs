@@ -82,9 +82,19 @@ impl Stat {
 
 record! {
     /// A formula with a name, which may stand wherever a formula goes.
-    NamedFormula {
+    NamedFormula checked by check {
         /// The expression, such as `[3d6]+floor(DEX/2)`.
         "Formula"! formula: Option<Formula>,
+    }
+}
+
+impl NamedFormula {
+    fn check(&self, node: &Node, reader: &mut Reader<'_>) {
+        if self.formula.is_none() && !reader.failed() {
+            let error =
+                Diagnostic::error("`Formula` is empty").with_hint("write an expression, such as `1d6+STR` or `0`");
+            reader.report_on::<Self>(node, "Formula", error);
+        }
     }
 }
 
