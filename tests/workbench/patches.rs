@@ -108,6 +108,41 @@ fn a_value_that_is_set_back_leaves_no_patch() {
 }
 
 #[test]
+fn an_edited_element_is_patched_in_its_place_so_an_update_of_the_others_shows_through() {
+    let modifier = |stat: &str, value: u32| json!({ "Attribute": stat, "Value": value });
+    let rage = |modifiers: Value| {
+        zipped("rage.json", &json!({ "Kind": "buff", "Id": "rage", "Modifiers": modifiers }).to_string())
+    };
+    let folder = Folder::with(&[]);
+    folder.write("mods/rage.zip", rage(json!([modifier("STR", 1), modifier("AGI", 2), modifier("CON", 3)])));
+    let served = serve_with(folder, Engine::builder(), false);
+    let save = |modifiers: Value| served.save("buff", "rage", json!({ "Modifiers": modifiers }));
+    let patch = || served.read_json("mods/patches/buff.json")["Items"][0].take();
+
+    save(json!([modifier("AGI", 2), modifier("CON", 3)])).unwrap();
+    save(json!([modifier("AGI", 7), modifier("CON", 3), modifier("INT", 4)])).unwrap();
+    let expected = json!({
+        "Id": "rage",
+        "Modifiers$at": { "2": { "Value": 7 } },
+        "Modifiers$remove": [modifier("STR", 1)],
+        "Modifiers$add": [modifier("INT", 4)],
+    });
+    assert_eq!(patch(), expected);
+
+    served.rewrite("mods/rage.zip", rage(json!([modifier("STR", 1), modifier("AGI", 2), modifier("CON", 9)])));
+    let modifiers = served.values("buff", "rage")["Modifiers"].take();
+    let values: Vec<&Value> = modifiers.as_array().unwrap().iter().map(|modifier| &modifier["Value"]).collect();
+    assert_eq!(values, [7, 9, 4]);
+
+    save(json!([modifier("STR", 1), modifier("AGI", 2), modifier("CON", 5)])).unwrap();
+    assert_eq!(patch(), json!({ "Id": "rage", "Modifiers$at": { "3": { "Value": 5 } } }));
+    let wrong = json!([modifier("STR", 1), { "Attribute": "AGI", "Value": "much" }, modifier("CON", 5)]);
+    assert_eq!(save(wrong).unwrap_err()["data"]["problems"][0]["field"], json!(["Modifiers", 1, "Value"]));
+    save(json!([modifier("STR", 1), modifier("AGI", 2)])).unwrap();
+    assert_eq!(patch(), json!({ "Id": "rage", "Modifiers$remove": [modifier("CON", 9)] }));
+}
+
+#[test]
 fn an_element_that_remove_would_not_match_is_still_removed() {
     let served = cast();
     let rest = json!([{ "Ability": "b", "Level": 1 }]);

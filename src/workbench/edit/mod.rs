@@ -8,6 +8,7 @@ mod document;
 mod files;
 mod keys;
 mod layout;
+mod list_edit;
 mod merge;
 mod one_value;
 mod open;

@@ -4,8 +4,8 @@
 
 use serde_json::{Map, Value};
 
-use super::align::align;
 use super::keys::{Keys, given, split_operation};
+use super::list_edit::ListEdit;
 use super::rewrite::{self, KeyChange, changes, members};
 use super::syntax::{Item, Items, Node};
 
@@ -25,13 +25,7 @@ pub(super) enum Role {
     Child,
 }
 
-/// How a list differs from the one under it.
-struct ListEdit {
-    removed: Vec<Value>,
-    added: Vec<Value>,
-}
-
-fn operation(member: &Item) -> String {
+pub(super) fn operation(member: &Item) -> String {
     split_operation(member.name()).1.to_lowercase()
 }
 
@@ -57,9 +51,10 @@ impl Overlay<'_> {
             }
             _ if is_set_back && (self.role == Role::Patch || !is_commented) => self.unset(object, change),
             (Some(Value::Object(new)), None) => self.merge_into(object, change, under, new),
-            (Some(Value::Array(new)), None) => match self.list_edit(change.key, under, new) {
-                Some(edit) if written.iter().all(|&index| matches!(object.items[index].node, Node::List(_))) => {
-                    self.edit_list(object, change, &edit);
+            (Some(Value::Array(new)), None) => match ListEdit::of(self.keys.under(change.key), under, new) {
+                Some(edit) if written.iter().all(|&index| ListEdit::can_go_in(&object.items[index])) => {
+                    edit.write(self, object, change);
+                    self.remove_empty(object, change);
                 }
                 _ => self.replace(object, change),
             },
@@ -143,65 +138,5 @@ impl Overlay<'_> {
                 object.remove(index);
             }
         }
-    }
-
-    /// `None` if `$remove` and `$add` cannot say it: an element was changed, moved, or put before another.
-    fn list_edit(self, key: &str, under: Option<&Value>, new: &[Value]) -> Option<ListEdit> {
-        let keys = self.keys.under(key);
-        let under = under?.as_array().filter(|under| !under.iter().any(Value::is_number))?;
-        let origins = align(keys, under, new);
-        let is_kept = |(item, origin): &(&Value, &Option<usize>)| {
-            origin.is_some_and(|origin| keys.shorthand(&under[origin]) == keys.shorthand(item))
-        };
-        let kept: Vec<usize> = new.iter().zip(&origins).take_while(is_kept).filter_map(|(_, origin)| *origin).collect();
-        if !kept.is_sorted() {
-            return None;
-        }
-        let added = new[kept.len()..].to_vec();
-        let removed: Vec<Value> = (0..under.len())
-            .filter(|index| kept.binary_search(index).is_err())
-            .map(|index| keys.shorthand(&under[index]))
-            .collect();
-        let has_changed_record = new.iter().zip(&origins).skip(kept.len()).any(|(item, origin)| {
-            origin.is_some_and(|origin| keys.shorthand(&under[origin]).is_object() && keys.shorthand(item).is_object())
-        });
-        let keeps_a_removed = new.iter().any(|item| removed.contains(&keys.shorthand(item)));
-        (!has_changed_record && !keeps_a_removed).then_some(ListEdit { removed, added })
-    }
-
-    fn edit_list(self, object: &mut Items, change: KeyChange<'_>, edit: &ListEdit) {
-        let keys = self.keys.under(change.key);
-        let old = change.old.and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
-        let shorthands = |list: Option<&Value>| -> Vec<Value> {
-            list.and_then(Value::as_array).into_iter().flatten().map(|item| keys.shorthand(item)).collect()
-        };
-        let before = shorthands(change.old);
-        let after = shorthands(change.new);
-
-        let removing = self.operation_list(object, change, "remove");
-        for index in (0..removing.items.len()).rev() {
-            if after.contains(&removing.items[index].node.value()) {
-                removing.remove(index);
-            }
-        }
-        removing.items.extend(edit.removed.iter().filter(|item| before.contains(item)).map(Item::element));
-
-        let adding = self.operation_list(object, change, "add");
-        // An addition that a later `$remove` undoes is not among the old elements.
-        let added_before = old.len().checked_sub(adding.items.len()).map(|start| old[start..].to_vec());
-        let added_before = added_before.unwrap_or_else(|| adding.items.iter().map(|item| item.node.value()).collect());
-        rewrite::update_list(keys, adding, &added_before, &edit.added);
-        self.remove_empty(object, change);
-    }
-
-    /// The list under `Key$add` or `Key$remove`, which is started if there is none.
-    fn operation_list<'o>(self, object: &'o mut Items, change: KeyChange<'_>, wanted: &str) -> &'o mut Items {
-        let existing =
-            members(self.keys, object, change).into_iter().rfind(|&at| operation(&object.items[at]) == wanted);
-        let index = existing.unwrap_or_else(|| {
-            object.items.push(Item::member(&format!("{}${wanted}", change.key), &Value::Array(Vec::new())));
-            object.items.len() - 1
-        });
-        object.items[index].node.children_mut().expect("a list is edited only where its operations are lists")
     }
 }

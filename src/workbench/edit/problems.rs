@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::keys::{EditedKind, Keys};
 use crate::Diagnostic;
 use crate::analysis::{self, parse_json, unfolded};
-use crate::content::{Json, Meta, Node, snake_case};
+use crate::content::{Json, Meta, Node, position_in_list, snake_case};
 use crate::rpc::Error;
 use crate::source::Span;
 
@@ -89,6 +89,7 @@ fn field_of(diagnostic: &Diagnostic, kind: &EditedKind, id: &str) -> Option<Vec<
     let mut keys = Keys::Definition(kind);
     let mut way: Option<Vec<Value>> = None;
     let mut is_addition = false;
+    let mut has_positions = false;
     loop {
         match &node.json {
             Json::Array(items) => {
@@ -104,7 +105,11 @@ fn field_of(diagnostic: &Diagnostic, kind: &EditedKind, id: &str) -> Option<Vec<
                 let Some(member) = members.iter().find(|member| holds(&member.key_span, &member.value.span)) else {
                     return way;
                 };
-                if let Some(way) = way.as_mut().filter(|_| member.folded != "properties") {
+                let position = position_in_list(&member.key).filter(|_| has_positions);
+                has_positions = member.folded.ends_with("$at");
+                if let Some((way, position)) = way.as_mut().zip(position) {
+                    way.push(position.saturating_sub(1).into());
+                } else if let Some(way) = way.as_mut().filter(|_| member.folded != "properties") {
                     way.push(keys.canonical(&member.key).into());
                     is_addition = member.folded.ends_with("$add");
                     keys = keys.under(&member.key);
