@@ -3,7 +3,7 @@
 //! Godot writes `1.0` for a whole number, Lua cannot tell an empty list from an empty object, and JavaScript can keep a
 //! long seed only as text.
 
-use serde::de::value::{MapDeserializer, SeqDeserializer};
+use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{DeserializeOwned, Error as _, IntoDeserializer, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Error, Value as Json};
@@ -103,7 +103,13 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        self.json.deserialize_enum(name, variants, visitor)
+        match self.json {
+            Json::Object(members) if members.len() == 1 => {
+                let members = members.iter().map(|(key, json)| (key.as_str(), Lenient { key, json }));
+                visitor.visit_enum(MapAccessDeserializer::new(MapDeserializer::new(members)))
+            }
+            other => other.deserialize_enum(name, variants, visitor),
+        }
     }
 
     serde::forward_to_deserialize_any! {

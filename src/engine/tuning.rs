@@ -122,11 +122,11 @@ impl Engine {
         self.patched([format!("{key}={text}")])
     }
 
-    fn simulation(&self, matchup: &Matchup, seed: u64) -> Result<Simulation> {
+    pub(crate) fn simulation(&self, matchup: &Matchup, seed: u64) -> Result<Simulation> {
         self.open(&mut Session::new(0)).simulation(&matchup.clone().seed(seed))
     }
 
-    fn knob(&self, key: &str) -> Result<Knob> {
+    pub(crate) fn knob(&self, key: &str) -> Result<Knob> {
         let library = self.library();
         let address = Address::of(&library, key)?;
         let entry = address.entry(&library)?;
@@ -138,7 +138,11 @@ impl Engine {
             .value
             .and_then(Value::as_str)
             .and_then(|text| parse_number(&text.replace('%', "e-2")).filter(|_| text.ends_with('%')));
-        let (notation, present) = match (slot.value, &slot.route[..]) {
+        let default = match &slot.route[..] {
+            [only] => entry.default_of(only).filter(|default| default.is_number()),
+            _ => None,
+        };
+        let (notation, present) = match (slot.value.or(default), &slot.route[..]) {
             _ if let Some(share) = percentage => (Notation::Plain, share),
             (Some(Value::Number(number)), _) => (Notation::Plain, number.as_f64().unwrap_or_default()),
             (Some(Value::String(text)), _) if is_formula || Notation::split(text).0 == Notation::Plain => {

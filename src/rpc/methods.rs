@@ -153,7 +153,11 @@ const TRIALS: &[Method] = methods! { AnyGame |opened|
         attacker: Vec<Fighter>, defender: Vec<Fighter>, mode: Option<Mode>, rules: Option<String>, seed: Option<u64>,
         battles: NonZeroU64, policy: Option<String>,
         attacker_policy: Option<String>, defender_policy: Option<String>
-    ) => opened.game.simulate(&matchup(attacker, defender, mode, rules, seed, [policy, attacker_policy, defender_policy]), battles.get())?,
+    ) => {
+        let policies = [policy, attacker_policy, defender_policy];
+        let prepared = opened.game.simulation(&matchup(attacker, defender, mode, rules, seed, policies))?;
+        opened.caller.simulate(&prepared, battles.get())?
+    },
     start_simulation(
         simulation: String, attacker: Vec<Fighter>, defender: Vec<Fighter>, mode: Option<Mode>, rules: Option<String>,
         seed: Option<u64>, battles: NonZeroU64, lease_ms: Option<u64>, policy: Option<String>,

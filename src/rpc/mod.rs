@@ -11,6 +11,7 @@
 mod callbacks;
 mod error;
 mod fights;
+mod jobs;
 mod lines;
 mod message;
 mod methods;
@@ -25,6 +26,8 @@ use std::collections::BTreeMap;
 
 pub use callbacks::handle_in_context;
 pub use error::Error;
+#[cfg(feature = "workbench")]
+pub(crate) use jobs::{Job, JobState, Jobs};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
@@ -32,6 +35,7 @@ use serde_json::{Map, Value as Json};
 pub use table::{Scope, Signature, signatures};
 
 use self::sessions::Sessions;
+pub(crate) use self::simulations::Caller;
 use self::simulations::Simulations;
 use crate::session::SAVE_FORMAT;
 use crate::{Engine, Session};
@@ -109,8 +113,11 @@ impl Server {
 
     /// Answers one message, which is a request or a batch, on one line. Notifications have no reply.
     pub fn handle(&self, message: impl AsRef<[u8]>) -> Option<String> {
-        let message = message.as_ref();
-        message::answer(message, self.limit_for(message), &mut |method, params| self.call(method, params))
+        self.handle_from(&Caller::default(), message.as_ref())
+    }
+
+    pub(crate) fn handle_from(&self, caller: &Caller, message: &[u8]) -> Option<String> {
+        message::answer(message, self.limit_for(message), &mut |method, params| self.call(caller, method, params))
     }
 
     /// The most bytes for a message that starts like this.
@@ -120,13 +127,13 @@ impl Server {
         if holds_save { self.save_message_bytes } else { self.message_bytes }
     }
 
-    fn call(&self, name: &str, params: Option<Json>) -> Result<Json, Error> {
+    fn call(&self, caller: &Caller, name: &str, params: Option<Json>) -> Result<Json, Error> {
         if let Some(added) = self.added.get(name) {
             return added(Json::Object(by_name(params)?));
         }
         match methods::all().find(|method| method.name == name) {
             Some(method) => {
-                let mut result = method.call(self, by_name(params)?)?;
+                let mut result = method.call(self, caller, by_name(params)?)?;
                 seeds::spell_out(&mut result);
                 Ok(result)
             }

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json, json};
 
-use super::{Error, Server};
+use super::{Caller, Error, Server};
 use crate::native::Context;
 use crate::{Diagnostic, Event, Game, Session, fresh_seed};
 
@@ -34,6 +34,7 @@ pub(super) enum CallbackBody {
 /// A session that is open for one call.
 pub(super) struct Opened<'a> {
     pub server: &'a Server,
+    pub caller: &'a Caller,
     pub game: Game<'a>,
     pub is_throwaway: bool,
     /// What the method has to say of its parameters. They go out among the events.
@@ -161,7 +162,7 @@ impl Method {
         self.signature_in(self.scope())
     }
 
-    pub fn call(&self, server: &Server, params: Map<String, Json>) -> Result<Json, Error> {
+    pub fn call(&self, server: &Server, caller: &Caller, params: Map<String, Json>) -> Result<Json, Error> {
         let mut params = self.accept(self.scope(), params)?;
         let (body, session) = match self.body {
             Body::Server(body) => return body(server, params),
@@ -171,7 +172,8 @@ impl Method {
         let is_throwaway = session.is_none();
         let seed = params.0.get("seed").and_then(|seed| crate::json::read_named("seed", seed).ok());
         let play = |session: &mut Session| {
-            let mut opened = Opened { server, game: server.engine.open(session), is_throwaway, warnings: Vec::new() };
+            let mut opened =
+                Opened { server, caller, game: server.engine.open(session), is_throwaway, warnings: Vec::new() };
             let outcome = body(&mut opened, params);
             let mut events = opened.game.take_events();
             events.extend(opened.warnings.into_iter().map(|diagnostic| Event::Diagnostic { diagnostic }));

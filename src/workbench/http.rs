@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::limits::size;
+use crate::rpc::Caller;
 
 const LARGEST_HEAD: usize = 64 << 10;
 const LARGEST_BODY: usize = 4 << 20;
@@ -24,6 +25,7 @@ pub(super) struct Request {
     /// Without the query.
     pub path: String,
     pub body: Vec<u8>,
+    pub caller: Caller,
     headers: Vec<(String, String)>,
 }
 
@@ -92,7 +94,7 @@ fn handle_connection(stream: &TcpStream, answer: &impl Fn(&Request) -> Response)
         return Ok(());
     }
     let response = match read(stream) {
-        Ok(request) => answer(&request),
+        Ok(request) => answer(&Request { caller: caller_on(stream)?, ..request }),
         Err(refusal) => refusal,
     };
     response.write(stream)?;
@@ -100,6 +102,22 @@ fn handle_connection(stream: &TcpStream, answer: &impl Fn(&Request) -> Response)
     stream.shutdown(Shutdown::Write)?;
     io::copy(&mut stream.take(4 * LARGEST_BODY as u64), &mut io::sink())?;
     Ok(())
+}
+
+fn caller_on(stream: &TcpStream) -> io::Result<Caller> {
+    let stream = stream.try_clone()?;
+    Ok(Caller { has_left: Some(Arc::new(move || is_closed(&stream).unwrap_or(true))) })
+}
+
+/// Whether the other end has closed the connection. It does not wait.
+fn is_closed(stream: &TcpStream) -> io::Result<bool> {
+    stream.set_nonblocking(true)?;
+    let waiting = stream.peek(&mut [0]);
+    stream.set_nonblocking(false)?;
+    match waiting {
+        Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(false),
+        other => Ok(other? == 0),
+    }
 }
 
 fn malformed(reason: impl std::fmt::Display) -> Response {
@@ -145,6 +163,7 @@ fn read_head(reader: &mut impl BufRead) -> Result<Request, Response> {
         method: parsed.method.unwrap_or_default().to_owned(),
         path: parsed.path.and_then(|target| target.split('?').next()).unwrap_or_default().to_owned(),
         body: Vec::new(),
+        caller: Caller::default(),
         headers: parsed.headers.iter().map(|header| (header.name.to_owned(), text(header))).collect(),
     })
 }

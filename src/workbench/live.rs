@@ -40,6 +40,11 @@ impl OnDisk {
     }
 }
 
+/// Changes with anything that a battle depends on.
+pub(super) fn content_stamp(library: &Library) -> String {
+    format!("{} {} {}", library.stamp, library.rules().meta.id(), library.registry.language)
+}
+
 impl Live {
     pub fn new(engine: Engine, save: Option<PathBuf>) -> Live {
         let on_disk = Mutex::new(Arc::new(OnDisk::new(&engine.library(), Vec::new())));

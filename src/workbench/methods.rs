@@ -6,8 +6,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::edit::{self, Editor};
-use super::live::Live;
-use super::{behaviors, cards, staging};
+use super::lab::Lab;
+use super::live::{Live, content_stamp};
+use super::{behaviors, cards, recording, staging};
 use crate::rpc::{Error, Server};
 use crate::{Id, Session};
 
@@ -31,6 +32,7 @@ struct Totals {
 
 pub(super) fn server(live: &Arc<Live>, read_only: bool) -> Server {
     let editor = Arc::new(Editor::new(live.clone(), read_only));
+    let lab = Arc::new(Lab::new(live.engine.clone()));
     Server::new(live.engine.clone())
         .with_method("reload", on(live, |live, _: Value| Ok(live.reload())))
         .with_method("page.status", on(live, move |live, Status { after }| Ok(status(live, after, read_only))))
@@ -45,6 +47,12 @@ pub(super) fn server(live: &Arc<Live>, read_only: bool) -> Server {
             on(live, |live, Totals { language, skills }| Ok(cards::totals(&live.engine.library(), skills, &language))),
         )
         .with_method("page.stage", on(live, |live, request| Ok(staging::stage(&live.engine, request)?)))
+        .with_method("page.record", on(live, |live, run| Ok(recording::record(&live.engine, &run)?)))
+        .with_method("page.number", on(&lab, Lab::number))
+        .with_method("page.start_job", on(&lab, Lab::start))
+        .with_method("page.poll_job", on(&lab, Lab::poll))
+        .with_method("page.stop_job", on(&lab, Lab::stop))
+        .with_method("page.set_value", on(&editor, Editor::set_value))
         .with_method("page.open", on(&editor, Editor::open))
         .with_method("page.merge", on(&editor, Editor::merge))
         .with_method("page.create", on(&editor, Editor::create))
@@ -80,7 +88,8 @@ fn status(live: &Live, after: Option<String>, read_only: bool) -> Value {
     pictures.dedup();
     json!({
         "revision": revision,
-        "content": format!("{} {} {}", library.stamp, library.rules().meta.id(), library.registry.language),
+        "content": content_stamp(&library),
+        "rules": library.rules().meta.id(),
         "read_only": read_only,
         "language": library.registry.language,
         "languages": engine.languages(),

@@ -15,9 +15,11 @@ mod behaviors;
 mod cards;
 mod edit;
 mod http;
+mod lab;
 mod live;
 mod methods;
 mod pictures;
+mod recording;
 mod routes;
 mod staging;
 

@@ -41,7 +41,8 @@ impl Routes {
         if !request.header("content-type").is_some_and(|kind| kind.to_lowercase().starts_with("application/json")) {
             return Response::refusal("415 Unsupported Media Type", "send Content-Type: application/json");
         }
-        Response::ok("application/json", self.methods.handle(&request.body).unwrap_or_default().into_bytes())
+        let reply = self.methods.handle_from(&request.caller, &request.body);
+        Response::ok("application/json", reply.unwrap_or_default().into_bytes())
     }
 }
 

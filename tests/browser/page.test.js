@@ -89,7 +89,6 @@ test("a new ability reaches its file, a class, and a fight", async (t) => {
   await page.getByRole("link", { name: "Battle", exact: true }).click();
   await button("Practice").click();
   await page.getByRole("button", { name: /^Fire Palm/ }).click();
-  await button("Dummy").click();
   await shows(region("Log"), /Dummy takes 17 magical \(33 left\)/);
 });
 

@@ -35,6 +35,7 @@ test("on a phone a picked card's study rises into sight, and no view is wider th
     Editor: ".sheet",
     "Try it": ".chart",
     Battle: ".fighter",
+    Balance: ".terms select",
     Scenario: ".story",
     Mods: ".mods",
   };

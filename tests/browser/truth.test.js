@@ -69,7 +69,7 @@ test("Try it takes lvl, and names a stat that nothing knows", async (t) => {
 });
 
 test("Try in battle leaves the user's teams, and stages a fight in which it can act", async (t) => {
-  const { page, button, field, region, goTo } = await open(t, GAME, { route: "battle" });
+  const { page, field, region, goTo } = await open(t, GAME, { route: "battle" });
   await field("Add attacker").focus();
   await field("Add attacker").selectOption("bob");
   const teams = () => page.locator(".fighter strong").allInnerTexts();
@@ -78,7 +78,6 @@ test("Try in battle leaves the user's teams, and stages a fight in which it can 
   await page.getByRole("link", { name: "Try in battle" }).click();
   await page.getByText("Bolt is lent to Rat, with 25 mana to pay for it").waitFor();
   await page.getByRole("button", { name: /^Bolt/ }).click();
-  await button("Rat").or(button("Rat 2")).first().click();
   await shows(region("Log"), /uses Bolt on Rat 2\s+Rat 2 takes 3 magical/);
   assert.deepEqual(await teams(), ["Ann", "Bob", "Bob"]);
 
@@ -150,18 +149,18 @@ test("an attack's why has its range, quirk, cover and saving stat, and a charge 
       { Kind: "character", Id: "rat", Health: 30, Cover: 2, WILL: 1, Movement: 0 },
     ],
   };
-  const { page, button, region } = await open(t, files, { route: "battle" });
+  const { page, button, target, region } = await open(t, files, { route: "battle" });
   const offer = (name) => page.locator(".offers button", { hasText: name });
   await button("Practice").click();
   await button("Charge Bolt").click();
   await shows(page.locator(".roster"), /Bolt charged/);
-  await shows(offer("Bolt"), /charged · ~9\sdamage/);
+  await shows(offer("Bolt"), /charged · 9\sdamage/);
   await offer("Bolt").click();
-  await button("Rat").click();
+  await target("Rat").click();
   await region("Log").getByText("12 against").click();
   await shows(region("Log"), /steady\s+\+3\s+13\s+short range\s+−1\s+12[^]*Cover 2\s+\+2\s+7/);
   await offer("Hex").click();
-  await button("Rat").click();
+  await target("Rat").click();
   await region("Log").getByText("10 against").click();
   await shows(region("Log"), /WILL 1\s+\+1\s+7/);
   assert.equal(await page.locator(".roster .charged").count(), 0);

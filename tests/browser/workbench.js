@@ -84,6 +84,7 @@ export async function open(t, files, options = {}) {
   }
   return {
     page,
+    cwd,
     write,
     read,
     text,
@@ -95,8 +96,19 @@ export async function open(t, files, options = {}) {
     button: (name) => page.getByRole("button", { name, exact: true }),
     field: (label) => page.getByLabel(label, { exact: true }).filter({ visible: true }),
     region: (name) => page.getByRole("region", { name, exact: true }),
+    /** The button of a unit that an ability can be aimed at. */
+    target: (name) => page.locator(".aiming button").filter({ has: page.getByText(name, { exact: true }) }),
     goTo: (view) => page.getByRole("navigation", { name: "Views" }).getByRole("link", { name: view }).click(),
   };
+}
+
+/** The files of one of the example games, as a mod. */
+export function exampleGame(name) {
+  const folder = fileURLToPath(new URL(`../../examples/games/${name}`, import.meta.url));
+  const files = fs.readdirSync(folder, { recursive: true }).filter((file) => path.extname(file));
+  return Object.fromEntries(
+    files.map((file) => [`mods/${name}/${file}`, fs.readFileSync(path.join(folder, file), "utf8")]),
+  );
 }
 
 /** Waits until `read` gives what is expected. */

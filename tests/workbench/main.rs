@@ -4,10 +4,12 @@
 mod declared;
 mod edits;
 mod guards;
+mod lab;
 mod layout;
 mod merging;
 mod patches;
 mod random_edits;
+mod replays;
 mod status;
 #[path = "../support/mod.rs"]
 mod support;

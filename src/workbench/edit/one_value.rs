@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::cell::save_in_table;
@@ -12,8 +13,31 @@ use crate::content::{TypedValues, number_json, position_in_list};
 use crate::engine::Address;
 use crate::expr::parse_number;
 use crate::rpc::Error;
-use crate::workbench::live::Live;
+use crate::workbench::live::{Live, content_stamp};
 use crate::{Diagnostic, Engine, Result};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(in crate::workbench) struct SetValue {
+    key: String,
+    text: String,
+    /// The content that the value was found for.
+    content: String,
+}
+
+impl Editor {
+    /// Gives the files that were written, and the content as it then is.
+    pub fn set_value(&self, SetValue { key, text, content }: SetValue) -> Result<Value, Error> {
+        let (_turn, library) = self.begin()?;
+        if content_stamp(&library) != content {
+            let error = Diagnostic::error("the files have changed since this value was measured");
+            return Err(error.with_hint("nothing was written; wait for the new result").into());
+        }
+        let files = save_value(&self.live.engine, &key, &text)?;
+        self.live.reload();
+        Ok(json!({ "files": files, "content": content_stamp(&self.live.engine.library()) }))
+    }
+}
 
 /// Gives `KIND.ID.KEY` a number or a text in the mods' files, reloads the engine, and gives the files that were written.
 ///

@@ -30,11 +30,11 @@ const withWholeSeed = (_, value) => (value?.seed_text ? { ...value, seed: value.
 async function post(body, signal) {
   const headers = { "Content-Type": "application/json" };
   const unanswered = () => {
-    throw new Refusal("the server does not answer; is `skillforge serve` still running?");
+    throw new Refusal("the server does not answer; is `skillforge serve` still running?", { reason: "unanswered" });
   };
   const response = await fetch("rpc", { method: "POST", headers, body, signal }).catch(unanswered);
   const text = await response.text().catch(unanswered);
-  if (!response.ok) throw new Refusal(text.trim());
+  if (!response.ok) throw new Refusal(text.trim(), { reason: response.status === 503 ? "unanswered" : "refused" });
   return JSON.parse(text, text.includes("seed_text") ? withWholeSeed : undefined);
 }
 

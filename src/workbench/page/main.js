@@ -1,9 +1,11 @@
 // The frame of the page: its views, the theme, and following the files.
 
 import { adopt, call, status } from "./api.js";
+import { balanceView } from "./balance/view.js";
 import { ignoreRepeatedAnswers } from "./battle/answers.js";
 import { battleView } from "./battle/view.js";
 import { scenarioView } from "./battle/scenario.js";
+import { fightSetup } from "./battle/setup.js";
 import { diceView } from "./dice.js";
 import { button, byId, fill, h } from "./dom.js";
 import { editorView } from "./editor/view.js";
@@ -17,11 +19,13 @@ const RETRY_MS = 500;
 
 adopt(await call("page.status"));
 
+const setup = fightSetup();
 const views = [
   { name: "skills", title: "Skills", ...skillsView() },
   { name: "editor", title: "Editor", ...editorView() },
   { name: "try", title: "Try it", ...diceView() },
-  { name: "battle", title: "Battle", ...battleView() },
+  { name: "battle", title: "Battle", ...battleView(setup) },
+  { name: "balance", title: "Balance", ...balanceView(setup) },
   { name: "scenario", title: "Scenario", ...scenarioView() },
   { name: "mods", title: "Mods", ...modsView() },
 ].map((view) => ({ ...view, link: h("a", { href: address(view.name) }, view.title) }));

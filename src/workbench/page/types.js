@@ -23,6 +23,7 @@
  * @typedef {object} Status
  * @property {string} revision Changes with anything that the page shows.
  * @property {string} content Changes with anything that a battle depends on.
+ * @property {string} rules The ruleset that applies unless another is named.
  * @property {boolean} read_only
  * @property {string} language
  * @property {string[]} languages
@@ -52,18 +53,29 @@
 /**
  * @typedef {UnitRef & {standing: boolean, health: Pool, mana: Pool, energy: Pool, barrier: number,
  *   position: Point | null, sneaking: boolean, decoy: boolean, charged: string | null,
- *   buffs: {name: string, stacks: number}[]}} Unit
+ *   buffs: {buff: string, name: string, stacks: number, timer: Keys | null}[], cooldowns: Keys[], shown: Shown[],
+ *   resources: (Pool & {name: string})[], down: boolean, benched: boolean, stunned: boolean, rooted: boolean}} Unit
+ * @typedef {{name: string, text: string}} Shown What a script shows of a unit or of the fight.
  * @typedef {{current: number, max: number}} Pool
  */
 /**
  * @typedef {{ability: string, name: string, refusal: string | null, targets: UnitRef[], target_count: number,
- *   aimed: boolean, chargeable: boolean, range: number | null, health_cost: number, mana_cost: number,
- *   energy_cost: number, damage: number, healing: number, ends_turn: boolean, shape: string | null,
+ *   aimed: boolean, chargeable: boolean, range: number | null, costs: {name: string, amount: number}[],
+ *   damage: number, healing: number, ends_turn: boolean, shape: string | null,
  *   radius: number, spread: number | null, description: string, hits_allies: boolean, charged: boolean,
- *   charged_damage: number | null}} Offer
+ *   charged_damage: number | null, number: number, rank: number, uses: Pool | null}} Offer
  */
-/** @typedef {UnitRef & {threat: Keys | null, options: Offer[], movement: number}} Decision */
-/** @typedef {{round: number, units: Unit[], areas: Keys[], decision: Decision | null}} Fight */
+/**
+ * @typedef {UnitRef & {threat: Keys | null, prompt: string | null, pass: boolean, options: Offer[], movement: number,
+ *   squares: Point[]}} Decision
+ * @typedef {{square: number, columns: number | null, rows: number | null, walls: Point[]}} Grid
+ * @typedef {{round: number, units: Unit[], areas: Keys[], effects: Keys[], shown: Shown[], grid: Grid | null,
+ *   decision: Decision | null}} Fight
+ */
+/**
+ * @typedef {{kind: string, id: string, name: string, value: number, text: string, is_whole: boolean,
+ *   formula: string | null}} Knob A number of a definition. With a `formula`, it is what is added to that.
+ */
 /** @typedef {{character: string, skills: string[], abilities: string[], stats?: Record<string, number>}} Fighter */
 /**
  * @typedef {{attacker: Fighter[], defender: Fighter[], mode: string, holder: number, own_teams: boolean,

@@ -17,7 +17,7 @@ export function within(from, to, reach) {
 }
 
 /**
- * Where a unit is. In a fight without positions the sides stand in two lines.
+ * Where a unit is. Those without a position stand in two lines.
  * @param {Unit} unit
  * @returns {Point}
  */

@@ -1,10 +1,11 @@
 // The two teams. Until the user changes them, they are a suggestion that follows the kind of fight.
 
 import { list } from "../api.js";
+import { h, setOptions } from "../dom.js";
 import { recall, remember } from "../storage.js";
 import { fighter, teamPicker } from "./teams.js";
 
-/** @import {Fighter, Staged} from "../types.js" */
+/** @import {Definition, Fighter, Keys, Staged} from "../types.js" */
 /**
  * @typedef {object} State
  * @property {Fighter[]} attacker
@@ -16,16 +17,25 @@ import { fighter, teamPicker } from "./teams.js";
 const KEY = "teams";
 const SUGGESTED_SIZE = 2;
 
-export function lineUp() {
+/** @param {() => Promise<Definition | undefined>} ruleset The one that is chosen. */
+export function lineUp(ruleset) {
   /** @type {State} */
   const state = recall(KEY, { attacker: [], defender: [], isSuggested: true, trial: null });
   const onchange = () => {
+    lineupPicker.value = "";
     state.isSuggested = false;
     state.trial = null;
     remember(KEY, state);
   };
   const pickers = [teamPicker("attacker", state.attacker, onchange), teamPicker("defender", state.defender, onchange)];
   const draw = () => Promise.all(pickers.map((picker) => picker.show()));
+  /** @type {Keys[]} The fights that the ruleset says its game is made of. */
+  let lineups = [];
+  const lineupPicker = h("select", { "aria-label": "Take a lineup", hidden: true, onchange: takeLineup });
+  const teamsOf = (/** @type {Keys} */ { Attacker, Defender }) => ({
+    attacker: Attacker.map(fighter),
+    defender: Defender.map(fighter),
+  });
   const sides = () => structuredClone({ attacker: state.attacker, defender: state.defender });
 
   /** @param {{attacker: Fighter[], defender: Fighter[]}} teams */
@@ -41,8 +51,30 @@ export function lineUp() {
     return draw();
   }
 
+  function takeLineup() {
+    const lineup = lineups[lineupPicker.selectedIndex - 1];
+    if (!lineup) return;
+    state.isSuggested = false;
+    state.trial = null;
+    return replace(teamsOf(lineup));
+  }
+
+  async function showLineups() {
+    const [chosen, characters] = await Promise.all([ruleset(), list("character")]);
+    lineups = chosen?.Lineups ?? [];
+    const nameOf = (/** @type {string} */ id) => characters.find(({ Id }) => Id === id)?.Name ?? id;
+    const label = (/** @type {Keys} */ { Attacker, Defender }) =>
+      [Attacker, Defender].map((team) => team.map(nameOf).join(", ")).join(" against ");
+    lineupPicker.hidden = lineups.length === 0;
+    setOptions(
+      lineupPicker,
+      [["", "Take one of the game’s lineups…"], ...lineups.map((lineup) => [label(lineup)])],
+      "",
+    );
+  }
+
   /**
-   * Suggests characters that can fight this way, unless the teams are the user's or have such already.
+   * Suggests the ruleset's first lineup, or characters that can fight this way, unless the teams are the user's or have such already.
    * @param {string} mode
    */
   async function suggest(mode) {
@@ -56,7 +88,7 @@ export function lineUp() {
     const team = (/** @type {number} */ first) =>
       Array.from({ length: size }, (_, slot) => fighter(ids[(first + slot) % ids.length]));
     state.trial = null;
-    await replace({ attacker: team(0), defender: team(size) });
+    await replace(lineups.length > 0 ? teamsOf(lineups[0]) : { attacker: team(0), defender: team(size) });
   }
 
   function sidesWithoutTrial() {
@@ -82,9 +114,17 @@ export function lineUp() {
   }
 
   async function show() {
+    await showLineups();
     if (state.attacker.length === 0) await suggest("clash");
     await draw();
   }
 
-  return { elements: pickers.map((picker) => picker.element), sides, sidesWithoutTrial, suggest, adoptTrial, show };
+  return {
+    elements: [...pickers.map((picker) => picker.element), lineupPicker],
+    sides,
+    sidesWithoutTrial,
+    suggest,
+    adoptTrial,
+    show,
+  };
 }

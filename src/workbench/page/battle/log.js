@@ -111,6 +111,13 @@ export function logView(events = []) {
     }
   }
 
+  /** @param {boolean} isHidden Whether to leave out the latest battle. */
+  function hideFight(isHidden) {
+    const items = [...element.children];
+    const start = items.findLastIndex((item) => item.getAttribute("data-event") === "battle_started");
+    for (const [at, item] of items.entries()) item.toggleAttribute("hidden", isHidden && at >= start);
+  }
+
   add(events);
-  return { element, add, foldRounds };
+  return { element, add, foldRounds, hideFight };
 }

@@ -3,9 +3,23 @@
 import { fill, svg } from "../dom.js";
 import { number } from "../format.js";
 import { areaPreview, areaViews } from "./areas.js";
+import { gridFrame, middleOfSquare, nearest, squareView, withinEdges } from "./grid.js";
 import { distance, frame, spot, spreadOut, within } from "./layout.js";
 
 /** @import {Fight, Offer, Point, Unit, UnitRef} from "../types.js" */
+
+/**
+ * @typedef {object} Marks
+ * @property {number} reach Metres to show around whoever decides.
+ * @property {Offer | undefined} offer The ability being aimed. Without one, a point is a move within that reach.
+ * @property {UnitRef[]} targets The units that can be picked.
+ * @property {UnitRef[]} picked
+ * @property {(unit: Unit) => void} onunit
+ * @property {((point: Point) => void) | undefined} onpoint Absent if a point is of no use now.
+ */
+
+/** The side of a grid's square, in the units that tokens and labels are measured in. */
+const SQUARE_SIZE = 40;
 
 /** Keeps the ids in each map its own. */
 let maps = 0;
@@ -15,22 +29,18 @@ export const isSame = (a, b) => a.side === b.side && a.slot === b.slot;
 
 /**
  * @param {Fight} fight
- * @param {object} marks
- * @param {number} marks.reach Metres to show around whoever decides.
- * @param {Offer | undefined} marks.offer The ability being aimed. Without one, a point is a move within that reach.
- * @param {UnitRef[]} marks.targets The units that can be picked.
- * @param {UnitRef[]} marks.picked
- * @param {(unit: Unit) => void} marks.onunit
- * @param {((point: Point) => void) | undefined} marks.onpoint Absent if a point is of no use now.
+ * @param {Marks} marks
  */
-export function mapView({ units, areas, decision }, { reach, offer, targets, picked, onunit, onpoint }) {
+export function mapView(fight, { reach, offer, targets, picked, onunit, onpoint }) {
+  const { areas, decision, grid } = fight;
+  const units = fight.units.filter((unit) => !unit.benched);
   const placed = areas.filter((area) => area.at);
-  const box = frame(units, placed);
+  const box = (grid && gridFrame(grid)) ?? frame(units, placed);
   const { width } = box;
   /** The metres in one of the units that tokens and labels are measured in. */
-  const pixel = width / Math.min(600, innerWidth);
+  const pixel = grid ? grid.square / SQUARE_SIZE : width / Math.min(600, innerWidth);
   const standing = units.filter((unit) => unit.standing);
-  const apart = spreadOut(standing.map(spot), 30 * pixel);
+  const apart = grid ? standing.map(spot) : spreadOut(standing.map(spot), 30 * pixel);
   const drawnAt = (/** @type {Unit} */ unit) => apart[standing.indexOf(unit)] ?? spot(unit);
   const find = (/** @type {UnitRef | null | undefined} */ who) => units.find((unit) => who && isSame(unit, who));
   const decider = find(decision);
@@ -63,7 +73,7 @@ export function mapView({ units, areas, decision }, { reach, offer, targets, pic
       unit === decider && "active",
       isTarget && "target",
       picked.some((other) => isSame(other, unit)) && "picked",
-      (unit.decoy || unit.sneaking) && "faint",
+      (unit.decoy || unit.sneaking || unit.down) && "faint",
     ];
     const onclick = (/** @type {Event} */ event) => {
       if (!isTarget) return;
@@ -95,6 +105,7 @@ export function mapView({ units, areas, decision }, { reach, offer, targets, pic
   /** @param {MouseEvent} event */
   function pointOf(event) {
     const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(map.getScreenCTM()?.inverse());
+    if (grid) return offer || !onpoint ? middleOfSquare(grid, { x, y }) : nearest(decision?.squares ?? [], { x, y });
     const point = { x: Math.round(x * 10) / 10, y: Math.round(y * 10) / 10 };
     return !offer && decider?.position ? within(decider.position, point, reach) : point;
   }
@@ -106,34 +117,39 @@ export function mapView({ units, areas, decision }, { reach, offer, targets, pic
     if (!from || !onpoint) return;
     const place = { transform: `translate(${to.x} ${to.y}) scale(${pixel})`, y: -14 };
     const preview = offer && areaPreview(offer, from, to);
+    if (grid) return fill(ruler, preview, squareView(grid, "pointed", to));
     fill(ruler, preview, line("", from, to), svg("text", place, `${number(distance(from, to), 1)} m`));
   }
 
+  /** @param {Point} from */
+  function reachView(from) {
+    if (!grid) return svg("circle", { class: "reach", cx: from.x, cy: from.y, r: reach });
+    if (offer) return squareView(grid, "reach", from, reach);
+    return decision?.squares.map((square) => squareView(grid, "walkable", square));
+  }
+
   maps += 1;
-  const cell = width > 80 ? 10 ** Math.ceil(Math.log10(width / 80)) : 1;
+  const cell = grid?.square ?? (width > 80 ? 10 ** Math.ceil(Math.log10(width / 80)) : 1);
+  const corner = grid ? -cell / 2 : 0;
+  const tile = { x: corner, y: corner, width: cell, height: cell };
+  const all = { x: box.x - width, y: box.y - width, width: width * 3, height: width * 3 };
   const lines = svg("path", { class: "grid", d: `M${cell} 0H0V${cell}`, "stroke-width": pixel });
   const map = svg(
     "svg",
     {
       class: onpoint ? "map pointing" : "map",
       viewBox: Object.values(box).join(" "),
+      "--aspect": box.width / box.height,
       role: "img",
       "aria-label": `The field. A square is ${cell} m.`,
       onclick: (/** @type {MouseEvent} */ event) => onpoint?.(pointOf(event)),
       onpointermove: measure,
       onpointerleave: () => fill(ruler),
     },
-    svg("pattern", { id: `grid-${maps}`, width: cell, height: cell, patternUnits: "userSpaceOnUse" }, lines),
-    svg("rect", {
-      x: box.x - width,
-      y: box.y - width,
-      width: width * 3,
-      height: width * 3,
-      fill: `url(#grid-${maps})`,
-    }),
-    decider?.position &&
-      reach > 0 &&
-      svg("circle", { class: "reach", cx: decider.position.x, cy: decider.position.y, r: reach }),
+    svg("pattern", { id: `grid-${maps}`, ...tile, patternUnits: "userSpaceOnUse" }, lines),
+    svg("rect", { class: "ground", ...(grid ? withinEdges(grid, all) : all), fill: `url(#grid-${maps})` }),
+    grid?.walls.map((wall) => squareView(grid, "wall", wall)),
+    decider?.position && reach > 0 && reachView(decider.position),
     areaViews(placed, pixel),
     attacker && victim && line("threat", drawnAt(attacker), drawnAt(victim)),
     standing.map((unit) => line(`tether ${unit.side}`, spot(unit), drawnAt(unit))),

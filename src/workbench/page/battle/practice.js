@@ -1,17 +1,18 @@
-// A practice fight, in which the user takes the attacker's turns.
+// A practice fight, in which the user makes a side's decisions.
 
 import { fill, h, panel } from "../dom.js";
 import { recall, remember } from "../storage.js";
 import { fightView, replaceFight } from "./fight.js";
 import { logView } from "./log.js";
+import { replayButton } from "./replay.js";
 import { reportView } from "./report.js";
-import { isUpToDate, newRun, oneAtATime, play } from "./run.js";
+import { caughtUp, isUpToDate, newRun, oneAtATime, play } from "./run.js";
 
 /** @import {Fight, Keys} from "../types.js" */
 /** @import {Run} from "./run.js" */
 /** @typedef {{run: Run, fight: Fight | null, report: Keys | null}} State */
 
-const KEY = "practice fight";
+const KEY = "practice run";
 
 export function practiceResult() {
   let state = recall(KEY, /** @type {State | null} */ (null));
@@ -24,8 +25,9 @@ export function practiceResult() {
   function draw() {
     if (!state) return;
     const { run, fight, report } = state;
-    if (fight) replaceFight(element, () => fightView(fight, step, { seed: run.seed, beside: logPanel }));
-    else fill(element, report && reportView(report), logPanel);
+    const tools = replayButton("practice", run);
+    if (fight) replaceFight(element, () => fightView(fight, run, step, { tools, log: logPanel }));
+    else fill(element, report && reportView(report, tools), logPanel);
     scroller.scrollTop = scroller.scrollHeight;
   }
 
@@ -51,7 +53,7 @@ export function practiceResult() {
   /** @param {Keys} matchup */
   const start = (matchup) =>
     inTurn(async () => {
-      const params = { ...matchup, mode: "encounter", played: ["attacker"] };
+      const params = { ...matchup, mode: "encounter" };
       const { run, value, events } = await play(newRun(matchup.seed), "start_fight", params);
       log = logView();
       fill(scroller, log.element);
@@ -64,8 +66,9 @@ export function practiceResult() {
       if (!element.hasChildNodes()) draw();
       scroller.scrollTop = scroller.scrollHeight;
       if (!state?.fight || isUpToDate(state.run)) return;
-      const { run, value } = await play(state.run, "fight");
-      commit({ ...state, run: { ...state.run, content: run.content }, fight: value }, []);
+      const run = caughtUp(state.run);
+      const { value } = await play(run, "fight");
+      commit({ ...state, run, fight: value }, []);
     });
 
   return { element, start, refresh, isUnderWay: () => Boolean(state?.fight) };

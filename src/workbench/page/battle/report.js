@@ -8,8 +8,11 @@ import { buffSteps, powerSteps } from "./power.js";
 
 /** @import {Keys} from "../types.js" */
 
-/** @param {Keys} report With its `explanation`. */
-export function reportView(report) {
+/**
+ * @param {Keys} report With its `explanation`.
+ * @param {HTMLElement} tools
+ */
+export function reportView(report, tools) {
   /** @type {Keys[]} */
   const explained = report.explanation.units;
   const most = Math.max(1, ...explained.flatMap(({ power, base }) => [power, base]));
@@ -34,6 +37,7 @@ export function reportView(report) {
       { class: "row" },
       h("h3", { class: "verdict grow" }, verdict(report.outcome), " for the attacker"),
       quiet(facts.join(" · ")),
+      tools,
     ),
     h("div", { class: "halves" }, team("attacker"), team("defender")),
     quiet(

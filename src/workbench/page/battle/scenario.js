@@ -1,6 +1,6 @@
 // The Scenario view: plays a scenario, with its choices and, if wanted, its fights.
 
-import { read, Refusal } from "../api.js";
+import { list, read, Refusal, status } from "../api.js";
 import { button, fill, form, h, labelled, panel, setOptions } from "../dom.js";
 import { address } from "../format.js";
 import { attempt } from "../problems.js";
@@ -8,6 +8,7 @@ import { redraw } from "../redraw.js";
 import { recall, remember, remembered } from "../storage.js";
 import { fightView, focusFight, replaceFight } from "./fight.js";
 import { logView } from "./log.js";
+import { replayButton } from "./replay.js";
 import { isUpToDate, newRun, oneAtATime, play, problemsIn } from "./run.js";
 import { seedInput } from "./seed.js";
 
@@ -22,7 +23,7 @@ import { seedInput } from "./seed.js";
  */
 /** @typedef {{state: State, events: Keys[]}} Played */
 
-const KEY = "scenario";
+const KEY = "scenario run";
 
 /** @returns {View} */
 export function scenarioView() {
@@ -40,6 +41,7 @@ export function scenarioView() {
   const startRefused = h("div", { role: "alert" });
   const stepRefused = h("div", { role: "alert" });
   const about = h("p", { class: "quiet" });
+  const tools = h("div", { class: "row" });
   const transcript = h(
     "div",
     { class: "story" },
@@ -55,7 +57,7 @@ export function scenarioView() {
   const element = h(
     "div",
     { class: "page wide-right" },
-    panel("Play", form({ class: "stack" }, start, controls), startRefused),
+    panel("Play", form({ class: "stack" }, start, controls), startRefused, tools),
     panel("Story", about, transcript, stepRefused, question),
   );
 
@@ -97,11 +99,25 @@ export function scenarioView() {
     if (!state) return;
     const { name, run, progress, fight } = state;
     fill(about, `${name} · seed ${run.seed}`);
-    if (fight) return replaceFight(question, () => fightView(fight, answer));
+    redraw(tools, () => fill(tools, replayButton(name, run)));
+    log.hideFight(fight !== null);
+    if (fight) return drawFight(fight, run);
     log.foldRounds();
     const option = (/** @type {string} */ text, /** @type {number} */ index) =>
       button([h("kbd", {}, index + 1), text], () => choose(index + 1), { class: "option" });
     redraw(question, () => fill(question, progress.options?.map(option)));
+  }
+
+  /**
+   * A fight has its log beside it, and the story takes that over once the fight has ended.
+   * @param {Fight} fight
+   * @param {Run} run
+   */
+  function drawFight(fight, run) {
+    const start = run.events.findLastIndex(({ type }) => type === "battle_started");
+    const scroller = h("div", { class: "scroll", tabindex: 0 }, logView(run.events.slice(Math.max(start, 0))).element);
+    replaceFight(question, () => fightView(fight, run, answer, { log: panel("Log", scroller) }));
+    scroller.scrollTop = scroller.scrollHeight;
   }
 
   function goToQuestion() {
@@ -163,6 +179,9 @@ export function scenarioView() {
       question.scrollIntoView({ block: "end" });
     }
     scenarios = await read("scenarios");
+    // The fights are what a game with a rulebook of its own is played for.
+    const hasRulebook = (await list("ruleset")).some(({ Id, Behavior }) => Id === status.rules && Behavior);
+    ownFights.checked = recall("own fights", hasRulebook);
     const options = scenarios.length ? scenarios.map((scenario) => [scenario.name]) : [["", "No mod has one"]];
     if (wanted && !element.hidden) {
       remember("scenario name", wanted);

@@ -4,6 +4,7 @@ import { chart } from "../chart.js";
 import { button, figure, h, panel, quiet, table } from "../dom.js";
 import { count, number, percent, signed, words } from "../format.js";
 import { problemView } from "../problems.js";
+import { abilitiesPanel } from "./abilities.js";
 import { unit } from "./log.js";
 
 /** @import {Keys} from "../types.js" */
@@ -35,15 +36,6 @@ export function simulationView(report, { before, asked, replay }) {
     unit(row),
     ...[row.fired, row.suppressed, row.win_when_fired].map(share),
   ]);
-  const abilities = report.abilities.map((/** @type {Keys} */ row) => [
-    row.name,
-    unit(row),
-    number(row.uses, 2),
-    share(row.hit_rate),
-    number(row.damage, 1),
-    number(row.healing, 1),
-    number(row.kills, 2),
-  ]);
   const replays = Object.entries(report.replays).filter(([, battle]) => battle);
   return [
     panel(
@@ -68,11 +60,7 @@ export function simulationView(report, { before, asked, replay }) {
       ),
     ),
     skills.length > 0 && panel("Skills", table(["Skill", "Holder", "Fired", "Suppressed", "Wins when fired"], skills)),
-    abilities.length > 0 &&
-      panel(
-        "Abilities, in a battle",
-        table(["Ability", "User", "Uses", "Hit", "Damage", "Healing", "Kills"], abilities),
-      ),
+    abilitiesPanel(report),
   ];
 }
 

@@ -6,6 +6,7 @@ import { noteRunErrors } from "../health.js";
 import { redraw } from "../redraw.js";
 import { logView } from "./log.js";
 import { chosenLanguage, narrated } from "./narration.js";
+import { inputsOf, replayButton } from "./replay.js";
 import { reportView } from "./report.js";
 
 /** @import {Keys} from "../types.js" */
@@ -35,7 +36,8 @@ export function battleResult() {
     shown = wanted;
     noteRunErrors(value.diagnostics);
     const log = panel(value.mode === "clash" ? "Phases" : "Rounds", logView(value.events).element);
-    redraw(element, () => fill(element, reportView(value), log));
+    const run = { seed: matchup.seed, inputs: inputsOf("start_fight", matchup), save: null, checkpoint: null };
+    redraw(element, () => fill(element, reportView(value, replayButton("battle", run)), log));
   }
 
   return { element, fight };

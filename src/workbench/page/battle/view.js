@@ -2,16 +2,17 @@
 
 import { call, list } from "../api.js";
 import { button, fill, h, labelled, panel, setOptions } from "../dom.js";
-import { address, asOptions, number } from "../format.js";
+import { address, number } from "../format.js";
 import { attempt } from "../problems.js";
 import { recall, remember, remembered } from "../storage.js";
-import { lineUp } from "./lineup.js";
+import { focusFight } from "./fight.js";
 import { practiceResult } from "./practice.js";
-import { seedInput } from "./seed.js";
-import { simulationResult } from "./simulator.js";
+import { simulationView } from "./simulation.js";
+import { simulator } from "./simulator.js";
 import { battleResult } from "./single.js";
 
 /** @import {Keys, Staged, View} from "../types.js" */
+/** @import {Setup} from "./setup.js" */
 /**
  * @typedef {object} Shown
  * @property {"battle" | "practice" | "simulation"} result
@@ -20,28 +21,34 @@ import { battleResult } from "./single.js";
  */
 
 const KEY = "battle view";
-const MODES = [
-  ["", "Automatic"],
-  ["clash", "Clash"],
-  ["encounter", "Encounter"],
+const PLAYED = [
+  ["attacker", "The attacker"],
+  ["defender", "The defender"],
+  ["attacker defender", "Both sides"],
 ];
 const SIZES = [100, 1000, 10000, 100000].map((size) => [String(size), number(size)]);
 
-/** @returns {View} */
-export function battleView() {
+/**
+ * @param {Setup} setup
+ * @returns {View}
+ */
+export function battleView(setup) {
   /** @type {Shown | null} */
   let shown = recall(KEY, null);
   /** @type {string | undefined} The seed of the simulation's battle that is being replayed. */
   let replayed;
-  const teams = lineUp();
+  const { teams, terms } = setup;
   const battle = battleResult();
   const practice = practiceResult();
-  const simulation = simulationResult((seed) => (location.hash = address("battle", "replay", seed)));
+  const replay = (/** @type {string} */ seed) => (location.hash = address("battle", "replay", seed));
+  const simulation = simulator("simulation run", (report, { request, running, before }) =>
+    simulationView(report, { before: running ? null : before, asked: request.battles, replay }),
+  );
+  const simulated = () => simulation.request()?.matchup;
 
-  const mode = remembered("mode", setOptions(h("select"), MODES));
-  const rules = h("select", { oninput: () => remember("rules", rules.value) });
-  const seed = seedInput("battle seed");
   const battles = remembered("battles", setOptions(h("select"), SIZES, "1000"));
+  const played = remembered("played", setOptions(h("select"), PLAYED));
+  const place = setup.place([labelled("Battles to simulate", battles), labelled("In practice, play", played)]);
   const refused = h("div", { role: "alert" });
   const links = h("div", { class: "row" });
   const stage = h("div");
@@ -51,27 +58,13 @@ export function battleView() {
     { class: "empty" },
     "Pick two teams, then fight, practise or simulate. The result follows every change to the files.",
   );
-  const settings = [
-    labelled("Mode", mode),
-    labelled("Rules", rules),
-    labelled("Seed", seed.input),
-    labelled("Battles to simulate", battles),
-  ];
   const starters = [
     button("Fight", () => startWithTeams("battle"), { class: "primary" }),
-    button("Practice", () => startWithTeams("practice"), { title: "Play the attacker’s turns yourself" }),
+    button("Practice", () => startWithTeams("practice"), { title: "Make a side’s decisions yourself" }),
     button("Simulate", () => startWithTeams("simulation")),
   ];
-  const setup = panel(
-    "Teams",
-    teams.elements,
-    h("div", { class: "halves" }, settings),
-    h("div", { class: "row starters" }, starters),
-    refused,
-  );
-  const element = h("div", { class: "page wide-right" }, setup, result);
-
-  const terms = () => ({ mode: mode.value || undefined, rules: rules.value || undefined, seed: seed.value() });
+  const side = panel("Teams", place.pickers, h("div", { class: "row starters" }, starters), refused, place.settings);
+  const element = h("div", { class: "page wide-right" }, side, result);
 
   /** @param {() => Promise<unknown>} act */
   async function tryTo(act) {
@@ -83,9 +76,8 @@ export function battleView() {
   /** @param {Shown["result"]} wanted */
   function startWithTeams(wanted) {
     return tryTo(async () => {
-      const kindOfFight = wanted === "practice" ? "encounter" : mode.value;
-      if (kindOfFight) await teams.suggest(kindOfFight);
-      await start({ result: wanted, matchup: { ...teams.sides(), ...terms() } });
+      const matchup = await setup.matchup(wanted === "practice" ? "encounter" : undefined);
+      await start({ result: wanted, matchup });
     });
   }
 
@@ -95,11 +87,13 @@ export function battleView() {
    */
   async function start(wanted) {
     if (wanted.result === "battle") await battle.fight(wanted.matchup);
-    if (wanted.result === "practice") await practice.start(wanted.matchup);
-    if (wanted.result === "simulation") await simulation.start(wanted.matchup, Number(battles.value));
+    if (wanted.result === "practice") await practice.start({ played: played.value.split(" "), ...wanted.matchup });
+    if (wanted.result === "simulation")
+      await simulation.start({ matchup: wanted.matchup, battles: Number(battles.value) });
     else simulation.stop();
     await switchTo(wanted);
-    if (result.offsetTop > setup.offsetTop + setup.offsetHeight) result.scrollIntoView();
+    if (result.offsetTop > side.offsetTop + side.offsetHeight) result.scrollIntoView();
+    if (wanted.result === "practice") focusFight(practice.element);
   }
 
   /** @param {Shown} next */
@@ -119,14 +113,14 @@ export function battleView() {
       other !== current && button(label, () => tryTo(() => switchTo({ result: other })), { class: "chip" });
     fill(
       links,
-      simulation.matchup() && backTo("simulation", "Back to the simulation"),
+      simulated() && backTo("simulation", "Back to the simulation"),
       practice.isUnderWay() && backTo("practice", "Back to the practice fight"),
       !replayed && shown?.note && h("span", { class: "quiet" }, shown.note),
     );
     if (stage.firstChild !== content) fill(stage, content);
     stage.classList.add("stale");
     if (current === "battle")
-      await battle.fight(replayed ? { ...simulation.matchup(), seed: replayed } : (shown?.matchup ?? {}));
+      await battle.fight(replayed ? { ...simulated(), seed: replayed } : (shown?.matchup ?? {}));
     if (current === "practice") await practice.refresh();
     if (current === "simulation") await simulation.refresh();
     stage.classList.remove("stale");
@@ -153,14 +147,17 @@ export function battleView() {
       !isAdopted && " It cannot act with your teams, so stand-ins fight.",
       staged.idle && " It did nothing in any fight that was tried: pick teams that meet its condition.",
     ];
-    await start({ result: staged.practice ? "practice" : "battle", matchup, note: note.filter(Boolean).join("") });
+    await start({
+      result: staged.practice ? "practice" : "battle",
+      matchup: staged.practice ? { ...matchup, played: ["attacker"] } : matchup,
+      note: note.filter(Boolean).join(""),
+    });
   }
 
   /** @param {string[]} route `replay` and a seed, or the kind and id of something to try. */
   async function show([kind, id]) {
-    setOptions(rules, [["", "Usual"], ...asOptions(await list("ruleset"))], recall("rules", ""));
-    await teams.show();
-    replayed = kind === "replay" && /^\d+$/.test(id) && simulation.matchup() ? id : undefined;
+    await place.show();
+    replayed = kind === "replay" && /^\d+$/.test(id) && simulated() ? id : undefined;
     const isTrial = ["skill", "ability"].includes(kind) && id !== undefined;
     if (isTrial && !element.hidden) history.replaceState(null, "", address("battle"));
     const hasStarted = isTrial && (await tryTo(() => tryInBattle(kind, id)));

@@ -10,6 +10,7 @@ import { announce, askToCreate, askToDelete, askToUnpatch } from "./dialogs.js";
 import { draftOf, setDraft } from "./drafts.js";
 import { otherFields, rowAt, rowsFor, showProblems } from "./form.js";
 import { formulasIn } from "./formulas.js";
+import { numbersPanel } from "./numbers.js";
 import { trialPanel } from "./trial.js";
 import { changedKeys, describe, same } from "./values.js";
 
@@ -76,6 +77,7 @@ export class Sheet {
     const top = h("div", { class: "sheet-top" }, title, this.outline, this.banner, this.general);
     this.element = form({ class: "sheet" }, () => this.save(), top, this.sections);
     this.trial = trialPanel(kind, id);
+    this.numbers = numbersPanel(kind, id);
   }
 
   target() {
@@ -108,6 +110,8 @@ export class Sheet {
     this.deleteButton.disabled = isLocked;
     this.sections.disabled = isLocked;
     this.drawHeading();
+    this.numbers.show(fieldsFor(this.kind, opened), opened.values, behaviors);
+    this.numbers.element.hidden ||= opened.part_of !== null;
     if (mustDraw) this.draw();
     if (!this.isSaving) await this.followFile();
     await this.trial.refresh();

@@ -133,7 +133,7 @@ export function editorView() {
     if (current !== sheet) {
       sheet = current;
       fill(middle, sheet.element);
-      fill(side, sheet.trial.element, relations);
+      fill(side, sheet.trial.element, sheet.numbers.element, relations);
       middle.scrollTop = 0;
     }
     redraw(relations, () => fill(relations, panels));
