@@ -8,16 +8,18 @@ use skillforge::{AbilityOption, Choice, Decision, FightView, Place, Point, UnitR
 use self::board::tag;
 use super::output::{DIM, WARN, paint, say, status};
 
-const HELP: &str = "\
-  2           use ability 2; on the nearest target, or for a heal the worst hurt
-  2 d1 d3     use it on these units, by tag or by the start of a name
-  2 4,-1      use it at a point
-  m d1        move up to a unit; `m 4,-1` moves to a point; both as far as you can
-  c 2         spend the turn charging ability 2
-  s           spend the turn sneaking
-  p           end the turn, or decline to react
-  Enter       let the unit decide for itself
-  q           stop playing";
+const CHOOSING: [&str; 3] = [
+    "2           use ability 2; on the nearest target, or for a heal the worst hurt",
+    "2 d1 d3     use it on these units, by tag or by the start of a name",
+    "2 4,-1      use it at a point",
+];
+const ON_A_TURN: [&str; 3] = [
+    "m d1        move up to a unit; `m 4,-1` moves to a point; both as far as you can",
+    "c 2         spend the turn charging ability 2",
+    "s           spend the turn sneaking",
+];
+const PASSING: &str = "p           end the turn, or decline";
+const LEAVING: [&str; 2] = ["Enter       let the unit decide for itself", "q           stop playing"];
 
 /// Metres short of a unit at which a move towards it ends.
 const ARMS_LENGTH: f64 = 1.5;
@@ -34,8 +36,8 @@ pub fn ask(view: &FightView, read: &mut dyn FnMut() -> Option<String>) -> Option
             "q" | "quit" => return None,
             "?" | "h" | "help" => {
                 board::describe(decision);
-                for line in HELP.lines() {
-                    say(format!("  {}", paint(DIM, line.trim_start())));
+                for line in help(decision) {
+                    say(format!("  {}", paint(DIM, line)));
                 }
             }
             _ => match parse_choice(&line, view, decision) {
@@ -44,6 +46,19 @@ pub fn ask(view: &FightView, read: &mut dyn FnMut() -> Option<String>) -> Option
             },
         }
     }
+}
+
+/// What may be typed for this decision.
+fn help(decision: &Decision) -> Vec<&'static str> {
+    let mut lines = CHOOSING.to_vec();
+    if decision.threat.is_none() && decision.prompt.is_none() {
+        lines.extend(ON_A_TURN);
+    }
+    if decision.prompt.is_none() || decision.pass {
+        lines.push(PASSING);
+    }
+    lines.extend(LEAVING);
+    lines
 }
 
 fn parse_choice(line: &str, view: &FightView, decision: &Decision) -> Result<Choice, String> {

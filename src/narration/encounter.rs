@@ -196,7 +196,12 @@ impl Teller<'_> {
     /// The steps by which damage or healing came to its number, a line for each.
     pub(super) fn workings(&self, event: &Event) -> Vec<Phrase> {
         let (Event::Damaged { steps, .. } | Event::Healed { steps, .. }) = event else { return Vec::new() };
-        if self.detail.explains { steps.iter().map(|step| self.step(step)).collect() } else { Vec::new() }
+        let only_repeats_the_amount =
+            matches!(&steps[..], [only] if only.label.is_empty() || only.label.parse::<f64>().is_ok());
+        if only_repeats_the_amount || !self.detail.explains {
+            return Vec::new();
+        }
+        steps.iter().map(|step| self.step(step)).collect()
     }
 
     fn step(&self, step: &Step) -> Phrase {

@@ -99,8 +99,11 @@ impl Teller<'_> {
         use Event::{BuffApplied, BuffRemoved, Moved, PowerCalculated, PowerChanged};
         let continues = |later: &&Event| match (&events[0], later) {
             _ if self.detail.itemizes => false,
-            (BuffApplied { unit: a, buff: x, .. }, BuffApplied { unit: b, buff: y, .. })
-            | (BuffRemoved { unit: a, buff: x, .. }, BuffRemoved { unit: b, buff: y, .. }) => a == b && x == y,
+            (BuffApplied { unit: a, buff: x, op: None, .. }, BuffApplied { unit: b, buff: y, .. }) => a == b && x == y,
+            // All that `unit:modify` makes share one id.
+            (BuffRemoved { unit: a, buff: x, name: m, .. }, BuffRemoved { unit: b, buff: y, name: n, .. }) => {
+                a == b && x == y && m == n
+            }
             (Moved { unit: a, from: Some(_), .. }, Moved { unit: b, .. }) => a == b,
             (
                 PowerChanged { cause: a, change: x, value: m, .. },

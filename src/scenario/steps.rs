@@ -196,7 +196,10 @@ impl Runner<'_, '_> {
         if passed {
             return Ok(());
         }
-        let last = compared.pop().map_or(String::new(), |last| format!(", but {last}"));
+        let last = compared.pop().map_or(String::new(), |last| match last.strip_prefix(&format!("`{condition}`")) {
+            Some(values) => format!(", but it{values}"),
+            None => format!(", but {last}"),
+        });
         let failure = Diagnostic::error(format!("expected `{condition}`{last}")).with_code("expect");
         let earlier = compared.split_off(compared.len().saturating_sub(COMPARISONS_SHOWN));
         Err(earlier.into_iter().fold(failure, Diagnostic::with_note).with_hint("fix the content, or the expectation"))

@@ -132,5 +132,5 @@ fn over_rpc_a_place_is_an_object_and_a_reply_can_leave_the_field_out() {
     assert_eq!(landed, json!({ "fight": null, "report": null }));
     assert_eq!(call("health", json!({ "who": ox })), 85.0);
     assert_eq!(call("preview", json!({ "user": A1, "ability": "jab", "target": ox }))["damage"]["most"], 5.0);
-    assert_eq!(call("leave_fight", json!({ "unit": ox }))["fight"]["units"].as_array().unwrap().len(), 1);
+    assert_eq!(call("leave_fight", json!({ "unit": "defender:1" }))["fight"]["units"].as_array().unwrap().len(), 1);
 }

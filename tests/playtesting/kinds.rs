@@ -196,7 +196,7 @@ fn a_rulesets_lineups_keep_each_character_on_its_side() {
     assert_eq!(report.ranking[0].side, Some(Side::Defender));
     assert_eq!(
         report.matchup_table.iter().map(|cell| [&*cell.team, &*cell.against]).collect::<Vec<_>>(),
-        [["climber", "stair_rat"]]
+        [["climber", "stair_rat"], ["seasoned_climber", "stair_rat"]]
     );
 }
 

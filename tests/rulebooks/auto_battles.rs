@@ -110,5 +110,6 @@ fn a_played_log_has_amounts_steps_and_a_line_for_each_prompt() {
     for wanted in ["Ann gains Guard up by 2\n", "Ann gains Pace down by 25%\n", " 3  Trap\n"] {
         assert!(log.contains(wanted), "`{wanted}` in {log}{prompts}");
     }
+    assert!(!log.contains(" 1  1\n"), "{log}");
     assert!(prompts.contains("> 1\n> p\n"), "{prompts}");
 }

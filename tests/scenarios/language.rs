@@ -184,7 +184,7 @@ fn other_commands_and_actions_become_cues() {
 #[test]
 fn a_failed_expect_shows_what_it_compared() {
     let events = run(content(), "set gold 3\nexpect \"gold + 1 == 5\"\ntext after", &[]);
-    assert_one(&faults(&events), &["Error: main.scenario:2:1", "expected `gold + 1 == 5`, but", "4"]);
+    assert_one(&faults(&events), &["Error: main.scenario:2:1", "expected `gold + 1 == 5`, but it compared 4 with 5"]);
     assert_eq!(texts(&events), ["after"]);
 }
 

@@ -1,6 +1,6 @@
 //! What a host, a player or a policy can decide.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::Refusal;
 use super::targeting::Targets;
@@ -9,8 +9,8 @@ use crate::battle::Scene;
 use crate::event::{Point, Side, UnitRef};
 use crate::id::EntityId;
 
-/// Names one unit of a fight, and never another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+/// Names one unit of a fight, and never another. It is read from JSON as an object, or as a text such as `defender:2`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Place {
     /// Its side.
     pub side: Side,
@@ -34,6 +34,41 @@ impl Place {
 impl std::fmt::Display for Place {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}:{}", self.side.name(), self.slot)
+    }
+}
+
+impl<'de> Deserialize<'de> for Place {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Place, D::Error> {
+        deserializer.deserialize_any(PlaceVisitor)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(remote = "Place")]
+struct PlaceFields {
+    side: Side,
+    slot: u32,
+}
+
+struct PlaceVisitor;
+
+impl<'de> de::Visitor<'de> for PlaceVisitor {
+    type Value = Place;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(r#"a place, such as "defender:2" or {"side": "defender", "slot": 2}"#)
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Place, E> {
+        Place::from_text(text).ok_or_else(|| E::invalid_value(de::Unexpected::Str(text), &self))
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, fields: A) -> Result<Place, A::Error> {
+        PlaceFields::deserialize(de::value::MapAccessDeserializer::new(fields))
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, fields: A) -> Result<Place, A::Error> {
+        PlaceFields::deserialize(de::value::SeqAccessDeserializer::new(fields))
     }
 }
 
