@@ -3147,7 +3147,7 @@ namespace Skillforge
         public BattleResult? Report { get => Json["report"].AsOptional(item_ => new BattleResult(item_)); set => Json["report"] = RawJson.From(value); }
     }
 
-    /// <summary>Names one unit of a fight, and never another.</summary>
+    /// <summary>Names one unit of a fight, and never another. It is read from JSON as an object, or as a text such as `defender:2`.</summary>
     public partial class Place : Record
     {
         public Place() { }

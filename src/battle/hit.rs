@@ -121,15 +121,15 @@ impl Hit {
     pub(super) fn record_with_loss<'a>(&'a self, content: &'a Registry, amount: f64, lost: Option<f64>) -> Record<'a> {
         let ability = self.source.doer.definition(content).filter(|doer| doer.kind == Kind::Ability);
         Record::Hit([
-            ability.map_or(Field::Nil, |ability| Field::Text(ability.id)),
             Field::Number(amount),
-            self.source.unit.map_or(Field::Nil, Field::Unit),
             Field::Bool(self.crit),
-            self.damage_type.as_ref().map_or(Field::Nil, Field::Text),
-            lost.map_or(Field::Nil, Field::Number),
             Field::Bool(self.kind == HitKind::OverTime),
             Field::Bool(self.kind == HitKind::Reflected),
             Field::Unit(self.target),
+            self.source.unit.map_or(Field::Nil, Field::Unit),
+            ability.map_or(Field::Nil, |ability| Field::Text(ability.id)),
+            lost.map_or(Field::Nil, Field::Number),
+            self.damage_type.as_ref().map_or(Field::Nil, Field::Text),
         ])
     }
 

@@ -26,11 +26,11 @@ pub(crate) enum Field<'a> {
 }
 
 impl<'a> Record<'a> {
-    /// By [`Record::shape`].
+    /// By [`Record::shape`]. Those that are most often nil come last, so that most tables can be small.
     pub const KEYS: [&'static [&'static str]; 3] = [
-        &["ability", "amount", "attacker", "crit", "damage_type", "lost", "over_time", "reflected", "target"],
+        &["amount", "crit", "over_time", "reflected", "target", "attacker", "ability", "lost", "damage_type"],
         &["ability", "pool"],
-        &["ability", "aim", "free", "label", "number", "passed", "rank", "target", "targets", "unit", "value"],
+        &["unit", "number", "target", "ability", "targets", "label", "value", "aim", "free", "rank", "passed"],
     ];
 
     #[inline]
@@ -42,13 +42,16 @@ impl<'a> Record<'a> {
         }
     }
 
+    /// Up to the last that is not nil.
     #[inline]
     pub fn fields(&self) -> &[Field<'a>] {
-        match self {
+        let all: &[Field<'a>] = match self {
             Record::Hit(fields) => fields,
             Record::Use(fields) => fields,
             Record::Answer(fields) => fields,
-        }
+        };
+        let last = all.iter().rposition(|field| !matches!(field, Field::Nil | Field::Data(Data::Nil)));
+        &all[..last.map_or(0, |last| last + 1)]
     }
 
     pub fn to_data(&self) -> Data {

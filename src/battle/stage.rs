@@ -226,9 +226,15 @@ impl<'a> Stage<'a> {
     #[inline]
     pub fn log_event(&mut self, event: impl FnOnce(Scene<'_>) -> Event) {
         if self.cx.log.recording {
-            let event = event(self.scene());
-            self.cx.log.push(|| event);
+            self.build_and_log(event);
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn build_and_log(&mut self, event: impl FnOnce(Scene<'_>) -> Event) {
+        let event = event(self.scene());
+        self.cx.log.push(|| event);
     }
 
     /// Runs one hook. If it fails, all that it did is undone, its instance is switched off, and the answer is nil.

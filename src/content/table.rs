@@ -129,6 +129,7 @@ impl<T: Content> Table<T> {
         self.get(id).ok_or_else(|| self.unknown(id))
     }
 
+    #[cold]
     pub fn unknown(&self, id: &str) -> Diagnostic {
         unknown_item(T::KIND.name(), id, self)
     }

@@ -62,6 +62,9 @@ enum Place {
 
 impl Diagnostic {
     /// An error with no place, for a host's own actions and functions to return.
+    // Being cold, this moves every path that makes a diagnostic out of the way of those that do not.
+    #[cold]
+    #[inline(never)]
     pub fn error(message: impl Into<String>) -> Diagnostic {
         Diagnostic(Box::new(Details {
             severity: Severity::Error,
@@ -77,6 +80,7 @@ impl Diagnostic {
         }))
     }
 
+    #[cold]
     pub(crate) fn warning(message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(message).with_severity(Severity::Warning)
     }
@@ -86,6 +90,7 @@ impl Diagnostic {
     }
 
     /// An error for a name that is not among `known`, with the nearest one as its hint.
+    #[cold]
     pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
         Diagnostic::error(format!("unknown {what} `{name}`")).with_unknown_name(name).suggest(nearest(name, known))
     }
@@ -107,6 +112,8 @@ impl Diagnostic {
 
     /// Adds what to do about it.
     #[must_use]
+    #[cold]
+    #[inline(never)]
     pub fn with_hint(mut self, hint: impl Into<String>) -> Diagnostic {
         self.0.hint = Some(hint.into());
         self.0.suggestion = None;

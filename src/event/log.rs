@@ -20,8 +20,15 @@ impl Log {
     #[inline]
     pub fn push(&mut self, event: impl FnOnce() -> Event) {
         if self.recording {
-            self.keep(event());
+            self.build_and_keep(event);
         }
+    }
+
+    /// Out of line, so that the rules stay compact for a simulation, which builds no events.
+    #[cold]
+    #[inline(never)]
+    fn build_and_keep(&mut self, event: impl FnOnce() -> Event) {
+        self.keep(event());
     }
 
     fn keep(&mut self, event: Event) {

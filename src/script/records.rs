@@ -1,5 +1,5 @@
 //! Hands [`Record`]s to Lua. A table constructor in bytecode is several times as quick as setting each field from outside,
-//! so each shape has a Lua function that takes the values and returns the table.
+//! so there is a Lua function that takes the values and returns the table, for each shape and number of fields.
 
 use super::api::Class;
 use super::compile::PRELUDE_CHUNK;
@@ -8,16 +8,17 @@ use super::raw::Kept;
 use super::runtime::Stack;
 use crate::battle::{Field, Record};
 
-/// By [`Record::shape`].
-pub(super) type Constructors = [Kept; Record::KEYS.len()];
+/// By [`Record::shape`], and then by the number of fields.
+pub(super) type Constructors = [Box<[Kept]>; Record::KEYS.len()];
 
-/// A chunk that returns a list of the constructors.
+/// A chunk that returns the constructors in one list.
 pub(super) fn source() -> String {
     let constructor = |keys: &[&str]| {
         let fields: Vec<String> = keys.iter().map(|key| format!("{key} = {key}")).collect();
         format!("function({}) return {{ {} }} end", keys.join(", "), fields.join(", "))
     };
-    format!("return {{ {} }}", Record::KEYS.map(constructor).join(", "))
+    let beginnings = Record::KEYS.iter().flat_map(|keys| (0..=keys.len()).map(|count| &keys[..count]));
+    format!("return {{ {} }}", beginnings.map(constructor).collect::<Vec<_>>().join(", "))
 }
 
 /// Runs that chunk. `globals` is the index of a table.
@@ -25,17 +26,21 @@ pub(super) fn load_constructors(stack: Stack<'_>, globals: i32) -> Constructors 
     let is_loaded = stack.push_chunk(PRELUDE_CHUNK, &stack.host().program.records, globals);
     assert!(is_loaded, "the constructors are the engine's own");
     stack.call(0, 1);
-    let constructors = std::array::from_fn(|shape| {
-        stack.push_item(-1, shape + 1);
+    let mut position = 0;
+    let mut keep_next = |_| {
+        position += 1;
+        stack.push_item(-1, position);
         stack.keep()
-    });
+    };
+    let constructors = Record::KEYS.map(|keys| (0..=keys.len()).map(&mut keep_next).collect());
     stack.pop();
     constructors
 }
 
 pub(super) fn push(stack: Stack<'_>, record: &Record<'_>) {
-    stack.push_kept(&stack.host().fixtures().constructors[record.shape()]);
-    for field in record.fields() {
+    let fields = record.fields();
+    stack.push_kept(&stack.host().fixtures().constructors[record.shape()][fields.len()]);
+    for field in fields {
         match *field {
             Field::Nil => stack.push_nil(),
             Field::Bool(truth) => stack.push_bool(truth),
@@ -49,7 +54,7 @@ pub(super) fn push(stack: Stack<'_>, record: &Record<'_>) {
     }
     // The constructor's steps are not the script's.
     let steps_left = stack.meter().steps_left.get();
-    stack.call(record.fields().len() as u16, 1);
+    stack.call(fields.len() as u16, 1);
     stack.meter().steps_left.set(steps_left);
 }
 

@@ -237,17 +237,17 @@ impl Answer {
         let whole = |number: Option<u32>| number.map_or(Field::Nil, |number| Field::Number(number.into()));
         let may_have_several = ability.is_some() && !self.targets.is_empty();
         Record::Answer([
+            Field::Unit(prompt.unit),
+            whole(self.number),
+            self.targets.first().copied().map_or(Field::Nil, Field::Unit),
             ability.map_or(Field::Nil, Field::Text),
+            if may_have_several { Field::Units(&self.targets) } else { Field::Nil },
+            offer.and_then(|offer| offer.label.as_ref()).map_or(Field::Nil, Field::Text),
+            offer.map_or(Field::Nil, |offer| Field::Data(&offer.value)),
             self.aim.map_or(Field::Nil, Field::Point),
             flag(manner.is_free),
-            offer.and_then(|offer| offer.label.as_ref()).map_or(Field::Nil, Field::Text),
-            whole(self.number),
-            flag(offer.is_none()),
             whole(manner.rank),
-            self.targets.first().copied().map_or(Field::Nil, Field::Unit),
-            if may_have_several { Field::Units(&self.targets) } else { Field::Nil },
-            Field::Unit(prompt.unit),
-            offer.map_or(Field::Nil, |offer| Field::Data(&offer.value)),
+            flag(offer.is_none()),
         ])
     }
 }

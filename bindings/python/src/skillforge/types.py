@@ -1893,7 +1893,7 @@ class FightState(TypedDict):
 
 
 class Place(TypedDict):
-    """Names one unit of a fight, and never another."""
+    """Names one unit of a fight, and never another. It is read from JSON as an object, or as a text such as `defender:2`."""
 
     side: Side
     """Its side."""
