@@ -26,6 +26,11 @@ pub(crate) trait Scripts: Functions {
         false
     }
 
+    /// The same for a function of expressions.
+    fn has_function(&self, _name: &str) -> bool {
+        false
+    }
+
     /// The Lua steps taken since this was last asked, which a scenario counts towards its own limit.
     fn take_steps(&self) -> u64 {
         0

@@ -57,6 +57,10 @@ impl Scripts for Dispatch {
         self.library.vocabulary.actions.contains(name)
     }
 
+    fn has_function(&self, name: &str) -> bool {
+        self.library.vocabulary.functions.contains(name)
+    }
+
     fn take_steps(&self) -> u64 {
         self.vm.get().map_or(0, Vm::take_steps)
     }

@@ -16,6 +16,11 @@ pub(crate) trait Env {
 
     fn call(&mut self, function: &Id, arguments: &[Value]) -> Result<Value>;
 
+    /// Whether a function that the grammar does not know takes ids, so that `d2` is no die there.
+    fn takes_ids(&self, _function: &str) -> bool {
+        false
+    }
+
     fn random(&mut self) -> &mut Random;
 }
 
@@ -150,7 +155,7 @@ impl<'a, E: Env> Evaluation<'a, E> {
                 }
                 math.apply(&numbers, self.env.random()).map_err(located(at))
             }
-            Node::Call(function, arguments, at) => self.call(function, arguments).map_err(located(at)),
+            Node::Call(function, arguments, at, ids) => self.call(function, arguments, ids).map_err(located(at)),
         }
     }
 
@@ -219,11 +224,12 @@ impl<'a, E: Env> Evaluation<'a, E> {
         Ok(false.into())
     }
 
-    fn call(&mut self, function: &Id, arguments: &[Node]) -> Result<Value> {
+    fn call(&mut self, function: &Id, arguments: &[Node], ids: &[Option<Id>]) -> Result<Value> {
         let mut values = SmallVec::<[Value; 2]>::new();
-        for argument in arguments {
-            values.push(match argument {
-                Node::Name(name) if argument.word().is_some() => self.env.word(name)?,
+        for (argument, id) in arguments.iter().zip(ids) {
+            values.push(match (argument, id) {
+                (Node::Name(name), _) if argument.word().is_some() => self.env.word(name)?,
+                (_, Some(id)) if self.env.takes_ids(function) => Value::Text(id.clone()),
                 _ => self.value(argument)?,
             });
         }

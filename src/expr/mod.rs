@@ -54,7 +54,8 @@ enum Node {
     Among(Box<Node>, Vec<Node>),
     If(Box<[Node; 3]>),
     Math(Math, Vec<Node>, At),
-    Call(Id, Vec<Node>, At),
+    /// With the text of each argument that could be read as an id, such as `d2` or `fire-imp`.
+    Call(Id, Vec<Node>, At, Box<[Option<Id>]>),
 }
 
 /// A word, such as `STR`, `target.Health` or `battle.outcome`.
@@ -101,7 +102,7 @@ impl Expr {
     pub fn mentions(&self) -> Vec<Mention<'_>> {
         let mentions = self.nodes().into_iter().filter_map(|node| match node {
             Node::Name(name) => Some(Mention::Name(name, self.place(&name.at))),
-            Node::Call(function, arguments, at) => {
+            Node::Call(function, arguments, at, _) => {
                 let words = arguments.iter().map(|argument| argument.word().map(|word| self.locate(word)));
                 Some(Mention::Call(function, words.collect(), self.place(at)))
             }
@@ -140,7 +141,7 @@ impl Expr {
                 Node::Among(head, list) => pending.extend([&**head].into_iter().chain(list)),
                 Node::If(parts) => pending.extend(parts.iter()),
                 Node::Math(_, arguments, _) => pending.extend(arguments),
-                Node::Call(_, arguments, _) => {
+                Node::Call(_, arguments, ..) => {
                     pending.extend(arguments.iter().filter(|argument| argument.word().is_none()));
                 }
             }

@@ -221,6 +221,10 @@ impl Builder<'_> {
     fn call(&self, function: &Pair<'_, Rule>, arguments: Pair<'_, Rule>) -> Result<Node> {
         let name = self.written(function);
         let at = at(function);
+        let is_in_an_id = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | '/');
+        let as_id =
+            |argument| Some(self.written(&argument).trim()).filter(|text| text.chars().all(is_in_an_id)).map(Id::from);
+        let ids = arguments.clone().into_inner().map(as_id).collect();
         let arguments = arguments.into_inner().map(|argument| self.argument(argument));
         let arguments = arguments.collect::<Result<Vec<_>>>()?;
         let wrong_count = |wanted: usize, given: usize| {
@@ -239,7 +243,7 @@ impl Builder<'_> {
         match Math::named(name) {
             Some((math, wanted)) if wanted.contains(&arguments.len()) => Ok(Node::Math(math, arguments, at)),
             Some((_, wanted)) => Err(wrong_count(*wanted.start(), arguments.len())),
-            None => Ok(Node::Call(name.into(), arguments, at)),
+            None => Ok(Node::Call(name.into(), arguments, at, ids)),
         }
     }
 

@@ -178,6 +178,10 @@ impl Env for Words<'_, '_> {
         with_words(arguments, |ids| self.standby(function, ids))
     }
 
+    fn takes_ids(&self, function: &str) -> bool {
+        STANDBY.iter().any(|(name, _)| *name == function) && !self.play.host.scripts.has_function(function)
+    }
+
     fn random(&mut self) -> &mut Random {
         &mut self.play.state.random
     }

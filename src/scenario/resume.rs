@@ -43,7 +43,9 @@ impl Runner<'_, '_> {
     /// A waiting run that has this entry, or is now in this scene, goes on. Any other that is waiting is kept for later.
     fn start(&mut self, entry: Id, begin: impl FnOnce(&mut Self, &mut Run)) -> Result<Progress> {
         if !self.play.state.story.run.as_ref().is_some_and(|run| run.is_meant_by(&entry)) {
-            self.play.state.check_no_fight()?;
+            if !self.has_left_its_fight(&entry) {
+                self.play.state.check_no_fight()?;
+            }
             let story = &mut self.play.state.story;
             story.parked.extend(story.run.take());
             let run = self.unpark(&entry).unwrap_or_else(|| {
@@ -54,6 +56,14 @@ impl Runner<'_, '_> {
             self.play.state.story.run = Some(run);
         }
         Ok(self.advance())
+    }
+
+    /// Whether the run that an entry means was parked in mid-fight, because its scenario was not loaded for a while.
+    fn has_left_its_fight(&self, entry: &Id) -> bool {
+        let story = &self.play.state.story;
+        let is_fighting = |run: &Run| story.steps_fight || run.awaits_fight() && !run.repeats_line;
+        story.run.is_none()
+            && story.parked.last().is_some_and(|run| run.is_meant_by(entry) && self.has_file(run) && is_fighting(run))
     }
 
     /// Takes the parked run that an entry means. One whose scenario is not loaded stays parked.

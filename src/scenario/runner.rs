@@ -213,11 +213,9 @@ impl<'p, 'a> Runner<'p, 'a> {
             Ok(flow) => flow,
             // The story must not go on as if that battle had been lost.
             Err(fault) if fault.code() == Some("rules") => {
-                if !was_fighting {
-                    self.play
-                        .state
-                        .story
-                        .park_before_fight(Run { anchor: Some(scenario.anchor(run.step)), ..run.clone() });
+                let start = if was_fighting { run.fight_start.take() } else { Some(scenario.anchor(run.step)) };
+                if start.is_some() {
+                    self.play.state.story.park_before_fight(Run { anchor: start, ..run.clone() });
                 }
                 return Err(fault);
             }
@@ -226,6 +224,11 @@ impl<'p, 'a> Runner<'p, 'a> {
                 Flow::Next
             }
         };
+        if !self.play.state.story.steps_fight {
+            run.fight_start = None;
+        } else if !was_fighting {
+            run.fight_start = Some(scenario.anchor(run.step));
+        }
         self.count_scripts();
         self.work.end_line(step);
         let flow = if self.put_requests(run) { Flow::Wait } else { flow };
@@ -269,6 +272,7 @@ impl<'p, 'a> Runner<'p, 'a> {
     pub(super) fn begin(&mut self, run: &mut Run, scenario: &Scenario) {
         run.scenario = Some(scenario.id.clone());
         run.step = 0;
+        run.fight_start = None;
         run.anchor = None;
         if scenario.header.is_one_run {
             self.play.state.story.spent.insert(scenario.id.clone());

@@ -80,7 +80,7 @@ impl<'de> Deserialize<'de> for Story {
 impl Story {
     /// Keeps a run whose fight could not be fought for when its scenario is played again.
     pub fn park_before_fight(&mut self, run: Run) {
-        self.parked.push(Run { repeats_line: true, ..run });
+        self.parked.push(Run { repeats_line: true, fight_start: None, ..run });
     }
 
     pub fn rename_scenarios(&mut self, mut renamed: impl FnMut(&Id) -> Id) {
@@ -117,6 +117,9 @@ pub(crate) struct Run {
     /// Whether the rules of its fight failed, so that it goes on by starting that fight anew.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub repeats_line: bool,
+    /// The line that started the fight which it is stepping through.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fight_start: Option<Anchor>,
     /// What its line has asked of the host, and has had no answer to. An edit to that line does not change them.
     #[serde(skip_serializing_if = "VecDeque::is_empty")]
     pub requests: VecDeque<ActionRequest>,

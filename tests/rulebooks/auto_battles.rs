@@ -113,3 +113,24 @@ fn a_played_log_has_amounts_steps_and_a_line_for_each_prompt() {
     assert!(!log.contains(" 1  1\n"), "{log}");
     assert!(prompts.contains("> 1\n> p\n"), "{prompts}");
 }
+
+#[test]
+fn a_tag_is_no_die_in_the_engines_functions_and_stays_one_in_a_mods() {
+    let imp = ("imp.json", r#"{ "Kind": "character", "Id": "fire-imp", "Health": 3 }"#);
+    let lines = r#"action battle.start allies=ann enemies=bo,fire-imp
+        expect "alive(d2) and resource(d2, Health) == 3 and resource(fire-imp, Health) == 3 and not down(d1)""#;
+    play(duel("", &[imp]), lines);
+    let own = ("own.lua", "return { functions = { alive = function(_, roll) return roll + 10 end } }");
+    play(duel("", &[own]), r#"expect "alive(d1) == 11""#);
+}
+
+#[test]
+fn a_skill_that_only_answers_a_declared_hook_is_ranked() {
+    let content = r#"[{ "Kind": "hook", "Id": "on_bell" }, { "Kind": "skill", "Id": "smite" }]"#;
+    let smite = "return { on_bell = function(_, ctx) for _, foe in ctx:enemies() do foe:damage(99) end end }";
+    let rules = "function rules:on_round_end(ctx) ctx:call('on_bell') end";
+    let engine = clean(duel(rules, &[("content.json", content), ("smite.lua", smite)]).load());
+    let report = engine.balance(&skillforge::BalanceOptions::default().matchups(600)).unwrap();
+    // It turns a draw into a win, which is worth half, unless another holder has decided the fight.
+    assert!(report.skills[0].gain.is_some_and(|gain| gain > 0.1), "{:?}", report.skills[0]);
+}

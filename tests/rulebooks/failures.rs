@@ -173,3 +173,43 @@ fn a_reload_changes_the_rules_of_a_fight_under_way_and_a_missing_step_only_holds
     game.decide(&Choice::Auto).unwrap();
     assert_eq!(logged(&game.take_events()), ["new"]);
 }
+
+#[test]
+fn a_stepped_fight_whose_rules_failed_starts_anew_and_the_story_before_it_does_not() {
+    let (folder, engine) = on_disk("function rules:on_round_end() error('oops') end");
+    let story =
+        "text before\nbattle.start allies=ann enemies=bo play=none pause=round\nbattle.step\nbattle.finish\ntext after";
+    folder.write("m/scenarios/story.scenario", story);
+    let mut session = Session::new(1);
+    let mut told = || {
+        assert!(engine.reload().applied);
+        session = Session::load_from_str(&session.save_to_string()).unwrap();
+        let mut game = engine.open(&mut session);
+        game.start_scenario("story").unwrap();
+        let texts = game.take_events().into_iter().filter_map(|event| match event {
+            skillforge::Event::Text { text, .. } => Some(text),
+            _ => None,
+        });
+        texts.collect::<Vec<_>>()
+    };
+    assert_eq!(told(), ["before"]);
+    folder.write("m/rules.lua", rules_script(""));
+    assert_eq!(told(), ["after"]);
+}
+
+#[test]
+fn a_story_whose_file_was_missing_in_mid_fight_goes_on_with_that_fight() {
+    let (folder, engine) = on_disk("");
+    let mut session = Session::new(1);
+    let mut game = engine.open(&mut session);
+    game.play_scenario_fights(true);
+    assert_eq!(game.start_scenario("story").unwrap(), Progress::Fight);
+    drop(game);
+    let [here, away] = ["m/scenarios/story.scenario", "m/story.txt"].map(|path| folder.path(path));
+    for [from, to] in [[&here, &away], [&away, &here]] {
+        std::fs::rename(from, to).unwrap();
+        assert!(engine.reload().applied);
+        assert_eq!(engine.open(&mut session).resume(), Progress::Ended);
+    }
+    assert_eq!(engine.open(&mut session).start_scenario("story").unwrap(), Progress::Fight);
+}

@@ -141,8 +141,12 @@ fn mode_for(
     let has = |runs: Runs| hooks.iter().any(|hook| hook.runs() == runs);
     let for_clashes = has(Runs::InClashes);
     let for_encounters = has(Runs::InEncounters) || skill.grants_action.is_some();
-    let for_either =
-        has(Runs::InAnyBattle) || has(Runs::Anywhere) || !skill.modifiers.is_empty() || !skill.buffs.is_empty();
+    let has_declared_hooks = skill.meta.binding.is_some_and(|binding| !content.binding(binding).declared.is_empty());
+    let for_either = has_declared_hooks
+        || has(Runs::InAnyBattle)
+        || has(Runs::Anywhere)
+        || !skill.modifiers.is_empty()
+        || !skill.buffs.is_empty();
     if skill.meta.binding.is_some_and(|binding| content.binding(binding).script.is_none()) {
         return Err("has a script that did not load");
     }

@@ -91,7 +91,7 @@ fn print_table(cells: &[Versus], report: &BalanceReport) {
     let modes = if mode == Mode::Clash { "clashes" } else { "encounters" };
     heading(
         "Matchups",
-        &format!("the % of {modes} that the row wins against the column, ±{:.0} at most", error * 100.0),
+        &format!("the % of {modes} that the row wins against the column, draws as half, ±{:.0} at most", error * 100.0),
     );
     table(2, &format!("<{}", ">".repeat(columns.len())), &lines);
 }
