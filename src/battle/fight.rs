@@ -9,7 +9,7 @@ use crate::content::Registry;
 use crate::event::{Event, Log, Side};
 use crate::id::EntityId;
 use crate::random::Random;
-use crate::world::{Cx, Definitions, Entity, World};
+use crate::world::{Cx, Definitions, Entity, Micros, World};
 use crate::{Diagnostic, Id};
 
 /// What a battle needs from the engine.
@@ -46,11 +46,18 @@ pub(crate) struct Fight {
     pub played: Vec<Side>,
     pub random: Random,
     pub seed: u64,
+    /// The time that retries have taken back from a real-time fight's clock. The session's clock keeps it.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub rewound: Micros,
     /// The entities that had joined an attempt which a retry has dropped, until the session takes them back.
     #[serde(skip)]
     pub sent_home: Vec<EntityId>,
     /// The unit that carries the collection.
     pub(super) carrier: Option<EntityId>,
+}
+
+fn is_zero(time: &Micros) -> bool {
+    *time == 0
 }
 
 pub(crate) enum Status {
@@ -128,6 +135,9 @@ impl Fight {
                 None => return Status::Paused,
                 Some((_, Verdict::Retry)) => {
                     // All is taken back but `self.memory`, the events so far and the random stream.
+                    if self.battle.resolution == Resolution::RealTime {
+                        self.rewound = self.rewound.saturating_add(self.world.now() - self.opening.now());
+                    }
                     self.world.rewind_to(&self.opening);
                     let newcomers = self.battle.roster().units.iter().skip(self.opening.entities().len());
                     self.sent_home.extend(newcomers.filter_map(|unit| unit.home));

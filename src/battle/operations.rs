@@ -178,7 +178,13 @@ pub(crate) fn add_buff(stage: &mut Stage<'_>, entity: EntityId, mut application:
     if let Some(outcome) = reach(stage, entity, |stage, unit| buffs::divert(stage, unit, &application)) {
         return outcome;
     }
-    edit(stage, entity, |world, cx, entity| world.add_buff(cx, entity, &application))
+    edit(stage, entity, |world, cx, entity| {
+        world.add_buff(cx, entity, &application)?;
+        if world.entity(entity).is_away {
+            world.mark_given_while_away(entity, application.buff);
+        }
+        Ok(())
+    })
 }
 
 pub(crate) fn remove_buff(stage: &mut Stage<'_>, entity: EntityId, buff: &str) -> Result<()> {

@@ -96,6 +96,7 @@ impl Fight {
         }
         roster.arrange(content);
         Fight {
+            rewound: 0,
             sent_home: Vec::new(),
             opening: world.snapshot(),
             world,

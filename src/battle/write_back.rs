@@ -5,7 +5,7 @@ use super::roster::Tenure;
 use super::{Fight, Resolution, Stage, hooks, time};
 use crate::content::{Data, Registry};
 use crate::id::EntityId;
-use crate::world::{Clock, Store, StoreKey, StoreOwner, World};
+use crate::world::{Clock, Entity, Store, StoreKey, StoreOwner, World};
 
 /// For each unit of a battle, its place in the world that it goes back to.
 #[derive(Clone, Copy)]
@@ -51,9 +51,15 @@ impl Fight {
         let content = session.cx.content;
         let returning: Vec<EntityId> = units.clone().filter_map(|unit| homes.of(unit)).collect();
         self.world.share_numbers(session.world);
+        let restores_allies = self.battle.rules(content).restore_allies;
+        if restores_allies {
+            for (unit, home) in units.clone().filter_map(|unit| Some((unit, homes.of(unit)?))) {
+                session.world.bring_given_buffs_home(content, home, self.as_it_leaves(content, homes, unit));
+            }
+        }
         send_home(session.world, returning.iter().copied());
         time::catch_up(session, self.world.now(), &|entity| returning.contains(&entity));
-        if !self.battle.rules(content).restore_allies {
+        if !restores_allies {
             for unit in units.clone() {
                 self.keep_wounds(content, session.world, homes, unit);
             }
@@ -96,15 +102,21 @@ impl Fight {
         }
     }
 
-    /// Pools, cooldowns and a unit's own buffs go home, but for the statuses of a fight.
-    pub(super) fn keep_wounds(&self, content: &Registry, world: &mut World, homes: Homes<'_>, unit: EntityId) {
-        let Some(home) = homes.of(unit) else { return };
+    /// A unit in the session's terms, without the statuses of the fight.
+    fn as_it_leaves(&self, content: &Registry, homes: Homes<'_>, unit: EntityId) -> Entity {
         let mut fighter = self.world.entity(unit).clone();
         fighter.map_entities(|unit| homes.of(unit));
         if self.battle.resolution != Resolution::SingleUse {
             fighter.adopt_clock(content, &Clock { counts_turns: false, ..*self.world.clock() });
             fighter.buffs.retain(|instance| !instance.for_the_fight && !instance.covering);
         }
+        fighter
+    }
+
+    /// Pools, cooldowns and a unit's own buffs go home.
+    pub(super) fn keep_wounds(&self, content: &Registry, world: &mut World, homes: Homes<'_>, unit: EntityId) {
+        let Some(home) = homes.of(unit) else { return };
+        let mut fighter = self.as_it_leaves(content, homes, unit);
         let lent = &self.battle.roster().unit(unit).lent_abilities;
         fighter.gained_abilities.retain(|id| !lent.contains(id) || world.entity(home).gained_abilities.contains(id));
         world.bring_home(content, home, fighter);

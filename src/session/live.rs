@@ -47,7 +47,7 @@ impl Play<'_> {
     }
 
     fn follow_the_fights_clock(&mut self) {
-        if let Some(now) = self.state.fight.as_ref().map(|fight| fight.world.now()) {
+        if let Some(now) = self.state.fight.as_ref().map(|fight| fight.world.now().saturating_add(fight.rewound)) {
             time::advance_to(&mut self.stage(), now);
         }
     }

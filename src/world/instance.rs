@@ -52,6 +52,9 @@ pub(crate) struct BuffInstance {
     /// It is this unit's share of a buff that covers a side or the field, and comes and goes with that.
     #[serde(skip_serializing_if = "super::entity::is_false")]
     pub covering: bool,
+    /// Its holder was away in a fight when it was given this, so it is the fighter's instance that tells what is left of it.
+    #[serde(skip_serializing_if = "super::entity::is_false")]
+    pub given_while_away: bool,
     /// `None` while it is dormant: undefined, or made into a cycle by a reload.
     #[serde(skip)]
     pub key: Option<BuffId>,

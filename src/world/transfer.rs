@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::instance::Source;
 use super::{BuffChange, BuffInstance, BuffNumber, Clock, Cx, Ending, Entity, Micros, Signal, World};
 use crate::Id;
-use crate::content::Registry;
+use crate::content::{BuffId, Registry};
 use crate::id::EntityId;
 
 impl Entity {
@@ -133,15 +133,6 @@ impl World {
     /// Gives an entity the resources, cooldowns, holdings and own buffs of its `fighter`, which already refers to this
     /// world's ids. If that has changed its items, [`World::sync_passives`] must follow.
     pub fn bring_home(&mut self, content: &Registry, home: EntityId, fighter: Entity) {
-        let mut returning: Vec<BuffInstance> = fighter.buffs.into_iter().filter(BuffInstance::travels).collect();
-        // A caster who took no part was nobody to the fighter.
-        for instance in returning.iter_mut().filter(|instance| instance.caster.is_none()) {
-            instance.caster = self.entity(home).buff(instance.number).and_then(|at_home| at_home.caster);
-        }
-        let returns = |number| returning.binary_search_by_key(&number, |instance| instance.number).is_ok();
-        for lost in self.entity(home).buffs_where(|instance| instance.travels() && !returns(instance.number)) {
-            self.forget_buff(home, lost);
-        }
         let entity = self.entity_mut(home);
         entity.vitals = fighter.vitals;
         entity.vitals.benched = false;
@@ -149,7 +140,45 @@ impl World {
         entity.gained_abilities = fighter.gained_abilities;
         entity.list_grants(content);
         entity.cooldowns = fighter.cooldowns;
-        entity.buffs.retain(|instance| !instance.travels());
+        self.replace_buffs(content, home, fighter.buffs, BuffInstance::travels);
+    }
+
+    /// Notes that an entity which is away has been given a buff.
+    pub fn mark_given_while_away(&mut self, home: EntityId, buff: BuffId) {
+        for instance in &mut self.entity_mut(home).buffs {
+            instance.given_while_away |= instance.key == Some(buff) && instance.travels();
+        }
+    }
+
+    /// The buffs that an entity was given while it was away become what the fight has left of them.
+    pub fn bring_given_buffs_home(&mut self, content: &Registry, home: EntityId, fighter: Entity) {
+        let marked = self.entity(home).buffs.iter().filter(|instance| instance.given_while_away);
+        let given: Vec<Id> = marked.map(|instance| instance.buff.clone()).collect();
+        if !given.is_empty() {
+            let was_given = |instance: &BuffInstance| instance.travels() && given.contains(&instance.buff);
+            self.replace_buffs(content, home, fighter.buffs, was_given);
+        }
+    }
+
+    fn replace_buffs(
+        &mut self,
+        content: &Registry,
+        home: EntityId,
+        fighters: Vec<BuffInstance>,
+        is_replaced: impl Fn(&BuffInstance) -> bool,
+    ) {
+        let mut returning: Vec<BuffInstance> = fighters.into_iter().filter(&is_replaced).collect();
+        for instance in &mut returning {
+            instance.given_while_away = false;
+            // A caster who took no part was nobody to the fighter.
+            instance.caster = instance.caster.or_else(|| self.entity(home).buff(instance.number)?.caster);
+        }
+        let returns = |number| returning.binary_search_by_key(&number, |instance| instance.number).is_ok();
+        for lost in self.entity(home).buffs_where(|instance| is_replaced(instance) && !returns(instance.number)) {
+            self.forget_buff(home, lost);
+        }
+        let entity = self.entity_mut(home);
+        entity.buffs.retain(|instance| !is_replaced(instance));
         entity.buffs.extend(returning);
         entity.buffs.sort_by_key(|instance| instance.number);
         entity.buffs.dedup_by_key(|instance| instance.number);

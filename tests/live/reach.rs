@@ -1,5 +1,7 @@
 //! Calls for an entity work on any unit of a fight.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 use skillforge::rpc::Server;
 use skillforge::{Fighter, Matchup, Side};
@@ -133,4 +135,45 @@ fn over_rpc_a_place_is_an_object_and_a_reply_can_leave_the_field_out() {
     assert_eq!(call("health", json!({ "who": ox })), 85.0);
     assert_eq!(call("preview", json!({ "user": A1, "ability": "jab", "target": ox }))["damage"]["most"], 5.0);
     assert_eq!(call("leave_fight", json!({ "unit": "defender:1" }))["fight"]["units"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn an_entity_takes_home_what_the_fight_has_left_of_a_buff_that_it_was_given() {
+    play(|game| {
+        game.start_fight(&Matchup::new([Fighter::entity("ada")], ["ox"]).real_time())?;
+        game.add_buff("ada", "poison")?;
+        game.advance_fight(Duration::from_secs(6))?;
+        game.add_buff("ada", "might")?;
+        game.advance_fight(Duration::from_secs(4))?;
+        game.stop_fight()?;
+        assert_eq!([game.health("ada")?, game.stat("ada", "STR")?], [50.0, 12.0]);
+        game.advance_clock(Duration::from_secs(1));
+        assert_eq!([game.health("ada")?, game.stat("ada", "STR")?], [50.0, 2.0]);
+        Ok(())
+    });
+}
+
+#[test]
+fn the_games_clock_goes_on_after_a_retry() {
+    play(|game| {
+        game.start_fight(&Matchup::new([Fighter::character("ada").skill("second_try")], ["rat"]).real_time())?;
+        game.advance_fight(Duration::from_secs(60))?;
+        game.cast(A1, "jab", &[D1], None)?;
+        assert_eq!(health(game, D1), 7.0);
+        game.advance_fight(Duration::from_secs(30))?;
+        assert_eq!(game.now(), Duration::from_secs(90));
+        Ok(())
+    });
+}
+
+#[test]
+fn a_projectile_passes_over_a_unit_that_has_left() {
+    play(|game| {
+        game.start_fight(&Matchup::new(["ada"], ["rat", "ox"]).real_time())?;
+        let projectile = game.launch(A1, "jab", None)?;
+        game.leave_fight(D1)?;
+        game.land(projectile, &[D1, D2], None)?;
+        assert_eq!(health(game, D2), 993.0);
+        Ok(())
+    });
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Stdio;
 
 use serde_json::{Value, json};
-use skillforge::{Engine, EngineBuilder, Matchup, Session, SimOptions};
+use skillforge::{Choice, Engine, EngineBuilder, Matchup, Place, Session, Side, SimOptions};
 
 use crate::support::{Folder, clean, play};
 
@@ -140,4 +140,57 @@ fn another_mod_adds_a_card_to_deck() {
         action battle.choose option=bash
         expect "not alive(stair_rat) and offered(Bash)""#;
     play(game("deck").mod_files("bash", [("bash.json", card), ("bash.lua", script)]), lines);
+}
+
+#[test]
+fn a_card_of_the_hand_is_previewed_as_it_is_offered() {
+    let engine = clean(
+        game("deck").mod_files("hand", [("patches/character.json", r#"{ "Id": "climber", "Deck": ["cut"] }"#)]).load(),
+    );
+    let mut session = Session::new(1);
+    let mut game = engine.open(&mut session);
+    game.start_fight(&Matchup::new(["climber"], ["stair_rat"]).played_by_host(Side::Attacker)).unwrap();
+    let [cut, crack] = ["cut", "crack"].map(|card| game.preview(Place::attacker(1), card, Place::defender(1)).unwrap());
+    assert_eq!((cut.refusal, cut.damage.mean), (None, 6.0));
+    assert!(crack.refusal.is_some_and(|refusal| refusal.contains("does not have")));
+}
+
+#[test]
+fn each_goes_on_while_a_host_brings_waves_and_takes_units_out() {
+    let teams = [["cinderkit", "mossmouse"], ["climber", "stair_rat"], ["hale", "slinger"], ["bram", "crab"]];
+    for (name, [ally, enemy]) in GAMES.into_iter().zip(teams) {
+        let engine = clean(game(name).load());
+        let mut session = Session::new(1);
+        let mut game = engine.open(&mut session);
+        game.set_stat(ally, "Health", 9000.0).unwrap();
+        let hero = skillforge::Fighter::entity(ally);
+        game.start_fight(&Matchup::new([hero], [enemy]).open_ended().played_by_host(Side::Attacker)).unwrap();
+        for turn in 0..60 {
+            match turn {
+                15 | 16 | 30 | 31 => drop(game.join_fight(Side::Defender, enemy).unwrap()),
+                19 => drop(game.leave_fight(Place::defender(2)).unwrap()),
+                32 => drop(game.leave_fight(Place::defender(4)).unwrap()),
+                _ => {}
+            }
+            let is_asked = game.fight().unwrap().decision.is_some();
+            game.decide(if is_asked { &Choice::Auto } else { &Choice::Pass }).unwrap();
+        }
+        assert!(crate::support::problems(&game.take_events()).is_empty(), "{name}");
+        let view = game.fight().unwrap();
+        assert!(view.units.iter().all(|unit| unit.unit.side == Some(Side::Attacker) || !unit.standing), "{name}");
+    }
+}
+
+#[test]
+fn help_at_a_question_lists_only_what_it_takes() {
+    let folder = Folder::with(&[]);
+    folder.run("init --template menagerie");
+    let mut command = folder.command("battle --attacker cinderkit --defender mossmouse --play");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(b"?\nq\n").unwrap();
+    let printed = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+    assert!(
+        printed.contains("stop playing") && !printed.contains("sneak") && !printed.contains("decline"),
+        "{printed}"
+    );
 }

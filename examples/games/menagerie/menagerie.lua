@@ -96,13 +96,18 @@ function rules:send_in(ctx, answers)
 end
 
 ---@param ctx Context
-function rules:on_battle_start(ctx)
+local function bench_reserves(ctx)
   for _, side in ipairs(SIDES) do
     local team = ctx:standing(side)
     for slot = 2, #team do
       team[slot]:bench()
     end
   end
+end
+
+---@param ctx Context
+function rules:on_battle_start(ctx)
+  bench_reserves(ctx)
   arrive(ctx, ctx:standing())
 end
 
@@ -126,8 +131,14 @@ end
 
 ---@param ctx Context
 function rules:play_round(ctx)
-  local units = ctx:standing()
-  ctx:ask({ orders_for(ctx, units[1], "attacker"), orders_for(ctx, units[2], "defender") }, "take_orders")
+  local attackers, defenders = ctx:standing("attacker"), ctx:standing("defender")
+  if #attackers == 1 and #defenders == 1 then
+    ctx:ask({ orders_for(ctx, attackers[1], "attacker"), orders_for(ctx, defenders[1], "defender") }, "take_orders")
+  else
+    -- The game has brought monsters in, or taken some out. Lining up again takes this round.
+    bench_reserves(ctx)
+    self:replace_fallen(ctx)
+  end
 end
 
 ---@param unit Unit
@@ -144,7 +155,10 @@ end
 ---@param answers Answer[]
 function rules:take_orders(ctx, answers)
   local first, second = answers[1], answers[2]
-  if first.ability and second.ability then
+  if first.passed or second.passed then
+    -- Only a monster that the game has taken out gives no order.
+    return
+  elseif first.ability and second.ability then
     local haste = ctx:lookup("ability", second.ability).Haste - ctx:lookup("ability", first.ability).Haste
     if haste > 0 or haste == 0 and outruns(ctx, second.unit, first.unit) then
       first, second = second, first
@@ -245,8 +259,8 @@ end
 function rules:replace_fallen(ctx)
   local questions = {}
   for _, side in ipairs(SIDES) do
-    if #ctx:standing(side) == 0 then
-      local bench = ctx:bench(side)
+    local bench = ctx:bench(side)
+    if bench[1] and #ctx:standing(side) == 0 then
       table.insert(questions, { unit = bench[1], prompt = "Who takes the field?", options = bench })
     end
   end

@@ -216,6 +216,11 @@ impl Place {
         }
     }
 
+    /// Leaves out the units that are gone.
+    pub(crate) fn find_remaining(places: &[Place], scene: Scene<'_>) -> Result<Targets, Refusal> {
+        places.iter().filter_map(|place| place.find_unless_gone(scene).transpose()).collect()
+    }
+
     pub(crate) fn find_all(places: &[Place], scene: Scene<'_>) -> Result<Targets, Refusal> {
         places.iter().map(|place| place.find(scene)).collect()
     }

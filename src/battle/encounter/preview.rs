@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
+use super::agenda::Question;
 use super::costs::Costs;
 use super::trial::{Trial, Watch};
-use super::{Manner, Refusal, options, targeting};
-use crate::battle::Stage;
+use super::{Agenda, Manner, Refusal, options, targeting};
+use crate::battle::{Scene, Stage};
 use crate::content::{Ability, Item};
 use crate::id::EntityId;
 use crate::survey::{Measure, Survey};
@@ -56,12 +57,20 @@ const DAMAGE: Measure<Watch> = |seen| Some(seen.damage);
 const DAMAGE_ON_HIT: Measure<Watch> = |seen| seen.is_hit.then_some(seen.damage);
 const HEALING: Measure<Watch> = |seen| Some(seen.healing);
 
-pub(crate) fn preview(stage: &mut Stage<'_>, user: EntityId, id: &str, target: EntityId) -> Result<Preview, Refusal> {
+pub(crate) fn preview(
+    stage: &mut Stage<'_>,
+    agenda: &Agenda,
+    user: EntityId,
+    id: &str,
+    target: EntityId,
+) -> Result<Preview, Refusal> {
     let content = stage.cx.content;
     let ability = content.abilities.get(id).ok_or_else(|| Refusal::UnknownAbility(id.into()))?;
+    let manner = offered_manner(stage.scene(), agenda, user, ability).unwrap_or_default();
     let ((refusal, survey), diagnostics) = stage.with_trials(|stage| {
-        let costs = Costs::of(stage, user, ability, Manner::default());
-        let refusal = check(stage, user, ability, &costs, target).err();
+        let costs = Costs::of(stage, user, ability, manner);
+        let refusal =
+            check_held(stage, user, ability, manner).and_then(|()| check(stage, user, ability, &costs, target)).err();
         let trial = Trial { user, ability, costs: &costs, target };
         let mut run = |dice: &mut _| {
             let steps_before = stage.scripts.steps_so_far();
@@ -92,6 +101,22 @@ pub(crate) fn preview(stage: &mut Stage<'_>, user: EntityId, id: &str, target: E
     })
 }
 
+/// How the question that a unit is being asked offers an ability, as a card of its hand for example.
+fn offered_manner(scene: Scene<'_>, agenda: &Agenda, user: EntityId, ability: &Item<Ability>) -> Option<Manner> {
+    let Question::Prompt(prompt) = agenda.question(scene)? else { return None };
+    let offer = prompt.offers.iter().find(|offer| offer.ability.as_ref() == Some(ability.meta.id()))?;
+    (prompt.unit == user).then_some(offer.manner)
+}
+
+/// A script may offer any ability.
+fn check_held(stage: &mut Stage<'_>, user: EntityId, ability: &Item<Ability>, manner: Manner) -> Result<(), Refusal> {
+    if manner.is_scripted {
+        return Ok(());
+    }
+    options::owned(stage, user, ability.meta.id())?;
+    if ability.reaction { Err(Refusal::OnlyAReaction(ability.key)) } else { Ok(()) }
+}
+
 fn check(
     stage: &mut Stage<'_>,
     user: EntityId,
@@ -99,10 +124,6 @@ fn check(
     costs: &Costs,
     target: EntityId,
 ) -> Result<(), Refusal> {
-    options::owned(stage, user, ability.meta.id())?;
-    if ability.reaction {
-        return Err(Refusal::OnlyAReaction(ability.key));
-    }
     options::check_ready(stage, user, ability, costs)?;
     targeting::check_aim(stage.scene(), user, ability, &[target], None).map(drop)
 }

@@ -27,9 +27,9 @@ impl Game<'_> {
     /// # Errors
     /// If the ability or a place is unknown. That the ability cannot be used now is no error.
     pub fn preview(&mut self, user: Place, ability: &str, target: Place) -> Result<Preview> {
-        self.play().within_fight(None, |stage, _| {
+        self.play().within_fight(None, |stage, agenda| {
             let [user, target] = [user.find(stage.scene())?, target.find(stage.scene())?];
-            preview::preview(stage, user, ability, target)
+            preview::preview(stage, agenda, user, ability, target)
         })
     }
 }

@@ -59,12 +59,12 @@ impl Game<'_> {
     /// With the code `no_projectile` if it has landed, or a retry has dropped it.
     pub fn land(&mut self, projectile: u64, hit: &[Place], at: Option<Point>) -> Result<Option<BattleReport>> {
         check_finite(at)?;
-        self.in_real_time(|stage| projectiles::land(stage, projectile, &Place::find_all(hit, stage.scene())?, at))
+        self.in_real_time(|stage| projectiles::land(stage, projectile, &Place::find_remaining(hit, stage.scene())?, at))
     }
 
     /// Hits these units with a projectile that flies on.
     pub fn pierce(&mut self, projectile: u64, hit: &[Place]) -> Result<Option<BattleReport>> {
-        self.in_real_time(|stage| projectiles::pierce(stage, projectile, &Place::find_all(hit, stage.scene())?))
+        self.in_real_time(|stage| projectiles::pierce(stage, projectile, &Place::find_remaining(hit, stage.scene())?))
     }
 
     /// Charges an ability, for one that needs it or deals more with it.

@@ -32,7 +32,7 @@ function trainer.choose(ctx, user, decision)
       best, most = option, value
     end
   end
-  return best and { option = best.number }
+  return best and { option = best.number, targets = { best.targets[1] } }
 end
 
 return trainer
