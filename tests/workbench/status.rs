@@ -79,8 +79,11 @@ fn shipped_skills_that_need_company_are_tried_in_it() {
 }
 
 #[test]
-fn an_empty_formula_is_an_error_at_its_line() {
+fn an_empty_formula_gets_a_warning_at_its_line() {
     let folder = Folder::with(&[("mods/m/f.json", "{ \"Kind\": \"formula\", \"Id\": \"f\",\n\"Formula\": \"\" }")]);
     let problems = json!(Engine::builder().mods_dir(folder.path("mods")).load().diagnostics());
-    assert_eq!(json!([problems[0]["message"], problems[0]["line"]]), json!(["`Formula` is empty", 2]));
+    assert_eq!(
+        json!([problems[0]["severity"], problems[0]["message"], problems[0]["line"]]),
+        json!(["warning", "`Formula` is empty", 2])
+    );
 }

@@ -91,9 +91,9 @@ record! {
 impl NamedFormula {
     fn check(&self, node: &Node, reader: &mut Reader<'_>) {
         if self.formula.is_none() && !reader.failed() {
-            let error =
-                Diagnostic::error("`Formula` is empty").with_hint("write an expression, such as `1d6+STR` or `0`");
-            reader.report_on::<Self>(node, "Formula", error);
+            let warning =
+                Diagnostic::warning("`Formula` is empty").with_hint("write an expression, such as `1d6+STR` or `0`");
+            reader.report_on::<Self>(node, "Formula", warning);
         }
     }
 }
