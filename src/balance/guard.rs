@@ -63,10 +63,12 @@ impl<'a> Guard<'a> {
 impl Scripts for Guard<'_> {
     #[inline]
     fn run(&self, stage: &mut Stage<'_>, call: &Call, arguments: &[Arg<'_>]) -> Result<Data> {
+        // Rules that fail end the whole run.
+        if call.role == Role::Rules {
+            return self.scripts.run(stage, call, arguments);
+        }
         let culprit = || Culprit::Hook(call.binding, call.hook, call.named.map(|named| named.position));
         match self.earlier_error(culprit) {
-            // Rules that fail end the whole run.
-            _ if call.role == Role::Rules => self.scripts.run(stage, call, arguments),
             Some(error) => Err(error),
             None => self.scripts.run(stage, call, arguments).map_err(|error| self.note(culprit(), error)),
         }

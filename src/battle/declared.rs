@@ -83,7 +83,7 @@ fn add_holdings(scene: Scene<'_>, hook: &Item<DeclaredHook>, unit: EntityId, cal
         }
     };
     if let Some(roster) = scene.battle.map(|battle| battle.roster()).filter(|it| it.unit(unit).hooks.meets(wanted)) {
-        for &skill in &roster.unit(unit).skills {
+        for &skill in roster.unit(unit).skills.iter().filter(|&&skill| roster.skill(skill).hooks.meets(wanted)) {
             add(roster.skill(skill).binding.filter(|_| roster.skill(skill).is_in_force()), Role::Skill(skill));
         }
     }

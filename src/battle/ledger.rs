@@ -15,6 +15,8 @@ pub(crate) struct Ledger {
     /// How many units every attempt starts with. The rest are summons.
     first_units: usize,
     pub accounts: IndexMap<Account, Totals, FxBuildHasher>,
+    /// Of the account that was last written. A use, its attack and its damage come in a row.
+    last: usize,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -58,7 +60,18 @@ impl std::ops::AddAssign for Totals {
 
 impl Ledger {
     pub fn new(first_units: usize) -> Ledger {
-        Ledger { first_units, accounts: IndexMap::default() }
+        Ledger { first_units, accounts: IndexMap::default(), last: 0 }
+    }
+
+    /// Opens the account if it is new.
+    #[inline]
+    pub(super) fn position_of(&mut self, account: Account) -> usize {
+        if self.accounts.get_index(self.last).is_none_or(|(last, _)| *last != account) {
+            let entry = self.accounts.entry(account);
+            self.last = entry.index();
+            entry.or_default();
+        }
+        self.last
     }
 }
 

@@ -55,8 +55,8 @@ pub(super) fn apply(
     owner: Option<EntityId>,
     subject: Subject,
     arguments: &[Arg<'_>],
-) -> (Data, Option<Box<Subject>>) {
-    let outer = stage.subject.replace(Box::new(subject));
+) -> (Data, Option<Subject>) {
+    let outer = stage.subject.replace(subject);
     let answer = call_of(stage.scene(), rule, owner).map(|call| stage.call(call, arguments)).unwrap_or_default();
     (answer, std::mem::replace(&mut stage.subject, outer))
 }
@@ -92,7 +92,7 @@ pub(super) fn work_out(
 pub(crate) fn default_answer(stage: &mut Stage<'_>, call: &Call, argument: &Data) -> Option<Result<Data>> {
     use super::encounter::default_rules as rules;
     let mut subject = stage.subject.take()?;
-    let answer = match &mut *subject {
+    let answer = match &mut subject {
         Subject::Round => rules::play_round(stage, call),
         Subject::NextTurn(upcoming) => Ok(upcoming.pop().map_or(Data::Nil, Data::Entity)),
         Subject::Turn(unit) => rules::play_turn(stage, call, *unit),

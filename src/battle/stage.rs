@@ -115,7 +115,7 @@ pub(crate) struct Stage<'a> {
     /// The steps that scripts have given for a number, until the rule that works it out takes them.
     pub explained: Vec<Step>,
     /// What the rule that a rulebook is standing in for is about.
-    pub(super) subject: Option<Box<Subject>>,
+    pub(super) subject: Option<Subject>,
     /// The use that the running affect belongs to.
     pub(super) casting: Option<Box<Casting>>,
     /// The hooks under way, outermost first.

@@ -254,9 +254,8 @@ impl Battle {
 
     pub(super) fn add_to_ledger(&mut self, account: Account, more: Totals) {
         let Some(ledger) = &mut self.ledger else { return };
-        let entry = ledger.accounts.entry(account);
-        let position = entry.index();
-        let totals = entry.or_default();
+        let position = ledger.position_of(account);
+        let totals = &mut ledger.accounts[position];
         self.journal.record(|| Undo::Ledger(position, Box::new(*totals)));
         *totals += more;
     }

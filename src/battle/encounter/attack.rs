@@ -172,7 +172,7 @@ fn ask_rulebook(stage: &mut Stage<'_>, attempted: &Attempted) -> (AttackResult, 
         rulebook::apply(stage, Hook::RollAttack, Some(attempted.user), subject, &[Arg::Record(&hit)]);
     let result = AttackResult::ALL.iter().copied().find(|result| Some(result.name()) == answer.text());
     let result = result.unwrap_or(AttackResult::Miss);
-    let Some(Subject::Attack(_, mut rolls)) = subject.map(|subject| *subject) else { return (result, None) };
+    let Some(Subject::Attack(_, mut rolls)) = subject else { return (result, None) };
     rolls.sort_by_key(|roll| roll.result == result);
     (result, rolls.pop())
 }

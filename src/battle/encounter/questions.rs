@@ -7,7 +7,7 @@ use super::options::UseOption;
 use super::script_steps::{self, ScriptStep, StepData};
 use super::targeting::Targets;
 use super::{Action, Manner, Refusal, options, targeting};
-use crate::battle::{Arg, Call, Field, Record, Stage};
+use crate::battle::{Arg, Call, Field, Record, Scene, Stage};
 use crate::content::Data;
 use crate::event::Point;
 use crate::id::EntityId;
@@ -84,7 +84,7 @@ impl Ask {
         self.prompts.iter().map(|prompt| prompt.unit).zip(self.answers.drain(..)).collect()
     }
 
-    /// Answers the first open question with what [`Ask::take_answers`] gave for it.
+    /// Answers the first open question with an answer that is known to fit it.
     pub(super) fn give_answer(&mut self, answer: Answer) {
         self.answers.push(answer);
     }
@@ -209,7 +209,22 @@ fn take(
     aim: Option<Point>,
 ) -> Result<Answer, Refusal> {
     let offer = prompt.offers.get((number as usize).wrapping_sub(1)).ok_or(Refusal::NoSuchOption(number))?;
-    match assess(stage, prompt.unit, offer) {
+    let assessed = assess(stage, prompt.unit, offer);
+    accept(stage.scene(), prompt, number, assessed, named, aim)
+}
+
+/// The same for an offer that has just been assessed.
+#[inline]
+pub(super) fn accept(
+    scene: Scene<'_>,
+    prompt: &Prompt,
+    number: u32,
+    assessed: Assessed<'_>,
+    named: &[EntityId],
+    aim: Option<Point>,
+) -> Result<Answer, Refusal> {
+    let offer = &prompt.offers[number as usize - 1];
+    match assessed {
         Assessed::Ability(UseOption { refusal: Some(refusal), .. }) | Assessed::Plain(Some(refusal)) => Err(refusal),
         Assessed::Plain(None) => {
             Ok(Answer { number: Some(number), targets: Targets::from_slice(offer.target.as_slice()), aim: None })
@@ -220,7 +235,7 @@ fn take(
             }
             let named = if named.is_empty() && aim.is_none() && legal.len() == 1 { &legal[..] } else { named };
             let aim = aim.map(Point::on_the_field);
-            let targets = targeting::check_aim(stage.scene(), prompt.unit, ability, named, aim)?;
+            let targets = targeting::check_aim(scene, prompt.unit, ability, named, aim)?;
             Ok(Answer { number: Some(number), targets, aim })
         }
     }

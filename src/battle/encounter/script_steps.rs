@@ -52,6 +52,9 @@ pub(in crate::battle) struct ScriptStep {
     pub(super) by: Caller,
     pub(super) name: Id,
     pub(super) data: StepData,
+    /// Where the function was among its script's. A save or a reload makes this a guess.
+    #[serde(skip)]
+    position: u32,
 }
 
 /// The arguments of a step.
@@ -103,7 +106,7 @@ impl Caller {
     }
 
     /// `None` if a reload has taken the instance or its function away.
-    fn call(&self, scene: Scene<'_>, function: &str) -> Option<Call> {
+    fn call(&self, scene: Scene<'_>, step: &ScriptStep) -> Option<Call> {
         let content = scene.content;
         let (binding, role) = match &self.instance {
             Instance::Rules => (scene.rulebook()?, Role::Rules),
@@ -121,7 +124,10 @@ impl Caller {
                 (using::script_of(content.abilities.get(id)?, *affect)?, Role::Ability(*affect))
             }
         };
-        let named = NamedFunction { position: content.binding(binding).function(function)?, answer: Answer::Ignored };
+        let script = content.binding(binding);
+        let is_in_place = script.functions.get(step.position as usize) == Some(&step.name);
+        let position = if is_in_place { step.position } else { script.function(&step.name)? };
+        let named = NamedFunction { position, answer: Answer::Ignored };
         Some(Call { named: Some(named), ..Call::new(binding, Hook::Named, self.owner, role) })
     }
 }
@@ -137,11 +143,11 @@ impl ScriptStep {
     /// A call of the running script's function `name`.
     pub(super) fn new(stage: &Stage<'_>, call: &Call, name: Id, data: StepData) -> Result<ScriptStep> {
         let binding = stage.cx.content.binding(call.binding);
-        if binding.function(&name).is_none() {
+        let Some(position) = binding.function(&name) else {
             let hint = format!("define it in this script, as in `function rules:{name}(ctx, data)`");
             return Err(Diagnostic::unknown("step", &name, binding.functions.iter().map(Id::as_str)).or_hint(hint));
-        }
-        Ok(ScriptStep { by: Caller::of(stage, call), name, data })
+        };
+        Ok(ScriptStep { by: Caller::of(stage, call), name, data, position })
     }
 }
 
@@ -191,7 +197,7 @@ pub(crate) fn finish(stage: &mut Stage<'_>, call: &Call, outcome: Outcome) -> Re
 
 /// Runs a step. If it takes answers, they come before its own data.
 pub(super) fn run(stage: &mut Stage<'_>, step: &ScriptStep, answers: Option<Arg<'_>>) {
-    let Some(call) = step.by.call(stage.scene(), &step.name) else {
+    let Some(call) = step.by.call(stage.scene(), step) else {
         let warning =
             Diagnostic::warning(format!("the step `{}` is no longer in its script, so it is skipped", step.name));
         return stage.cx.log.report(warning.with_hint("a step must keep its name while a fight is waiting for it"));

@@ -7,7 +7,7 @@ use super::rounds::{close_round, end_turn, start_round, start_turn};
 use super::using::{Aiming, Progress};
 use super::{
     Action, Agenda, Choice, Manner, Policy, Refusal, forgetting, lookahead, movement, options, policy, questions,
-    reactions, script_steps, using,
+    random_policy, reactions, script_steps, using,
 };
 use crate::Diagnostic;
 use crate::battle::phases::{self, AttemptResult};
@@ -166,7 +166,7 @@ fn next_turn(stage: &mut Stage<'_>, agenda: &Agenda, position: usize) -> Option<
     let units = scene.units().len();
     let upcoming = (position..units).rev().filter_map(|position| agenda.unit_at(scene, position)).collect();
     let (answer, subject) = rulebook::apply(stage, RULE, None, Subject::NextTurn(upcoming), &[]);
-    let Subject::NextTurn(upcoming) = *subject? else { return None };
+    let Subject::NextTurn(upcoming) = subject? else { return None };
     let unit = answer.entity().filter(|&unit| stage.scene().unit(unit).is_some())?;
     let rules = stage.rules.meta.id();
     let limit = stage.cx.content.limits.queued_steps;
@@ -200,6 +200,13 @@ pub(crate) fn decide(stage: &mut Stage<'_>, agenda: &mut Agenda, choice: &Choice
 }
 
 pub(super) fn answer_by_policy(stage: &mut Stage<'_>, agenda: &mut Agenda) {
+    if let Some(Step::Ask(ask)) = agenda.steps.front_mut()
+        && let Some(prompt) = ask.open_prompt()
+        && matches!(stage.scene().policy_of(prompt.unit), Some(Policy::Random))
+        && let Some(answer) = random_policy::answer(stage, prompt)
+    {
+        return ask.give_answer(answer);
+    }
     if let Some(question) = agenda.question(stage.scene()) {
         let unit = question.unit();
         let found = match stage.scene().policy_of(unit) {
