@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::loops::{self, ReservedName};
 use super::raw::{Bytecode, CLocale};
-use super::{bytecode, fault, records};
+use super::{bytecode, fault};
 use crate::diagnostic::Diagnostics;
 use crate::id::ScriptId;
 use crate::loader::{Behaviors, Role, Script};
@@ -39,7 +39,6 @@ pub(crate) struct Program {
     /// `None` for a script that does not compile, and for a native behaviour.
     pub(super) compiled: Vec<Option<Arc<Compiled>>>,
     pub(super) prelude: Compiled,
-    pub(super) records: Bytecode,
     /// By [`chunk_name`].
     chunks: FxHashMap<String, ScriptId>,
 }
@@ -122,8 +121,7 @@ impl Program {
         }
         let prelude = Bytecode::compile(&compiler, include_str!("prelude.lua")).ok().and_then(Compiled::new);
         let prelude = prelude.expect("the prelude compiles");
-        let records = Bytecode::compile(&compiler, &records::source()).expect("the keys of records are names");
-        Program { compiled, prelude, records, chunks, behaviors, limits: limits.clone() }
+        Program { compiled, prelude, chunks, behaviors, limits: limits.clone() }
     }
 
     fn compiled_before(&self, script: &Script) -> Option<Arc<Compiled>> {

@@ -12,14 +12,17 @@ mod exports;
 mod fault;
 mod frame;
 mod freeze;
+mod lending;
 mod library;
 mod loading;
 mod loops;
+mod memo;
 #[allow(unsafe_code)]
 mod raw;
-mod records;
 mod runtime;
+mod selves;
 mod setup;
+mod texts;
 mod vm;
 
 pub(crate) use api::{Class, Member};

@@ -10,7 +10,8 @@ use super::compile::Program;
 use super::exports::Exports;
 use super::frame::Frame;
 use super::loading::LoadedScript;
-use super::raw::{self, Kept, Slot};
+use super::raw::{self, Handle, Kept};
+use super::texts::Texts;
 use super::{api, fault};
 use crate::expr::Expr;
 use crate::id::ScriptId;
@@ -29,6 +30,7 @@ pub(super) struct Named {
 pub(super) struct Runtime {
     pub program: Arc<Program>,
     pub budget: Budget,
+    pub members: &'static api::MemberTable,
     /// The last error that the API raised, whose hint a Lua string cannot carry.
     pub raised: Cell<Option<Diagnostic>>,
     /// The error that ended a protected call.
@@ -51,15 +53,20 @@ pub(super) struct Runtime {
     pub rulesets: RefCell<FxHashMap<Id, Kept>>,
     pub lookups: api::Lookups,
     pub names: api::Names,
+    pub texts: Texts,
 }
 
 /// The engine's own values in Lua, which are made before any script loads.
 pub(super) struct Fixtures {
-    pub constructors: super::records::Constructors,
+    pub templates: super::lending::Templates,
+    /// `ctx`.
+    pub context: Kept,
     pub self_metatable: Kept,
     pub lazy_flags_metatable: Kept,
     /// By [`Outcome`](crate::Outcome).
     pub outcomes: [Kept; 3],
+    /// By [`Side`](crate::Side).
+    pub sides: [Kept; 2],
     /// The address of `default_choice`.
     pub default_choice: usize,
     /// Those of the functions in `default_rules`.
@@ -72,6 +79,7 @@ impl Runtime {
         Runtime {
             program: program.clone(),
             budget: Budget::new(&program.limits),
+            members: api::member_table(),
             raised: Cell::default(),
             failure: Cell::default(),
             fixtures: OnceCell::new(),
@@ -86,6 +94,7 @@ impl Runtime {
             rulesets: RefCell::default(),
             lookups: api::Lookups::default(),
             names: api::Names::default(),
+            texts: Texts::default(),
         }
     }
 
@@ -113,48 +122,14 @@ impl raw::Host for Runtime {
         budget::check(calls)
     }
 
-    #[inline]
-    fn index(stack: Stack<'_>) -> Result<i32> {
-        api::index(stack)
+    #[inline(always)]
+    fn index(stack: Stack<'_>, subject: Handle, atom: i32) -> Result<i32> {
+        api::index(stack, subject, atom)
     }
 
-    #[inline]
-    fn call_method(stack: Stack<'_>) -> Result<i32> {
-        api::call_method(stack)
-    }
-}
-
-/// Texts.
-impl Stack<'_> {
-    /// A string that is UTF-8 and has at most so many bytes.
-    #[inline]
-    pub(super) fn id(self, index: i32, longest: usize) -> Option<Id> {
-        self.with_text(index, |text| (text.len() <= longest).then(|| Id::from(text)))?
-    }
-
-    /// The start of a string, for a message.
-    pub(super) fn excerpt(self, index: i32, longest: usize) -> Option<String> {
-        self.with_bytes(index, |bytes| String::from_utf8_lossy(&bytes[..bytes.len().min(longest)]).into_owned())
-    }
-
-    pub(super) fn is_text(self, index: i32, text: &str) -> bool {
-        self.with_bytes(index, |bytes| bytes == text.as_bytes()) == Some(true)
-    }
-
-    /// A key as a message names it.
-    pub(super) fn key_name(self, index: i32) -> String {
-        match self.slot(index) {
-            Slot::Number(number) => format!("[{number}]"),
-            _ => self.excerpt(index, 100).unwrap_or_else(|| format!("[a {}]", self.type_name(index))),
-        }
-    }
-
-    /// Pops a value into a field of the table below it.
-    pub(super) fn set_field(self, key: &str) {
-        self.push_text(key);
-        self.push_copy(-2);
-        self.set_pair(-4);
-        self.pop();
+    #[inline(always)]
+    fn call_method(stack: Stack<'_>, subject: Handle, atom: i32) -> Result<i32> {
+        api::call_method(stack, subject, atom)
     }
 }
 

@@ -3,11 +3,12 @@
 use std::ffi::CStr;
 
 use super::compile::{PRELUDE_CHUNK, chunk_name};
+use super::lending::Templates;
 use super::library::{ALLOWED, GLOBALS, GUARDED, PRELUDE_NATIVES, REMOVED};
 use super::loading::Status;
 use super::runtime::{Fixtures, Native, Stack};
-use super::{api, frame, freeze, records};
-use crate::event::Outcome;
+use super::{api, frame, freeze};
+use crate::event::{Outcome, Side};
 use crate::id::ScriptId;
 
 /// Where the functions here keep the state's globals.
@@ -62,6 +63,11 @@ fn set_in_library(stack: Stack<'_>, table: Option<&str>, name: &str, push_value:
 /// Pushes a table of these functions.
 pub(super) fn push_natives(stack: Stack<'_>, natives: &[(&'static CStr, Native)]) {
     stack.push_table(0, natives.len());
+    set_natives(stack, natives);
+}
+
+/// Adds these functions to the table on top of the stack.
+pub(super) fn set_natives(stack: Stack<'_>, natives: &[(&'static CStr, Native)]) {
     for (name, native) in natives {
         stack.push_native(name, *native);
         stack.set_field(text(name));
@@ -76,14 +82,17 @@ pub(super) fn protect_metatable(stack: Stack<'_>) {
 }
 
 fn make_fixtures(stack: Stack<'_>) {
-    let self_metatable = api::install(stack);
+    let context = api::install(stack);
+    let self_metatable = api::self_metatable(stack);
     push_natives(stack, &[(c"__index", frame::read_flag), (c"__newindex", frame::write_flag)]);
     protect_metatable(stack);
     let lazy_flags_metatable = stack.keep();
-    let outcomes = [Outcome::Win, Outcome::Draw, Outcome::Loss].map(|outcome| {
-        stack.push_text(outcome.name());
+    let keep_text = |text| {
+        stack.push_text(text);
         stack.keep()
-    });
+    };
+    let outcomes = [Outcome::Win, Outcome::Draw, Outcome::Loss].map(Outcome::name).map(keep_text);
+    let sides = [Side::Attacker, Side::Defender].map(Side::name).map(keep_text);
     stack.push_field(LIBRARY, "default_choice");
     let default_choice = stack.address(-1);
     stack.push_field(LIBRARY, "default_rules");
@@ -93,9 +102,17 @@ fn make_fixtures(stack: Stack<'_>) {
         Ok::<_, ()>(())
     });
     stack.set_top(LIBRARY);
-    let constructors = records::load_constructors(stack, LIBRARY);
-    let fixtures =
-        Fixtures { constructors, self_metatable, lazy_flags_metatable, outcomes, default_choice, default_rules };
+    let templates = Templates::new(stack);
+    let fixtures = Fixtures {
+        templates,
+        context,
+        self_metatable,
+        lazy_flags_metatable,
+        outcomes,
+        sides,
+        default_choice,
+        default_rules,
+    };
     stack.host().fixtures.get_or_init(|| fixtures);
 }
 

@@ -11,17 +11,20 @@ use super::frame::Frame;
 use super::loading;
 use super::raw::{Argument, Kept, Slot, State};
 use super::runtime::{Named, Runtime, Stack};
-use super::{convert, records, setup};
+use super::selves::{self, Own};
+use super::{convert, lending, setup};
 use crate::battle::{Access, Arg, Call, Context, Stage};
-use crate::content::{Answer, Binding, Data, Hook};
+use crate::content::{Answer, Binding, Data};
 use crate::id::ScriptId;
 use crate::world::View;
-use crate::{Diagnostic, Id, Result, Value};
+use crate::{Diagnostic, Result, Value};
 
 /// After a hook that allocated this much, its garbage is collected at once, so the next has its full budget.
 const HEAVY: usize = 4 << 20;
 /// While the hooks under way have allocated less than this, a nested one simply shares their memory budget.
 const LIGHT: usize = 1 << 20;
+/// A hook that allocated less than this cannot have left much in the tables that it was lent.
+const SLIGHT: usize = 4 << 10;
 const MOST_ARGUMENTS: usize = 200;
 
 /// Where a call's function and its result are, once it has returned. The function places a fault that has no line.
@@ -38,24 +41,6 @@ pub(crate) struct Vm {
     resting_bytes: usize,
     /// By [`BindingId`](crate::content::BindingId), made on first use.
     selves: OnceCell<Box<[OnceCell<Box<Own>>]>>,
-}
-
-/// The `self` of one definition. It is shared by all holders: what differs between them is read from the frame.
-struct Own {
-    table: Kept,
-    hooks: [Option<Kept>; Hook::ALL.len()],
-    /// As its binding lists them.
-    functions: Box<[Kept]>,
-}
-
-impl Own {
-    #[inline]
-    fn function(&self, call: &Call) -> Option<&Kept> {
-        match call.named {
-            Some(named) => self.functions.get(named.position as usize),
-            None => self.hooks[call.hook as usize].as_ref(),
-        }
-    }
 }
 
 impl Vm {
@@ -120,23 +105,44 @@ impl Vm {
         let content = stage.cx.content;
         let binding = content.binding(call.binding);
         let selves = self.selves.get_or_init(|| content.bindings.iter().map(|_| OnceCell::new()).collect());
-        let own = &selves[call.binding.0 as usize];
+        let slot = &selves[call.binding.0 as usize];
         let frame = &mut Frame::new(Context { access: Access::Stage(stage), call: Some(*call) });
-        let known = own.get().and_then(|own| Some((own.function(call)?, &own.table, Class::Context.handle(0))));
-        let answered = match (known, self.plain_arguments(arguments)) {
-            (Some(callee), Some(argument)) => self.within_budget(frame, |frame| {
+        if slot.get().is_none() {
+            self.build_self(frame, slot, binding).map_err(|fault| in_hook(fault, binding, call))?;
+        }
+        let Some(own) = slot.get() else { return Ok(Data::Nil) };
+        let table = if call.owner.is_some() { &own.owner.table } else { &own.ownerless };
+        let last_owner = call.owner.map(|owner| self.state.replace_handle(&own.owner, Class::Unit.handle(owner.0)));
+        let answered = match (own.function(call), self.plain_arguments(arguments)) {
+            (Some(function), Some(argument)) => self.within_budget(frame, |frame| {
                 let shortcut = |result| {
                     move |frame: Option<&mut Frame<'_, '_>>| {
                         plain_answer(call, result).filter(|_| frame.is_some_and(|frame| frame.open.is_empty())).map(Ok)
                     }
                 };
+                let callee = [function, table, &self.state.host().fixtures().context];
                 self.state.call_directly(frame, callee, argument, shortcut, |stack| {
                     finish(stack, |stack| answer(stack, call, binding))
                 })
             }),
-            _ => self.run_with_data(frame, own, binding, call, arguments),
+            (function, _) => self.run_with_data(frame, (function, table), binding, call, arguments),
         };
+        // A hook further out may be of the same definition.
+        if let Some(owner) = last_owner.filter(|_| self.depth.get() > 0) {
+            self.state.replace_handle(&own.owner, owner);
+        }
         answered.map_err(|fault| in_hook(fault, binding, call))
+    }
+
+    /// Leaves the slot empty if the caller has failed for lack of memory.
+    #[cold]
+    fn build_self(&self, frame: &mut Frame<'_, '_>, slot: &OnceCell<Box<Own>>, binding: &Binding) -> Result<()> {
+        self.within_budget(frame, |frame| {
+            self.state.enter(Some(frame), |stack| {
+                slot.get_or_init(|| selves::build(stack, binding));
+                Ok(())
+            })
+        })
     }
 
     /// The one argument or none of a call, if pushing that allocates nothing.
@@ -156,27 +162,27 @@ impl Vm {
     fn run_with_data(
         &self,
         frame: &mut Frame<'_, '_>,
-        own: &OnceCell<Box<Own>>,
+        (function, table): (Option<&Kept>, &Kept),
         binding: &Binding,
         call: &Call,
         arguments: &[Arg<'_>],
     ) -> Result<Data> {
         let push_call = |stack: Stack<'_>| {
-            let own = own.get_or_init(|| build_own(stack, binding));
-            match own.function(call) {
+            match function {
                 Some(function) => stack.push_kept(function),
                 None => stack.push_nil(),
             }
             stack.push_copy(FUNCTION);
-            stack.push_kept(&own.table);
-            stack.push_handle(Class::Context.handle(0));
+            stack.push_kept(table);
+            stack.push_kept(&stack.host().fixtures().context);
             for argument in arguments {
                 match argument {
                     Arg::Number(number) => stack.push_number(*number),
                     Arg::Outcome(outcome) => stack.push_text(outcome.name()),
+                    Arg::Data(Data::Text(text)) => stack.push_id(text),
                     Arg::Data(data) => convert::push(stack, data, false),
-                    Arg::Record(record) => records::push(stack, record),
-                    Arg::Records(list) => records::push_list(stack, list),
+                    Arg::Record(record) => lending::push_record(stack, record),
+                    Arg::Records(list) => lending::push_records(stack, list),
                 }
             }
         };
@@ -225,7 +231,7 @@ impl Vm {
         let push_call = |stack: Stack<'_>| {
             stack.push_kept(&named.function);
             stack.push_copy(FUNCTION);
-            stack.push_handle(Class::Context.handle(0));
+            stack.push_kept(&stack.host().fixtures().context);
             for argument in arguments {
                 convert::push(stack, argument, false);
             }
@@ -263,6 +269,7 @@ impl Vm {
         let mut callers_limit = None;
         if depth == 0 {
             meter.allocated.set(0);
+            self.state.end_loan();
         } else if meter.allocated.get() > LIGHT {
             // Without room the caller has failed, and whatever this call did would be undone with it.
             let Some(limit) = self.make_room() else { return Ok(R::default()) };
@@ -275,7 +282,7 @@ impl Vm {
         let breach = runtime.budget.close(meter, outer, matches!(outcome, Some(Ok(_))));
         let allocated = meter.allocated.get().wrapping_sub(self.allocated_before.replace(callers_start));
         self.depth.set(depth);
-        if !frame.open.is_empty() || allocated > HEAVY || callers_limit.is_some() {
+        if !frame.open.is_empty() || allocated > SLIGHT || callers_limit.is_some() {
             self.tidy_up(frame, allocated, callers_limit);
         }
         match (breach, outcome) {
@@ -309,6 +316,9 @@ impl Vm {
     fn tidy_up(&self, frame: &mut Frame<'_, '_>, allocated: usize, callers_limit: Option<usize>) {
         for store in frame.open.drain(..) {
             self.state.release(store.table);
+        }
+        if allocated > SLIGHT {
+            self.state.enter(None, lending::drop_spares);
         }
         if allocated > HEAVY {
             self.state.enter(None, |stack| stack.collect_garbage());
@@ -348,52 +358,8 @@ fn at_function(stack: Stack<'_>, error: Diagnostic) -> Diagnostic {
     start.iter().fold(error, Diagnostic::at)
 }
 
-/// Makes a definition's `self`, on an empty stack.
-#[cold]
-fn build_own(stack: Stack<'_>, binding: &Binding) -> Box<Own> {
-    const OWN: i32 = 1;
-    const MEMBERS: i32 = 2;
-    let runtime = stack.host();
-    stack.push_table(0, 8);
-    let ready = binding.script.as_ref().and_then(|(script, _)| runtime.scripts[script.index()].ready.get());
-    match ready.and_then(|ready| ready.members.as_ref()) {
-        Some(members) => stack.push_kept(members),
-        None => stack.push_nil(),
-    }
-    _ = stack.each_pair(MEMBERS, || {
-        // A behaviour's own `state` or `owner` would hide the engine's. Its own `rank` is meant to.
-        if Class::Own.member_at(stack, -2).is_none_or(|member| member.name == "rank") {
-            stack.set_pair(OWN);
-        }
-        Ok::<_, ()>(())
-    });
-    let keep_function = |name: &Id| {
-        stack.push_field(MEMBERS, name);
-        stack.keep()
-    };
-    let functions = binding.functions.iter().map(keep_function).collect();
-    stack.set_top(OWN);
-    for (key, text) in [("id", &binding.id), ("name", &binding.name)] {
-        stack.push_text(text);
-        stack.set_field(key);
-    }
-    if binding.value_by_rank.is_empty() {
-        convert::push(stack, &binding.value, true);
-        stack.set_field("value");
-    }
-    stack.push_kept(&runtime.fixtures().self_metatable);
-    stack.set_metatable(OWN);
-    stack.freeze(OWN);
-    let hooks = std::array::from_fn(|hook| {
-        let hook = Some(Hook::ALL[hook]).filter(|hook| binding.hooks.has(*hook))?;
-        stack.push_field(OWN, hook.name());
-        Some(stack.keep())
-    });
-    Box::new(Own { table: stack.keep(), hooks, functions })
-}
-
 /// What a hook returned, if that is nothing or a number that it may return.
-#[inline]
+#[inline(always)]
 fn plain_answer(call: &Call, result: Slot) -> Option<Data> {
     match (call.answer(), result) {
         (_, Slot::Nil) if call.hook.needs_answer() => None,
@@ -409,6 +375,7 @@ fn plain_answer(call: &Call, result: Slot) -> Option<Data> {
 }
 
 /// What a hook returned, if that makes sense for the hook.
+#[inline]
 fn answer(stack: Stack<'_>, call: &Call, binding: &Binding) -> Result<Data> {
     let result = stack.slot(RESULT);
     if let Some(plain) = plain_answer(call, result) {

@@ -6,6 +6,7 @@ mod faults;
 mod field;
 mod games;
 mod holdings;
+mod isolation;
 mod questions;
 mod steps;
 #[path = "../support/mod.rs"]

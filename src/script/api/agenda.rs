@@ -81,18 +81,27 @@ impl Api<'_, '_, '_, '_> {
     fn order_use(&mut self) -> Result<()> {
         let call = self.call()?;
         let ability = self.ability(1)?.meta.id().clone();
+        let manner = Manner { is_scripted: true, ..Manner::default() };
+        let mut wanted = WantedUse { user: self.me(), ability, targets: None, aim: None, manner, together: false };
+        if self.is_given(2) {
+            self.read_use_options(&mut wanted)?;
+        }
+        self.act_alone(price::QUEUE, |stage| script_steps::order(stage, &call, wanted))
+    }
+
+    fn read_use_options(&mut self, wanted: &mut WantedUse) -> Result<()> {
         let options = self.options(2, &USE_KEYS)?;
-        let targets = match options.0.get("targets") {
+        wanted.targets = match options.0.get("targets") {
             Data::Nil => self.unit_under(&options, "target")?.map(|target| Targets::from_slice(&[target])),
             Data::Table(items) => {
                 Some(items.iter().map(|(_, item)| self.unit_in(item, "targets")).collect::<Result<_>>()?)
             }
             _ => return Err(Options::wrong("targets", "a list of units")),
         };
-        let aim = self.point(options.0.get("aim"))?;
-        let together = options.flag("together");
-        let wanted = WantedUse { user: self.me(), ability, targets, aim, manner: manner(&options)?, together };
-        self.act_alone(price::QUEUE, |stage| script_steps::order(stage, &call, wanted))
+        wanted.aim = self.point(options.0.get("aim"))?;
+        wanted.together = options.flag("together");
+        wanted.manner = manner(&options)?;
+        Ok(())
     }
 
     fn unit_in(&self, given: &Data, key: &str) -> Result<EntityId> {
@@ -158,7 +167,7 @@ impl Api<'_, '_, '_, '_> {
         self.units(units)
     }
 
-    #[inline]
+    #[inline(always)]
     fn call_declared(&mut self, unit: Option<EntityId>) -> Result<Pushed> {
         let hook = self.declared_hook(1)?;
         self.charge(price::CALL + if unit.is_some() { 0 } else { self.context().world().entities().len() })?;
@@ -168,7 +177,7 @@ impl Api<'_, '_, '_, '_> {
         self.leave_unanswered(hook)
     }
 
-    #[inline]
+    #[inline(always)]
     fn leave_unanswered(&self, hook: &DeclaredHook) -> Result<Pushed> {
         const FIRST_ARGUMENT: i32 = 3;
         self.count_arguments_from(2)?;

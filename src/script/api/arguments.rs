@@ -9,10 +9,10 @@ use crate::event::{Mode, Point, Side};
 use crate::expr::parse_number;
 use crate::id::EntityId;
 use crate::script::budget::charge;
-use crate::script::convert;
 use crate::script::frame::{Frame, StoreName};
 use crate::script::raw::{Handle, Slot};
 use crate::script::runtime::Stack;
+use crate::script::{convert, lending};
 use crate::world::Entity;
 use crate::{Diagnostic, Id, Result};
 
@@ -57,12 +57,13 @@ returned! {
     u32: |number, stack| stack.push_number(number.into());
     &str: |text, stack| stack.push_text(text);
     &Id: |text, stack| stack.push_text(text);
+    Side: |side, stack| stack.push_kept(&stack.host().fixtures().sides[side as usize]);
     &Data: |data, stack| convert::push(stack, data, false);
     Data: |data, stack| convert::push(stack, &data, false);
     Point: |point, stack| convert::push(stack, &point.to_data(), false);
     EntityId: |unit, stack| stack.push_handle(Class::Unit.handle(unit.0));
-    Units: |units, stack| stack.push_handles(Class::Unit as u8, units.iter().map(|unit| unit.0));
-    Skills: |skills, stack| stack.push_handles(Class::Skill as u8, skills.iter().map(|skill| skill.0));
+    Units: |units, stack| lending::push_handles(stack, Class::Unit, units.iter().map(|unit| unit.0));
+    Skills: |skills, stack| lending::push_handles(stack, Class::Skill, skills.iter().map(|skill| skill.0));
 }
 
 impl Returned for () {

@@ -6,9 +6,10 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::arguments::{Api, Pushed};
-use super::names::{Memo, NamedStat};
+use super::names::NamedStat;
 use crate::content::{Data, Entry, Kind, Meta, snake_case};
 use crate::diagnostic::near_miss;
+use crate::script::memo::Memo;
 use crate::script::raw::Kept;
 use crate::script::{convert, fault};
 use crate::{Diagnostic, Id, Result};
@@ -116,7 +117,7 @@ impl Api<'_, '_, '_, '_> {
         Ok(Some(Pushed))
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_looked_up(&self, place: usize) -> Result<Pushed> {
         let (table, weight) = &self.stack.host().lookups.tables.borrow().all[place];
         self.stack.push_kept(table);

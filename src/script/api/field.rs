@@ -60,8 +60,12 @@ members! { UNIT:
 impl<'b> Api<'_, '_, '_, 'b> {
     #[inline]
     fn on_side(&self, is_wanted: impl Fn(&Entity) -> bool) -> Result<Units> {
-        let units = self.battle()?.roster().on_side(self.side(1)?);
-        self.units(units.filter(|&unit| is_wanted(self.scene().entity(unit))).collect())
+        let world = self.context().world();
+        let mut units = Units::new();
+        for unit in self.battle()?.roster().on_side(self.side(1)?).filter(|&unit| is_wanted(world.entity(unit))) {
+            units.push(unit);
+        }
+        self.units(units)
     }
 
     fn placing_steps(&self) -> usize {

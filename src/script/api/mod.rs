@@ -12,27 +12,28 @@ mod encounter;
 mod field;
 mod holdings;
 mod log;
+mod member_index;
 mod names;
 mod own;
 mod policy;
 mod questions;
 mod unit;
 
-use std::sync::LazyLock;
-
 pub(super) use arguments::describe;
 pub(super) use context::math_random;
 pub(super) use default_rules::DEFAULT_RULES;
 pub(super) use definitions::Lookups;
 pub(super) use log::print;
+pub(super) use member_index::{MemberTable, atoms, member_table};
 pub(super) use names::Names;
 pub(super) use policy::default_choice;
 
 use self::arguments::Api;
+use self::member_index::Entry;
 use super::budget::charge;
 use super::fault::WHERE_TO_KEEP;
 use super::frame::StoreName;
-use super::raw::{Atoms, Handle, Kept};
+use super::raw::{Handle, Kept};
 use super::runtime::{Native, Stack};
 use super::setup;
 use crate::content::Hook;
@@ -55,10 +56,12 @@ pub(crate) struct Member {
     /// In LuaLS notation: a field's type, or a method's parameters in brackets and then its result.
     pub signature: &'static str,
     pub doc: &'static str,
-    /// Gives the number of results that it pushed.
-    run: fn(&mut Api<'_, '_, '_, '_>) -> Result<i32>,
+    run: Run,
     pub is_method: bool,
 }
+
+/// Gives the number of results that it pushed.
+type Run = fn(&mut Api<'_, '_, '_, '_>) -> Result<i32>;
 
 /// Declares a table of members.
 macro_rules! members {
@@ -76,26 +79,6 @@ macro_rules! members {
     };
 }
 use members;
-
-struct Index {
-    atoms: Atoms,
-    /// By atom, then by class.
-    members: Vec<[Option<&'static Member>; 5]>,
-}
-
-static INDEX: LazyLock<Index> = LazyLock::new(|| {
-    let mut index = Index { atoms: Atoms::default(), members: Vec::new() };
-    for (class, member) in Class::ALL.into_iter().flat_map(|class| class.members().map(move |member| (class, member))) {
-        let atom = *index.atoms.entry(member.name.as_bytes()).or_insert(index.members.len() as i16) as usize;
-        index.members.resize(index.members.len().max(atom + 1), [None; 5]);
-        index.members[atom][class as usize] = Some(member);
-    }
-    index
-});
-
-pub(super) fn atoms() -> &'static Atoms {
-    &INDEX.atoms
-}
 
 impl Class {
     pub const ALL: [Class; 4] = [Class::Own, Class::Context, Class::Unit, Class::Skill];
@@ -131,20 +114,8 @@ impl Class {
         }
     }
 
-    #[inline]
-    fn member(self, atom: i32) -> Option<&'static Member> {
-        INDEX.members.get(usize::try_from(atom).ok()?)?[self as usize]
-    }
-
-    fn member_named(self, name: &str) -> Option<&'static Member> {
-        self.member((*INDEX.atoms.get(name.as_bytes())?).into())
-    }
-
-    /// The member that the string at `index` names.
-    #[inline]
-    pub(super) fn member_at(self, stack: Stack<'_>, index: i32) -> Option<&'static Member> {
-        // A string that the state had before it was told of the atoms, such as "type", has none.
-        self.member(stack.atom(index)).or_else(|| self.member_named(&stack.key_name(index)))
+    pub(super) fn has_member(self, name: &str) -> bool {
+        member_index::by_name(self, name).is_some()
     }
 
     #[cold]
@@ -169,36 +140,44 @@ impl Class {
     }
 }
 
-/// Gives the API's objects their metatable, and gives the one for `self`. They are handles, so handing one to Lua
-/// allocates nothing.
+/// Gives units and skills their metatable, and makes `ctx`.
 pub(super) fn install(stack: Stack<'_>) -> Kept {
-    let push_metatable = |natives: &[(&'static std::ffi::CStr, Native)]| {
-        setup::push_natives(stack, natives);
-        for (name, is_call) in [("__index", false), ("__namecall", true)] {
-            stack.push_member_access(is_call);
-            stack.set_field(name);
-        }
-        setup::protect_metatable(stack);
-    };
     stack.push_handle(Class::Unit.handle(0));
-    push_metatable(&[(c"__newindex", assign), (c"__tostring", to_string)]);
+    push_metatable(stack, &[(c"__newindex", assign), (c"__tostring", to_string)]);
+    stack.push_singleton(Class::Context as u8, c"ctx");
+    let context = stack.keep();
     stack.set_metatable(-2);
-    for (class, name) in [(Class::Context, c"ctx"), (Class::Unit, c"unit"), (Class::Skill, c"skill")] {
-        stack.name_class(class as u8, name);
-    }
-    push_metatable(&[(c"__newindex", assign)]);
+    stack.name_class(Class::Unit as u8, c"unit");
+    stack.name_class(Class::Skill as u8, c"skill");
+    context
+}
+
+pub(super) fn self_metatable(stack: Stack<'_>) -> Kept {
+    push_metatable(stack, &[(c"__newindex", assign)]);
     stack.keep()
 }
 
-#[inline]
-fn run(stack: Stack<'_>, subject: Handle, member: &'static Member) -> Result<i32> {
+fn push_metatable(stack: Stack<'_>, others: &[(&'static std::ffi::CStr, Native)]) {
+    // Luau looks the first two up for nearly every use of the API. Set first in a roomy table, they are found at once.
+    const ROOM: usize = 32;
+    stack.push_table(0, ROOM);
+    for (name, is_call) in [("__namecall", true), ("__index", false)] {
+        stack.push_member_access(is_call);
+        stack.set_field(name);
+    }
+    setup::set_natives(stack, others);
+    setup::protect_metatable(stack);
+}
+
+#[inline(always)]
+fn run(stack: Stack<'_>, subject: Handle, Entry { member, run }: Entry) -> Result<i32> {
     charge(stack, CALL_STEPS)?;
     stack.with_frame(|frame| {
         let frame = frame.ok_or_else(|| only_in_a_hook(member.name))?;
         if subject.class == Class::Unit as u8 {
             frame.context.check_unit(EntityId(subject.index))?;
         }
-        (member.run)(&mut Api { stack, frame, subject: subject.index, member })
+        run(&mut Api { stack, frame, subject: subject.index, member })
     })
 }
 
@@ -207,22 +186,29 @@ fn only_in_a_hook(name: &str) -> Diagnostic {
     Diagnostic::error(format!("`{name}` is not available while a script is loading")).with_hint("move this into a hook")
 }
 
-#[inline]
-pub(super) fn index(stack: Stack<'_>) -> Result<i32> {
-    let subject = stack.handle(1);
-    let class = Class::of(subject);
+#[inline(always)]
+pub(super) fn index(stack: Stack<'_>, subject: Handle, atom: i32) -> Result<i32> {
     // A behaviour's table inherits from `self`'s metatable, and while loading it is only a table.
-    if class == Class::Own && stack.with_frame(|frame| frame.is_none()) {
+    if stack.with_frame(|frame| frame.is_none()) && Class::of(subject) == Class::Own {
         return Ok(0);
     }
-    match class.member_at(stack, 2) {
-        Some(member) if !member.is_method => run(stack, subject, member),
-        member => no_such_field(class, member.is_some(), &stack.key_name(2)),
+    match member_index::by_atom(stack.host().members, Class::of(subject), atom) {
+        Some(entry) if !entry.member.is_method => run(stack, subject, entry),
+        _ => index_by_name(stack, subject),
+    }
+}
+
+#[cold]
+fn index_by_name(stack: Stack<'_>, subject: Handle) -> Result<i32> {
+    let class = Class::of(subject);
+    let name = stack.key_name(2);
+    match member_index::by_name(class, &name) {
+        Some(entry) if !entry.member.is_method => run(stack, subject, entry),
+        entry => no_such_field(class, entry.is_some(), &name),
     }
 }
 
 /// A hook that a behaviour does not have reads as nil.
-#[cold]
 fn no_such_field(class: Class, is_method: bool, name: &str) -> Result<i32> {
     if is_method {
         return Err(Diagnostic::error(format!("`{name}` is a method"))
@@ -231,12 +217,19 @@ fn no_such_field(class: Class, is_method: bool, name: &str) -> Result<i32> {
     if class == Class::Own && Hook::named(name).is_some() { Ok(0) } else { Err(class.unknown(name)) }
 }
 
-#[inline]
-pub(super) fn call_method(stack: Stack<'_>) -> Result<i32> {
-    let subject = stack.handle(1);
+#[inline(always)]
+pub(super) fn call_method(stack: Stack<'_>, subject: Handle, atom: i32) -> Result<i32> {
+    match member_index::by_atom(stack.host().members, Class::of(subject), atom) {
+        Some(entry) => run(stack, subject, entry),
+        None => call_by_name(stack, subject),
+    }
+}
+
+#[cold]
+fn call_by_name(stack: Stack<'_>, subject: Handle) -> Result<i32> {
     let class = Class::of(subject);
-    let member = class.member(stack.method_atom()).or_else(|| class.member_named(&stack.method_name()));
-    run(stack, subject, member.ok_or_else(|| class.unknown(&stack.method_name()))?)
+    let name = stack.method_name();
+    run(stack, subject, member_index::by_name(class, &name).ok_or_else(|| class.unknown(&name))?)
 }
 
 fn assign(stack: Stack<'_>) -> Result<i32> {
@@ -259,7 +252,7 @@ fn assign(stack: Stack<'_>) -> Result<i32> {
 fn to_string(stack: Stack<'_>) -> Result<i32> {
     let subject = stack.handle(1);
     let class = Class::of(subject);
-    match class.member_named("name") {
+    match member_index::by_name(class, "name") {
         Some(name) => run(stack, subject, name),
         None => {
             stack.push_text(class.variable());

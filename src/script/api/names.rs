@@ -1,10 +1,9 @@
 //! What the names that scripts give stand for. A Lua state serves one load, so it looks each up only once.
 
-use std::cell::RefCell;
-
 use super::arguments::Api;
 use crate::Result;
 use crate::content::{Ability, AbilityId, DeclaredHook, HookId, Item};
+use crate::script::memo::Memo;
 use crate::stat::StatId;
 
 /// By the atom of the name.
@@ -22,46 +21,6 @@ pub(super) struct NamedStat {
     pub is_known: bool,
 }
 
-/// Answers that are kept under small numbers. Nothing is kept under a negative one.
-pub(super) struct Memo<T>(RefCell<Vec<Option<T>>>);
-
-impl<T> Default for Memo<T> {
-    fn default() -> Self {
-        Memo(RefCell::default())
-    }
-}
-
-impl<T: Copy> Memo<T> {
-    #[inline]
-    pub fn get(&self, number: i32) -> Option<T> {
-        *self.0.borrow().get(number as usize)?
-    }
-
-    pub fn keep(&self, number: i32, answer: T) {
-        let Ok(number) = usize::try_from(number) else { return };
-        let mut answers = self.0.borrow_mut();
-        if answers.len() <= number {
-            answers.resize(number + 1, None);
-        }
-        answers[number] = Some(answer);
-    }
-
-    #[inline]
-    pub fn get_or_find(&self, number: i32, find: impl FnOnce() -> Result<T>) -> Result<T> {
-        match self.get(number) {
-            Some(answer) => Ok(answer),
-            None => self.find_and_keep(number, find),
-        }
-    }
-
-    #[cold]
-    fn find_and_keep(&self, number: i32, find: impl FnOnce() -> Result<T>) -> Result<T> {
-        let answer = find()?;
-        self.keep(number, answer);
-        Ok(answer)
-    }
-}
-
 impl<'b> Api<'_, '_, '_, 'b> {
     /// Negative if the argument is no text, or has none.
     #[inline]
@@ -69,7 +28,7 @@ impl<'b> Api<'_, '_, '_, 'b> {
         self.stack.atom(argument + 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn declared_hook(&self, argument: i32) -> Result<&'b Item<DeclaredHook>> {
         let content = self.context().content();
         let find = || Ok(content.declared_hook(&self.text(argument)?)?.key);

@@ -23,9 +23,9 @@ members! { OWN:
     /// The unit that holds or uses it. In the rules, the unit that the hook is about; nil if there is none.
     "owner" "Unit" => |api| api.call()?.owner,
     /// The owner's side; nil outside a battle.
-    "side" "Side" => |api| api.own_side()?.map(Side::name),
+    "side" "Side" => |api| api.own_side()?,
     /// The other side.
-    "enemy_side" "Side" => |api| api.own_side()?.map(|side| side.other().name()),
+    "enemy_side" "Side" => |api| api.own_side()?.map(Side::other),
     /// Plain data that lasts for this attempt. A retry clears it.
     "state" "table<any, any>" => |api| api.store(StoreName::Own(Store::State))?,
     /// Plain data that lasts for this battle, through retries.

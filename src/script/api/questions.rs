@@ -66,19 +66,31 @@ impl Reader<'_, '_, '_, '_, '_> {
         let stack = self.api.stack;
         let refuse_text = || if stack.slot(-2) == Slot::Text { Err(()) } else { Ok(()) };
         if stack.length(index) > 0 || stack.each_pair(index, refuse_text).is_ok() {
-            self.list(index, "questions", Reader::prompt).map(Asking::Several)
+            let mut prompts = Vec::with_capacity(self.most_items(index));
+            self.add_items(index, "questions", Reader::prompt, &mut prompts)?;
+            Ok(Asking::Several(prompts))
         } else {
             self.prompt(index).map(Asking::One)
         }
     }
 
-    /// The items by their numbers. A nil among them is left out.
     #[inline]
-    fn list<T>(&mut self, index: i32, what: &str, read: impl Fn(&mut Self, i32) -> Result<T>) -> Result<Vec<T>> {
+    fn most_items(&self, index: i32) -> usize {
+        self.api.stack.length(index).min(self.room / ITEM_BYTES)
+    }
+
+    /// Adds the items of a list by their numbers. A nil among them is left out.
+    #[inline]
+    fn add_items<T>(
+        &mut self,
+        index: i32,
+        what: &str,
+        read: impl Fn(&mut Self, i32) -> Result<T>,
+        items: &mut Vec<T>,
+    ) -> Result<()> {
         let stack = self.api.stack;
         let key = stack.top() + 1;
         let mut numbers = SmallVec::<[f64; 16]>::new();
-        let mut items = Vec::with_capacity(stack.length(index).min(self.room / ITEM_BYTES));
         stack.each_pair(index, || {
             let Slot::Number(number) = stack.slot(key) else {
                 let message = format!("the list of {what} has the key `{}`", stack.key_name(key));
@@ -91,12 +103,13 @@ impl Reader<'_, '_, '_, '_, '_> {
             items.push(read(self, key + 1)?);
             Ok(())
         })?;
-        if numbers.is_sorted() {
-            return Ok(items);
+        if !numbers.is_sorted() {
+            let added = items.len() - numbers.len();
+            let mut numbered: Vec<(f64, T)> = numbers.into_iter().zip(items.drain(added..)).collect();
+            numbered.sort_by(|a, b| a.0.total_cmp(&b.0));
+            items.extend(numbered.into_iter().map(|(_, item)| item));
         }
-        let mut numbered: Vec<(f64, T)> = numbers.into_iter().zip(items).collect();
-        numbered.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Ok(numbered.into_iter().map(|(_, item)| item).collect())
+        Ok(())
     }
 
     #[inline]
@@ -112,10 +125,12 @@ impl Reader<'_, '_, '_, '_, '_> {
             let error = Diagnostic::error(format!("a question cannot be {}", describe(stack, index)));
             return Err(error.with_hint(format!("a question takes {}", QUESTION_KEYS.join(", "))));
         }
-        let key = stack.top() + 1;
+        // The options come after the abilities, so their list waits in this slot.
+        stack.push_nil();
+        let list = stack.top();
+        let key = list + 1;
         let value = key + 1;
         let mut unit = None;
-        let mut offers = None;
         let mut text = Id::default();
         let mut offers_abilities = false;
         let mut may_pass = false;
@@ -125,7 +140,7 @@ impl Reader<'_, '_, '_, '_, '_> {
                 Some(Key::Prompt) => text = self.text(value)?,
                 Some(Key::Abilities) => offers_abilities = self.flag(value, "abilities")?,
                 Some(Key::Options) if !stack.is_table(value) => return Err(needs_options()),
-                Some(Key::Options) => offers = Some(self.list(value, "options", Reader::offer)?),
+                Some(Key::Options) => stack.replace(list),
                 Some(Key::Pass) => may_pass = stack.slot(value) != Slot::Bool(false),
                 None => return Err(Options::unknown(&stack.key_name(key), "a question", &QUESTION_KEYS)),
             }
@@ -135,21 +150,17 @@ impl Reader<'_, '_, '_, '_, '_> {
             Diagnostic::error("a question needs the `unit` that answers it")
                 .with_hint("write `{ unit = self.owner, ... }`")
         })?;
-        let offers = match offers {
-            _ if offers_abilities => self.abilities_and(unit, offers.unwrap_or_default())?,
-            offers => offers.ok_or_else(needs_options)?,
-        };
-        Ok(Prompt { unit, text, offers, may_pass })
-    }
-
-    fn abilities_and(&mut self, unit: EntityId, mut others: Vec<Offer>) -> Result<Vec<Offer>> {
+        if !offers_abilities && !stack.is_table(list) {
+            return Err(needs_options());
+        }
         let scene = self.api.scene();
-        let abilities = options::abilities_of(scene, unit);
+        let abilities = if offers_abilities { options::abilities_of(scene, unit) } else { options::Abilities::new() };
         self.count(abilities.len() * ITEM_BYTES)?;
-        let mut offers = Vec::with_capacity(abilities.len() + others.len());
+        let mut offers = Vec::with_capacity(abilities.len() + self.most_items(list));
         offers.extend(abilities.iter().map(|&ability| offer_of(&scene.content.abilities[ability])));
-        offers.append(&mut others);
-        Ok(offers)
+        self.add_items(list, "options", Reader::offer, &mut offers)?;
+        stack.pop();
+        Ok(Prompt { unit, text, offers, may_pass })
     }
 
     fn flag(&self, index: i32, key: &str) -> Result<bool> {

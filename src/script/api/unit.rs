@@ -5,7 +5,7 @@ use super::members;
 use crate::battle::clash::{Adjustment, PowerTerms};
 use crate::battle::{BuffOptions, operations, skills};
 use crate::content::{Buff, Op, StatCode};
-use crate::event::{Mode, Side};
+use crate::event::Mode;
 use crate::script::raw::Slot;
 use crate::world::{Application, Life, ScriptedModifier, bounded, micros};
 use crate::{Diagnostic, Result};
@@ -29,7 +29,7 @@ members! { UNIT:
     /// Its entity type, which `PropagatesTo` matches.
     "type" "string" => |api| &api.entity().entity_type,
     /// Its side; nil outside a battle.
-    "side" "Side" => |api| api.scene().side(api.me()).map(Side::name),
+    "side" "Side" => |api| api.scene().side(api.me()),
     /// Its slot on that side, from 1.
     "slot" "integer" => |api| api.scene().unit(api.me()).map(|unit| unit.slot),
     /// Its skills in this battle, in running order.

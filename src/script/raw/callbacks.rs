@@ -4,15 +4,17 @@ use std::ffi::{c_char, c_int, c_void};
 
 use mlua::ffi::{self, lua_State};
 
-use super::state::{Restore, Running, Shared};
-use super::{Calls, Host, Native, Stack};
+use super::layout::{self, Thread};
+use super::state::{Restore, Shared};
+use super::{Calls, Handle, Host, Native, Stack};
 
 /// # Safety
-/// `main` is the main thread of a state that `shared` outlives.
+/// `main` is the main thread of a state that `shared` outlives, and is in a protected call.
 pub(super) unsafe fn install<H: Host>(main: *mut lua_State, shared: &Shared<H>) {
     // SAFETY: as above.
     unsafe {
         ffi::lua_setthreaddata(main, std::ptr::from_ref(shared).cast_mut().cast());
+        assert!(layout::matches_luau(main), "this build's Luau lays out its memory unlike the pinned one");
         let callbacks = &mut *ffi::lua_callbacks(main);
         callbacks.interrupt = Some(interrupt::<H>);
         callbacks.onallocate = Some(allocated::<H>);
@@ -26,7 +28,7 @@ pub(super) unsafe fn install<H: Host>(main: *mut lua_State, shared: &Shared<H>) 
 #[inline]
 unsafe fn shared<'a, H: Host>(thread: *mut lua_State) -> Option<&'a Shared<H>> {
     // SAFETY: the thread data is null, or the pointer that `install` set.
-    unsafe { ffi::lua_getthreaddata(thread).cast::<Shared<H>>().as_ref() }
+    unsafe { (*thread.cast::<Thread>()).data.cast::<Shared<H>>().as_ref() }
 }
 
 /// Is dropped only if the host's code unwinds. A Lua error leaves the state in order; a panic does not.
@@ -52,7 +54,6 @@ unsafe fn answer<H: Host, T>(thread: *mut lua_State, run: impl FnOnce(Stack<'_, 
         (shared, Stack::new(thread, shared))
     };
     let _thread = Restore::after(&shared.thread, thread);
-    let _running = Running::now(thread);
     let guard = PoisonOnPanic(shared);
     let result = run(stack).map_err(|error| shared.host.raising(error));
     // The host may have caught a panic that came through Lua frames further in.
@@ -76,7 +77,7 @@ fn raise<H: Host>(stack: Stack<'_, H>, message: &str) -> ! {
 /// # Safety
 /// As for [`answer`].
 #[inline(always)]
-unsafe fn call<H: Host>(thread: *mut lua_State, native: Native<H>) -> c_int {
+unsafe fn call<H: Host>(thread: *mut lua_State, native: impl FnOnce(Stack<'_, H>) -> Result<i32, H::Error>) -> c_int {
     // SAFETY: as above.
     unsafe {
         answer(thread, |stack| {
@@ -107,22 +108,69 @@ pub(super) unsafe extern "C-unwind" fn run_native<H: Host>(thread: *mut lua_Stat
     }
 }
 
-/// The two natives behind nearly every call of the host's API have entry points of their own, which need no upvalue.
+/// `__index` and `__namecall`. They have entry points of their own, which need no upvalue.
 pub(super) unsafe extern "C-unwind" fn run_index<H: Host>(thread: *mut lua_State) -> c_int {
     // SAFETY: Lua is calling.
-    unsafe { call(thread, H::index) }
+    unsafe { call(thread, |stack| H::index(stack, stack.handle(1), stack.atom(2))) }
 }
 
 pub(super) unsafe extern "C-unwind" fn run_method<H: Host>(thread: *mut lua_State) -> c_int {
     // SAFETY: Lua is calling.
-    unsafe { call(thread, H::call_method) }
+    unsafe { call(thread, |stack| H::call_method(stack, stack.handle(1), stack.method_atom())) }
+}
+
+/// What Luau calls in place of [`run_index`] for a full userdata, with the same frame. It takes the top value as the result.
+pub(super) unsafe extern "C-unwind" fn index_singleton<H: Host>(
+    thread: *mut lua_State,
+    _: *mut c_void,
+    atom: c_int,
+    _: *mut u16,
+    tag: c_int,
+) {
+    // SAFETY: Lua is calling.
+    unsafe {
+        let subject = Handle::singleton(tag as u8);
+        answer(thread, |stack| {
+            if H::index(stack, subject, atom)? != 1 || stack.top() == 0 {
+                stack.push_nil();
+            }
+            Ok(())
+        });
+    }
+}
+
+/// The same for [`run_method`].
+pub(super) unsafe extern "C-unwind" fn call_singleton<H: Host>(
+    thread: *mut lua_State,
+    _: *mut c_void,
+    atom: c_int,
+    _: *mut u16,
+    tag: c_int,
+) -> c_int {
+    // SAFETY: Lua is calling.
+    unsafe {
+        let subject = Handle::singleton(tag as u8);
+        // Luau leaves out the interrupt on this way. Which way a call takes depends on earlier calls, and its steps must not.
+        take_step::<H>(thread);
+        call(thread, |stack| H::call_method(stack, subject, atom))
+    }
 }
 
 unsafe extern "C-unwind" fn interrupt<H: Host>(thread: *mut lua_State, collector_phase: c_int) {
     // The collector also calls this, at points where no error may be raised.
-    // SAFETY: Lua is calling, on a thread that runs code.
+    if collector_phase < 0 {
+        // SAFETY: Lua is calling, on a thread that runs code.
+        unsafe { take_step::<H>(thread) }
+    }
+}
+
+/// # Safety
+/// As for [`answer`].
+#[inline(always)]
+unsafe fn take_step<H: Host>(thread: *mut lua_State) {
+    // SAFETY: as above.
     unsafe {
-        if collector_phase < 0 && shared::<H>(thread).unwrap_unchecked().meter.step() {
+        if shared::<H>(thread).unwrap_unchecked().meter.step() {
             sound_alarm::<H>(thread);
         }
     }
@@ -132,7 +180,7 @@ unsafe extern "C-unwind" fn interrupt<H: Host>(thread: *mut lua_State, collector
 /// As for [`answer`].
 #[cold]
 unsafe fn sound_alarm<H: Host>(thread: *mut lua_State) {
-    // SAFETY: as above. The frame is a Lua function's, so the host gets no `Stack` to change it with.
+    // SAFETY: as above. The frame may be a Lua function's, so the host gets no `Stack` to change it with.
     unsafe { answer(thread, |stack: Stack<'_, H>| H::on_alarm(Calls::from(stack))) }
 }
 

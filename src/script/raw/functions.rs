@@ -1,12 +1,13 @@
 //! Making functions, and calling them.
 
-use std::ffi::{CStr, CString, c_void};
+use std::ffi::{CStr, CString, c_int, c_void};
 
 use mlua::ffi;
 
-use super::stack::FRAME_SLOTS;
 use super::{Bytecode, Host, Native, Stack, callbacks};
 
+/// The free slots that Luau's own functions count on.
+const FRAME_SLOTS: c_int = 20;
 /// Functions outside these may yield, or read upvalues, and so cannot run in another native's frame.
 const WRAPPABLE_LIBRARIES: [&str; 4] = ["math", "string", "table", "utf8"];
 const WRAPPABLE_GLOBALS: [&str; 3] = ["setmetatable", "tostring", "unpack"];
@@ -100,7 +101,7 @@ impl<H: Host> Stack<'_, H> {
     /// Pushes upvalue number `n`, from 1, of the function at `index`, if it has one.
     pub fn push_upvalue(self, index: i32, n: i32) -> bool {
         // SAFETY: the index is checked, and Luau checks the type and the number.
-        self.is_readable(index) && !unsafe { ffi::lua_getupvalue(self.thread(), index, n) }.is_null()
+        self.holds(index) && !unsafe { ffi::lua_getupvalue(self.thread(), index, n) }.is_null()
     }
 }
 

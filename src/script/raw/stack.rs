@@ -1,18 +1,13 @@
 //! The stack of the native call that is running. Indices count from 1, or from the top if they are negative.
 
-use std::ffi::{CStr, c_char, c_int, c_void};
-use std::ptr::null_mut;
+use std::ffi::{CStr, c_char, c_int};
+use std::ptr::{NonNull, null_mut};
 
 use mlua::ffi::{self, lua_State};
 
+use super::layout::{Text, Thread, UNASKED_ATOM, Value};
 use super::state::{Restore, Running, Shared};
-use super::{Borrower, Handle, Host, Kept, Meter};
-
-/// The slots that every native's frame has, whether or not they are occupied.
-pub(super) const FRAME_SLOTS: c_int = 20;
-/// The bits of a light userdata that hold a handle's class.
-const CLASS_BITS: u32 = 3;
-const CLASS_MASK: u8 = (1 << CLASS_BITS) - 1;
+use super::{Borrower, Handle, Host, Meter};
 
 /// What a stack slot holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -93,13 +88,22 @@ impl<'a, H: Host> Stack<'a, H> {
         Stack { thread, shared }
     }
 
-    /// For all that changes the stack or may raise an error, which only the running thread can take.
+    /// For all that changes the stack, which only the running thread of its state can take.
     #[inline]
-    pub(super) fn thread(self) -> *mut lua_State {
-        if !Running::is(self.thread) {
+    pub(super) fn fields_to_change(self) -> *mut Thread {
+        if self.shared.thread.get() != self.thread {
             not_running();
         }
-        self.thread
+        self.thread.cast()
+    }
+
+    /// For all that may also raise an error, which must not unwind through the calls of another state.
+    #[inline]
+    pub(super) fn thread(self) -> *mut lua_State {
+        if !Running::is(self.shared.number) {
+            not_running();
+        }
+        self.fields_to_change().cast()
     }
 
     #[inline]
@@ -144,37 +148,33 @@ impl<'a, H: Host> Stack<'a, H> {
         // SAFETY: any native may.
         unsafe { ffi::lua_gc(self.thread(), if paused { ffi::LUA_GCSTOP } else { ffi::LUA_GCRESTART }, 0) };
     }
-
-    /// Gives a class of handles the name that `typeof` and Lua's messages use, unless it has one.
-    pub fn name_class(self, class: u8, name: &CStr) {
-        let tag = c_int::from(class & CLASS_MASK);
-        // SAFETY: the tag is in range, and Luau copies the name.
-        unsafe {
-            if ffi::lua_getlightuserdataname(self.thread, tag).is_null() {
-                ffi::lua_setlightuserdataname(self.thread(), tag, name.as_ptr());
-            }
-        }
-    }
 }
 
 /// Indices.
 impl<H: Host> Stack<'_, H> {
     #[inline]
     pub fn top(self) -> i32 {
-        // SAFETY: the thread is live.
-        unsafe { ffi::lua_gettop(self.thread) }
+        let fields = self.thread.cast::<Thread>();
+        // SAFETY: the thread is live, and both point into its stack.
+        unsafe { (*fields).top.offset_from_unsigned((*fields).base) as i32 }
     }
 
-    /// Whether the C API may be asked about this index. It reads an empty slot of the frame as no value.
+    /// [`Value::NONE`] if there is no such slot. What it refers to lives for as long as the slot holds it.
     #[inline]
-    pub(super) fn is_readable(self, index: i32) -> bool {
-        (1..=FRAME_SLOTS).contains(&index) || self.holds(index)
+    pub(super) fn value(self, index: i32) -> Value {
+        let top = self.top();
+        let offset = if index > 0 { index - 1 } else { top + index } as u32;
+        if offset >= top as u32 {
+            return Value::NONE;
+        }
+        // SAFETY: the thread is live, and that slot is occupied.
+        unsafe { (*self.thread.cast::<Thread>()).base.add(offset as usize).read() }
     }
 
+    /// Whether the C API may be given this index. Luau's own, such as the registry's, lie below all that a frame can hold.
     #[inline]
-    fn holds(self, index: i32) -> bool {
-        // Luau's own indices, such as the registry's, lie below the most that a frame can hold.
-        index != 0 && index > ffi::LUA_REGISTRYINDEX && index.unsigned_abs() <= self.top().unsigned_abs()
+    pub(super) fn holds(self, index: i32) -> bool {
+        index > ffi::LUA_REGISTRYINDEX && self.value(index).kind != ffi::LUA_TNONE
     }
 
     #[inline]
@@ -193,8 +193,14 @@ impl<H: Host> Stack<'_, H> {
     #[inline]
     pub fn set_top(self, top: i32) {
         assert!(top >= 0, "a stack cannot have {top} slots");
-        // SAFETY: Luau makes room, or raises an error.
-        unsafe { ffi::lua_settop(self.thread(), top) }
+        if top <= self.top() {
+            let fields = self.fields_to_change();
+            // SAFETY: that is within the frame.
+            unsafe { (*fields).top = (*fields).base.add(top as usize) };
+        } else {
+            // SAFETY: Luau makes room, or raises an error.
+            unsafe { ffi::lua_settop(self.thread(), top) }
+        }
     }
 
     #[inline]
@@ -213,28 +219,15 @@ impl<H: Host> Stack<'_, H> {
 /// Reading. A slot that is not there reads as nil.
 impl<H: Host> Stack<'_, H> {
     #[inline]
-    fn type_of(self, index: i32) -> c_int {
-        // SAFETY: the index is checked.
-        if self.is_readable(index) { unsafe { ffi::lua_type(self.thread, index) } } else { ffi::LUA_TNONE }
-    }
-
-    #[inline]
     pub fn slot(self, index: i32) -> Slot {
-        // SAFETY: the index is checked.
-        if self.is_readable(index) { unsafe { self.slot_unchecked(index) } } else { Slot::Nil }
-    }
-
-    /// # Safety
-    /// The index is readable.
-    #[inline]
-    pub(super) unsafe fn slot_unchecked(self, index: i32) -> Slot {
-        // SAFETY: each accessor is used on the type that it is for.
+        let value @ Value { kind, payload, .. } = self.value(index);
+        // SAFETY: each field of the payload is read for the kind that has it, and the stack keeps the value alive.
         unsafe {
-            match ffi::lua_type(self.thread, index) {
+            match kind {
                 ffi::LUA_TNONE | ffi::LUA_TNIL => Slot::Nil,
-                ffi::LUA_TBOOLEAN => Slot::Bool(ffi::lua_toboolean(self.thread, index) != 0),
-                ffi::LUA_TNUMBER => Slot::Number(ffi::lua_tonumber(self.thread, index)),
-                ffi::LUA_TLIGHTUSERDATA => Slot::Handle(handle_of(ffi::lua_tolightuserdata(self.thread, index))),
+                ffi::LUA_TBOOLEAN => Slot::Bool(payload.truth != 0),
+                ffi::LUA_TNUMBER => Slot::Number(payload.number),
+                ffi::LUA_TLIGHTUSERDATA | ffi::LUA_TUSERDATA => Slot::Handle(Handle::of(value)),
                 ffi::LUA_TSTRING => Slot::Text,
                 ffi::LUA_TTABLE => Slot::Table,
                 ffi::LUA_TFUNCTION => Slot::Function,
@@ -246,37 +239,31 @@ impl<H: Host> Stack<'_, H> {
     /// Its class is 0 if the value is no handle.
     #[inline]
     pub fn handle(self, index: i32) -> Handle {
-        // SAFETY: the index is checked, and this gives null for what is no light userdata.
-        handle_of(if self.is_readable(index) {
-            unsafe { ffi::lua_tolightuserdata(self.thread, index) }
-        } else {
-            null_mut()
-        })
+        // SAFETY: the stack keeps the value alive.
+        unsafe { Handle::of(self.value(index)) }
     }
 
     #[inline]
     pub fn is_table(self, index: i32) -> bool {
-        self.type_of(index) == ffi::LUA_TTABLE
+        self.value(index).kind == ffi::LUA_TTABLE
     }
 
     pub fn type_name(self, index: i32) -> &'static str {
         // SAFETY: every type, and no value too, has a static name.
-        unsafe { CStr::from_ptr(ffi::lua_typename(self.thread, self.type_of(index))) }.to_str().unwrap_or("value")
+        unsafe { CStr::from_ptr(ffi::lua_typename(self.thread, self.value(index).kind)) }.to_str().unwrap_or("value")
     }
 
     /// Reads a string; `None` for any other value. No stack is `Send`, so `read` holds none to pop the string with.
     #[inline]
     pub fn with_bytes<R>(self, index: i32, read: impl FnOnce(&[u8]) -> R + Send) -> Option<R> {
-        if self.type_of(index) != ffi::LUA_TSTRING {
-            return None;
-        }
-        let mut length = 0;
-        // SAFETY: it is a string, which lives for as long as it is on the stack.
-        let bytes = unsafe {
-            let start = ffi::lua_tolstring(self.thread, index, &raw mut length);
-            std::slice::from_raw_parts(start.cast(), length)
-        };
-        Some(read(bytes))
+        let text = self.text(index)?;
+        // SAFETY: the string lives for as long as it is on the stack.
+        Some(read(unsafe { Text::bytes(text.as_ptr()) }))
+    }
+
+    #[inline]
+    fn text(self, index: i32) -> Option<NonNull<Text>> {
+        NonNull::new(self.value(index).pointer_if(ffi::LUA_TSTRING))
     }
 
     /// The same for a string that is UTF-8.
@@ -292,32 +279,53 @@ impl<H: Host> Stack<'_, H> {
     /// Of a string or a table.
     #[inline]
     pub fn length(self, index: i32) -> usize {
-        // SAFETY: the index is checked.
-        if self.is_readable(index) { unsafe { ffi::lua_objlen(self.thread, index) } } else { 0 }
+        match self.with_bytes(index, <[u8]>::len) {
+            Some(length) => length,
+            // SAFETY: it is a table.
+            None if self.is_table(index) => unsafe { ffi::lua_objlen(self.thread, index) },
+            None => 0,
+        }
     }
 
     /// Tells apart the tables and functions that are alive.
     pub fn address(self, index: i32) -> usize {
         // SAFETY: the index is checked.
-        if self.is_readable(index) { unsafe { ffi::lua_topointer(self.thread, index) }.addr() } else { 0 }
+        if self.holds(index) { unsafe { ffi::lua_topointer(self.thread, index) }.addr() } else { 0 }
     }
 
     /// The number of the string at `index`, which no other has in this state; negative if it has none.
     #[inline]
     pub fn atom(self, index: i32) -> i32 {
-        let mut atom = -1;
-        if self.is_readable(index) {
-            // SAFETY: the index is checked, and this leaves `atom` alone for what is no string.
-            unsafe { ffi::lua_tostringatom(self.thread, index, &raw mut atom) };
+        // SAFETY: the string is on the stack.
+        match self.text(index).map_or(-1, |text| unsafe { text.as_ref() }.atom) {
+            UNASKED_ATOM => self.ask_for_atom(index),
+            atom => atom.into(),
         }
+    }
+
+    #[cold]
+    fn ask_for_atom(self, index: i32) -> i32 {
+        self.require(index);
+        let mut atom = -1;
+        // SAFETY: the index is checked.
+        unsafe { ffi::lua_tostringatom(self.thread, index, &raw mut atom) };
         atom
     }
 
     /// The same for the name of the method that is being called.
     #[inline]
-    pub fn method_atom(self) -> i32 {
+    pub(super) fn method_atom(self) -> i32 {
+        // SAFETY: the name is null, or a string that its thread keeps alive.
+        match unsafe { (*self.thread.cast::<Thread>()).method_name.as_ref() }.map_or(-1, |name| name.atom) {
+            UNASKED_ATOM => self.ask_for_method_atom(),
+            atom => atom.into(),
+        }
+    }
+
+    #[cold]
+    fn ask_for_method_atom(self) -> i32 {
         let mut atom = -1;
-        // SAFETY: this leaves `atom` alone when there is no such name.
+        // SAFETY: the thread is live.
         unsafe { ffi::lua_namecallatom(self.thread, &raw mut atom) };
         atom
     }
@@ -346,97 +354,9 @@ impl<H: Host> Stack<'_, H> {
     }
 }
 
-/// Pushing. Luau makes room for each value, or raises an error.
-impl<H: Host> Stack<'_, H> {
-    #[inline]
-    pub fn push_nil(self) {
-        // SAFETY: by rule 2.
-        unsafe { ffi::lua_pushnil(self.thread()) }
-    }
-
-    #[inline]
-    pub fn push_bool(self, truth: bool) {
-        // SAFETY: by rule 2.
-        unsafe { ffi::lua_pushboolean(self.thread(), truth.into()) }
-    }
-
-    #[inline]
-    pub fn push_number(self, number: f64) {
-        // SAFETY: by rule 2.
-        unsafe { ffi::lua_pushnumber(self.thread(), number) }
-    }
-
-    #[inline]
-    pub fn push_bytes(self, bytes: &[u8]) {
-        // SAFETY: Luau copies them.
-        unsafe { ffi::lua_pushlstring_(self.thread(), bytes.as_ptr().cast(), bytes.len()) }
-    }
-
-    #[inline]
-    pub fn push_text(self, text: &str) {
-        self.push_bytes(text.as_bytes());
-    }
-
-    #[inline]
-    pub fn push_handle(self, Handle { class, index }: Handle) {
-        let class = class & CLASS_MASK;
-        let bits = std::ptr::without_provenance_mut((index as usize) << CLASS_BITS | usize::from(class));
-        // SAFETY: the tag is in range, and the pointer is never followed.
-        unsafe { ffi::lua_pushlightuserdatatagged(self.thread(), bits, class.into()) }
-    }
-
-    /// Pushes a list of handles of one class.
-    #[inline]
-    pub fn push_handles(self, class: u8, indices: impl ExactSizeIterator<Item = u32> + Send) {
-        self.push_table(indices.len(), 0);
-        for (position, index) in (1..).zip(indices) {
-            self.push_handle(Handle { class, index });
-            // SAFETY: the table is below the handle. The iterator is `Send`, so it holds no stack to change that with.
-            unsafe { ffi::lua_rawseti_(self.thread(), -2, position) };
-        }
-    }
-
-    #[inline]
-    pub fn push_copy(self, index: i32) {
-        // SAFETY: the index is checked.
-        if self.is_readable(index) { unsafe { ffi::lua_pushvalue(self.thread(), index) } } else { self.push_nil() }
-    }
-
-    /// A value that another state keeps is pushed as nil.
-    #[inline]
-    pub fn push_kept(self, kept: &Kept) {
-        let reference = if kept.owner == self.shared.number { kept.reference } else { ffi::LUA_REFNIL };
-        // SAFETY: the registry is a table.
-        unsafe { ffi::lua_rawgeti_(self.thread(), ffi::LUA_REGISTRYINDEX, reference) };
-    }
-
-    /// Pops a value and keeps it alive.
-    pub fn keep(self) -> Kept {
-        self.require(-1);
-        // SAFETY: there is a value.
-        let reference = unsafe { ffi::lua_ref(self.thread(), -1) };
-        self.pop();
-        Kept { reference, owner: self.shared.number }
-    }
-
-    pub fn release(self, kept: Kept) {
-        self.shared.release(kept);
-    }
-
-    pub fn push_globals(self) {
-        // SAFETY: this index is always there.
-        unsafe { ffi::lua_pushvalue(self.thread(), ffi::LUA_GLOBALSINDEX) }
-    }
-}
-
 #[cold]
 fn not_running() -> ! {
     panic!("this Lua stack is not the one that is running");
-}
-
-#[inline]
-fn handle_of(pointer: *mut c_void) -> Handle {
-    Handle { class: pointer.addr() as u8 & CLASS_MASK, index: (pointer.addr() >> CLASS_BITS) as u32 }
 }
 
 /// # Safety

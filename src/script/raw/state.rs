@@ -9,7 +9,8 @@ use mlua::chunk::Compiler;
 use mlua::ffi::{self, lua_State};
 
 use super::atoms::{Atoms, Numbering};
-use super::{Borrower, CLocale, Handle, Host, Meter, Slot, Stack, callbacks};
+use super::layout::{Thread, Value};
+use super::{Borrower, CLocale, Host, Meter, Slot, Stack, callbacks};
 
 /// What Luau's compiler made of a source. Luau trusts bytecode, so there is no other way to make one.
 pub(in crate::script) struct Bytecode(Vec<u8>);
@@ -26,10 +27,15 @@ impl Bytecode {
 
 /// A Lua value that is kept alive until it is released, or its state is closed.
 pub(in crate::script) struct Kept {
+    /// The collector moves nothing, so this copy stays good.
+    pub(super) value: Value,
     pub(super) reference: c_int,
     /// The number of its state.
     pub(super) owner: u64,
 }
+
+// SAFETY: only its own state follows the value's pointer.
+unsafe impl Send for Kept {}
 
 /// An argument that can be pushed without allocating.
 #[derive(Clone, Copy)]
@@ -54,12 +60,14 @@ pub(super) struct Shared<H: Host> {
     pub thread: Cell<*mut lua_State>,
     /// What the protected call that is being entered is to run.
     pub body: Cell<Option<Body<'static, H>>>,
+    /// Counts the calls of [`State::end_loan`].
+    pub loan: Cell<u64>,
     pub is_poisoned: Cell<bool>,
     /// Whether each call into Lua must switch to the C locale. Most hosts never leave it, and are spared that.
     is_localized: Cell<bool>,
-    /// References to the error handler, and to the function that runs `body`.
-    handler: Cell<c_int>,
-    entry: Cell<c_int>,
+    /// The error handler, and the function that runs `body`. Both are kept for good.
+    handler: Cell<Value>,
+    entry: Cell<Value>,
 }
 
 pub(in crate::script) struct State<H: Host> {
@@ -73,8 +81,8 @@ pub(in crate::script) struct State<H: Host> {
 unsafe impl<H: Host> Send for State<H> {}
 
 thread_local! {
-    /// The Lua thread, of any state, whose native or protected call is the innermost on this system thread.
-    static RUNNING: Cell<*mut lua_State> = const { Cell::new(null_mut()) };
+    /// The number of the state whose protected call is the innermost on this system thread, or 0.
+    static RUNNING: Cell<u64> = const { Cell::new(0) };
 }
 
 /// Puts a cell's value back when dropped, also when a Lua error unwinds.
@@ -97,20 +105,20 @@ impl<T: Copy> Drop for Restore<'_, T> {
     }
 }
 
-/// Marks a Lua thread as the running one for as long as it lives.
+/// Marks a state as the running one for as long as it lives.
 pub(super) struct Running {
-    outer: *mut lua_State,
+    outer: u64,
 }
 
 impl Running {
     #[inline]
-    pub fn now(thread: *mut lua_State) -> Running {
-        Running { outer: RUNNING.replace(thread) }
+    fn now(state: u64) -> Running {
+        Running { outer: RUNNING.replace(state) }
     }
 
     #[inline]
-    pub fn is(thread: *mut lua_State) -> bool {
-        RUNNING.get() == thread
+    pub fn is(state: u64) -> bool {
+        RUNNING.get() == state
     }
 }
 
@@ -133,24 +141,25 @@ impl<H: Host> State<H> {
             frame: Cell::new(null_mut()),
             thread: Cell::new(null_mut()),
             body: Cell::new(None),
+            loan: Cell::new(0),
             is_poisoned: Cell::new(false),
             is_localized: Cell::new(!CLocale::is_current()),
-            handler: Cell::new(ffi::LUA_REFNIL),
-            entry: Cell::new(ffi::LUA_REFNIL),
+            handler: Cell::new(Value::NIL),
+            entry: Cell::new(Value::NIL),
         });
         let state = State { lua: mlua::Lua::new(), shared };
         let shared = &*state.shared;
         // SAFETY: `exec_raw` is a protected call on the main thread, and `shared` outlives the Lua state.
         unsafe {
             state.lua.exec_raw::<()>((), |main| {
-                let _running = Running::now(main);
+                let _running = Running::now(shared.number);
                 shared.thread.set(main);
                 callbacks::install(main, shared);
                 let stack = Stack::new(main, shared);
                 stack.push_native(c"handler", H::on_error);
-                shared.handler.set(stack.keep().reference);
+                shared.handler.set(stack.keep().value);
                 ffi::lua_pushcfunction(main, callbacks::run_body::<H>);
-                shared.entry.set(stack.keep().reference);
+                shared.entry.set(stack.keep().value);
             })?;
         }
         Ok(state)
@@ -192,7 +201,7 @@ impl<H: Host> State<H> {
         self.shared.protected(body)
     }
 
-    /// The commonest call, `function(object, handle, argument)`, with one protected call instead of two.
+    /// The commonest call, `function(object, context, argument)`, with one protected call instead of two.
     ///
     /// `shortcut` may make what it will of the result and the frame alone. If it does not, `finish` runs as in
     /// [`State::enter`], with the function and its result on its stack.
@@ -200,7 +209,7 @@ impl<H: Host> State<H> {
     pub fn call_directly<R, B: Borrower<H, Option<R>>>(
         &self,
         frame: &mut H::Frame<'_, '_>,
-        (function, object, handle): (&Kept, &Kept, Handle),
+        [function, object, context]: [&Kept; 3],
         argument: Option<Argument<'_>>,
         shortcut: impl FnOnce(Slot) -> B,
         finish: impl FnOnce(Stack<'_, H>) -> R,
@@ -210,7 +219,7 @@ impl<H: Host> State<H> {
         shared.with_handler(|stack, handler| {
             stack.push_kept(function);
             stack.push_kept(object);
-            stack.push_handle(handle);
+            stack.push_kept(context);
             match argument {
                 Some(Argument::Kept(kept)) => stack.push_kept(kept),
                 Some(Argument::Number(number)) => stack.push_number(number),
@@ -221,9 +230,7 @@ impl<H: Host> State<H> {
             if unsafe { ffi::lua_pcall(stack.thread(), arguments, 1, handler) } != ffi::LUA_OK {
                 return None;
             }
-            // SAFETY: the call has left its one result.
-            let result = unsafe { stack.slot_unchecked(-1) };
-            if let Some(outcome) = stack.lend_frame(shortcut(result)) {
+            if let Some(outcome) = stack.lend_frame(shortcut(stack.slot(-1))) {
                 return Some(outcome);
             }
             let push_arguments = || {
@@ -232,6 +239,17 @@ impl<H: Host> State<H> {
             };
             shared.run_protected(stack, handler, 2, push_arguments, finish)
         })
+    }
+
+    #[inline]
+    pub(super) fn shared(&self) -> &Shared<H> {
+        &self.shared
+    }
+
+    /// Takes back every table that a [`Template`](super::Template) has lent. A script that still holds one would see it change.
+    #[inline]
+    pub fn end_loan(&self) {
+        self.shared.loan.update(|loan| loan.wrapping_add(1));
     }
 
     pub fn release(&self, kept: Kept) {
@@ -260,15 +278,18 @@ impl<H: Host> Shared<H> {
         let thread = self.thread.get();
         // SAFETY: the thread is live and is not poisoned. `lua_checkstack` reports a failure instead of raising it.
         unsafe {
-            if self.is_poisoned.get() || ffi::lua_checkstack(thread, ROOM) == 0 {
+            let fields = thread.cast::<Thread>();
+            let has_room = || (*(*fields).call).limit.offset_from((*fields).top) >= ROOM as isize;
+            if self.is_poisoned.get() || !has_room() && ffi::lua_checkstack(thread, ROOM) == 0 {
                 return None;
             }
             let _locale = self.is_localized.get().then(CLocale::enter);
-            let _running = Running::now(thread);
-            let top = ffi::lua_gettop(thread);
-            ffi::lua_rawgeti_(thread, ffi::LUA_REGISTRYINDEX, self.handler.get());
-            let result = calls(Stack::new(thread, self), top + 1);
-            ffi::lua_settop(thread, top);
+            let _running = Running::now(self.number);
+            let stack = Stack::new(thread, self);
+            let top = stack.top();
+            stack.push_value(self.handler.get());
+            let result = calls(stack, top + 1);
+            stack.set_top(top);
             result
         }
     }
@@ -292,7 +313,7 @@ impl<H: Host> Shared<H> {
         let pending = Restore::after(&self.body, Some(erased));
         // SAFETY: `with_handler` made room, and the function is pushed with its arguments.
         unsafe {
-            ffi::lua_rawgeti_(stack.thread(), ffi::LUA_REGISTRYINDEX, self.entry.get());
+            stack.push_value(self.entry.get());
             push_arguments();
             ffi::lua_pcall(stack.thread(), count, 0, handler);
         }

@@ -4,7 +4,8 @@ use std::ffi::c_int;
 
 use mlua::ffi;
 
-use super::{Host, Slot, Stack};
+use super::layout::Table;
+use super::{Handle, Host, Slot, Stack};
 
 impl<H: Host> Stack<'_, H> {
     #[inline]
@@ -12,6 +13,19 @@ impl<H: Host> Stack<'_, H> {
         let size = |count: usize| c_int::try_from(count).unwrap_or(c_int::MAX);
         // SAFETY: the sizes are not negative, and Luau refuses one that is too large.
         unsafe { ffi::lua_createtable(self.thread(), size(items), size(fields)) }
+    }
+
+    /// Overwrites the items of the table on top with handles of one class, as far as its array part reaches.
+    #[inline]
+    pub fn set_handles(self, class: u8, indices: impl Iterator<Item = u32>) {
+        for (position, index) in indices.enumerate() {
+            // SAFETY: the table is on the stack, and has that item. A light userdata is nothing to the collector.
+            unsafe {
+                let table = self.value(-1).pointer_if::<Table>(ffi::LUA_TTABLE).as_ref();
+                let Some(table) = table.filter(|table| position < table.item_count as usize) else { return };
+                table.items.add(position).write(Handle { class, index }.to_value());
+            }
+        }
     }
 
     /// Pops a value into the table below it.
@@ -83,6 +97,32 @@ impl<H: Host> Stack<'_, H> {
         Ok(())
     }
 
+    /// The place in the hash part of a key that the table on top has.
+    pub(super) fn node_of(self, key: &str) -> usize {
+        self.require_table(-1);
+        let top = self.top();
+        let mut cursor = 0;
+        loop {
+            // SAFETY: it is a table. The cursor comes back past the pair, and counts the items and then the nodes.
+            unsafe {
+                cursor = ffi::lua_rawiter(self.thread(), top, cursor);
+                assert!(cursor > 0, "the table has no key `{key}`");
+                let is_it = self.with_bytes(-2, |found| found == key.as_bytes()) == Some(true);
+                self.set_top(top);
+                if is_it {
+                    return (cursor - 1 - (*self.value(top).pointer_if::<Table>(ffi::LUA_TTABLE)).item_count) as usize;
+                }
+            }
+        }
+    }
+
+    /// Pushes a copy of the table at `index`, which is not frozen.
+    pub fn push_clone(self, index: i32) {
+        self.require_table(index);
+        // SAFETY: it is a table.
+        unsafe { ffi::lua_clonetable(self.thread(), index) }
+    }
+
     /// Makes a table read-only. Any other value is left alone.
     pub fn freeze(self, index: i32) {
         if self.is_table(index) {
@@ -107,7 +147,9 @@ impl<H: Host> Stack<'_, H> {
     pub fn set_metatable(self, index: i32) {
         self.require(-1);
         assert!(matches!(self.slot(-1), Slot::Table | Slot::Nil), "a metatable is a table or nil");
-        assert!(matches!(self.slot(index), Slot::Table | Slot::Handle(_)), "only tables and handles get a metatable");
+        self.require(index);
+        let kind = self.value(index).kind;
+        assert!(matches!(kind, ffi::LUA_TTABLE | ffi::LUA_TLIGHTUSERDATA), "only tables and handles get a metatable");
         // SAFETY: both are checked.
         unsafe { ffi::lua_setmetatable(self.thread(), index) };
     }
@@ -116,6 +158,6 @@ impl<H: Host> Stack<'_, H> {
     #[inline]
     pub fn push_metatable(self, index: i32) -> bool {
         // SAFETY: the index is checked.
-        self.is_readable(index) && unsafe { ffi::lua_getmetatable(self.thread(), index) } != 0
+        self.holds(index) && unsafe { ffi::lua_getmetatable(self.thread(), index) } != 0
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Anything else trips one of Luau's assertions, or the memory checker of `.ci/memcheck`, and ends the process.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
@@ -12,17 +12,18 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Atoms, Bytecode, Calls, Handle, Host, Kept, Meter, Slot, Stack, State};
+use super::layout::Value;
+use super::{Atoms, Bytecode, Calls, Handle, HandleField, Host, Kept, Meter, Slot, Stack, State, Template};
 
 const RUNS: u64 = 3_000;
 
 /// Gives a value of each type that Rust cannot push, and ways back into the native that it is given.
-const VALUES: &str = r#"local native = ...
-return function() return coroutine.wrap(native)(1, "two", {}) end,
+const VALUES: &str = r#"local native, handle = ...
+return function() return handle.key, handle:method(), coroutine.wrap(native)(1, "two", {}) end,
   function(...) while true do end end,
   coroutine.create(native),
   buffer.create(4),
-  table.freeze({ 1, 2, key = "value" }),
+  table.freeze({ 1, 2, key = handle }),
   setmetatable({ 3 }, { __index = native, __call = native })"#;
 
 static ATOMS: LazyLock<Atoms> = LazyLock::new(|| [(&b"key"[..], 0)].into_iter().collect());
@@ -37,6 +38,7 @@ const CALLS: &[(&str, Call)] = &[
     ("call", |stack, v| stack.call(v.pick(&[0, 0, 1, 2, u16::MAX]), v.pick(&[0, 1, 30, u16::MAX]))),
     ("call_wrapped", |stack, _| _ = stack.call_wrapped()),
     ("collect_garbage", |stack, _| stack.collect_garbage()),
+    ("drop_spares", |stack, v| stack.drop_spares(v.template(stack))),
     ("each_pair", |stack, v| _ = stack.each_pair(v.index(), || if v.call_one(stack) { Ok(()) } else { Err(()) })),
     ("freeze", |stack, v| stack.freeze(v.index())),
     ("function_site", |stack, _| _ = stack.function_site()),
@@ -48,6 +50,12 @@ const CALLS: &[(&str, Call)] = &[
         let kept = stack.keep();
         v.kept.borrow_mut().push(kept);
     }),
+    ("keep_handle_field", |stack, v| {
+        let field = stack.keep_handle_field(v.pick(&["key", "other"]));
+        v.fields.borrow_mut().push(field);
+    }),
+    ("lend", |stack, v| stack.lend(v.template(stack))),
+    ("lend_filled", |stack, v| stack.lend_filled(v.template(stack))),
     ("length", |stack, v| _ = stack.length(v.index())),
     ("look_up", |stack, v| _ = stack.look_up(v.index())),
     ("mark_safe_globals", |stack, v| stack.mark_safe_globals(v.index())),
@@ -61,11 +69,11 @@ const CALLS: &[(&str, Call)] = &[
     ("push_bool", |stack, _| stack.push_bool(true)),
     ("push_bytes", |stack, _| stack.push_bytes(&[0, 255, 0])),
     ("push_chunk", |stack, v| _ = stack.push_chunk(v.pick(&["chunk", "a\0b"]), &CHUNK, v.index())),
+    ("push_clone", |stack, v| stack.push_clone(v.index())),
     ("push_copy", |stack, v| stack.push_copy(v.index())),
     ("push_field", |stack, v| _ = stack.push_field(v.index(), v.pick(&["key", "string", "pcall"]))),
     ("push_globals", |stack, _| stack.push_globals()),
-    ("push_handle", |stack, v| stack.push_handle(Handle { class: v.class(), index: u32::MAX })),
-    ("push_handles", |stack, v| stack.push_handles(v.class(), 0..v.pick(&[0, 3, u32::MAX]))),
+    ("push_handle", |stack, v| stack.push_handle(v.handle())),
     ("push_item", |stack, v| stack.push_item(v.index(), v.size())),
     ("push_kept", |stack, v| stack.push_kept(v.kept.borrow().last().unwrap_or(&v.strangers))),
     ("push_member_access", |stack, v| stack.push_member_access(v.pick(&[true, false]))),
@@ -73,6 +81,7 @@ const CALLS: &[(&str, Call)] = &[
     ("push_native", |stack, _| stack.push_native(c"rep", vandalise)),
     ("push_nil", |stack, _| stack.push_nil()),
     ("push_number", |stack, v| stack.push_number(v.pick(&[1.0, f64::NAN]))),
+    ("push_singleton", |stack, v| stack.push_singleton(v.class(), c"thing")),
     ("push_table", |stack, v| stack.push_table(v.size(), v.size())),
     ("push_text", |stack, _| stack.push_text("key")),
     ("push_upvalue", |stack, v| _ = stack.push_upvalue(v.index(), v.index())),
@@ -88,6 +97,7 @@ const CALLS: &[(&str, Call)] = &[
         }
     }),
     ("replace", |stack, v| stack.replace(v.index())),
+    ("set_handles", |stack, v| stack.set_handles(v.class(), 0..v.pick(&[0, 3, u32::MAX]))),
     ("set_item", |stack, v| stack.set_item(v.size())),
     ("set_metatable", |stack, v| stack.set_metatable(v.index())),
     ("set_pair", |stack, v| stack.set_pair(v.index())),
@@ -105,6 +115,8 @@ struct Vandal {
     /// The calls that have returned.
     worked: RefCell<BTreeSet<&'static str>>,
     kept: RefCell<Vec<Kept>>,
+    fields: RefCell<Vec<HandleField>>,
+    templates: [OnceCell<Template>; 6],
     /// A value of some other state.
     strangers: Kept,
 }
@@ -130,6 +142,21 @@ impl Vandal {
 
     fn class(&self) -> u8 {
         self.pick(&[0, 1, 7, 8, u8::MAX])
+    }
+
+    fn handle(&self) -> Handle {
+        Handle { class: self.class(), index: self.pick(&[0, u32::MAX]) }
+    }
+
+    /// Half the time, the tables that it has lent are taken back although they may still be on the stack.
+    fn template(&self, stack: Stack<'_, Vandal>) -> &Template {
+        stack.shared().loan.update(|loan| loan + self.pick(&[0, 1]));
+        let number = self.pick(&[0, 1, 1, 2, 2, 3, 4, 4, 5]);
+        self.templates[number].get_or_init(|| match number {
+            0..3 => stack.template(&["key", "other", "__index"][..number]),
+            3 => stack.template(&["key", "key"]),
+            _ => stack.list_template(self.size()),
+        })
     }
 
     /// False once the run has made all its calls.
@@ -170,11 +197,11 @@ impl Host for Vandal {
         Err(())
     }
 
-    fn index(stack: Stack<'_, Self>) -> Result<i32, ()> {
+    fn index(stack: Stack<'_, Self>, _: Handle, _: i32) -> Result<i32, ()> {
         vandalise(stack)
     }
 
-    fn call_method(stack: Stack<'_, Self>) -> Result<i32, ()> {
+    fn call_method(stack: Stack<'_, Self>, _: Handle, _: i32) -> Result<i32, ()> {
         vandalise(stack)
     }
 }
@@ -185,7 +212,9 @@ fn state(seed: u64) -> State<Vandal> {
         calls_left: Cell::new(0),
         worked: RefCell::default(),
         kept: RefCell::default(),
-        strangers: Kept { reference: 1, owner: 0 },
+        fields: RefCell::default(),
+        templates: Default::default(),
+        strangers: Kept { value: Value::number(1.0), reference: 1, owner: 0 },
     };
     let meter = Meter { steps_left: Cell::new(1_000), longest_string: usize::MAX, ..Meter::default() };
     let state = State::new(vandal, meter, &ATOMS).unwrap();
@@ -193,12 +222,31 @@ fn state(seed: u64) -> State<Vandal> {
     state
 }
 
+/// Pushes a handle with members, in either form.
+fn push_thing(stack: Stack<'_, Vandal>) {
+    stack.push_handle(Handle { class: 1, index: 0 });
+    stack.push_table(0, 2);
+    for (name, is_call) in [("__index", false), ("__namecall", true)] {
+        stack.push_text(name);
+        stack.push_member_access(is_call);
+        stack.set_pair(-3);
+    }
+    if stack.host().pick(&[true, false]) {
+        stack.set_metatable(-2);
+    } else {
+        stack.push_singleton(7, c"thing");
+        stack.replace(-3);
+        stack.pop();
+    }
+}
+
 /// Puts a value of every type on the stack, and the one that is called most readily on top.
 fn furnish(stack: Stack<'_, Vandal>) {
     stack.push_globals();
     assert!(stack.push_chunk("values", &CHUNK, 1));
     stack.push_native(c"native", vandalise);
-    stack.call(1, 6);
+    push_thing(stack);
+    stack.call(2, 6);
     stack.push_text("key");
     stack.push_table(0, 0);
     let on_top = stack.host().pick(&[2, 2, 3, 7, 9]);
@@ -219,6 +267,9 @@ fn each_misuse_panics_raises_or_works() {
         let ending = catch_unwind(AssertUnwindSafe(|| state.enter(None, run))).ok();
         endings.insert(ending);
         state.host().calls_left.set(0);
+        for field in state.host().fields.borrow().iter() {
+            state.replace_handle(field, state.host().handle());
+        }
         let serves_on = state.enter(None, |stack| stack.collect_garbage()).is_some();
         assert_eq!(serves_on, ending.is_some(), "seed {seed}: a panic, and nothing else, ends a state's service");
         worked.append(&mut state.host().worked.borrow_mut());
@@ -273,4 +324,29 @@ fn a_stack_cannot_be_changed_from_inside_another_state() {
     let smuggle = || outer.enter(None, |stack| inner.enter(None, |_| stack.push_table(1 << 26, 0)));
     let panic = catch_unwind(AssertUnwindSafe(smuggle)).unwrap_err();
     assert_eq!(panic.downcast_ref::<&str>(), Some(&"this Lua stack is not the one that is running"));
+}
+
+/// The collector works in small steps, so it often finishes with a spare table before that gains a new string.
+#[test]
+fn what_only_a_lent_table_holds_outlives_the_collector() {
+    let state = state(1);
+    let template = state.enter(None, |stack| stack.template(&["key"])).unwrap();
+    let make_garbage = |stack: Stack<'_, Vandal>, round: u32| {
+        for number in 0..300 {
+            stack.push_text(&format!("{round:9} {number:9}"));
+            stack.pop();
+        }
+    };
+    for round in 0..2_000 {
+        state.end_loan();
+        let text = format!("kept {round:14}");
+        let read_back = state.enter(None, |stack| {
+            stack.push_text(&text);
+            stack.lend_filled(&template);
+            make_garbage(stack, round);
+            stack.push_field(1, "key");
+            stack.with_text(-1, str::to_owned)
+        });
+        assert_eq!(read_back, Some(Some(text)));
+    }
 }
