@@ -76,11 +76,15 @@ local function take_the_field(ctx, newcomer)
   newcomer:bring_in()
 end
 
+--- False if the newcomer has fallen at once, as the last of its side.
 ---@param ctx Context
 ---@param newcomer Unit
+---@return boolean
 local function switch_to(ctx, newcomer)
   take_the_field(ctx, newcomer)
-  arrive(ctx, { newcomer })
+  newcomer:call("on_switch_in")
+  newcomer:call("on_breather")
+  return not has_lost(ctx, newcomer)
 end
 
 --- Has the monsters that these answers name take the field together.
@@ -117,15 +121,12 @@ end
 ---@param side Side
 ---@return Question
 local function orders_for(ctx, unit, side)
-  ---@type (string|Unit|Offer)[]
-  local options = ctx:bench(side)
+  local bench = ctx:bench(side)
   local only = unit:call("only_move")
   if not unit:can_use(only) then
     only = "flail"
   end
-  if only then
-    table.insert(options, 1, only)
-  end
+  local options = only and { only, table.unpack(bench) } or bench
   return { unit = unit, prompt = "A move, or a switch?", abilities = not only, options = options }
 end
 
@@ -170,10 +171,7 @@ function rules:take_orders(ctx, answers)
   if first.ability then
     make_move(first.unit, first.ability)
     ctx:queue("make_last_move", second.unit, second.ability)
-    return
-  end
-  switch_to(ctx, first.target)
-  if has_lost(ctx, first.target) then
+  elseif not switch_to(ctx, first.target) then
     return
   elseif second.ability then
     self:make_last_move(ctx, second.unit, second.ability)
@@ -270,9 +268,12 @@ function rules:replace_fallen(ctx)
   end
 end
 
+---@param ctx Context
 ---@return Fate
-function rules:take_lethal_hit()
-  self.state.last_to_fall = self.side
+function rules:take_lethal_hit(ctx)
+  if #ctx:bench(self.side) == 0 then
+    self.state.last_to_fall = self.side
+  end
   return "fall"
 end
 

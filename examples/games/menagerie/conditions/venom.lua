@@ -5,14 +5,19 @@ local monster = require("monster")
 ---@class venom: Behavior
 local venom = {}
 
+local LABEL = "Doses"
+
 function venom:on_fester()
-  local unit, state = self.owner, self.state
-  state.doses = math.min(15, (state.doses or 0) + 1)
-  monster.hurt(unit, math.floor(unit.max_health / 16) * state.doses)
+  local unit = self.owner
+  local doses = math.min(15, (unit:shown(LABEL) or 0) + 1)
+  unit:show(LABEL, doses)
+  monster.hurt(unit, math.floor(unit.max_health / 16) * doses)
 end
 
 function venom:on_switch_out()
-  self.state.doses = nil
+  self.owner:show(LABEL, nil)
 end
+
+venom.on_remove = venom.on_switch_out
 
 return venom
