@@ -2,8 +2,8 @@
 
 local monster = {}
 
-local STAGED = { "Attack", "Speed" }
-local STAGE_OF = { Attack = "AttackStage", Speed = "SpeedStage" }
+--- The stats that have stages, and the label under which a monster shows each that is not 0.
+local STAGE_OF = { Attack = "Attack stage", Speed = "Speed stage" }
 
 --- Multiplies in 4096ths, with halves rounded down.
 ---@param value number
@@ -20,7 +20,7 @@ end
 ---@return number
 function monster.stat(unit, code, crit)
   local base = unit:stat(code)
-  local stage = STAGE_OF[code] and unit:stat(STAGE_OF[code]) or 0
+  local stage = STAGE_OF[code] and unit:shown(STAGE_OF[code]) or 0
   if stage > 0 then
     return math.floor(base * (2 + stage) / 2)
   elseif stage < 0 and not crit then
@@ -29,30 +29,20 @@ function monster.stat(unit, code, crit)
   return base
 end
 
----@param unit Unit
----@param code string
----@param stage number
-local function set_stage(unit, code, stage)
-  unit:set_stat(STAGE_OF[code], stage)
-  unit:show(code, stage ~= 0 and string.format("%+d", stage) or nil)
-end
-
 ---@param ctx Context
 ---@param unit Unit
 ---@param code "Attack"|"Speed"
 ---@param by number
 function monster.shift(ctx, unit, code, by)
-  set_stage(unit, code, math.clamp(unit:stat(STAGE_OF[code]) + by, -6, 6))
+  local stage = math.clamp((unit:shown(STAGE_OF[code]) or 0) + by, -6, 6)
+  unit:show(STAGE_OF[code], stage ~= 0 and stage or nil)
   ctx:log("%s's %s %s", unit, code, by > 0 and "rises" or "falls")
 end
 
 ---@param unit Unit
 function monster.clear_stages(unit)
-  for _, code in ipairs(STAGED) do
-    if unit:stat(STAGE_OF[code]) ~= 0 then
-      set_stage(unit, code, 0)
-    end
-  end
+  unit:show(STAGE_OF.Attack, nil)
+  unit:show(STAGE_OF.Speed, nil)
 end
 
 --- Takes health outside a move: rounded down, but at least 1.
