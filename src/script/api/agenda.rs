@@ -13,7 +13,7 @@ use crate::event::{Outcome, Side, Step};
 use crate::id::EntityId;
 use crate::script::convert;
 use crate::world::bounded;
-use crate::{Diagnostic, Result};
+use crate::{Diagnostic, Id, Result};
 
 /// After its own come the rest of an answer's, so that one can be handed on.
 const USE_KEYS: [&str; 11] =
@@ -118,9 +118,10 @@ impl Api<'_, '_, '_, '_> {
     fn explain(&mut self) -> Result<f64> {
         let value = self.number(2)?;
         self.charge(price::EXPLAIN)?;
-        let label = self.text(1)?;
+        let is_recording = self.context().stage().is_some_and(|stage| stage.cx.log.recording);
+        let label = self.with_text(1, |label| is_recording.then(|| Id::from(label)))?;
         let stage = self.frame.context.consult(self.member.name)?;
-        if stage.cx.log.recording {
+        if let Some(label) = label {
             let label = stage.cx.content.phrase(&label);
             self.frame.first_explained.get_or_insert(stage.explained.len());
             stage

@@ -149,6 +149,15 @@ impl Api<'_, '_, '_, '_> {
         self.stack.id(argument + 1, LONGEST_ID).map_or_else(|| self.other_text(argument), Ok)
     }
 
+    /// The same for a text that is only looked at, which need not be copied.
+    #[inline]
+    pub fn with_text<R>(&self, argument: i32, read: impl Fn(&str) -> R + Sync) -> Result<R> {
+        match self.stack.with_text(argument + 1, |text| (text.len() <= LONGEST_ID).then(|| read(text))).flatten() {
+            Some(result) => Ok(result),
+            None => self.other_text(argument).map(|text| read(&text)),
+        }
+    }
+
     #[cold]
     fn other_text(&self, argument: i32) -> Result<Id> {
         match self.slot(argument) {

@@ -110,9 +110,9 @@ impl<'b> Api<'_, '_, '_, 'b> {
         self.act_alone(price::SHOW, |stage| shown::show(stage, unit, label, value))
     }
 
-    fn shown(&self, unit: Option<EntityId>) -> Result<Data> {
-        let label = self.text(1)?;
-        let value = shown::board(self.scene(), unit).map(|board| board.get(&label).clone()).unwrap_or_default();
+    fn shown(&self, unit: Option<EntityId>) -> Result<&Data> {
+        let board = shown::board(self.scene(), unit);
+        let value = self.with_text(1, |label| board.map_or(&Data::Nil, |board| board.get(label)))?;
         self.charge(value.weight() / 8)?;
         Ok(value)
     }
