@@ -8,6 +8,7 @@ mod games;
 mod holdings;
 mod isolation;
 mod questions;
+mod saves;
 mod steps;
 #[path = "../support/mod.rs"]
 mod support;
