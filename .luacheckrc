@@ -11,4 +11,6 @@ files["src/manual/text"] = { ignore = { "1" } }
 files["tests/neovim"] = { globals = { "vim" } }
 files["examples/love/*.lua"] = { std = "luajit+love" }
 -- These use what the sandbox adds to the standard library.
-files["examples/games"] = { read_globals = { "math.clamp", "math.round", "string.split", "table.clone", "table.find" } }
+files["examples/games"] = {
+  read_globals = { "math.clamp", "math.round", "string.split", "table.clone", "table.find", "table.unpack" },
+}
