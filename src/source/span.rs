@@ -98,9 +98,17 @@ impl Span {
         self.file.span((start + range.start).min(end)..(start + range.end).min(end))
     }
 
-    /// The first occurrence of `text` in this span, or else the whole span.
+    /// Where `text` first stands in this span as a word of its own; else as part of one; else the whole span.
     pub fn narrowed_to(&self, text: &str) -> Span {
-        self.text().find(text).map_or_else(|| self.clone(), |at| self.part(at..at + text.len()))
+        let whole = self.text();
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let stands_alone = |&at: &usize| {
+            let extends_a_word = text.starts_with(is_word) && whole[..at].ends_with(is_word);
+            let starts_a_word = text.ends_with(is_word) && whole[at + text.len()..].starts_with(is_word);
+            !extends_a_word && !starts_a_word
+        };
+        let found = whole.match_indices(text).map(|(at, _)| at).find(stands_alone).or_else(|| whole.find(text));
+        found.map_or_else(|| self.clone(), |at| self.part(at..at + text.len()))
     }
 }
 

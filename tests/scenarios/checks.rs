@@ -18,6 +18,7 @@ fn unknown_names_are_warnings_with_a_place_and_the_nearest_name() {
         ("action open_shop", ":1:8", "`cue` event"),
         ("party.add id=mria", ":1:14", "`mira`?"),
         ("battle.init enemies=tom,orge", ":1:25", "`ogre`?"),
+        ("battle.init enemies=ogre,ogr", ":1:26", "`ogre`?"),
         ("battle.init enemies=tom alies=mira", ":1:25", "`allies`?"),
         ("battle.init enemies=tom mode=duel", ":1:30", "`clash` or `encounter`"),
         ("buff.add who=mira buff=raeg", ":1:24", "`rage`?"),
