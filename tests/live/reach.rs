@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use skillforge::rpc::Server;
 use skillforge::{Fighter, Matchup, Side};
 
-use crate::yard::{A1, D1, D2, ENGINE, code, health, play, unit};
+use crate::yard::{A1, D1, D2, ENGINE, code, health, play, taken, unit};
 
 #[test]
 fn each_call_reaches_a_unit_that_is_no_entity_by_its_id_or_its_place() {
@@ -106,6 +106,17 @@ fn a_turn_that_a_stat_takes_away_goes_on_to_the_next_unit() {
         game.set_resource("attacker:1", "Health", 0.0)?;
         assert_eq!(game.fight().unwrap().decision.unwrap().unit.id, "bo");
         assert!(!unit(game, A1).standing);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_fight_that_ends_for_want_of_its_last_decider_gives_its_outcome_as_an_event() {
+    play(|game| {
+        game.start_fight(&Matchup::new(["ada"], ["ox"]).played_by_host(Side::Attacker))?;
+        game.damage("attacker:1", 1e6)?;
+        assert!(game.fight().is_none());
+        assert_eq!(taken(game, "battle_ended", "outcome"), ["LOSS"]);
         Ok(())
     });
 }
