@@ -3107,6 +3107,8 @@ namespace Skillforge
         public string? Prompt { get => Json["prompt"].AsOptional(item_ => item_.AsString()); set => Json["prompt"] = RawJson.From(value); }
         /// <summary>Whether it may pass.</summary>
         public bool Pass { get => Json["pass"].AsBool(); set => Json["pass"] = RawJson.From(value); }
+        /// <summary>Whether it may start to sneak.</summary>
+        public bool Sneak { get => Json["sneak"].AsBool(); set => Json["sneak"] = RawJson.From(value); }
         /// <summary>Its abilities, or the script's options, those that cannot be used now included.</summary>
         public IReadOnlyList<AbilityOption> Options { get => Json["options"].AsList(item_ => new AbilityOption(item_)); set => Json["options"] = RawJson.From(value); }
         /// <summary>Metres that it may still move.</summary>

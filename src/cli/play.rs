@@ -13,18 +13,25 @@ const CHOOSING: [&str; 3] = [
     "2 d1 d3     use it on these units, by tag or by the start of a name",
     "2 4,-1      use it at a point",
 ];
-const ON_A_TURN: [&str; 3] = [
-    "m d1        move up to a unit; `m 4,-1` moves to a point; both as far as you can",
-    "c 2         spend the turn charging ability 2",
-    "s           spend the turn sneaking",
-];
-const PASSING: &str = "p           end the turn, or decline";
+const MOVING: Key =
+    Key { hint: "m move", help: "m d1        move up to a unit; `m 4,-1` moves to a point; both as far as you can" };
+const CHARGING: Key = Key { hint: "c charge", help: "c 2         spend the turn charging ability 2" };
+const SNEAKING: Key = Key { hint: "s sneak", help: "s           spend the turn sneaking" };
+const PASSING: Key = Key { hint: "p pass", help: "p           end the turn, or decline" };
 const LEAVING: [&str; 2] = ["Enter       let the unit decide for itself", "q           stop playing"];
 
 /// Metres short of a unit at which a move towards it ends.
 const ARMS_LENGTH: f64 = 1.5;
 /// Fewer metres than this would be shown as 0, and are no move.
 const SHORTEST_MOVE: f64 = 0.05;
+
+/// A letter that only some decisions take.
+struct Key {
+    /// For the line under the options.
+    hint: &'static str,
+    /// For the list that `?` prints.
+    help: &'static str,
+}
 
 /// Asks for the decision that the fight is waiting for. `read` gives the next line typed, or `None` to stop here.
 pub fn ask(view: &FightView, read: &mut dyn FnMut() -> Option<String>) -> Option<Choice> {
@@ -50,15 +57,18 @@ pub fn ask(view: &FightView, read: &mut dyn FnMut() -> Option<String>) -> Option
 
 /// What may be typed for this decision.
 fn help(decision: &Decision) -> Vec<&'static str> {
-    let mut lines = CHOOSING.to_vec();
-    if decision.threat.is_none() && decision.prompt.is_none() {
-        lines.extend(ON_A_TURN);
-    }
-    if decision.prompt.is_none() || decision.pass {
-        lines.push(PASSING);
-    }
-    lines.extend(LEAVING);
-    lines
+    CHOOSING.into_iter().chain(open_keys(decision).map(|key| key.help)).chain(LEAVING).collect()
+}
+
+fn open_keys(decision: &Decision) -> impl Iterator<Item = Key> {
+    let is_turn = decision.threat.is_none() && decision.prompt.is_none();
+    let keys = [
+        (MOVING, decision.movement >= SHORTEST_MOVE),
+        (CHARGING, is_turn && decision.options.iter().any(|option| option.chargeable)),
+        (SNEAKING, decision.sneak),
+        (PASSING, decision.pass),
+    ];
+    keys.into_iter().filter(|(_, is_open)| *is_open).map(|(key, _)| key)
 }
 
 fn parse_choice(line: &str, view: &FightView, decision: &Decision) -> Result<Choice, String> {

@@ -46,7 +46,7 @@ fn a_player_sees_each_games_own_state() {
         ("menagerie", "2\n3\n", &["A move, or a switch?", "24/24 uses", "Rain on the field, for 4 rounds"]),
         ("deck", "", &["Intent: Gnaw 9", "Hand: ", "Draw: 5", "energy 3/3", "Deal 6."]),
         ("tabletop", "p\np\np\n", &["#  ", "o  ", "bonus action 1/1", "spell slot 3/3"]),
-        ("gauge", "", &["Gauge: ", "limit 0/100"]),
+        ("gauge", "", &["Gauge: ", "limit 0/100", "any targets, p pass, Enter auto"]),
     ];
     for (name, typed, wanted) in sights {
         let folder = Folder::with(&[]);

@@ -116,3 +116,19 @@ fn options_are_in_the_order_of_their_numbers_and_close_their_gaps() {
     let options = game.fight().unwrap().decision.unwrap().options;
     assert_eq!(options.iter().map(|option| option.name.as_str()).collect::<Vec<_>>(), ["2.5", "7", "13", "40", "900"]);
 }
+
+#[test]
+fn a_turn_offers_sneaking_unless_the_ruleset_has_none() {
+    for (patch, has_sneaking) in [("[]", true), (r#"{ "Id": "default", "Sneaking": false }"#, false)] {
+        let engine = clean(duel("", &[("patches/ruleset.json", patch)]).load());
+        let mut session = Session::new(1);
+        let mut game = engine.open(&mut session);
+        game.start_fight(&both_played()).unwrap();
+        assert_eq!(game.fight().unwrap().decision.unwrap().sneak, has_sneaking);
+        let refusal = game.decide(&Choice::Sneak).err();
+        assert_eq!(refusal.as_ref().and_then(|refusal| refusal.code()), (!has_sneaking).then_some("option"));
+        let view = game.fight().unwrap();
+        assert_eq!(view.units[0].sneaking, has_sneaking);
+        assert_eq!(view.decision.unwrap().unit.id, if has_sneaking { "bo" } else { "ann" });
+    }
+}

@@ -27,6 +27,8 @@ pub struct Decision {
     pub prompt: Option<Id>,
     /// Whether it may pass.
     pub pass: bool,
+    /// Whether it may start to sneak.
+    pub sneak: bool,
     /// Its abilities, or the script's options, those that cannot be used now included.
     pub options: Vec<AbilityOption>,
     /// Metres that it may still move.
@@ -130,6 +132,7 @@ pub(super) fn decision(stage: &mut Stage<'_>, question: Question<'_>) -> Decisio
         threat: None,
         prompt: None,
         pass: true,
+        sneak: false,
         options: Vec::new(),
         movement: 0.0,
         squares: Vec::new(),
@@ -137,6 +140,7 @@ pub(super) fn decision(stage: &mut Stage<'_>, question: Question<'_>) -> Decisio
     match question {
         Question::Turn(turn) => {
             decision.options = options::all(stage, unit).iter().map(|it| option_view(stage, unit, it)).collect();
+            decision.sneak = stage.rules.sneaking;
             decision.movement = movement::left(stage.scene(), turn);
             decision.squares = squares_in_reach(stage.scene(), unit, decision.movement);
         }

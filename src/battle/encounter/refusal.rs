@@ -33,6 +33,7 @@ pub(crate) enum Refusal {
     Forbidden(BindingId, Option<Id>),
     NeedsCharge(AbilityId),
     CannotCharge(AbilityId),
+    NoSneaking,
 
     NobodyInRange,
     PointOutOfRange(AbilityId),
@@ -99,7 +100,7 @@ impl Refusal {
             Fallen(_) | Down(_) => "fallen",
             Benched(_) => "benched",
             UsedUp(_) => "uses",
-            MustChoose | NoSuchOption(_) | NotOffered(_) => "option",
+            MustChoose | NoSuchOption(_) | NotOffered(_) | NoSneaking => "option",
             Stunned(..) | Forbidden(..) | Rooted(..) | LacksTag(..) | HasTag(..) | Withheld(_) => "prevented",
             CoolingDown(..) => "cooldown",
             TooCostly { .. } => "cost",
@@ -150,6 +151,7 @@ impl Refusal {
             Forbidden(binding, None) => format!("{} prevents it", scene.content.binding(*binding).name),
             NeedsCharge(ability) => format!("{} must be charged first", name(ability)),
             CannotCharge(ability) => format!("{} cannot be charged now", name(ability)),
+            NoSneaking => "these rules have no sneaking".to_owned(),
             NobodyInRange => "no target is in range".to_owned(),
             PointOutOfRange(ability) => format!("that point is out of range of {}", name(ability)),
             OutOfRange(target, ability) => {

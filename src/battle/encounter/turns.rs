@@ -259,6 +259,7 @@ pub(super) fn act(stage: &mut Stage<'_>, mut turn: Turn, action: &Action) -> Res
         }
         Action::Move { to } => return movement::begin_walk(stage, turn, *to).map(Some),
         Action::Charge { ability } => return options::charge(stage, unit, ability).map(|()| None),
+        Action::Sneak if !stage.rules.sneaking => return Err(Refusal::NoSneaking),
         Action::Sneak => {
             stage.edit_body(unit, |body| body.sneaking = true);
             stage.log_event(|scene| Event::TurnSkipped { unit: scene.world.unit_ref(unit), reason: "sneaking".into() });

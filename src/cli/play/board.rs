@@ -5,7 +5,7 @@ use skillforge::{
     AbilityOption, BuffView, Decision, EffectView, FightView, Point, PoolView, Shown, Side, UnitRef, UnitView,
 };
 
-use super::{SHORTEST_MOVE, map};
+use super::{SHORTEST_MOVE, map, open_keys};
 use crate::cli::output::{BAD, BOLD, DIM, GOOD, PLAIN, WARN, bar, count, number, paint, say, side_style, table, unit};
 
 const HEALTH_BAR_WIDTH: usize = 10;
@@ -50,17 +50,15 @@ fn heading(decision: &Decision) -> String {
     }
 }
 
-fn keys(decision: &Decision) -> &'static str {
-    match (&decision.threat, &decision.prompt) {
-        (Some(_), _) => "A number, p to let it land, ? for what each does, or Enter to leave it to the unit.",
-        (_, Some(_)) => match (decision.options.iter().any(|option| option.targets.len() > 1), decision.pass) {
-            (true, true) => "A number and any targets, p pass, Enter auto, q quit.",
-            (true, false) => "A number and any targets, Enter auto, q quit.",
-            (false, true) => "A number, p pass, Enter auto, q quit.",
-            (false, false) => "A number, Enter auto, q quit.",
-        },
-        _ => "A number and targets, m move, c charge, s sneak, p pass, Enter auto, ? help, q quit.",
+fn keys(decision: &Decision) -> String {
+    if decision.threat.is_some() {
+        return "A number, p to let it land, ? for what each does, or Enter to leave it to the unit.".to_owned();
     }
+    let takes_targets = decision.prompt.is_none() || decision.options.iter().any(|option| option.targets.len() > 1);
+    let mut hints = vec![if takes_targets { "A number and any targets" } else { "A number" }];
+    hints.extend(open_keys(decision).map(|key| key.hint));
+    hints.push("Enter auto, ? help, q quit.");
+    hints.join(", ")
 }
 
 /// The units that are in the fight, or that an option could bring back.

@@ -33,6 +33,8 @@ record! {
         "Initiative" initiative: Option<Formula>,
         /// Abilities that everyone has.
         "Abilities" | "EveryonesAbilities" abilities: Vec<Ref<Ability>>,
+        /// Whether a unit may spend its turn to start sneaking. Scripts can make one sneak either way.
+        "Sneaking" ~ sneaking: bool = true,
         /// The script whose `choose` hook plays the units that nobody else plays. Without it, the rules script, or the built-in one.
         "Policy" policy: Option<BehaviorRef>,
         /// Energy that a unit regains at the start of its turn.

@@ -66,8 +66,8 @@
  *   charged_damage: number | null, number: number, rank: number, uses: Pool | null}} Offer
  */
 /**
- * @typedef {UnitRef & {threat: Keys | null, prompt: string | null, pass: boolean, options: Offer[], movement: number,
- *   squares: Point[]}} Decision
+ * @typedef {UnitRef & {threat: Keys | null, prompt: string | null, pass: boolean, sneak: boolean, options: Offer[],
+ *   movement: number, squares: Point[]}} Decision
  * @typedef {{square: number, columns: number | null, rows: number | null, walls: Point[]}} Grid
  * @typedef {{round: number, units: Unit[], areas: Keys[], effects: Keys[], shown: Shown[], grid: Grid | null,
  *   decision: Decision | null}} Fight

@@ -1857,6 +1857,7 @@ Decision = TypedDict("Decision", {
     "threat": Threat | None,
     "prompt": str | None,
     "pass": bool,
+    "sneak": bool,
     "options": list[AbilityOption],
     "movement": float,
     "squares": list[Point],

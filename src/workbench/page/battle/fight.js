@@ -155,7 +155,7 @@ export function fightView(fight, run, step, { tools, log }) {
         { class: "row" },
         chip("Decide for me", { type: "auto" }),
         decision.pass && chip(isTurn ? "End turn" : passing, { type: "pass" }),
-        isTurn && chip("Sneak", { type: "sneak" }),
+        decision.sneak && chip("Sneak", { type: "sneak" }),
         charges.map(({ name, ability }) => chip(`Charge ${name}`, { type: "charge", ability })),
       ),
     ];
