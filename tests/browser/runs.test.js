@@ -231,3 +231,32 @@ test("fights and scenarios are told in the chosen language, in a mod's own sente
   write("mods/m/locale/de.properties", german("<3 wagt"));
   await shows(region("Rounds"), /Ann <3 wagt Stoß/);
 });
+
+test("a button is off until the lists that it works from have arrived", async (t) => {
+  const { page } = await open(t, { ...GAME, "mods/m/all.json": cast(3) });
+  let held;
+  await page.route("**/rpc", async (route) => {
+    if (!["page.status", "page.schema"].includes(route.request().postDataJSON().method)) await held;
+    await route.continue();
+  });
+  const buttons = [
+    ["scenario", /^Play$/, /First\?/],
+    ["battle", /^Fight$/, /Result[^]*seed \d+/i],
+    ["battle", /^Practice$/, /End turn/],
+    ["battle", /^Simulate$/, /1,000 battles/],
+    ["balance/ranking", /^Rank$/, /Charm/i],
+    ["balance/damage", /^Measure$/, /the attacker wins/],
+    ["editor", /^New/, /Cancel\s+Add/],
+  ];
+  for (const [view, name, outcome] of buttons) {
+    let release;
+    held = new Promise((resolve) => (release = resolve));
+    await page.evaluate((view) => history.replaceState(null, "", `#/${view}`), view);
+    await page.reload();
+    const button = page.getByRole("button", { name });
+    assert.ok(await button.isDisabled(), `${name} in ${view}`);
+    release();
+    await button.click();
+    await shows(page.locator("body"), outcome);
+  }
+});

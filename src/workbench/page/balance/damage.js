@@ -34,20 +34,18 @@ export function damageTool({ setup, battles, start }) {
     const mode = setup.terms().mode ?? "encounter";
     return { matchup: { ...(await setup.matchup(mode)), mode }, battles: battles() ?? USUAL_BATTLES };
   };
+  const measure = button("Measure", () => start(request), { class: "primary", disabled: true });
   const nothing = h("p", { class: "empty" }, "Pick two teams to see what each of their abilities does in a fight.");
 
   async function show() {
+    measure.disabled = false;
     nothing.hidden = job.request() !== undefined;
     await job.refresh();
   }
 
   return {
     title: "Damage",
-    controls: h(
-      "div",
-      { class: "stack" },
-      button("Measure", () => start(request), { class: "primary" }),
-    ),
+    controls: h("div", { class: "stack" }, measure),
     result: h("div", {}, nothing, job.element),
     job,
     needsTeams: true,

@@ -46,11 +46,12 @@ export function rankingTool({ setup, battles, start }) {
     const defined = KINDS.filter((_, at) => all[at].length > 0);
     const options = (defined.length > 0 ? defined : KINDS).map((name) => [name, words(plural(name))]);
     setOptions(kind, options, recall("ranked kind", ""));
+    rank.disabled = false;
     nothing.hidden = job.request() !== undefined;
     await job.refresh();
   }
 
-  const rank = button("Rank", () => start(request), { class: "primary" });
+  const rank = button("Rank", () => start(request), { class: "primary", disabled: true });
   return {
     title: "Ranking",
     controls: h("div", { class: "stack" }, labelled("What to rank", kind), rank),

@@ -37,7 +37,7 @@ export function scenarioView() {
   const seed = seedInput("scenario seed");
   seed.input.placeholder = "the scenario’s own, or random";
   const ownFights = remembered("own fights", h("input", { type: "checkbox" }));
-  const playButton = h("button", { class: "primary" }, "Play");
+  const playButton = h("button", { class: "primary", disabled: true }, "Play");
   const startRefused = h("div", { role: "alert" });
   const stepRefused = h("div", { role: "alert" });
   const about = h("p", { class: "quiet" });

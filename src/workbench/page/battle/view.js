@@ -59,9 +59,9 @@ export function battleView(setup) {
     "Pick two teams, then fight, practise or simulate. The result follows every change to the files.",
   );
   const starters = [
-    button("Fight", () => startWithTeams("battle"), { class: "primary" }),
-    button("Practice", () => startWithTeams("practice"), { title: "Make a side’s decisions yourself" }),
-    button("Simulate", () => startWithTeams("simulation")),
+    button("Fight", () => startWithTeams("battle"), { class: "primary", disabled: true }),
+    button("Practice", () => startWithTeams("practice"), { title: "Make a side’s decisions yourself", disabled: true }),
+    button("Simulate", () => startWithTeams("simulation"), { disabled: true }),
   ];
   const side = panel("Teams", place.pickers, h("div", { class: "row starters" }, starters), refused, place.settings);
   const element = h("div", { class: "page wide-right" }, side, result);
@@ -157,6 +157,7 @@ export function battleView(setup) {
   /** @param {string[]} route `replay` and a seed, or the kind and id of something to try. */
   async function show([kind, id]) {
     await place.show();
+    for (const starter of starters) starter.disabled = false;
     replayed = kind === "replay" && /^\d+$/.test(id) && simulated() ? id : undefined;
     const isTrial = ["skill", "ability"].includes(kind) && id !== undefined;
     if (isTrial && !element.hidden) history.replaceState(null, "", address("battle"));

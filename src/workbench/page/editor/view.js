@@ -61,7 +61,7 @@ export function editorView() {
     "aria-label": "Search",
     oninput: () => showIndex({ keepPlace: false }),
   });
-  const create = button("New", () => askToCreate(kind), { class: "primary" });
+  const create = button("New", () => askToCreate(kind), { class: "primary", disabled: true });
   const kindLinks = h("nav", { class: "row kinds", "aria-label": "Kinds" });
   const toolbar = h("div", { class: "toolbar" }, kindLinks, search, create);
   const nothing = h("p", { class: "empty" });
