@@ -54,6 +54,43 @@ test("a true conflict shows both values, and either can be kept", async (t) => {
   assert.equal(await page.locator(".sheet .banner").count(), 0);
 });
 
+/** Saves a STR of 5. The file is written, but the page hears of that only once the result is called. */
+async function saveSlowly({ page, text, button }) {
+  let answer;
+  const held = new Promise((resolve) => (answer = resolve));
+  await page.route("**/rpc", async (route) => {
+    if (!route.request().postData().includes(`"page.save"`)) return route.continue();
+    const response = await route.fetch();
+    await held;
+    await route.fulfill({ response });
+  });
+  await stat(page, "STR").fill("5");
+  await button("Save").click();
+  await eventually(() => text(FILE), BO.replace(": 1,", ": 5,"));
+  return answer;
+}
+
+test("a save that is asked for during another follows it", async (t) => {
+  const opened = await open(t, { [FILE]: BO }, { route: "editor/character/bo" });
+  const { page, text } = opened;
+  const answer = await saveSlowly(opened);
+  await stat(page, "STR").fill("6");
+  await page.keyboard.press("Enter");
+  answer();
+  await eventually(() => text(FILE), BO.replace(": 1,", ": 6,"));
+});
+
+test("a value that changes in the form and on disk during a save is a conflict", async (t) => {
+  const opened = await open(t, { [FILE]: BO }, { route: "editor/character/bo" });
+  const { page, write } = opened;
+  const answer = await saveSlowly(opened);
+  await stat(page, "STR").fill("7");
+  write(FILE, BO.replace(": 1,", ": 8,").replace(`"Stats"`, `"Name": "Bodo", "Stats"`));
+  await shows(page.locator("h1"), /Bodo/);
+  answer();
+  await shows(page.locator(".sheet .banner"), /Stats › STR\s+7\s+8/);
+});
+
 test("edits outlive their definition's absence", async (t) => {
   const { page, write, remove } = await open(
     t,

@@ -1,6 +1,6 @@
 // One definition's form, with the edits that have not been saved yet.
 
-import { call, fieldsOf, status } from "../api.js";
+import { call, callAll, fieldsOf, status } from "../api.js";
 import { button, fill, form, h, panel } from "../dom.js";
 import { address } from "../format.js";
 import { attempt, problemsOf } from "../problems.js";
@@ -35,7 +35,8 @@ export class Sheet {
   declared;
   name = "";
   mod = "";
-  isSaving = false;
+  /** @type {{sent: Keys, mustRepeat: boolean} | undefined} The save that is under way. */
+  saving;
   /** Whether files on disk had new errors when it last looked. */
   wasBlocked = false;
   /** Whether the file and the form disagree, and the user has yet to choose. */
@@ -113,7 +114,7 @@ export class Sheet {
     this.numbers.show(fieldsFor(this.kind, opened), opened.values, behaviors);
     this.numbers.element.hidden ||= opened.part_of !== null;
     if (mustDraw) this.draw();
-    if (!this.isSaving) await this.followFile();
+    if (!this.saving) await this.followFile();
     await this.trial.refresh();
   }
 
@@ -140,9 +141,17 @@ export class Sheet {
     this.rebase(values);
   }
 
-  /** @returns {Promise<{values: Keys, conflicts: Conflict[]}>} */
-  async merged() {
-    const sides = () => ({ base: this.base, mine: this.values, theirs: this.opened.values, conceded: this.conceded });
+  /**
+   * @param {Keys} [theirs] What to merge with, if not the latest values on disk.
+   * @returns {Promise<{values: Keys, conflicts: Conflict[]}>}
+   */
+  async merged(theirs) {
+    const sides = () => ({
+      base: this.base,
+      mine: this.values,
+      theirs: theirs ?? this.opened.values,
+      conceded: this.conceded,
+    });
     for (;;) {
       const sent = structuredClone(sides());
       const merged = await call("page.merge", { kind: this.kind, ...sent });
@@ -151,11 +160,14 @@ export class Sheet {
     }
   }
 
-  /** Merges, with the form's value in each conflict that is left. */
-  async keepEdits() {
-    const { values } = await this.merged();
+  /**
+   * Merges, with the form's value in each conflict that is left.
+   * @param {Keys} [theirs]
+   */
+  async keepEdits(theirs) {
+    const { values } = await this.merged(theirs);
     fill(this.banner);
-    this.rebase(values);
+    this.rebase(values, theirs);
   }
 
   revert() {
@@ -166,12 +178,13 @@ export class Sheet {
   }
 
   /**
-   * Shows these values as edits of the definition on disk.
+   * Shows these values as edits of `base`.
    * @param {Keys} values
+   * @param {Keys} [base]
    */
-  rebase(values) {
+  rebase(values, base = this.opened.values) {
     if (this.isInConflict) this.refusal = undefined;
-    this.base = this.opened.values;
+    this.base = base;
     this.isInConflict = false;
     this.conceded = [];
     if (same(values, this.values)) return this.annotate();
@@ -265,25 +278,33 @@ export class Sheet {
   }
 
   async save() {
-    if (this.isSaving || !this.element.reportValidity() || !this.isDirty()) return;
+    if (this.saving) {
+      this.saving.mustRepeat = !same(this.saving.sent, this.values);
+      return;
+    }
+    if (!this.element.reportValidity() || !this.isDirty()) return;
     if (this.isInConflict) return focusIn(this.banner);
     const { kind, id, base } = this;
     const sent = structuredClone(this.values);
     const values = Object.fromEntries(changedKeys(base, sent).map((key) => [key, sent[key] ?? null]));
-    this.isSaving = true;
+    const saving = { sent, mustRepeat: false };
+    this.saving = saving;
     try {
-      const written = await call("page.save", { kind, id, base, values });
+      const [written, saved] = await callAll([
+        ["page.save", { kind, id, base, values }],
+        ["page.open", { kind, id }],
+      ]);
       this.refusal = undefined;
       // Only what was typed since is still an edit.
       this.base = sent;
-      this.opened = { ...this.opened, values: sent };
+      this.opened = saved;
       this.noteChange();
-      this.opened = await call("page.open", { kind, id });
-      await this.keepEdits();
-      this.isSaving = false;
+      // The form wins only over what this save wrote. A later change on disk can still be a conflict.
+      await this.keepEdits(saved.values);
+      this.saving = undefined;
       await announce(written);
     } catch (error) {
-      this.isSaving = false;
+      this.saving = undefined;
       this.refusal = problemsOf(error);
       const control = showProblems(this.element, this.general, this.refusal);
       control?.focus({ preventScroll: true });
@@ -291,6 +312,7 @@ export class Sheet {
       // The file may have changed while the save was under way. If the server is gone, the refusal has said so.
       await this.followFile().catch(problemsOf);
     }
+    if (saving.mustRepeat) await this.save();
   }
 }
 
