@@ -58,8 +58,10 @@ test("a true conflict shows both values, and either can be kept", async (t) => {
 async function saveSlowly({ page, text, button }) {
   let answer;
   const held = new Promise((resolve) => (answer = resolve));
+  let isFirst = true;
   await page.route("**/rpc", async (route) => {
-    if (!route.request().postData().includes(`"page.save"`)) return route.continue();
+    if (!isFirst || !route.request().postData().includes(`"page.save"`)) return route.continue();
+    isFirst = false;
     const response = await route.fetch();
     await held;
     await route.fulfill({ response });

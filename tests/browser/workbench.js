@@ -22,7 +22,7 @@ const browser = await chromium.launch({
 });
 after(() => browser.close());
 
-const NO_SERVER = /net::ERR_(CONNECTION|EMPTY_RESPONSE|FAILED|CONTENT_LENGTH)/;
+const NO_SERVER = /net::ERR_(CONNECTION|SOCKET_NOT_CONNECTED|EMPTY_RESPONSE|FAILED|CONTENT_LENGTH)/;
 
 /** The test fails if the page throws, breaks its content policy, or asks for anything from elsewhere. */
 export async function open(t, files, options = {}) {
@@ -33,8 +33,14 @@ export async function open(t, files, options = {}) {
     fs.writeFileSync(path.join(cwd, name), typeof content === "string" ? content : JSON.stringify(content, null, 2));
   };
   /** `undefined` for a file that is not there. */
-  const text = (name) =>
-    fs.existsSync(path.join(cwd, name)) ? fs.readFileSync(path.join(cwd, name), "utf8") : undefined;
+  function text(name) {
+    try {
+      return fs.readFileSync(path.join(cwd, name), "utf8");
+    } catch (error) {
+      if (error.code !== "ENOENT") throw error;
+      return undefined;
+    }
+  }
   const read = (name) => JSON.parse(text(name) ?? "null");
   const remove = (name) => fs.rmSync(path.join(cwd, name));
   const run = (...words) => execFileSync(binary, words, { cwd, stdio: "pipe" });
